@@ -1,0 +1,119 @@
+//! The types of the relations' columns.
+
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+/// A name, interned in its function's `symbols`.
+pub type Symbol = lasso::Spur;
+
+/// The number of bits of an integer, or of a pointer's index: 1 to `MAX_WIDTH`.
+pub type Width = u8;
+
+/// Wider integers are values of no particular type.
+pub const MAX_WIDTH: Width = 128;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An argument, instruction, constant or global, numbered from 0 within a function.
+    Value;
+    /// A basic block, numbered from 0 within a function. Block 0 is the entry.
+    Block;
+    /// A place in the source, numbered from 0 within a function.
+    Location;
+}
+
+macro_rules! words {
+    ($($(#[$doc:meta])* $name:ident { $($body:tt)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Display, EnumIter, EnumString, IntoStaticStr)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($body)* }
+    )*};
+}
+
+words! {
+    /// An operation on two integers of one width: an instruction, or an intrinsic of the same name.
+    BinaryOp {
+        Add, Sub, Mul, Udiv, Sdiv, Urem, Srem, Shl, Lshr, Ashr, And, Or, Xor,
+        Smin, Smax, Umin, Umax, UaddSat, UsubSat,
+    }
+
+    /// An operation on one integer or pointer.
+    UnaryOp {
+        Zext, Sext, Trunc,
+        /// The address, cut or zero-extended to the result's width.
+        Ptrtoint,
+        Inttoptr,
+        /// The operand itself, as from a `bitcast` between pointers.
+        Copy,
+        Freeze, Abs, Ctpop, Ctlz, Cttz,
+    }
+
+    /// The relation that an `icmp` tests.
+    Predicate { Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge }
+
+    /// A mark on an instruction. Those that LLVM also has mean the same.
+    Flag {
+        Nsw, Nuw, Exact, Disjoint, Nneg, Samesign,
+        /// Always comes with `nusw`.
+        Inbounds,
+        Nusw,
+        /// `abs` of the least integer, or `ctlz` or `cttz` of 0, is poison.
+        EdgeIsPoison,
+        Volatile,
+        /// Atomic with any ordering, or a fence.
+        Atomic,
+        /// May unwind, or never come back.
+        MayNotReturn,
+        /// Marks the start or end of a stack slot's life.
+        Lifetime,
+    }
+
+    /// What a function promises, or is compiled for.
+    Property { MustProgress, WillReturn, NullIsValid }
+
+    /// What is declared of an argument, a call's result or a global.
+    Attribute {
+        Noalias, Byval, Nonnull, Noundef,
+        /// A global that nothing writes.
+        Constant,
+        /// A global that may be another name for a second one: an alias or an ifunc.
+        Indirect,
+        /// A global whose address is null if nothing defines it.
+        ExternWeak,
+    }
+
+    /// What a call promises about one of its arguments.
+    Promise { NoCapture, NoRead, NoWrite, Returned }
+
+    /// How an instruction touches memory.
+    AccessKind {
+        Load, Store, Atomicrmw, Cmpxchg, Memset,
+        MemcpyRead, MemcpyWrite, MemmoveRead, MemmoveWrite,
+    }
+
+    /// The memory that a call may touch.
+    Memory {
+        /// What its pointer arguments point into.
+        Arguments,
+        /// What the program has no pointer to.
+        Inaccessible,
+        Other,
+    }
+
+    /// What a call may do to memory.
+    Effect { Read, Write }
+}

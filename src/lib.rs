@@ -1,0 +1,3 @@
+//! What the loops and memory accesses of a program do, and why.
+
+pub mod facts;
