@@ -1,3 +1,4 @@
 //! What the loops and memory accesses of a program do, and why.
 
 pub mod facts;
+pub mod flow;

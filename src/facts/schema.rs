@@ -5,11 +5,17 @@ use super::columns::*;
 macro_rules! schema {
     ($($(#[doc = $doc:literal])+ $relation:ident($($column:ident: $type:ty),+);)*) => {
         /// The base facts of one function. Each relation is a set.
-        #[derive(Debug, Default)]
+        #[derive(Debug)]
         pub struct FunctionFacts {
             /// The text of every `Symbol` in the relations.
-            pub symbols: lasso::Rodeo<Symbol, rustc_hash::FxBuildHasher>,
+            pub symbols: Symbols,
             $($(#[doc = $doc])+ pub $relation: Vec<($($type,)+)>,)*
+        }
+
+        impl Default for FunctionFacts {
+            fn default() -> Self {
+                Self { symbols: Symbols::with_hasher(Default::default()), $($relation: Vec::new(),)* }
+            }
         }
     };
 }
