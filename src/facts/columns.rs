@@ -2,6 +2,8 @@
 
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
+use super::cell::{id_cell, word_cell};
+
 /// A name, interned in its function's `symbols`.
 pub type Symbol = lasso::Spur;
 
@@ -25,6 +27,8 @@ macro_rules! ids {
                 self.0 as usize
             }
         }
+
+        id_cell!($name);
     )*};
 }
 
@@ -44,6 +48,8 @@ macro_rules! words {
         #[derive(Display, EnumIter, EnumString, IntoStaticStr)]
         #[strum(serialize_all = "snake_case")]
         pub enum $name { $($body)* }
+
+        word_cell!($name);
     )*};
 }
 

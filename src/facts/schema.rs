@@ -1,9 +1,22 @@
 //! The one declaration of the base relations.
+//!
+//! After a change here, run `facts/regenerate`. A relation that is added after a format version has
+//! been released raises `FORMAT_VERSION` and is declared as `name(columns) since 2;`, so that older
+//! directories, which lack its file, still open.
 
 use super::columns::*;
+use super::relation::{Relation, Row};
+
+/// The version of the fact directories that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
 
 macro_rules! schema {
-    ($($(#[doc = $doc:literal])+ $relation:ident($($column:ident: $type:ty),+);)*) => {
+    (@since) => { 1 };
+    (@since $version:literal) => { $version };
+    ($(
+        $(#[doc = $doc:literal])+
+        $relation:ident($($column:ident: $type:ty),+) $(since $version:literal)?;
+    )*) => {
         /// The base facts of one function. Each relation is a set.
         #[derive(Debug)]
         pub struct FunctionFacts {
@@ -17,6 +30,24 @@ macro_rules! schema {
                 Self { symbols: Symbols::with_hasher(Default::default()), $($relation: Vec::new(),)* }
             }
         }
+
+        impl FunctionFacts {
+            /// Sorts every relation by its columns in order, and removes duplicates. Symbols are
+            /// ordered by their text, so the result does not depend on how the facts were made.
+            pub fn normalize(&mut self) {
+                $(Row::normalize(&mut self.$relation, &self.symbols);)*
+            }
+        }
+
+        /// Every base relation, for code that treats them all alike.
+        pub(super) const RELATIONS: &[Relation] = &[$(Relation {
+            name: stringify!($relation),
+            doc: concat!($($doc),+),
+            columns: &[$((stringify!($column), <$type as super::cell::Cell>::DOMAIN)),+],
+            since: schema!(@since $($version)?),
+            table: |facts| &facts.$relation,
+            table_mut: |facts| (&mut facts.$relation, &mut facts.symbols),
+        }),*];
     };
 }
 

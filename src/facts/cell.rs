@@ -1,0 +1,139 @@
+//! How each column type is ordered, written and read.
+
+use std::cmp::Ordering;
+use std::fmt::{Display, Write};
+use std::str::FromStr;
+
+use super::{Symbol, Symbols};
+
+/// The kinds of things that a function numbers from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum IdKind {
+    Value,
+    Block,
+    Location,
+}
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Domain {
+    Id(IdKind),
+    Number,
+    /// A number that may not fit Soufflé's 32 bits.
+    WideNumber,
+    Text,
+    Word {
+        name: &'static str,
+        words: fn() -> Vec<&'static str>,
+    },
+}
+
+impl Domain {
+    pub fn souffle_type(self) -> &'static str {
+        match self {
+            Self::Id(_) | Self::Number => "number",
+            Self::WideNumber | Self::Text | Self::Word { .. } => "symbol",
+        }
+    }
+}
+
+/// One column of one row.
+pub trait Cell: Copy + Ord {
+    const DOMAIN: Domain;
+
+    /// An error says what was expected instead.
+    fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String>;
+
+    fn write(self, symbols: &Symbols, out: &mut String);
+
+    fn compare(self, other: Self, _symbols: &Symbols) -> Ordering {
+        self.cmp(&other)
+    }
+
+    fn id(self) -> Option<(IdKind, u32)> {
+        None
+    }
+}
+
+impl Cell for Symbol {
+    const DOMAIN: Domain = Domain::Text;
+
+    fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String> {
+        Ok(symbols.get_or_intern(text))
+    }
+
+    fn write(self, symbols: &Symbols, out: &mut String) {
+        out.push_str(symbols.resolve(&self));
+    }
+
+    fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
+        symbols.resolve(&self).cmp(symbols.resolve(&other))
+    }
+}
+
+pub fn parse_number<N: FromStr + Display>(text: &str, min: N, max: N) -> Result<N, String> {
+    text.trim_ascii().parse().map_err(|_| format!("a whole number from {min} to {max}"))
+}
+
+macro_rules! number_cells {
+    ($($type:ty: $domain:ident),*) => {$(
+        impl Cell for $type {
+            const DOMAIN: Domain = Domain::$domain;
+
+            fn parse(text: &str, _: &mut Symbols) -> Result<Self, String> {
+                parse_number(text, Self::MIN, Self::MAX)
+            }
+
+            fn write(self, _: &Symbols, out: &mut String) {
+                write!(out, "{self}").expect("a String takes any text");
+            }
+        }
+    )*};
+}
+
+number_cells!(u8: Number, u32: Number, u64: WideNumber, u128: WideNumber, i128: WideNumber);
+
+macro_rules! id_cell {
+    ($name:ident) => {
+        impl super::cell::Cell for $name {
+            const DOMAIN: super::cell::Domain = super::cell::Domain::Id(super::cell::IdKind::$name);
+
+            fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String> {
+                u32::parse(text, symbols).map(Self)
+            }
+
+            fn write(self, symbols: &Symbols, out: &mut String) {
+                self.0.write(symbols, out);
+            }
+
+            fn id(self) -> Option<(super::cell::IdKind, u32)> {
+                Some((super::cell::IdKind::$name, self.0))
+            }
+        }
+    };
+}
+
+macro_rules! word_cell {
+    ($name:ident) => {
+        impl super::cell::Cell for $name {
+            const DOMAIN: super::cell::Domain =
+                super::cell::Domain::Word { name: stringify!($name), words: super::cell::words_of::<Self> };
+
+            fn parse(text: &str, _: &mut Symbols) -> Result<Self, String> {
+                let expected = |_| format!("one of {}", super::cell::words_of::<Self>().join(", "));
+                text.trim_ascii().parse().map_err(expected)
+            }
+
+            fn write(self, _: &Symbols, out: &mut String) {
+                out.push_str(self.into());
+            }
+        }
+    };
+}
+
+pub(super) use {id_cell, word_cell};
+
+pub fn words_of<Word: strum::IntoEnumIterator + Into<&'static str>>() -> Vec<&'static str> {
+    Word::iter().map(Into::into).collect()
+}
