@@ -2,3 +2,4 @@
 
 pub mod facts;
 pub mod flow;
+pub mod ir;

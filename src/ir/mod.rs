@@ -1,0 +1,60 @@
+//! Reads textual LLVM IR and lowers it to base facts, one function at a time.
+//!
+//! `module` finds the top-level items. Each body then goes through `parse`, `verify`, `promote` and
+//! `lower` on its own, reading the module and never changing it.
+
+mod attributes;
+mod body;
+mod data_layout;
+mod error;
+mod lower;
+mod metadata;
+mod module;
+mod parse;
+mod promote;
+mod syntax;
+mod types;
+mod verify;
+
+pub use error::{Error, Warning};
+pub use module::{FunctionText, Module};
+
+use crate::facts::FunctionFacts;
+use crate::flow::{Dominators, Graph};
+
+/// How functions are lowered.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Leave stack slots in memory, so that the facts describe the IR as it is written.
+    pub keep_slots: bool,
+}
+
+/// The facts of one function.
+#[derive(Debug)]
+pub struct Lowered {
+    /// Neither sorted nor free of duplicates.
+    pub facts: FunctionFacts,
+    /// What the reader did not know, in the function or outside all bodies.
+    pub warnings: Vec<Warning>,
+}
+
+impl Module<'_> {
+    /// Reads, checks and lowers the body of `self.functions()[index]`.
+    pub fn lower(&self, index: usize, options: Options) -> Result<Lowered, Error> {
+        self.lower_function(&self.functions()[index], options).map_err(|fault| self.lines.error(*fault))
+    }
+
+    fn lower_function(&self, function: &FunctionText, options: Options) -> error::Result<Lowered> {
+        let (mut body, remarks) = parse::parse(self, function)?;
+        let graph = Graph::new(body.blocks.len(), body.edges());
+        let dominators = Dominators::new(&graph);
+        verify::verify(&body, &graph, &dominators)?;
+        if !options.keep_slots {
+            promote::promote(&mut body, &graph, &dominators, &self.metadata)?;
+        }
+        Ok(Lowered {
+            facts: lower::lower(self, function, &body, &graph)?,
+            warnings: self.remarks.iter().chain(&remarks).map(|remark| self.lines.warning(remark)).collect(),
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! The tokens of the text, and the spelling of names and numbers.
+
+mod cursor;
+mod lexer;
+mod names;
+mod words;
+
+pub use cursor::Cursor;
+pub use lexer::{Kind, Token};
+pub use names::{Name, readable, unescape};
+pub use words::{integer_bits, is_constant_word, is_opcode, low_bits, sign_extend};
