@@ -58,10 +58,13 @@ impl DataLayout {
         let mut fields = part.split(':');
         let (letter, subject) = fields.next()?.split_at_checked(1)?;
         match letter {
-            "i" => drop(self.integers.insert(subject.parse().ok()?, alignment(fields.next()?)?)),
-            "f" => drop(self.floats.insert(subject.parse().ok()?, alignment(fields.next()?)?)),
-            "v" if subject != "e" => {
-                drop(self.vectors.insert(subject.parse().ok()?, alignment(fields.next()?)?))
+            "i" | "f" | "v" => {
+                let table = match letter {
+                    "i" => &mut self.integers,
+                    "f" => &mut self.floats,
+                    _ => &mut self.vectors,
+                };
+                table.insert(subject.parse().ok()?, alignment(fields.next()?)?);
             }
             "a" => self.aggregate_alignment = alignment(fields.next()?)?,
             "p" => self.apply_pointer(subject, fields)?,
@@ -73,8 +76,6 @@ impl DataLayout {
             "P" => self.program_space = subject.parse().ok()?,
             "A" => self.stack_space = subject.parse().ok()?,
             "G" => self.global_space = subject.parse().ok()?,
-            // It changes the alignment of every vector, which must not be guessed.
-            "v" => return None,
             // Byte order, mangling, native widths and the like do not move any address.
             _ => {}
         }

@@ -102,7 +102,7 @@ impl AttributeParser {
         }
         let at = cursor.advance().at;
         if !is_known {
-            cursor.warn(at, format!("unknown attribute `{word}` is ignored"));
+            cursor.warn_of_attribute(at, word);
         }
         if cursor.eat(b'=') || word == "cc" {
             cursor.advance();

@@ -61,9 +61,9 @@ impl Lowering<'_, '_> {
             let Some(index_width) = body[index].ty.width() else { return Ok(None) };
             let constant = body.bits(index).map(|bits| sign_extend(bits, u32::from(index_width).min(width)));
             let (count, size) = match (step, constant) {
+                (Some(Step::Field { offset }), _) => (Some(1), offset),
                 (_, Some(0)) => continue,
                 (None, _) => return Ok(None),
-                (Some(Step::Field { offset }), _) => (Some(1), offset),
                 (Some(Step::Element { size }), count) => (count, size),
             };
             // LLVM's flags speak of the size cut to the index width.

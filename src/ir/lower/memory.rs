@@ -37,8 +37,8 @@ impl Lowering<'_, '_> {
             self.opaque_uses(id, stored);
         }
         self.flags(value, node.flags);
-        // The Language Reference lets execution stop at a volatile store.
-        if node.flags.has(Flag::Volatile) && kind != AccessKind::Load {
+        // The Language Reference lets a volatile store trap, and lately a volatile load too.
+        if node.flags.has(Flag::Volatile) {
             self.facts.flag.push((value, Flag::MayNotReturn));
         }
     }

@@ -34,6 +34,10 @@ pub fn lower<'t>(
     graph: &Graph,
 ) -> Result<FunctionFacts> {
     let mut facts = FunctionFacts::default();
+    facts.value.reserve(body.nodes.len());
+    facts.instruction.reserve(body.nodes.len());
+    facts.block.reserve(body.blocks.len());
+    facts.edge.reserve(body.targets.len());
     let mut lowering = Lowering {
         module,
         body,

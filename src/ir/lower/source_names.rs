@@ -58,7 +58,8 @@ impl Lowering<'_, '_> {
 
     fn variable_source(&mut self, variable: Reference, is_address: bool) -> Result<Option<Source>> {
         let node = self.module.metadata.node(variable)?;
-        let name = node.get("name").text().filter(|name| !name.is_empty());
+        // flang starts the names of its own temporaries with a dot.
+        let name = node.get("name").text().filter(|name| !name.is_empty() && !name.starts_with('.'));
         let name = name.map(|name| self.facts.symbols.get_or_intern(readable(name)));
         Ok(name.map(|name| Source { name, ty: node.get("type").node(), is_address }))
     }

@@ -107,7 +107,14 @@ impl<'t> Scanner<'t> {
                 "extern_weak" => (linkage.is_declaration, linkage.is_extern_weak) = (true, true),
                 "weak" | "linkonce" | "common" | "appending" => linkage.is_replaceable = true,
                 "dso_local" | "private" | "internal" | "hidden" | "protected" => linkage.is_dso_local = true,
-                _ => {}
+                "weak_odr" | "linkonce_odr" | "available_externally" | "default" | "dso_preemptable" => {}
+                "unnamed_addr" | "local_unnamed_addr" | "thread_local" | "externally_initialized" => {}
+                "dllimport" | "dllexport" => {}
+                word => {
+                    // It may be a new kind of linkage.
+                    linkage.is_replaceable = true;
+                    self.cursor.warn_of_attribute(self.cursor.token.at, word);
+                }
             }
             self.cursor.advance();
             self.cursor.skip_arguments()?;

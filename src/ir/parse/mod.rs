@@ -34,6 +34,7 @@ pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'
     };
     let expected_nodes = function.size() / BYTES_PER_NODE;
     parser.body.nodes.reserve(expected_nodes);
+    parser.body.operands.reserve(2 * expected_nodes);
     parser.body.locals.reserve(expected_nodes);
     for parameter in &signature.parameters {
         let at = parameter.name.map_or(function.start, |name| name.at);
@@ -198,7 +199,7 @@ impl<'t> Parser<'_, 't> {
             return self.cursor.expected("a metadata attachment after `,`");
         }
         let word = self.cursor.advance();
-        self.cursor.warn(word.at, format!("unknown attribute `{}` is ignored", word.text));
+        self.cursor.warn_of_attribute(word.at, word.text);
         self.cursor.skip_arguments()?;
         self.cursor.eat_kind(Kind::Integer);
         Ok(())

@@ -142,7 +142,8 @@ fn move_bindings(
     stored: &[(usize, Id)],
     replacements: &mut Replacements,
 ) {
-    body.bindings.retain(|binding| slots.of(binding.value).is_none());
+    body.bindings
+        .retain(|binding| slots.of(binding.value).is_none() || replacements.is_replaced(binding.value));
     // A value takes its first variable's name, so a phi is called after its own slot, not after a copy.
     let held = phis.iter().map(|phi| (phi.slot, phi.id)).chain(stored.iter().copied());
     body.bindings.extend(held.filter_map(|(slot, value)| {

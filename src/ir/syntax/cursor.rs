@@ -154,6 +154,10 @@ impl<'t> Cursor<'t> {
         }
     }
 
+    pub fn warn_of_attribute(&mut self, at: usize, word: &str) {
+        self.warn(at, format!("unknown attribute `{word}` is ignored"));
+    }
+
     /// Counts one level of recursion, until `leave`.
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
