@@ -1,0 +1,17 @@
+/* Loop nests over matrices that are stored row by row. */
+
+void multiply(int n, double *restrict c, const double *a, const double *b) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            double sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i * n + k] * b[k * n + j];
+            c[i * n + j] = sum;
+        }
+}
+
+void mirror(int n, double m[64][64]) {
+    for (int row = 1; row < n; row++)
+        for (int column = 0; column < row; column++)
+            m[column][row] = m[row][column];
+}

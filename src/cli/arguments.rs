@@ -1,0 +1,180 @@
+//! The command line's grammar and help text.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PathBufValueParser, StringValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use loopfacts::driver::{Filter, Source};
+use loopfacts::{analysis, ir, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  clang -g -S -emit-llvm kernel.c
+  loopfacts analyze kernel.ll
+  loopfacts export kernel.ll -o kernel.facts
+  loopfacts alias kernel.ll --function scale kernel.c:7 kernel.c:8";
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// The number of threads [default: all cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+impl Arguments {
+    /// Exits with status 2 on a usage error.
+    pub fn from_command_line() -> Self {
+        let arguments = Self::parse();
+        if let Command::Analyze(analyze) = &arguments.command
+            && analyze.inputs.iter().filter(|&input| *input == Source::StandardInput).count() > 1
+        {
+            Self::command()
+                .error(ErrorKind::ArgumentConflict, "standard input (-) can be read only once")
+                .exit();
+        }
+        arguments
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report the loops and memory accesses of each function
+    #[command(visible_alias = "analyse")]
+    Analyze(Analyze),
+    /// Write the base facts of a module as a fact directory
+    Export(Export),
+    /// Say whether two accesses or pointers may overlap within one iteration, and why
+    Alias(Alias),
+}
+
+#[derive(Args)]
+pub struct Analyze {
+    /// LLVM IR (.ll or .bc), fact directories, or - for standard input
+    #[arg(required = true, value_name = "INPUT", value_parser = source())]
+    pub inputs: Vec<Source>,
+
+    /// Only functions whose mangled or demangled name contains this text or regular expression
+    #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
+    pub function: Option<Filter>,
+
+    /// Also write the derived relations to this directory
+    #[arg(long, value_name = "DIR")]
+    pub relations: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub reporting: Reporting,
+
+    #[command(flatten)]
+    pub lowering: Lowering,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// LLVM IR (.ll or .bc), a fact directory, or - for standard input
+    #[arg(value_parser = source())]
+    pub input: Source,
+
+    /// The directory to write: new, empty, or a fact directory to replace
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+
+    /// Only functions whose mangled or demangled name contains this text or regular expression
+    #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
+    pub function: Option<Filter>,
+
+    #[command(flatten)]
+    pub lowering: Lowering,
+}
+
+#[derive(Args)]
+pub struct Alias {
+    /// LLVM IR (.ll or .bc), a fact directory, or - for standard input
+    #[arg(value_parser = source())]
+    pub input: Source,
+
+    /// The function: its mangled or demangled name, or a pattern that only it matches
+    #[arg(short, long, value_name = "NAME", value_parser = filter())]
+    pub function: Filter,
+
+    /// An access or a pointer, by its IR name (%p) or by file:line
+    #[arg(value_name = "A")]
+    pub first: String,
+
+    /// The access or pointer to compare it with
+    #[arg(value_name = "B")]
+    pub second: String,
+
+    #[command(flatten)]
+    pub reporting: Reporting,
+
+    #[command(flatten)]
+    pub lowering: Lowering,
+}
+
+#[derive(Args)]
+pub struct Lowering {
+    /// Do not promote stack slots to SSA values (no effect on a fact directory)
+    #[arg(long)]
+    keep_slots: bool,
+}
+
+impl Lowering {
+    pub fn options(&self) -> ir::Options {
+        ir::Options { keep_slots: self.keep_slots }
+    }
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Take something for granted that the IR does not prove
+    #[arg(long, value_enum, value_name = "ASSUMPTION", value_delimiter = ',')]
+    assume: Vec<Assumption>,
+}
+
+impl Reporting {
+    pub fn format(&self) -> report::Format {
+        match self.format {
+            Format::Text => report::Format::Text,
+            Format::Jsonl => report::Format::Jsonl,
+            Format::Csv => report::Format::Csv,
+        }
+    }
+
+    pub fn options(&self) -> analysis::Options {
+        analysis::Options { strict_aliasing: self.assume.contains(&Assumption::StrictAliasing) }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// For a person
+    Text,
+    /// One JSON object for each function
+    Jsonl,
+    /// One row for each access
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Assumption {
+    /// Type-based and scoped alias metadata is right
+    StrictAliasing,
+}
+
+fn source() -> impl TypedValueParser<Value = Source> {
+    PathBufValueParser::new()
+        .map(|path| if path == Path::new("-") { Source::StandardInput } else { Source::Path(path) })
+}
+
+fn filter() -> impl TypedValueParser<Value = Filter> {
+    StringValueParser::new().map(|pattern| Filter::new(&pattern))
+}

@@ -1,0 +1,57 @@
+//! The command line: arguments, the terminal and the exit status.
+
+mod analyze;
+mod arguments;
+mod console;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use loopfacts::driver::{self, Diagnostic, Input, Program};
+use loopfacts::facts::directory::{self, Kind};
+
+use arguments::{Alias, Arguments, Command, Export};
+use console::Console;
+
+pub fn run() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    let console = Console::new();
+    let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    match driver::thread_pool(arguments.jobs.map_or_else(cores, usize::from)) {
+        Ok(pool) => pool
+            .install(|| dispatch(&arguments.command, &console))
+            .unwrap_or_else(|error| console.error(error)),
+        Err(error) => console.error(format!("cannot start the threads; try a smaller --jobs: {error}")),
+    }
+    if console.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
+    match command {
+        Command::Analyze(arguments) => analyze::run(arguments, console),
+        Command::Export(arguments) => export(arguments, console),
+        Command::Alias(arguments) => alias(arguments, console),
+    }
+}
+
+fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
+    directory::check_destination(&arguments.output, Kind::Facts)?;
+    let input = Input::load(&arguments.input)?;
+    let program = Program::open(&input, arguments.lowering.options())?;
+    let selected = program.select(arguments.function.as_ref());
+    if let (Some(filter), []) = (&arguments.function, &selected[..]) {
+        return Err(Diagnostic::new(&arguments.input, format!("no function matches `{}`", filter.pattern())));
+    }
+    console.warn_if_empty(&arguments.input, &program);
+    driver::export(&program, &selected, &arguments.output, console)
+}
+
+fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
+    let input = Input::load(&arguments.input)?;
+    let program = Program::open(&input, arguments.lowering.options())?;
+    let (options, format) = (arguments.reporting.options(), arguments.reporting.format());
+    let pair = [arguments.first.as_str(), arguments.second.as_str()];
+    let answer = driver::alias(&program, &arguments.function, pair, options, format, console)?;
+    console.print(format, [answer.as_str()]);
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! From a program to a fact directory.
+
+use std::path::Path;
+
+use super::{Diagnostic, Observer, Program};
+use crate::facts::directory::{self, Kind, Shard};
+
+/// Writes the selected functions' facts, and numbers the functions from 0.
+pub fn export(
+    program: &Program,
+    selected: &[usize],
+    destination: &Path,
+    observer: &dyn Observer,
+) -> Result<(), Diagnostic> {
+    let shards = program.run(selected, observer, |facts| {
+        // Never write a directory that reading would refuse.
+        facts.validate().map_err(|violation| format!("the IR is not well formed: {violation}"))?;
+        Shard::of_facts(facts)
+    })?;
+    let numbered: Vec<_> = shards.into_iter().enumerate().collect();
+    Ok(directory::write(destination, Kind::Facts, &directory::base_declarations(), &numbered)?)
+}

@@ -1,0 +1,99 @@
+//! Loading one input: IR text, bitcode or a fact directory.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Diagnostic, bitcode};
+use crate::facts::{FunctionFacts, directory};
+
+/// The most IR text, or the most bytes of fact files, in one input.
+pub const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+/// Where an input comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    StandardInput,
+    Path(PathBuf),
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::StandardInput => out.write_str("<stdin>"),
+            Self::Path(path) => path.display().fmt(out),
+        }
+    }
+}
+
+/// An input in memory.
+pub struct Input {
+    /// What diagnostics call it.
+    pub(super) name: String,
+    pub(super) content: Content,
+}
+
+pub(super) enum Content {
+    Text(String),
+    Facts(Vec<FunctionFacts>),
+}
+
+impl Input {
+    pub fn load(source: &Source) -> Result<Self, Diagnostic> {
+        let mut name = source.to_string();
+        let bytes = match source {
+            Source::Path(path) if path.is_dir() => {
+                check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
+                return Ok(Self { name, content: Content::Facts(directory::read(path)?) });
+            }
+            Source::Path(path) => read_file(path),
+            Source::StandardInput => read_to_limit(io::stdin().lock(), 0),
+        };
+        let mut bytes = bytes.map_err(|error| Diagnostic::new(source, error))?;
+        if bitcode::is_bitcode(&bytes) {
+            bytes = bitcode::disassemble(&bytes).map_err(|cause| Diagnostic::new(source, cause))?;
+            check_size(bytes.len() as u64).map_err(|error| Diagnostic::new(source, error))?;
+            name += " (disassembled)";
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + memchr::memchr_iter(b'\n', valid).count();
+            Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
+        })?;
+        Ok(Self { name, content: Content::Text(text) })
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    read_to_limit(file, size as usize)
+}
+
+fn read_to_limit(reader: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size);
+    reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn check_directory_size(directory: &Path) -> io::Result<()> {
+    let mut total = 0;
+    for entry in fs::read_dir(directory)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "facts") {
+            // A file that cannot be read is reported, by name, when it is needed.
+            total += path.metadata().map_or(0, |metadata| metadata.len());
+        }
+    }
+    check_size(total)
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes <= MAX_INPUT_BYTES {
+        return Ok(());
+    }
+    let limit = MAX_INPUT_BYTES >> 30;
+    Err(io::Error::other(format!("larger than the limit of {limit} GiB for one input; split the module")))
+}
