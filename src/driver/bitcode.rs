@@ -26,7 +26,8 @@ pub fn disassemble(bitcode: &[u8]) -> Result<Vec<u8>, String> {
             }
             Err(error) => error.to_string(),
         };
-        first_failure.get_or_insert(format!("cannot disassemble the bitcode with {}: {cause}", program.display()));
+        first_failure
+            .get_or_insert(format!("cannot disassemble the bitcode with {}: {cause}", program.display()));
     }
     Err(first_failure.unwrap_or_else(|| {
         "this is bitcode, and there is no llvm-dis on PATH; install LLVM, set LLVM_DIS, \

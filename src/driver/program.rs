@@ -60,7 +60,8 @@ impl<'a> Program<'a> {
 
     /// The numbers of the functions that pass the filter, in order.
     pub fn select(&self, filter: Option<&Filter>) -> Vec<usize> {
-        let passes = |&function: &usize| filter.is_none_or(|filter| filter.matches(self.function_name(function)));
+        let passes =
+            |&function: &usize| filter.is_none_or(|filter| filter.matches(self.function_name(function)));
         (0..self.function_count()).into_par_iter().filter(passes).collect()
     }
 
@@ -80,7 +81,12 @@ impl<'a> Program<'a> {
             .map(|(place, &function)| {
                 let outcome = catch_unwind(AssertUnwindSafe(|| self.run_one(function, &task)));
                 observer.advance(self.size(function));
-                (place, outcome.unwrap_or_else(|_| Err(self.error_in(function, "a bug in loopfacts stopped the work"))))
+                (
+                    place,
+                    outcome.unwrap_or_else(|_| {
+                        Err(self.error_in(function, "a bug in loopfacts stopped the work"))
+                    }),
+                )
             })
             .collect();
         observer.finish();
@@ -119,7 +125,8 @@ impl<'a> Program<'a> {
     ) -> Result<(R, Vec<ir::Warning>), Diagnostic> {
         let (result, warnings) = match &self.functions {
             Functions::Ir(module, options) => {
-                let mut lowered = module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
+                let mut lowered =
+                    module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
                 lowered.facts.normalize();
                 (task(&lowered.facts), lowered.warnings)
             }

@@ -18,7 +18,11 @@ pub struct Relations {
 }
 
 impl Relations {
-    pub(super) fn shard(facts: &FunctionFacts, analysis: &Analysis, input_name: &str) -> Result<Shard, String> {
+    pub(super) fn shard(
+        facts: &FunctionFacts,
+        analysis: &Analysis,
+        input_name: &str,
+    ) -> Result<Shard, String> {
         let mut shard = Shard::default();
         shard.push_relation(&[vec![facts.function_name().to_owned(), input_name.to_owned()]])?;
         report::derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;

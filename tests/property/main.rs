@@ -1,0 +1,12 @@
+//! Holds every claim of the report against runs of small programs in an interpreter.
+//!
+//! `LOOPFACTS_PROGRAMS=N` checks N random programs, and `LOOPFACTS_SEED=S` starts from seed S.
+
+mod bits;
+mod claims;
+mod counts;
+mod generate;
+mod machine;
+mod program;
+mod random;
+mod trial;
