@@ -1,6 +1,12 @@
 //! What the loops and memory accesses of a program do, and why.
 
+pub mod algebra;
+pub mod analysis;
 pub mod driver;
 pub mod facts;
 pub mod flow;
 pub mod ir;
+pub mod model;
+pub mod report;
+#[path = "../rules/mod.rs"]
+pub mod rules;

@@ -1,0 +1,13 @@
+//! Aggregators that Ascent lacks.
+
+use itertools::Itertools;
+
+/// The one value of a column, if all rows agree on it.
+pub fn only<'r, T: Copy + PartialEq + 'r>(rows: impl Iterator<Item = (&'r T,)>) -> impl Iterator<Item = T> {
+    rows.map(|(value,)| *value).all_equal_value().into_iter()
+}
+
+/// The values of a column, in order, as one list, which may be empty.
+pub fn all<'r, T: Copy + Ord + 'r>(rows: impl Iterator<Item = (&'r T,)>) -> impl Iterator<Item = Vec<T>> {
+    std::iter::once(rows.map(|(value,)| *value).sorted().collect())
+}

@@ -1,0 +1,94 @@
+//! A pair as a tree of cases, one for each input of the phis and selects that its pointers come from.
+//!
+//! A phi that is on no cycle takes an input of the same iteration, so that input's form may stand for it.
+//! Terminates: a case is deeper than its parent.
+
+use super::pair::Case;
+use crate::rules::prelude::*;
+
+const MAX_DEPTH: u8 = 3;
+pub const MAX_ALTERNATIVES: usize = 6;
+
+/// What makes a phi or select take an input. Two that have the same selector take their inputs together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selector<'a> {
+    Edge(Edge<'a>),
+    Truth(Value<'a>, bool),
+}
+
+impl<'a> Case<'a> {
+    /// The case in which one side's origin is `input`, which has the origin given.
+    pub(super) fn choosing(mut self, side: usize, input: Value<'a>, origin: Value<'a>) -> Self {
+        let at = self.pair.sides()[side].instruction;
+        let change = at.closed_here(input.form()) - at.closed_here(self.origins[side].form());
+        let moved = |distance: Expr<'a>| if side == 0 { distance + change } else { distance - change };
+        self.moved = self
+            .distance()
+            .filter(|it| it.width() == change.width())
+            .map(moved)
+            .filter(|it| !it.is_too_large());
+        self.origins[side] = origin;
+        Case { depth: self.depth + 1, ..self }
+    }
+
+    /// The first address less the second, where that has a meaning.
+    pub(super) fn distance(self) -> Option<Expr<'a>> {
+        if self.depth == 0 { self.pair.distance() } else { self.moved }
+    }
+
+    pub(super) fn may_split(self) -> bool {
+        let is_settled = self.distance().is_some_and(|distance| distance.constant().is_some());
+        !is_settled
+            && self.depth < MAX_DEPTH
+            && self.origins[0] != self.origins[1]
+            && self.pair.scope != super::Scope::Any
+    }
+}
+
+ascent::ascent_source! { cases:
+    relation pair(Pair<'a>);
+    pair(p) <-- asked(p);
+
+    /// The distance is not a constant that decides.
+    relation unplaced(Pair<'a>);
+    unplaced(p) <-- pair(p), if p.constant_distance().and_then(|distance| p.at_distance(distance)).is_none();
+
+    relation case(/* origins */ Value<'a>, Value<'a>, Case<'a>);
+    case(a, b, Case { pair: *p, origins: [*a, *b], moved: None, depth: 0 }) <--
+        unplaced(p), origin(p.first.pointer, a), origin(p.second.pointer, b);
+
+    relation origins(Value<'a>, Value<'a>);
+    origins(a, b) <-- case(a, b, _);
+
+    /// Pointers from the two origins may point into these two objects.
+    relation objects(Value<'a>, Value<'a>, (Value<'a>, Kind), (Value<'a>, Kind));
+    objects(a, b, (*x, *x_kind), (*y, *y_kind)) <-- origins(a, b), object(a, x, x_kind), object(b, y, y_kind);
+
+    relation splittable(Value<'a>);
+    splittable(m) <--
+        merged(m, _), !cyclic_phi(m), agg inputs = count() in alternative(m, _, _), if inputs <= cases::MAX_ALTERNATIVES;
+
+    /// The two take their inputs together.
+    relation in_step(Value<'a>, Value<'a>);
+    in_step(a, b) <-- splittable(a), alternative(a, by, _), alternative(b, by, _), splittable(b), if a != b;
+
+    /// Cases may tell more than objects do, as both origins may lie in one object.
+    relation share_object(Value<'a>, Value<'a>);
+    share_object(a, b) <-- objects(a, b, x, y), if a != b && x == y;
+
+    relation divisible(Value<'a>, Value<'a>, Case<'a>);
+    divisible(a, b, c) <-- share_object(a, b), case(a, b, c), if c.may_split();
+
+    relation subcase(/* whole */ Case<'a>, Case<'a>);
+    case(part.origins[0], part.origins[1], part) <-- subcase(_, part);
+
+    subcase(c, c.choosing(0, *x, *x_origin).choosing(1, *y, *y_origin)) <--
+        divisible(a, b, c), in_step(a, b), alternative(a, by, x), alternative(b, by, y), origin(x, x_origin), origin(y, y_origin);
+
+    // The later origin goes first, as the other may be among its inputs.
+    relation splits_on(Case<'a>, usize);
+    splits_on(c, usize::from(a < b)) <-- divisible(a, b, c), splittable(a), splittable(b), !in_step(a, b);
+    splits_on(c, 0) <-- divisible(a, b, c), splittable(a), !splittable(b);
+    splits_on(c, 1) <-- divisible(a, b, c), splittable(b), !splittable(a);
+    subcase(c, c.choosing(*side, *x, *o)) <-- splits_on(c, side), alternative(c.origins[*side], _, x), origin(x, o);
+}

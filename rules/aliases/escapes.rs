@@ -1,0 +1,37 @@
+//! When the address of a local object can first be in a pointer that is not computed from it.
+
+use crate::rules::prelude::*;
+
+/// A place in the order of execution. All of a loop is one place, at its header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Moment(crate::algebra::Time, u32);
+
+impl Moment {
+    /// Nothing that happens at a later moment can come before the instruction.
+    pub fn of(v: Value<'_>) -> Moment {
+        match (v.block(), v.loops().last()) {
+            _ if v.function.has_stray_cycle() => Moment(Default::default(), 0),
+            (_, Some(outermost)) => Moment(outermost.header().time(), 0),
+            (block, None) => Moment(block.map(Block::time).unwrap_or_default(), v.position()),
+        }
+    }
+}
+
+ascent::ascent_source! { escapes:
+    /// A pointer from this origin is captured.
+    relation leaks(Value<'a>, escapes::Moment);
+    leaks(o, escapes::Moment::of(*by)) <-- captures(p, by), origin(p, o);
+
+    lattice first_leak(Value<'a>, Dual<OrdLattice<escapes::Moment>>);
+    first_leak(o, Dual(OrdLattice(*moment))) <-- leaks(o, moment), (local(o) | alternative(o, _, _));
+    first_leak(o, *moment) <-- first_leak(m, moment), merges(m, o);
+
+    /// When the local first escapes, if it does.
+    relation hidden_until(Value<'a>, Option<escapes::Moment>);
+    relation escapes(Value<'a>);
+    escapes(o), hidden_until(o, Some(moment.0.0)) <-- local(o), first_leak(o, moment);
+
+    relation private(Value<'a>);
+    private(o) <-- local(o), !escapes(o);
+    hidden_until(o, None) <-- private(o);
+}

@@ -1,0 +1,71 @@
+//! Alias verdicts for the pairs of accesses that are asked about, and the reloads that no store can touch.
+
+mod cases;
+mod distances;
+mod escapes;
+mod metadata;
+mod objects;
+mod offsets;
+mod pair;
+mod reloads;
+mod verdicts;
+
+use ascent::lattice::bounded_set::BoundedSet;
+pub use objects::Kind;
+use pair::Case;
+pub use pair::{Pair, Rule, Scope, Verdict};
+
+use super::prelude::*;
+use crate::facts::Symbol;
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Aliases<'a>;
+
+    /// The pairs to be decided.
+    relation asked(Pair<'a>);
+    /// The accesses in loops, and the pointers that calls in loops may write through.
+    relation access(Value<'a>, Access<'a>);
+    /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
+    /// the assumptions.
+    relation reload(Loop<'a>, Access<'a>, Assumed<'a>);
+    /// An instruction of the loop may write to any memory that others can reach.
+    relation writes_anywhere(Loop<'a>);
+    /// The loop has too many accesses to pair them all.
+    relation crowded(Loop<'a>);
+
+    /// The pointer points into the same object as the second.
+    relation steps_from(Value<'a>, Value<'a>);
+    /// The inputs of a phi or select of pointers, each with what selects it: a block or a truth.
+    relation alternative(Value<'a>, cases::Selector<'a>, Value<'a>);
+    relation cyclic_phi(Value<'a>);
+    relation gep(Value<'a>, /* base */ Value<'a>, i128);
+    relation gep_index(Value<'a>, (u32, Value<'a>, u64));
+    relation stack_slot(Value<'a>);
+    relation global(Value<'a>);
+    relation argument(Value<'a>);
+    /// `undef`, or null where no object can lie there.
+    relation invalid(Value<'a>);
+    relation object_size(Value<'a>, u64);
+    relation dereferenceable(Value<'a>, u64);
+    /// The instruction may keep the pointer where others find it.
+    relation captures(/* pointer */ Value<'a>, Value<'a>);
+
+    /// Empty unless the user trusts alias metadata.
+    relation access_type(Value<'a>, Symbol, u64);
+    relation type_member(Symbol, u64, Symbol);
+    relation in_scope(Value<'a>, /* domain */ Symbol, Symbol);
+    relation outside_scope(Value<'a>, Symbol);
+    relation scope_start(Value<'a>, Symbol);
+
+    include_source!(objects::objects);
+    include_source!(escapes::escapes);
+    include_source!(cases::cases);
+    include_source!(offsets::offsets);
+    include_source!(distances::distances);
+    include_source!(metadata::metadata);
+    include_source!(verdicts::verdicts);
+    include_source!(reloads::reloads);
+}
+
+pub use cases::Selector;

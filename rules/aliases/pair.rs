@@ -1,0 +1,154 @@
+//! The questions that the alias rules take, and their answers.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use crate::algebra::Knowledge;
+use crate::rules::prelude::*;
+
+/// Which executions of two accesses are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scope {
+    /// Those of one iteration: a value is the same for both, and the guards of both hold.
+    Iteration,
+    /// All those of one run of a loop, in which the first address is invariant.
+    WholeLoop,
+    /// A value in both addresses is the same for both, but guards may speak of other iterations.
+    Unguarded,
+    /// Any two, so that only their objects can tell them apart.
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Pair<'a> {
+    pub first: Access<'a>,
+    pub second: Access<'a>,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Verdict {
+    No,
+    Must,
+    Partial,
+}
+
+/// The rule that decided. Where several do, the first is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
+#[strum(serialize_all = "snake_case")]
+pub enum Rule {
+    /// The addresses are a constant apart.
+    ConstantDistance,
+    /// One pointer is null or `undef`.
+    InvalidPointer,
+    /// Each is a stack slot, a global, a fresh allocation, or a `noalias` or `byval` argument.
+    DistinctObjects,
+    /// An argument cannot point into an object that is the function's own.
+    ArgumentAndLocal,
+    /// One object's address has not escaped when the other pointer is made.
+    NotEscaped,
+    /// One access needs more bytes than the other's object has.
+    LargerThanObject,
+    /// The range of the distance excludes an overlap.
+    DistanceRange,
+    /// The distance's remainder, modulo a divisor of all its scales, excludes an overlap.
+    DistanceRemainder,
+    /// Two indices differ, so the addresses are at least one scale apart.
+    LeastDistance,
+    /// The guards order the addresses.
+    GuardedDistance,
+    /// It holds for each input of a phi or select.
+    EveryAlternative,
+    /// Only with `--assume strict-aliasing`.
+    TypeMetadata,
+    /// Only with `--assume strict-aliasing`.
+    ScopeMetadata,
+}
+
+impl Rule {
+    pub fn trusts_metadata(self) -> bool {
+        self >= Rule::TypeMetadata
+    }
+}
+
+/// A pair, given that some phis or selects took certain inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case<'a> {
+    pub pair: Pair<'a>,
+    /// Where each pointer comes from.
+    pub origins: [Value<'a>; 2],
+    /// The distance once an input has been chosen.
+    pub moved: Option<Expr<'a>>,
+    /// How many inputs have been chosen.
+    pub depth: u8,
+}
+
+impl Hash for Case<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.pair.first, self.pair.second, self.origins).hash(state);
+    }
+}
+
+impl<'a> Pair<'a> {
+    pub fn sides(self) -> [Access<'a>; 2] {
+        [self.first, self.second]
+    }
+
+    pub fn distance(self) -> Option<Expr<'a>> {
+        let (a, b) = (self.first.address, self.second.address);
+        let is_comparable =
+            self.scope != Scope::Any && a.width() == b.width() && !a.is_too_large() && !b.is_too_large();
+        is_comparable.then(|| a - b)
+    }
+
+    /// The first address less the second, if that is a constant.
+    pub(super) fn constant_distance(self) -> Option<i128> {
+        let (a, b) = (self.first.address, self.second.address);
+        a.offset_from(b)
+            .filter(|_| self.scope != Scope::Any && !a.is_nameless())
+            .map(|it| bits::signed(it, a.width()))
+    }
+
+    /// What the accesses are, if their distance is this constant.
+    pub(super) fn at_distance(self, distance: i128) -> Option<Verdict> {
+        let lower = if distance < 0 { self.first } else { self.second };
+        let width = self.first.address.width();
+        if self.is_clear_within(&Range::exactly(distance as u128, width)) {
+            Some(Verdict::No)
+        } else if distance == 0 {
+            Some(Verdict::Must)
+        } else {
+            let touches = self.sides().iter().all(|side| side.least_size > 0);
+            (touches && distance.unsigned_abs() < u128::from(lower.least_size)).then_some(Verdict::Partial)
+        }
+    }
+
+    /// Whether the accesses share no byte at any of these distances, modulo 2^width.
+    pub(super) fn is_clear_within(self, distances: &Range) -> bool {
+        self.sizes().is_some_and(|(first, second)| {
+            distances.umin >= second
+                && first.saturating_sub(1) <= bits::mask(distances.width) - distances.umax
+        })
+    }
+
+    /// Whether the accesses share no byte at any distance with this remainder.
+    pub(super) fn is_clear_modulo(self, remainder: u128, modulus: u128) -> bool {
+        self.sizes().is_some_and(|(first, second)| remainder >= second && modulus - remainder >= first)
+    }
+
+    pub(super) fn sizes(self) -> Option<(u128, u128)> {
+        Some((self.first.greatest_size?.into(), self.second.greatest_size?.into()))
+    }
+
+    /// What holds when both accesses execute: at the later one.
+    pub(super) fn known(self) -> Rc<Knowledge<'a>> {
+        match self.scope {
+            Scope::Iteration if self.first.block.time() > self.second.block.time() => {
+                self.first.block.known()
+            }
+            Scope::Iteration | Scope::WholeLoop => self.second.block.known(),
+            Scope::Unguarded | Scope::Any => Rc::new(self.first.block.function.known()),
+        }
+    }
+}

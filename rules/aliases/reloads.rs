@@ -1,0 +1,42 @@
+//! What aliasing means for a whole loop: the reloads that stay unchanged, and the arrays that may overlap.
+
+ascent::ascent_source! { reloads:
+    relation writer(Loop<'a>, Access<'a>);
+    writer(l, a) <-- access(_, a), if a.may_write(), for l in a.loops(), !crowded(l);
+
+    relation threat(Loop<'a>, /* load */ Value<'a>, Pair<'a>);
+    pair(p), threat(l, load.instruction, p) <--
+        reload(l, load, _), writer(l, store), let p = Pair { first: *load, second: *store, scope: Scope::WholeLoop };
+
+    /// The load may give another value in another iteration, even if metadata is trusted (true), or if it is not.
+    relation may_change(Loop<'a>, Value<'a>, bool);
+    may_change(l, load, trusted) <-- threat(l, load, p), !verdict(p, Verdict::No, _), for trusted in [false, true];
+    may_change(l, load, false) <-- threat(l, load, p), verdict(p, _, rule), if rule.trusts_metadata();
+    may_change(l, load.instruction, trusted) <-- reload(l, load, _), crowded(l), for trusted in [false, true];
+
+    // A call can write to any object but a constant, and a local that never escapes.
+    may_change(l, load.instruction, trusted) <--
+        reload(l, load, _), writes_anywhere(l), origin(load.pointer, o), object(o, x, _),
+        !private(x), if !x.is(Attribute::Constant), for trusted in [false, true];
+
+    // So may a load whose address may change.
+    may_change(l, load.instruction, trusted) <--
+        reload(l, load, assumed), for needed in assumed.all(), for trusted in [false, true],
+        (if let Assumption::Unchanged(_, other) = needed, may_change(l, other, trusted) | if !matches!(needed, Assumption::Unchanged(..)));
+
+    /// The assumption is proved; with `true`, only by trusting metadata.
+    relation unchanged(Loop<'a>, Value<'a>, bool);
+    unchanged(l, load.instruction, false) <-- reload(l, load, _), !may_change(l, load.instruction, false);
+    unchanged(l, v, true) <-- may_change(l, v, false), !may_change(l, v, true);
+
+    /// The loop reads or writes the object at addresses that vary.
+    relation array(Loop<'a>, Value<'a>, Kind, /* is written */ bool);
+    array(l, x, kind, a.may_write()) <--
+        access(_, a), if a.kind.is_some(), if let Some(l) = a.block.innermost_loop(), if a.address.varies_in(l.counter()),
+        !crowded(l), origin(a.pointer, o), object(o, x, kind);
+
+    /// Two arrays of a loop, one of them written, that nothing tells apart.
+    relation may_overlap(Loop<'a>, Value<'a>, Value<'a>);
+    may_overlap(l, *x.min(y), *x.max(y)) <--
+        array(l, x, x_kind, true), array(l, y, y_kind, _), if x != y, !apart(x_kind, y_kind, _), !private(x), !private(y);
+}

@@ -1,0 +1,71 @@
+//! Each test as a comparison of closed forms, and the tests that need no counting.
+
+ascent::ascent_source! { comparisons:
+    relation stated(Test<'a>, Comparison<Expr<'a>>);
+    stated(t, closed) <--
+        compares(t, c), let closed = c.map(|x| t.closed(x.wrapped())),
+        if !closed.left.is_too_large() && !closed.right.is_too_large();
+    stated(t, Comparison::new(closed, *predicate, closed.number(*bits))) <--
+        compares_with(t, x, predicate, bits), let closed = t.closed(x.wrapped()), if !closed.is_too_large();
+
+    /// The test passes wherever the others do.
+    relation never_fails(Test<'a>);
+
+    // The guards above the test imply it.
+    never_fails(t) <-- stated(t, c), if t.block.known().holds(*c);
+
+    // So does an earlier part of the same condition.
+    never_fails(t) <--
+        stated(t, c), test(t.of, earlier), if earlier.block == t.block && earlier < t, stated(earlier, given),
+        if t.block.known().given(*given).holds(*c);
+
+    relation live(Loop<'a>, Test<'a>);
+    live(l, t) <-- test(l, t), !never_fails(t);
+
+    /// Nothing but this test can end the loop or hold it up.
+    relation inescapable(Test<'a>);
+    inescapable(t) <-- live(l, t), !may_abandon(l), !may_stall(l), agg tests = count() in live(l, _), if tests == 1;
+
+    /// The test is sure to fail some time, as the loop must end and has no other way to.
+    relation decisive(Test<'a>);
+    decisive(t) <-- live(l, t), must_end(l), !may_abandon(l), agg tests = count() in live(l, _), if tests == 1;
+    inescapable(t) <-- decisive(t);
+
+    /// Every iteration that is followed by another has found the comparison true.
+    relation stays_while(Premise<'a>, Comparison<Expr<'a>>);
+    stays_while(Premise::of(*t), c) <-- stated(t, c), !never_fails(t), if t.is_unavoidable();
+    stays_while(Premise { assumed: a.and(*b), ..Premise::of(*t) }, Comparison::new(*left, c.predicate, *right)) <--
+        hopeful(l), live(l, t), if t.is_unavoidable(), stated(t, c), hoped(l, c.left, left, a), hoped(l, c.right, right, b);
+
+    // ext x < y is x < trunc y, where y survives the round trip. Zero extensions compare alike in both signs.
+    stays_while(p, Comparison::new(x, predicate, c.right.truncated(x.width()))) <--
+        stays_while(p, either), for c in either.both_ways(),
+        if let Some(AtomKind::Extension(sign, x)) = c.left.kind(), if x.varies_in(p.test.of.counter()),
+        if p.known().range(c.right).fits(sign, x.width()),
+        let predicate = if sign == Unsigned { c.predicate.with_sign(Unsigned) } else { c.predicate };
+
+    // x > least is x != least, and x < greatest is x != greatest
+    stays_while(p, Comparison::new(c.left, Ne, c.left.number(end))) <--
+        stays_while(p, either), for c in either.both_ways(),
+        if let Some((sign, bound)) = c.predicate.sign().zip(c.right.constant()), let width = c.left.width(),
+        let (end, inward) = if c.predicate.is_less() { (sign.greatest(width), -1) } else { (sign.least(width), 1) },
+        if bound == if c.predicate.is_strict() { end } else { end.wrapping_add_signed(inward) & bits::mask(width) };
+
+    relation lines(Premise<'a>, Comparison<Line<'a>>);
+    lines(p, Comparison::new(left, c.predicate, right)) <--
+        stays_while(p, c), let k = p.test.of.counter(), if let Some((left, right)) = c.left.line(k).zip(c.right.line(k));
+
+    /// The first iteration in which the test fails.
+    relation fails_at(Premise<'a>, Expr<'a>, Method);
+
+    fails_at(p, c.left.start.number(0), Method::FailsAtOnce) <--
+        lines(p, c), if p.known().holds(c.map(|side| side.start).negated());
+
+    /// The test has the same outcome in every iteration: this bit.
+    relation gate(Premise<'a>, Expr<'a>);
+    gate(p, c.left.compared(c.predicate, c.right)) <--
+        stays_while(p, c), let k = p.test.of.counter(), if !c.left.varies_in(k) && !c.right.varies_in(k);
+
+    // What must fail some time, and never changes, fails at once.
+    fails_at(p, bit.algebra().constant(0, 32), Method::FailsAtOnce) <-- gate(p, bit), decisive(p.test);
+}

@@ -1,0 +1,54 @@
+//! Trip counts and their bounds, and what those say of the loop's recurrences.
+//!
+//! A test's count is the first iteration in which it fails, were the loop to get there. The loop's count is
+//! the least of its tests'.
+
+mod comparisons;
+mod equalities;
+mod inequalities;
+mod loops;
+mod premise;
+mod simulation;
+mod sweeps;
+mod wrapping;
+
+pub use loops::Count;
+pub use premise::Method;
+use premise::{Premise, Race};
+
+use super::prelude::*;
+use super::structure::Test;
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Counts<'a>;
+
+    /// The tests of the loops to be counted.
+    relation test(Loop<'a>, Test<'a>);
+    relation compares(Test<'a>, Comparison<Value<'a>>);
+    relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
+    relation headroom(Test<'a>, Value<'a>, Reading<'a>);
+    relation must_end(Loop<'a>);
+    relation may_abandon(Loop<'a>);
+    /// An iteration may never end, in an inner loop or a stray cycle.
+    relation may_stall(Loop<'a>);
+    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    /// A header phi that is no recurrence, with its start and its next value.
+    relation carried(Loop<'a>, simulation::Carried<'a>);
+    /// A cast or division of something that varies in the loop, in an address or a step.
+    relation obstacle(Loop<'a>, Atom<'a>);
+    /// Counts of this loop may rest on assumptions.
+    relation hopeful(Loop<'a>);
+    /// Under the assumptions, the first expression is the second, which is a recurrence.
+    relation hoped(Loop<'a>, Expr<'a>, Expr<'a>, Assumed<'a>);
+
+    include_source!(comparisons::comparisons);
+    include_source!(wrapping::wrapping);
+    include_source!(equalities::equalities);
+    include_source!(inequalities::inequalities);
+    include_source!(simulation::simulation);
+    include_source!(loops::loops);
+    include_source!(sweeps::sweeps);
+}
+
+pub use simulation::Carried;

@@ -1,0 +1,150 @@
+//! What the count rules pass along: a test, the terms on which it is read, and its sides.
+
+use std::rc::Rc;
+
+use crate::algebra::Knowledge;
+use crate::rules::prelude::*;
+use crate::rules::structure::Test;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Premise<'a> {
+    pub test: Test<'a>,
+    pub assumed: Assumed<'a>,
+    /// The real test may fail sooner than the one stated, so that a count is only a bound.
+    pub is_relaxed: bool,
+}
+
+impl<'a> Premise<'a> {
+    pub fn of(test: Test<'a>) -> Self {
+        Premise { test, assumed: Assumed::NOTHING, is_relaxed: false }
+    }
+
+    pub fn assuming(self, assumption: Assumption<'a>) -> Self {
+        Premise { assumed: self.assumed.with(assumption), ..self }
+    }
+
+    /// What holds as the loop is entered.
+    pub fn known(self) -> Rc<Knowledge<'a>> {
+        self.test.of.known()
+    }
+}
+
+/// The rule that gave a count. Of two counts that are equally simple, the earlier rule's is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Method {
+    FailsAtOnce,
+    Evaluation,
+    GuardedDistance,
+    Distance,
+    LandsOnBound,
+    ModularInverse,
+    LeavesEquality,
+}
+
+/// An ordered test, `runner predicate goal`, in which the goal stands still.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Race<'a> {
+    pub premise: Premise<'a>,
+    pub runner: Line<'a>,
+    pub predicate: Predicate,
+    pub goal: Expr<'a>,
+}
+
+impl<'a> Race<'a> {
+    pub fn test(self) -> Test<'a> {
+        self.premise.test
+    }
+
+    pub fn known(self) -> Rc<Knowledge<'a>> {
+        self.premise.known()
+    }
+
+    pub fn assuming(self, assumption: Assumption<'a>) -> Self {
+        Race { premise: self.premise.assuming(assumption), ..self }
+    }
+
+    pub fn sign(self) -> Sign {
+        self.predicate.sign().expect("a race is ordered")
+    }
+
+    /// Whether the runner must rise to fail the test.
+    pub fn is_upward(self) -> bool {
+        self.predicate.is_less()
+    }
+
+    pub fn is_strict(self) -> bool {
+        self.predicate.is_strict()
+    }
+
+    /// An amount in the direction of the goal.
+    pub fn onward(self, amount: Expr<'a>) -> Expr<'a> {
+        if self.is_upward() { amount } else { -amount }
+    }
+
+    /// The step towards the goal, read as unsigned.
+    pub fn speed(self) -> Expr<'a> {
+        self.onward(self.runner.step)
+    }
+
+    /// How far the goal is, at least, from the end of the numbers.
+    pub fn room(self) -> u128 {
+        self.known().range(self.goal).room(self.sign(), self.is_upward())
+    }
+
+    /// The race with `<` for `<=`, after moving the start and the goal onward by these amounts.
+    pub fn made_strict(self, start: i128, goal: i128) -> Self {
+        let by = |amount: i128| if self.is_upward() { amount } else { -amount };
+        let less = Predicate::less(self.sign(), true);
+        Race {
+            premise: self.premise,
+            runner: Line { start: self.runner.start.plus(by(start)), ..self.runner },
+            predicate: if self.is_upward() { less } else { less.swapped() },
+            goal: self.goal.plus(by(goal)),
+        }
+    }
+
+    /// The race between the same true numbers, with bits to spare.
+    pub fn widened(self) -> Option<Self> {
+        let width = [64, 128].into_iter().find(|&width| width > self.goal.width() + 1)?;
+        let wide = |expr: Expr<'a>, sign: Sign| self.known().resized(expr, sign, width);
+        Some(Race {
+            premise: self.premise,
+            runner: Line {
+                start: wide(self.runner.start, self.sign()),
+                step: self.onward(wide(self.speed(), Unsigned)),
+            },
+            predicate: self.predicate.with_sign(Signed),
+            goal: wide(self.goal, self.sign()),
+        })
+    }
+
+    /// The way from the start to the goal, or 0 if the start is beyond it.
+    pub fn gap(self) -> Expr<'a> {
+        let further = if self.is_upward() { self.sign().max_op() } else { self.sign().min_op() };
+        self.onward(self.known().extreme(further, self.goal, self.runner.start) - self.runner.start)
+    }
+
+    /// Whether the start is a whole number of steps from the goal.
+    pub fn lands_on_goal(self) -> bool {
+        let (start, goal) = (self.runner.start, self.goal);
+        let (low, high) = if self.is_upward() { (start, goal) } else { (goal, start) };
+        self.speed()
+            .constant()
+            .is_some_and(|speed| self.known().divides_distance(speed, low, high, self.sign()))
+    }
+
+    /// ⌈gap / speed⌉, written so that nothing overflows.
+    pub fn steps_to_goal(self) -> Expr<'a> {
+        let (known, gap, speed) = (self.known(), self.gap(), self.speed());
+        let room = known.range(gap).room(Unsigned, true);
+        match speed.constant() {
+            _ if self.lands_on_goal() => known.quotient(gap, speed),
+            Some(speed_bits) if room >= speed_bits - 1 => known.quotient((gap + speed).plus(-1), speed),
+            _ => {
+                let first = if known.is_nonzero(gap) { gap.number(1) } else { gap.is_nonzero() };
+                first + known.quotient(gap - first, speed)
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The operands of tests that cannot wrap.
+//!
+//! Branching on poison is undefined. So where the wide form of an operand is a line, that line is the
+//! operand's true value each time the test is made.
+
+ascent::ascent_source! { wrapping:
+    /// Read with the sign, the first line is the second, which has bits to spare.
+    relation true_line(Test<'a>, Line<'a>, Sign, Line<'a>);
+    true_line(t, line, sign, wide) <--
+        headroom(t, x, reading), if let Wide(sign, _) = reading.view, let k = t.of.counter(),
+        if let Some(wide) = t.closed(*reading).line(k), if let Some(line) = t.closed(x.wrapped()).line(k);
+
+    /// The line never passes an end of the numbers of this sign, and moves only up (true) or only down.
+    relation heads(Test<'a>, Line<'a>, Sign, bool);
+    heads(t, line, sign, is_upward) <--
+        true_line(t, line, sign, wide), for (is_upward, predicate) in [(true, Predicate::Sge), (false, Predicate::Sle)],
+        if t.of.known().proves(wide.step, predicate, wide.step.number(0));
+
+    // From a start that is not negative, a signed rise and an unsigned fall stay where the signs agree.
+    heads(t, line, sign.other(), is_upward) <--
+        heads(t, line, sign, is_upward), if *is_upward == (*sign == Signed),
+        if t.of.known().range(line.start).is_nonnegative();
+}

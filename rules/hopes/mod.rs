@@ -1,0 +1,74 @@
+//! What an expression would be in a loop, if some likely assumptions held.
+//!
+//! The obstacles of an expression are taken away one at a time, each by the one remedy that it has.
+//! Terminates: a remedy puts in only invariants and the loop's counter.
+
+use super::prelude::*;
+
+/// The atom to be dealt with next: a value, or an extended phi, before the extensions around them.
+fn next_obstacle<'a>(l: Loop<'a>, expr: Expr<'a>) -> Option<Atom<'a>> {
+    let (atoms, k) = (expr.atoms_varying_in(l.counter()), l.counter());
+    let is_phi = |x: Expr<'a>| x.as_atom().and_then(|it| l.function.value_of(it)).is_some_and(Value::is_phi);
+    let is_value = |atom: &&Atom<'a>| match atom.kind() {
+        AtomKind::Extension(_, x) => is_phi(x),
+        kind => matches!(kind, AtomKind::Value(..)),
+    };
+    let is_extended_line =
+        |atom: &&Atom<'a>| matches!(atom.kind(), AtomKind::Extension(_, x) if x.line(k).is_some());
+    atoms.iter().find(is_value).or_else(|| atoms.iter().find(is_extended_line)).copied()
+}
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Hopes<'a>;
+
+    /// It would be good to have the expression as a recurrence of the loop.
+    relation wish(Loop<'a>, Expr<'a>);
+    /// The accesses in loops.
+    relation access(Value<'a>, Access<'a>);
+    /// A reading of a header phi that is no recurrence, with its start and its growth on each back edge.
+    relation increment(Loop<'a>, Atom<'a>, Expr<'a>, Expr<'a>);
+
+    /// Under the assumptions, the wished expression is the second one.
+    relation hoping(Loop<'a>, Expr<'a>, Expr<'a>, Assumed<'a>);
+    hoping(l, e, e, Assumed::NOTHING) <-- wish(l, e);
+
+    relation held_up(Loop<'a>, Atom<'a>, /* wish */ Expr<'a>, Expr<'a>, Assumed<'a>);
+    held_up(l, atom, wished, e, assumed) <-- hoping(l, wished, e, assumed), if let Some(atom) = next_obstacle(*l, *e);
+
+    relation remedy(Loop<'a>, Atom<'a>, Expr<'a>, Assumed<'a>);
+    hoping(l, wished, better, assumed.and(*more)) <--
+        held_up(l, atom, wished, e, assumed), remedy(l, atom, replacement, more),
+        let better = e.with(*atom, *replacement), if better != *e;
+
+    /// No obstacle is left: all that varies is the counters of this loop and of inner ones.
+    relation hoped(Loop<'a>, Expr<'a>, Expr<'a>, Assumed<'a>);
+    hoped(l, wished, e, assumed) <--
+        hoping(l, wished, e, assumed), if e.atoms().all(|atom| !atom.varies_in(l.counter()) || atom.is_counter());
+
+    /// The loop visibly writes to the address, so that a load from it is unlikely to be steady.
+    relation writes_to(Loop<'a>, Expr<'a>);
+    writes_to(l, store.address) <-- access(_, store), if store.may_write(), for l in store.loops();
+
+    relation reload(Loop<'a>, Atom<'a>, Access<'a>);
+    reload(l, atom, load), wish(l, load.address) <--
+        held_up(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.has(Volatile) && !v.has(Atomic),
+        access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, load.address);
+
+    // A load from an invariant address is invariant, if nothing overwrites it.
+    remedy(l, atom, steady, assumed.with(Assumption::Unchanged(*l, load.instruction))) <--
+        reload(l, atom, load), hoped(l, load.address, address, assumed), if !address.varies_in(l.counter()),
+        let steady = address.algebra().atom(AtomKind::Steady(load.instruction.id, l.counter()), atom.width());
+
+    // p = start + Σ step, once the step is a recurrence
+    wish(l, step) <-- held_up(l, atom, _, _, _), increment(l, atom, _, step);
+    remedy(l, atom, *start + sum, assumed) <--
+        increment(l, atom, start, step), hoped(l, step, regular, assumed), if let Some(sum) = regular.summed_over(l.counter());
+
+    // ext {a,+,b} = {ext a,+,sext b}, if the line does not wrap
+    remedy(l, atom, wide.along(l.counter()), Assumed::NOTHING.with(Assumption::NoWrap(*l, x, sign))) <--
+        held_up(l, atom, _, _, _), if let AtomKind::Extension(sign, x) = atom.kind(),
+        // A very narrow counter is a mask or a ring buffer's index, and is meant to wrap.
+        if x.width() >= 8 || x.width() * 2 >= atom.width(), if let Some(line) = x.line(l.counter()),
+        let wide = Line { start: line.start.resized(sign, atom.width()), step: line.step.resized(Signed, atom.width()) };
+}

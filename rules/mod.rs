@@ -1,0 +1,34 @@
+//! The rules. Each folder is one stage: its `mod.rs` lists the relations that come in and the rule files.
+//!
+//! Above each rule stands the identity it uses, and when that holds.
+
+// The code that Ascent generates clones, borrows and casts uniformly, whatever the column's type.
+#![allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
+
+mod aggregators;
+pub mod aliases;
+pub mod counts;
+pub mod forms;
+pub mod hopes;
+pub mod ranges;
+pub mod reasons;
+pub mod recurrences;
+pub mod structure;
+
+/// The names that every rule may use.
+mod prelude {
+    pub use ascent::aggregators::{count, max, min};
+    pub use ascent::lattice::ord_lattice::OrdLattice;
+    pub use ascent::{Dual, ascent};
+
+    pub use super::aggregators::{all, only};
+    pub use crate::algebra::Sign::{Signed, Unsigned};
+    pub use crate::algebra::{Atom, AtomKind, Comparison, Expr, Line, Range, Sign, bits};
+    pub use crate::facts::BinaryOp::{self, *};
+    pub use crate::facts::Flag::{self, *};
+    pub use crate::facts::Predicate::{self, Ne, Slt, Ule, Ult};
+    pub use crate::facts::UnaryOp::{self, Inttoptr, Ptrtoint, Sext, Trunc, Zext};
+    pub use crate::facts::{AccessKind, Attribute, Effect, Memory, Property};
+    pub use crate::model::View::{Wide, Wrapped};
+    pub use crate::model::{Access, Assumed, Assumption, Block, Edge, Loop, Reading, Value, View};
+}

@@ -1,0 +1,43 @@
+//! Which header phis are recurrences.
+//!
+//! A wide reading is solved like a wrapped one. That is sound because poison spreads: a phi that is not
+//! poison now was not in any earlier iteration, so the flags on its increment held every time.
+
+ascent::ascent_source! { induction:
+    relation entry_form(Reading<'a>, Expr<'a>);
+    entry_form(p.read(*view), l.closed(x.read(*view).form())) <-- unsolved(l, p, view), enters_with(l, p, x);
+
+    relation back_form(Reading<'a>, Expr<'a>);
+    back_form(p.read(*view), l.closed(edge.decided(x.read(*view).form(), Edge::guards))) <--
+        unsolved(l, p, view), returns_with(l, p, edge, x);
+
+    /// The reading is `start` in the first iteration, and afterwards what `next` was in the one before.
+    relation carried(Loop<'a>, Reading<'a>, /* start */ Expr<'a>, /* next */ Expr<'a>);
+    carried(l, t, start, next) <--
+        unsolved(l, p, view), let t = p.read(*view),
+        agg start = only(it) in entry_form(t, it), agg next = only(it) in back_form(t, it),
+        if !start.is_too_large() && !next.is_too_large();
+
+    /// The reading grows by this much on each back edge.
+    relation increment(Loop<'a>, Reading<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>);
+    increment(l, t, start, *next - l.closed(t.opaque())) <-- carried(l, t, start, next);
+
+    relation recurrence(Reading<'a>, Expr<'a>);
+
+    // p = start + Σ step, where the step is a polynomial in the counter
+    recurrence(t, *start + sum) <-- increment(l, t, start, step), if let Some(sum) = step.summed_over(l.counter());
+
+    // p(k) = next(k - 1), where that also gives the start
+    recurrence(t, delayed) <--
+        carried(l, t, start, next), if let Some((delayed, first)) = next.delayed(l.counter()), if first == *start;
+
+    // p = ext {trunc start,+,step}, where next = ext (trunc p + step) and the start survives the same round trip
+    recurrence(t, (narrow_start + sum).resized(sign, t.width())) <--
+        carried(l, t, start, next), if t.view == Wrapped, if let Some(AtomKind::Extension(sign, narrow)) = next.kind(),
+        let narrow_start = start.truncated(narrow.width()),
+        if narrow_start.resized(sign, t.width()) == *start || l.known().range(*start).fits(sign, narrow.width()),
+        if let Some(sum) = (narrow - t.opaque().truncated(narrow.width())).summed_over(l.counter());
+
+    relation solution(Atom<'a>, Expr<'a>);
+    solution(atom, closed) <-- recurrence(t, closed), if !closed.is_too_large(), if let Some(atom) = t.opaque().as_atom();
+}

@@ -1,0 +1,19 @@
+//! Header phis solved as recurrences.
+//!
+//! The driver runs this until it solves nothing new, as one phi's step may be another phi.
+
+mod induction;
+
+use super::prelude::*;
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Recurrences<'a>;
+
+    /// A reading of a header phi that is not solved yet.
+    relation unsolved(Loop<'a>, /* phi */ Value<'a>, View);
+    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+
+    include_source!(induction::induction);
+}

@@ -1,0 +1,50 @@
+//! What follows from the instructions and the control flow alone. Runs once for a function.
+
+mod choices;
+mod conditions;
+mod declared;
+mod exits;
+mod guards;
+mod progress;
+
+pub use exits::{Test, Tested};
+use guards::{MAX_CONDITION_DEPTH, stated};
+
+use super::prelude::*;
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Structure<'a>;
+
+    relation natural_loop(Loop<'a>);
+    /// Only edges out of blocks in loops.
+    relation edge(Edge<'a>);
+    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    relation switch(Block<'a>, Value<'a>, Block<'a>);
+    relation switch_case(Block<'a>, u128, Block<'a>);
+    relation dead_end(Block<'a>);
+    relation latch_must_progress(Block<'a>);
+    /// Only operations on `i1`.
+    relation logic(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    relation unary(Value<'a>, UnaryOp, Value<'a>);
+    relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
+    relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
+    relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
+    relation overflow(Value<'a>, BinaryOp, Flag, Value<'a>, Value<'a>);
+    /// Only operations that an `overflow` row speaks of.
+    relation guarded_operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    /// Where those are used: a phi's edge, or from the user's block to itself.
+    relation use_on(Value<'a>, Edge<'a>);
+    relation assume(Value<'a>, Value<'a>);
+    relation flag(Value<'a>, Flag);
+    relation memory_effect(Value<'a>, Memory, Effect);
+    relation declared_range(Value<'a>, u128, u128);
+    relation alignment(Value<'a>, u64);
+
+    include_source!(choices::choices);
+    include_source!(conditions::conditions);
+    include_source!(guards::guards);
+    include_source!(exits::exits);
+    include_source!(progress::progress);
+    include_source!(declared::declared);
+}

@@ -1,0 +1,337 @@
+//! Interned polynomials modulo 2^width, and the atoms they are made of.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use bumpalo::Bump;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::bits::{self, Sign};
+use crate::facts::{BinaryOp, Value, Width};
+use crate::flow::Loop;
+
+/// An expression that prints more atoms and constants than this is replaced by the value it describes.
+const MAX_SIZE: u32 = 96;
+
+/// When an atom gets its value: later blocks in reverse post-order have later times.
+///
+/// Of the atoms that dominate a place in a loop, those that vary in the loop are exactly those no earlier
+/// than its header.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Time(u32);
+
+impl Time {
+    pub fn of_rank(rank: u32) -> Time {
+        Time(2 * rank + 2)
+    }
+
+    fn just_before(self) -> Time {
+        Time(self.0 - 1)
+    }
+}
+
+/// The iteration number of a loop: 0, 1, 2, …
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Counter {
+    pub of: Loop,
+    pub header: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomKind<'a> {
+    Value(Value, Time),
+    /// `undef`, or a constant that no report can spell. It makes any expression too large.
+    Nameless(Value),
+    /// A value of a loop that is assumed to be the same in all iterations.
+    Steady(Value, Counter),
+    /// The binomial coefficient of a counter over an order of at least 1.
+    Binomial(Counter, u8),
+    Extension(Sign, Expr<'a>),
+    Truncation(Expr<'a>),
+    Operation(BinaryOp, Expr<'a>, Expr<'a>),
+}
+
+/// What polynomial arithmetic cannot look into.
+#[derive(Clone, Copy)]
+pub struct Atom<'a>(&'a AtomNode<'a>);
+
+struct AtomNode<'a> {
+    kind: AtomKind<'a>,
+    width: Width,
+    time: Time,
+    size: u32,
+    /// Depends on the structure alone, so that the order of operands does too.
+    fingerprint: u64,
+}
+
+/// A coefficient, never 0, times one or more atoms in ascending order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Term<'a> {
+    pub coefficient: u128,
+    pub factors: &'a [Atom<'a>],
+}
+
+/// A constant plus terms. Equal polynomials are one object, so `==` is quick; `!=` proves nothing.
+#[derive(Clone, Copy)]
+pub struct Expr<'a>(&'a Node<'a>);
+
+struct Node<'a> {
+    constant: u128,
+    terms: &'a [Term<'a>],
+    algebra: &'a Algebra<'a>,
+    width: Width,
+    time: Time,
+    size: u32,
+    fingerprint: u64,
+}
+
+type Polynomial<'t, 'a> = (Width, u128, &'t [Term<'a>]);
+
+/// The interner of one function's expressions.
+pub struct Algebra<'a> {
+    arena: &'a Bump,
+    polynomials: RefCell<FxHashMap<Polynomial<'a, 'a>, Expr<'a>>>,
+    atoms: RefCell<FxHashMap<(Width, AtomKind<'a>), Expr<'a>>>,
+}
+
+impl<'a> Algebra<'a> {
+    pub fn new(arena: &'a Bump, expected: usize) -> Self {
+        Algebra {
+            arena,
+            polynomials: RefCell::new(FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher)),
+            atoms: RefCell::new(FxHashMap::with_capacity_and_hasher(expected / 2, FxBuildHasher)),
+        }
+    }
+
+    pub fn arena(&self) -> &'a Bump {
+        self.arena
+    }
+
+    pub fn constant(&'a self, bits: u128, width: Width) -> Expr<'a> {
+        self.polynomial(width, bits, &[])
+    }
+
+    pub fn atom(&'a self, kind: AtomKind<'a>, width: Width) -> Expr<'a> {
+        *self.atoms.borrow_mut().entry((width, kind)).or_insert_with(|| {
+            let (time, size) = match kind {
+                AtomKind::Value(_, time) => (time, 1),
+                AtomKind::Nameless(_) => (Time::default(), u32::MAX),
+                AtomKind::Steady(_, counter) => (counter.header.just_before(), 1),
+                AtomKind::Binomial(counter, _) => (counter.header, 1),
+                AtomKind::Extension(_, x) | AtomKind::Truncation(x) => (x.0.time, x.0.size.saturating_add(1)),
+                AtomKind::Operation(_, x, y) => (x.0.time.max(y.0.time), x.0.size.saturating_add(y.0.size)),
+            };
+            let fingerprint = match kind {
+                AtomKind::Value(value, _) => u64::from(value.0),
+                _ => FxBuildHasher.hash_one((width, kind)) | 1 << 63,
+            };
+            let atom = Atom(self.arena.alloc(AtomNode { kind, width, time, size, fingerprint }));
+            self.allocate(width, 0, &[Term { coefficient: 1, factors: self.arena.alloc([atom]) }])
+        })
+    }
+
+    /// The terms must be in ascending order of their factors, with reduced coefficients.
+    pub(super) fn polynomial(&'a self, width: Width, constant: u128, terms: &[Term<'a>]) -> Expr<'a> {
+        let constant = constant & bits::mask(width);
+        if let (0, [Term { coefficient: 1, factors: [atom] }]) = (constant, terms) {
+            return self.atom(atom.kind(), width);
+        }
+        let known: Option<Expr<'a>> = self.polynomials.borrow().get(&(width, constant, terms)).copied();
+        known.unwrap_or_else(|| {
+            let new = self.allocate(width, constant, terms);
+            self.polynomials.borrow_mut().insert((width, constant, new.terms()), new);
+            new
+        })
+    }
+
+    fn allocate(&'a self, width: Width, constant: u128, terms: &[Term<'a>]) -> Expr<'a> {
+        let atoms = || terms.iter().flat_map(|term| term.factors);
+        Expr(self.arena.alloc(Node {
+            constant,
+            terms: self.arena.alloc_slice_copy(terms),
+            algebra: self,
+            width,
+            time: atoms().map(|atom| atom.0.time).max().unwrap_or_default(),
+            size: atoms().fold(1, |size, atom| size.saturating_add(atom.0.size)),
+            fingerprint: FxBuildHasher.hash_one((width, constant, terms)),
+        }))
+    }
+}
+
+impl<'a> Atom<'a> {
+    pub fn kind(self) -> AtomKind<'a> {
+        self.0.kind
+    }
+
+    pub fn width(self) -> Width {
+        self.0.width
+    }
+
+    pub fn varies_in(self, counter: Counter) -> bool {
+        self.0.time >= counter.header
+    }
+
+    /// Whether this is a loop's counter, or a binomial of it.
+    pub fn is_counter(self) -> bool {
+        matches!(self.kind(), AtomKind::Binomial(..))
+    }
+
+    /// The expressions directly inside a cast or an operation.
+    pub fn operands(self) -> impl Iterator<Item = Expr<'a>> {
+        let operands = match self.kind() {
+            AtomKind::Extension(_, x) | AtomKind::Truncation(x) => [Some(x), None],
+            AtomKind::Operation(_, x, y) => [Some(x), Some(y)],
+            _ => [None, None],
+        };
+        operands.into_iter().flatten()
+    }
+}
+
+impl<'a> Expr<'a> {
+    pub fn algebra(self) -> &'a Algebra<'a> {
+        self.0.algebra
+    }
+
+    pub fn width(self) -> Width {
+        self.0.width
+    }
+
+    pub fn terms(self) -> &'a [Term<'a>] {
+        self.0.terms
+    }
+
+    pub fn constant_term(self) -> u128 {
+        self.0.constant
+    }
+
+    pub fn constant(self) -> Option<u128> {
+        self.0.terms.is_empty().then_some(self.0.constant)
+    }
+
+    pub fn signed_constant(self) -> Option<i128> {
+        self.constant().map(|constant| bits::signed(constant, self.width()))
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.constant() == Some(0)
+    }
+
+    /// A constant of this expression's width.
+    pub fn number(self, bits: u128) -> Expr<'a> {
+        self.algebra().constant(bits, self.width())
+    }
+
+    /// One of this expression's atoms, as an expression.
+    pub fn lift(self, atom: Atom<'a>) -> Expr<'a> {
+        self.algebra().atom(atom.kind(), atom.width())
+    }
+
+    pub fn as_atom(self) -> Option<Atom<'a>> {
+        match (self.0.constant, self.0.terms) {
+            (0, [Term { coefficient: 1, factors: [atom] }]) => Some(*atom),
+            _ => None,
+        }
+    }
+
+    pub fn kind(self) -> Option<AtomKind<'a>> {
+        self.as_atom().map(Atom::kind)
+    }
+
+    /// The factors of all terms.
+    pub fn atoms(self) -> impl Iterator<Item = Atom<'a>> {
+        self.0.terms.iter().flat_map(|term| term.factors).copied()
+    }
+
+    /// The atoms at any depth that vary in a loop, outer ones first.
+    pub fn atoms_varying_in(self, counter: Counter) -> Vec<Atom<'a>> {
+        self.atoms_within(|atom| atom.varies_in(counter))
+    }
+
+    /// The atoms at any depth that pass a test, and lie only inside others that do.
+    pub fn atoms_within(self, wanted: impl Fn(Atom<'a>) -> bool) -> Vec<Atom<'a>> {
+        let mut found: Vec<Atom<'a>> = Vec::new();
+        let visit = |expr: Expr<'a>, found: &mut Vec<Atom<'a>>| {
+            for atom in expr.atoms() {
+                if wanted(atom) && !found.contains(&atom) {
+                    found.push(atom);
+                }
+            }
+        };
+        visit(self, &mut found);
+        let mut next = 0;
+        while let Some(&atom) = found.get(next) {
+            atom.operands().for_each(|operand| visit(operand, &mut found));
+            next += 1;
+        }
+        found
+    }
+
+    /// Meaningful for an expression that is valid at some place in the loop.
+    pub fn varies_in(self, counter: Counter) -> bool {
+        self.0.time >= counter.header
+    }
+
+    pub fn time(self) -> Time {
+        self.0.time
+    }
+
+    pub fn size(self) -> u32 {
+        self.0.size
+    }
+
+    pub fn is_nameless(self) -> bool {
+        self.0.size == u32::MAX
+    }
+
+    pub fn is_too_large(self) -> bool {
+        self.0.size > MAX_SIZE
+    }
+}
+
+macro_rules! interned {
+    ($($name:ident),*) => {$(
+        impl PartialEq for $name<'_> {
+            fn eq(&self, other: &Self) -> bool {
+                std::ptr::eq(self.0, other.0)
+            }
+        }
+
+        impl Eq for $name<'_> {}
+
+        impl Hash for $name<'_> {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                state.write_u64(self.0.fingerprint);
+            }
+        }
+
+        impl Ord for $name<'_> {
+            fn cmp(&self, other: &Self) -> Ordering {
+                // The address only keeps apart two structures with one fingerprint.
+                let key = |it: &Self| (it.0.time, it.0.fingerprint, std::ptr::from_ref(it.0));
+                key(self).cmp(&key(other))
+            }
+        }
+
+        impl PartialOrd for $name<'_> {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+    )*};
+}
+
+interned!(Atom, Expr);
+
+impl fmt::Debug for Atom<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(out)
+    }
+}
+
+impl fmt::Debug for Expr<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "i{} {} + {:?}", self.width(), self.constant_term(), self.terms())
+    }
+}

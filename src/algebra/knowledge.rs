@@ -1,0 +1,213 @@
+//! The range of an expression, given the ranges of its atoms and some comparisons known to hold.
+
+use std::cell::{Cell, OnceCell};
+
+use super::bits::{self, Sign};
+use super::comparison::Comparison;
+use super::expr::{Atom, AtomKind, Expr, Term};
+use super::inequalities::Linear;
+use super::range::Range;
+use crate::facts::{BinaryOp, Predicate, Value};
+use crate::flow::Loop;
+
+/// What holds of each value wherever it is not poison, and of each loop's counter. It only ever narrows.
+pub struct AtomRanges {
+    values: Vec<Cell<Range>>,
+    most_back_edges: Vec<Cell<Option<u128>>>,
+}
+
+impl AtomRanges {
+    pub fn new(values: impl Iterator<Item = Range>, loops: usize) -> Self {
+        AtomRanges { values: values.map(Cell::new).collect(), most_back_edges: vec![Cell::new(None); loops] }
+    }
+
+    pub fn of(&self, value: Value) -> Range {
+        self.values[value.index()].get()
+    }
+
+    pub fn most_back_edges(&self, of: Loop) -> Option<u128> {
+        self.most_back_edges[of.index()].get()
+    }
+
+    /// Says whether this was news.
+    pub fn narrow(&self, value: Value, range: &Range) -> bool {
+        let narrowed = self.of(value).meet(range);
+        self.values[value.index()].replace(narrowed) != narrowed
+    }
+
+    /// Says whether this was news.
+    pub fn limit(&self, of: Loop, most: u128) -> bool {
+        let news = self.most_back_edges(of).is_none_or(|known| most < known);
+        if news {
+            self.most_back_edges[of.index()].set(Some(most));
+        }
+        news
+    }
+}
+
+/// What is known at one place.
+#[derive(Clone)]
+pub struct Knowledge<'a> {
+    atoms: &'a AtomRanges,
+    pub(super) comparisons: Vec<Comparison<Expr<'a>>>,
+    bounds: Vec<(Expr<'a>, Range)>,
+    pub(super) inequalities: OnceCell<Vec<Linear<'a>>>,
+}
+
+impl<'a> Knowledge<'a> {
+    pub fn new(atoms: &'a AtomRanges) -> Self {
+        Knowledge { atoms, comparisons: Vec::new(), bounds: Vec::new(), inequalities: OnceCell::new() }
+    }
+
+    pub fn learn(&mut self, comparison: Comparison<Expr<'a>>) {
+        let Comparison { left, predicate, right } = comparison.ascending();
+        let (low, high) = (self.range(left), self.range(right));
+        self.learn_range(left, low.satisfying(predicate, &high));
+        self.learn_range(right, high.satisfying(predicate.swapped(), &low));
+        if left.constant().is_none() && right.constant().is_none() {
+            let width = left.width();
+            let (least, most) = match predicate.sign() {
+                Some(sign) => (predicate.is_strict(), high.greatest(sign).wrapping_sub(low.least(sign))),
+                None if predicate == Predicate::Ne => (true, u128::MAX),
+                None => (false, 0),
+            };
+            let distance = Range::between(u128::from(least), most, width);
+            self.learn_range(right - left, distance);
+            self.learn_range(left - right, Range::exactly(0, width).apply(BinaryOp::Sub, &distance));
+        }
+        self.comparisons.push(Comparison { left, predicate, right });
+        self.inequalities.take();
+    }
+
+    /// What would be known if the comparison held too.
+    pub fn given(&self, comparison: Comparison<Expr<'a>>) -> Self {
+        let mut more = self.clone();
+        more.learn(comparison);
+        more
+    }
+
+    pub fn learn_range(&mut self, expr: Expr<'a>, range: Range) {
+        if expr.constant().is_some() || range.is_full() {
+            return;
+        }
+        self.bounds.push((expr, range));
+        let shift = Range::exactly(expr.constant_term(), expr.width());
+        if let [Term { coefficient: 1, factors: [atom] }] = expr.terms() {
+            let own = range.apply(BinaryOp::Sub, &shift);
+            match atom.kind() {
+                AtomKind::Extension(_, x) => {
+                    let own = own.meet(&self.range(expr.lift(*atom)));
+                    self.learn_range(x, own.resized(Sign::Unsigned, x.width()));
+                }
+                AtomKind::Truncation(x) => {
+                    self.learn_range(x, Range::with_bits(own.zeros, own.ones, x.width()))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn range(&self, expr: Expr<'a>) -> Range {
+        let width = expr.width();
+        if let Some(constant) = expr.constant() {
+            return Range::exactly(constant, width);
+        }
+        let mut range = match expr.as_atom() {
+            Some(atom) => self.atom_range(atom),
+            None => self.polynomial_range(expr),
+        };
+        for (bounded, bound) in &self.bounds {
+            match expr.offset_from(*bounded) {
+                Some(0) => range = range.meet(bound),
+                Some(offset) => {
+                    range = range.meet(&bound.apply(BinaryOp::Add, &Range::exactly(offset, width)))
+                }
+                None => {}
+            }
+        }
+        range
+    }
+
+    pub fn is_positive(&self, expr: Expr<'a>) -> bool {
+        self.proves(expr, Predicate::Sgt, expr.number(0))
+    }
+
+    pub fn is_nonzero(&self, expr: Expr<'a>) -> bool {
+        self.proves(expr, Predicate::Ne, expr.number(0))
+    }
+
+    /// Like `is_nonzero`, and also sees through extensions: `ext x - ext y` is 0 only if `x - y` is.
+    pub fn differs_from_zero(&self, expr: Expr<'a>) -> bool {
+        let narrow = expr.atoms().filter_map(|atom| match atom.kind() {
+            AtomKind::Extension(_, x) => Some(x.width()),
+            _ => None,
+        });
+        let cut = narrow.max().map(|width| expr.truncated(width));
+        [Some(expr), cut].into_iter().flatten().any(|it| !self.range(it).contains(0))
+    }
+
+    fn polynomial_range(&self, expr: Expr<'a>) -> Range {
+        let exactly = |bits: u128| Range::exactly(bits, expr.width());
+        let product = |term: &Term<'a>| {
+            let factors = term.factors.iter().map(|&atom| self.factor_range(expr, atom));
+            let product = factors.reduce(|a, b| a.apply(BinaryOp::Mul, &b)).expect("a term has a factor");
+            if term.coefficient == 1 {
+                product
+            } else {
+                product.apply(BinaryOp::Mul, &exactly(term.coefficient))
+            }
+        };
+        let constant = (expr.constant_term() != 0).then(|| exactly(expr.constant_term()));
+        let sum = expr.terms().iter().map(product).chain(constant).reduce(|a, b| a.apply(BinaryOp::Add, &b));
+        let sum = sum.expect("the expression is not constant");
+        self.remainder_range(expr).map_or(sum, |range| sum.meet(&range))
+    }
+
+    fn factor_range(&self, expr: Expr<'a>, atom: Atom<'a>) -> Range {
+        if self.bounds.is_empty() { self.atom_range(atom) } else { self.range(expr.lift(atom)) }
+    }
+
+    /// Sees `x - d * (x / d)` in a sum, where adding up the terms' ranges would say nothing.
+    fn remainder_range(&self, expr: Expr<'a>) -> Option<Range> {
+        let width = expr.width();
+        expr.terms().iter().find_map(|term| {
+            let [quotient] = term.factors else { return None };
+            let AtomKind::Operation(op @ (BinaryOp::Udiv | BinaryOp::Sdiv), x, d) = quotient.kind() else {
+                return None;
+            };
+            let divisor = d.signed_constant().filter(|&divisor| divisor > 0)?;
+            let coefficient = bits::signed(term.coefficient, width);
+            let scale =
+                (coefficient % divisor == 0).then(|| (coefficient / divisor).wrapping_neg() as u128)?;
+            let rest = expr - (x - d * expr.lift(*quotient)).times(scale);
+            (rest.size() + x.size() <= expr.size() && rest.terms().len() + 1 < expr.terms().len()).then(
+                || {
+                    let remainder = if op == BinaryOp::Udiv { BinaryOp::Urem } else { BinaryOp::Srem };
+                    let remainder = self.range(x).apply(remainder, &self.range(d));
+                    remainder
+                        .apply(BinaryOp::Mul, &Range::exactly(scale, width))
+                        .apply(BinaryOp::Add, &self.range(rest))
+                },
+            )
+        })
+    }
+
+    fn atom_range(&self, atom: Atom<'a>) -> Range {
+        let width = atom.width();
+        match atom.kind() {
+            AtomKind::Value(value, _) => self.atoms.of(value),
+            AtomKind::Nameless(_) | AtomKind::Steady(..) => Range::full(width),
+            AtomKind::Binomial(counter, order) => {
+                let choose = |most: u128| {
+                    (0..u128::from(order))
+                        .try_fold(1u128, |c, i| Some(c.checked_mul(most.saturating_sub(i))? / (i + 1)))
+                };
+                let most = self.atoms.most_back_edges(counter.of).and_then(choose);
+                Range::between(0, most.unwrap_or(u128::MAX).min(bits::mask(width)), width)
+            }
+            AtomKind::Extension(sign, x) => self.range(x).resized(sign, width),
+            AtomKind::Truncation(x) => self.range(x).resized(Sign::Unsigned, width),
+            AtomKind::Operation(op, x, y) => self.range(x).apply(op, &self.range(y)),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The arithmetic that rules call: canonical expressions, ranges, and what follows from inequalities.
+//!
+//! Nothing here looks at instructions. Every identity holds for all values of an expression's atoms.
+
+mod arithmetic;
+pub mod bits;
+mod casts;
+mod comparison;
+mod expr;
+mod inequalities;
+mod knowledge;
+mod operations;
+mod range;
+mod range_transfer;
+mod recurrence;
+mod rewrite;
+mod shape;
+
+pub use bits::Sign;
+pub use comparison::Comparison;
+pub use expr::{Algebra, Atom, AtomKind, Counter, Expr, Term, Time};
+pub use knowledge::{AtomRanges, Knowledge};
+pub use range::Range;
+pub use recurrence::Line;
+pub use rewrite::Memo;
+pub use shape::Shape;

@@ -1,0 +1,214 @@
+//! Base facts as the input relations of the stages. Unreachable code is left out.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::facts::{self, Flag};
+use crate::model::{Block, Edge, Function, Value, rows_with};
+use crate::rules::forms::Forms;
+use crate::rules::ranges::Ranges;
+use crate::rules::structure::Structure;
+
+/// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
+const MAX_FOLLOWED: usize = 20_000;
+
+/// A column of a base relation, as the rules see it.
+pub(super) trait Lift<'a> {
+    type Lifted;
+
+    /// `None` for what lies in unreachable code.
+    fn lift(self, function: &'a Function<'a>) -> Option<Self::Lifted>;
+}
+
+impl<'a> Lift<'a> for facts::Value {
+    type Lifted = Value<'a>;
+
+    fn lift(self, function: &'a Function<'a>) -> Option<Value<'a>> {
+        Some(function.value(self)).filter(|value| value.is_live())
+    }
+}
+
+impl<'a> Lift<'a> for facts::Block {
+    type Lifted = Block<'a>;
+
+    fn lift(self, function: &'a Function<'a>) -> Option<Block<'a>> {
+        Some(function.block(self)).filter(|block| block.is_reachable())
+    }
+}
+
+macro_rules! lift_unchanged {
+    ($($type:ty),*) => {$(
+        impl<'a> Lift<'a> for $type {
+            type Lifted = Self;
+
+            fn lift(self, _: &'a Function<'a>) -> Option<Self> {
+                Some(self)
+            }
+        }
+    )*};
+}
+
+lift_unchanged!(u32, u64, u128, i128, Flag, facts::Symbol, facts::BinaryOp, facts::UnaryOp, facts::Predicate);
+lift_unchanged!(facts::Memory, facts::Effect, facts::AccessKind);
+
+macro_rules! lift_rows {
+    ($(($($column:ident $index:tt),+))*) => {$(
+        impl<'a, $($column: Lift<'a>),+> Lift<'a> for ($($column,)+) {
+            type Lifted = ($($column::Lifted,)+);
+
+            fn lift(self, function: &'a Function<'a>) -> Option<Self::Lifted> {
+                Some(($(self.$index.lift(function)?,)+))
+            }
+        }
+    )*};
+}
+
+lift_rows!((A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4));
+
+pub(super) fn lifted<'a, Row: Lift<'a> + Copy>(
+    function: &'a Function<'a>,
+    rows: &'a [Row],
+) -> impl Iterator<Item = Row::Lifted> {
+    rows.iter().filter_map(move |row| row.lift(function))
+}
+
+fn phi_inputs<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Value<'a>, Edge<'a>, Value<'a>)> {
+    lifted(function, &function.facts.phi_input)
+        .filter_map(|(phi, from, input)| Some((phi, from.to(phi.block()?), input)))
+}
+
+pub(super) fn structure<'a>(function: &'a Function<'a>) -> Structure<'a> {
+    let facts = function.facts;
+    let edges = lifted(function, &facts.edge).filter(|(from, _)| from.innermost_loop().is_some());
+    let is_eventful = |flag: Flag| matches!(flag, Flag::MayNotReturn | Flag::Volatile | Flag::Atomic);
+    let mut rules = Structure::default();
+    rules.natural_loop = function.loops().map(|l| (l,)).collect();
+    rules.edge = edges.map(|(from, to)| (from.to(to),)).collect();
+    rules.branch = lifted(function, &facts.branch).collect();
+    rules.switch = lifted(function, &facts.switch).collect();
+    rules.switch_case = lifted(function, &facts.switch_case).collect();
+    rules.dead_end = lifted(function, &facts.dead_end).collect();
+    rules.latch_must_progress = lifted(function, &facts.latch_must_progress).collect();
+    rules.logic = lifted(function, &facts.binary).filter(|row| row.0.width() == 1).collect();
+    rules.unary = lifted(function, &facts.unary).collect();
+    rules.compare = lifted(function, &facts.compare).collect();
+    rules.select = lifted(function, &facts.select).collect();
+    rules.phi_input = phi_inputs(function).collect();
+    rules.overflow = lifted(function, &facts.overflow).collect();
+    if !rules.overflow.is_empty() {
+        add_checked_operations(function, &mut rules);
+    }
+    rules.assume = lifted(function, &facts.assume).collect();
+    rules.flag = lifted(function, &facts.flag).filter(|row| is_eventful(row.1)).collect();
+    rules.memory_effect =
+        lifted(function, &facts.memory_effect).filter(|row| row.0.innermost_loop().is_some()).collect();
+    rules.declared_range = lifted(function, &facts.declared_range).collect();
+    rules.alignment = lifted(function, &facts.alignment).collect();
+    rules
+}
+
+fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<'a>) {
+    let checked: FxHashSet<_> = rules.overflow.iter().map(|&(_, op, _, x, y)| (op, x, y)).collect();
+    rules.guarded_operation = lifted(function, &function.facts.binary)
+        .filter(|&(_, op, x, y)| checked.contains(&(op, x, y)))
+        .collect();
+    let results: FxHashSet<Value<'a>> = rules.guarded_operation.iter().map(|row| row.0).collect();
+    let by_phis = rules.phi_input.iter().map(|&(_, edge, input)| (input, edge));
+    let users =
+        function.live_values().filter(|user| !user.is_phi()).filter_map(|user| Some((user, user.block()?)));
+    let by_others = users
+        .flat_map(|(user, block)| user.operands().into_iter().map(move |operand| (operand, block.to(block))));
+    rules.use_on = by_phis.chain(by_others).filter(|row| results.contains(&row.0)).collect();
+}
+
+/// Also says whether some phi is in a loop too large to be followed.
+pub(super) fn ranges<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> (Ranges<'a>, bool) {
+    let facts = function.facts;
+    let mut rules = Ranges::default();
+    rules.binary = lifted(function, &facts.binary).collect();
+    rules.unary = structure.unary.iter().copied().filter(|row| row.0.is_integer()).collect();
+    rules.compare = structure.compare.clone();
+    rules.select = structure.select.iter().copied().filter(|row| row.0.is_integer()).collect();
+    rules.phi_input = structure.phi_input.iter().copied().filter(|row| row.0.is_integer()).collect();
+    rules.phi = rules.phi_input.iter().map(|row| (row.0,)).dedup().collect();
+
+    let mut blocks = vec![0; function.flow.loops.len()];
+    function
+        .flow
+        .graph
+        .order()
+        .iter()
+        .flat_map(|&block| function.block(block).loops())
+        .for_each(|l| blocks[l.id.index()] += 1);
+    let header_phis =
+        rules.phi.iter().filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).collect_vec();
+    for phis in header_phis
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|phis| phis.len() * blocks[phis[0].0.id.index()] <= MAX_FOLLOWED)
+    {
+        rules.followed.extend(phis);
+    }
+    schedule(function, &mut rules);
+    let is_cut = rules.followed.len() < header_phis.len();
+    (rules, is_cut)
+}
+
+/// Gives each value the operand that has its turn last.
+fn schedule<'a>(function: &'a Function<'a>, rules: &mut Ranges<'a>) {
+    let mut uses: Vec<(Value<'a>, Value<'a>)> = Vec::new();
+    uses.extend(rules.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
+    uses.extend(rules.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
+    uses.extend(rules.select.iter().flat_map(|&(v, c, x, y)| [(v, c), (v, x), (v, y)]));
+    uses.extend(rules.unary.iter().map(|&(v, _, x)| (v, x)));
+    uses.extend(rules.phi_input.iter().filter(|row| !row.1.is_retreating()).map(|&(v, _, x)| (v, x)));
+    let mut users = uses.chunk_by(|a, b| a.0 == b.0).collect_vec();
+    users.sort_by_cached_key(|uses| (uses[0].0.block().map(Block::time), uses[0].0.position()));
+    let mut turns = vec![0u32; function.facts.value.len()];
+    for uses in users {
+        let &(user, last) =
+            uses.iter().max_by_key(|(_, operand)| turns[operand.id.index()]).expect("a user has an operand");
+        turns[user.id.index()] = turns[last.id.index()] + 1;
+        match turns[last.id.index()] {
+            0 => rules.due.push((user,)),
+            _ => rules.waits_for.push((user, last)),
+        }
+    }
+}
+
+pub(super) fn forms<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> Forms<'a> {
+    let facts = function.facts;
+    let mut rules = Forms::default();
+    rules.scalar = function.live_values().filter(|value| value.is_scalar()).map(|value| (value,)).collect();
+    rules.binary = lifted(function, &facts.binary).collect();
+    rules.unary = structure.unary.clone();
+    rules.compare = structure.compare.clone();
+    rules.choice = structure.choice.clone();
+    rules.asked = structure.headroom.iter().map(|row| (row.2,)).collect();
+    for (pointer, base, offset) in lifted(function, &facts.gep) {
+        let terms = rows_with(&facts.gep_index, pointer.id, |row| row.0);
+        if let Ok(count) = u8::try_from(terms.len()) {
+            rules.gep.push((pointer, base, offset, count));
+            rules
+                .gep_term
+                .extend((0..count).zip(terms).map(|(n, row)| (pointer, n, function.value(row.2), row.3)));
+        }
+    }
+    let mut is_described = vec![false; facts.value.len()];
+    let (choices, cycles) =
+        (structure.choice.iter().map(|row| row.0), structure.cyclic_phi.iter().map(|row| row.0));
+    choices.chain(cycles).for_each(|value| is_described[value.id.index()] = true);
+    for inputs in structure.phi_input.chunk_by(|a, b| a.0 == b.0) {
+        let (phi, distinct) = (inputs[0].0, inputs.iter().map(|row| row.2).sorted().dedup());
+        if inputs[0].1.to.headed_loop().is_some() {
+            rules.carried_input.extend(distinct.map(|input| (phi, input)));
+        } else if !is_described[phi.id.index()] {
+            let distinct = distinct.collect_vec();
+            if let Ok(count) = u8::try_from(distinct.len()) {
+                rules
+                    .merge_input
+                    .extend((0..count).zip(distinct).map(|(n, input)| (phi, n, input, n + 1 == count)));
+            }
+        }
+    }
+    rules
+}

@@ -1,0 +1,56 @@
+//! Runs the stages of the rules on one function, and gathers what they find.
+
+mod aliasing;
+mod evolution;
+mod findings;
+mod inputs;
+mod pairs;
+mod stages;
+
+use bumpalo::Bump;
+pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
+pub use stages::{Stage, Stopwatch};
+
+use crate::algebra::Algebra;
+use crate::facts::FunctionFacts;
+use crate::model::Function;
+use crate::rules::structure::Structure;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Also trust type-based and scoped alias metadata.
+    pub strict_aliasing: bool,
+}
+
+/// All that is known of one function. The forms and ranges of values are asked of `function`'s handles.
+pub struct Analysis<'a> {
+    pub function: &'a Function<'a>,
+    pub options: Options,
+    /// Indexed by loop, so that outer loops come before their inner ones.
+    pub loops: Vec<LoopFindings<'a>>,
+    /// Indexed by the accesses' numbers.
+    pub accesses: Vec<AccessFindings<'a>>,
+    /// Nearby pairs that have a verdict, in order.
+    pub aliases: Vec<AliasFinding<'a>>,
+    /// The limits that made some answers less precise.
+    pub limits: Vec<Limit>,
+    structure: Structure<'a>,
+}
+
+/// Analyses one function's normalized facts. The findings live only as long as the call of `consume`.
+pub fn analyze<R>(facts: &FunctionFacts, options: Options, consume: impl FnOnce(&Analysis<'_>) -> R) -> R {
+    analyze_timed(facts, options, &Stopwatch::default(), consume)
+}
+
+/// Like `analyze`, and adds the time of each stage to the stopwatch.
+pub fn analyze_timed<R>(
+    facts: &FunctionFacts,
+    options: Options,
+    stopwatch: &Stopwatch,
+    consume: impl FnOnce(&Analysis<'_>) -> R,
+) -> R {
+    let arena = Bump::with_capacity(facts.value.len() * 128);
+    let algebra = Algebra::new(&arena, facts.value.len());
+    let function = Function::new(facts, &algebra);
+    consume(&findings::gather(&function, options, stopwatch))
+}

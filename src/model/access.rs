@@ -1,0 +1,88 @@
+//! A stretch of memory that an instruction touches.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use super::handles::{Block, Loop, Value};
+use crate::algebra::Expr;
+use crate::facts::AccessKind::{self, Load, MemcpyRead, MemmoveRead};
+
+pub struct Touch<'a> {
+    /// Tells the touches of one function apart. Those of real accesses count from 0, in the IR's order.
+    pub number: u32,
+    pub instruction: Value<'a>,
+    pub block: Block<'a>,
+    /// `None` for a pointer that is handed to a call, or that a user asks about: anything in its object.
+    pub kind: Option<AccessKind>,
+    pub pointer: Value<'a>,
+    /// The closed form of the pointer at the instruction.
+    pub address: Expr<'a>,
+    /// The bytes touched from the pointer on are at least this many.
+    pub least_size: u64,
+    /// And at most this many. `None` if they may also lie before the pointer.
+    pub greatest_size: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Access<'a>(&'a Touch<'a>);
+
+impl<'a> Access<'a> {
+    pub fn new(touch: Touch<'a>) -> Self {
+        Access(touch.instruction.function.algebra.arena().alloc(touch))
+    }
+
+    pub fn size(self) -> Option<u64> {
+        self.greatest_size.filter(|&size| size == self.least_size)
+    }
+
+    pub fn may_write(self) -> bool {
+        !matches!(self.kind, Some(Load | MemcpyRead | MemmoveRead))
+    }
+
+    /// The loops around the access, innermost first.
+    pub fn loops(self) -> impl Iterator<Item = Loop<'a>> {
+        self.block.loops()
+    }
+}
+
+impl<'a> Deref for Access<'a> {
+    type Target = Touch<'a>;
+
+    fn deref(&self) -> &Touch<'a> {
+        self.0
+    }
+}
+
+impl PartialEq for Access<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Access<'_> {}
+
+impl Hash for Access<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.number.hash(state);
+    }
+}
+
+impl Ord for Access<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.number.cmp(&other.number)
+    }
+}
+
+impl PartialOrd for Access<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Access<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "access {}", self.number)
+    }
+}

@@ -1,0 +1,187 @@
+//! Looks up the comparisons that hold at a place, among those that the guard rules found.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::function::{Function, rows_with};
+use super::handles::{Block, Edge, Loop, Value};
+use crate::algebra::{Atom, Comparison, Expr, Knowledge, Memo, Range};
+use crate::facts::Predicate;
+
+/// Only this many guards are used at a place, and for a value: the nearest.
+const NEAREST_AT_A_PLACE: usize = 24;
+const NEAREST_OF_A_VALUE: usize = 16;
+
+type Guard<'a> = Comparison<Value<'a>>;
+
+pub struct Guards<'a> {
+    /// In the order of their blocks' times.
+    of_blocks: Vec<(Block<'a>, Guard<'a>)>,
+    of_edges: Vec<(Edge<'a>, Guard<'a>)>,
+    /// Each guard under both its sides, in the order of values and then of times.
+    of_values: Vec<(Block<'a>, Guard<'a>)>,
+    is_guarded: Vec<bool>,
+    /// For each block, the nearest dominator that has guards, itself included.
+    nearest: Vec<Option<Block<'a>>>,
+    knowledge: RefCell<FxHashMap<Place<'a>, Rc<Knowledge<'a>>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place<'a> {
+    Entry(Loop<'a>),
+    Block(Block<'a>),
+}
+
+impl<'a> Function<'a> {
+    pub fn set_guards(
+        &'a self,
+        mut of_blocks: Vec<(Block<'a>, Guard<'a>)>,
+        mut of_edges: Vec<(Edge<'a>, Guard<'a>)>,
+    ) {
+        of_blocks.sort_by_key(|(block, _)| block.time());
+        of_edges.sort_by_key(|&(edge, _)| edge);
+        let mut of_values: Vec<(Block<'a>, Guard<'a>)> = (of_blocks.iter())
+            .flat_map(|&(block, guard)| guard.both_ways().map(|guard| (block, guard)))
+            .filter(|(_, guard)| guard.left.constant().is_none())
+            .collect();
+        of_values.sort_by_key(|(_, guard)| guard.left);
+        let mut is_guarded = vec![false; self.outlines.len()];
+        of_values.iter().for_each(|(_, guard)| is_guarded[guard.left.id.index()] = true);
+        let mut nearest = vec![None; self.facts.block.len()];
+        of_blocks.iter().for_each(|&(block, _)| nearest[block.id.index()] = Some(block));
+        for &block in self.flow.graph.order() {
+            let above = self.flow.dominators.immediate(block).and_then(|above| nearest[above.index()]);
+            nearest[block.index()] = nearest[block.index()].or(above);
+        }
+        let knowledge = RefCell::default();
+        self.guards.get_or_init(|| Guards { of_blocks, of_edges, of_values, is_guarded, nearest, knowledge });
+    }
+
+    fn guards(&self) -> &Guards<'a> {
+        self.guards.get().expect("the guard rules run first")
+    }
+
+    /// To be called when forms or ranges have changed.
+    pub fn forget_knowledge(&self) {
+        self.guards().knowledge.borrow_mut().clear();
+    }
+
+    fn knowledge(&'a self, place: Place<'a>) -> Rc<Knowledge<'a>> {
+        let gather = || {
+            let (guards, innermost): (Vec<Guard<'a>>, _) = match place {
+                Place::Block(block) => (block.guards().collect(), block.innermost_loop()),
+                Place::Entry(entered) => (entered.entry_guards(), entered.parent()),
+            };
+            let mut knowledge = Knowledge::new(&self.ranges);
+            for guard in guards.into_iter().rev() {
+                let comparison = guard.map(|side| self.closed(side.form(), innermost));
+                if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
+                    knowledge.learn_range(comparison.left, guard.left.range());
+                    knowledge.learn_range(comparison.right, guard.right.range());
+                    knowledge.learn(comparison);
+                }
+            }
+            Rc::new(knowledge)
+        };
+        Rc::clone(self.guards().knowledge.borrow_mut().entry(place).or_insert_with(gather))
+    }
+
+    /// What holds everywhere.
+    pub fn known(&'a self) -> Knowledge<'a> {
+        Knowledge::new(&self.ranges)
+    }
+}
+
+impl<'a> Block<'a> {
+    /// The guards that hold in the block, nearest first.
+    pub fn guards(self) -> impl Iterator<Item = Guard<'a>> {
+        let guards = self.function.guards();
+        let nearest = |block: Block<'a>| guards.nearest[block.id.index()];
+        std::iter::successors(nearest(self), move |block| nearest(block.immediate_dominator()?))
+            .flat_map(|block| rows_with(&guards.of_blocks, block.time(), |(block, _)| block.time()))
+            .map(|&(_, guard)| guard)
+            .take(NEAREST_AT_A_PLACE)
+    }
+
+    /// What holds of closed forms in the block.
+    pub fn known(self) -> Rc<Knowledge<'a>> {
+        self.function.knowledge(Place::Block(self))
+    }
+}
+
+impl<'a> Edge<'a> {
+    /// The guards that hold as the edge is taken, nearest first.
+    pub fn guards(self) -> impl Iterator<Item = Guard<'a>> {
+        self.own_guards().chain(self.from.guards())
+    }
+
+    /// The expression, with the outcome put in for each comparison that one of `guards` decides.
+    pub fn decided<I: Iterator<Item = Guard<'a>>>(self, expr: Expr<'a>, guards: fn(Self) -> I) -> Expr<'a> {
+        let outcome = |atom: Atom<'a>| {
+            let tested = self.from.function.value_of(atom).filter(|it| it.width() == 1)?.comparison()?;
+            let decides = |it: &Guard<'a>| *it == tested || *it == tested.negated();
+            let guard = guards(self).flat_map(Comparison::both_ways).find(decides)?;
+            Some(expr.algebra().constant(u128::from(guard == tested), 1))
+        };
+        expr.rewritten(&outcome, &Memo::default())
+    }
+
+    /// The guards that the edge's own branch gives.
+    pub fn own_guards(self) -> impl Iterator<Item = Guard<'a>> {
+        let rows = rows_with(&self.from.function.guards().of_edges, self, |&(edge, _)| edge);
+        rows.iter().map(|&(_, guard)| guard).take(NEAREST_AT_A_PLACE)
+    }
+}
+
+impl<'a> Loop<'a> {
+    fn entry_guards(self) -> Vec<Guard<'a>> {
+        let header = self.header();
+        let entries: Vec<Block<'a>> = header.predecessors().filter(|&block| !self.contains(block)).collect();
+        match entries[..] {
+            [only] => only.to(header).guards().collect(),
+            _ => header.immediate_dominator().into_iter().flat_map(Block::guards).collect(),
+        }
+    }
+
+    /// What holds of closed forms whenever the loop is entered.
+    pub fn known(self) -> Rc<Knowledge<'a>> {
+        self.function.knowledge(Place::Entry(self))
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The range of this value as an operand of `user`.
+    pub fn range_at(self, user: Value<'a>) -> Range {
+        self.narrowed_in(self.range(), user.block())
+    }
+
+    /// A range of this value, narrowed by the guards that hold in a block.
+    pub fn narrowed_in(self, range: Range, block: Option<Block<'a>>) -> Range {
+        let guards = self.function.guards();
+        let Some(block) = block.filter(|_| guards.is_guarded[self.id.index()]) else { return range };
+        let own = rows_with(&guards.of_values, self, |(_, guard)| guard.left);
+        let earlier = &own[..own.partition_point(|(guarded, _)| guarded.time() <= block.time())];
+        let nearest = &earlier[earlier.len().saturating_sub(NEAREST_OF_A_VALUE)..];
+        let holding = nearest.iter().filter(|(guarded, _)| guarded.dominates(block));
+        self.narrowed_by(range, holding.map(|&(_, guard)| guard))
+    }
+
+    /// A range of this value, narrowed by the guards that hold as an edge is taken.
+    pub fn narrowed_on(self, range: Range, edge: Edge<'a>) -> Range {
+        if self.constant().is_some() {
+            return range;
+        }
+        self.narrowed_by(self.narrowed_in(range, Some(edge.from)), edge.own_guards())
+    }
+
+    /// A range of this value, narrowed by those of some comparisons that speak of it.
+    pub fn narrowed_by(self, range: Range, guards: impl IntoIterator<Item = Guard<'a>>) -> Range {
+        let own = guards.into_iter().flat_map(Comparison::both_ways).filter(|guard| guard.left == self);
+        // `ne` only bites at the end of an interval, so it goes last.
+        let mut own: smallvec::SmallVec<[Guard<'a>; 4]> = own.collect();
+        own.sort_by_key(|guard| guard.predicate == Predicate::Ne);
+        own.into_iter().fold(range, |range, guard| range.satisfying(guard.predicate, &guard.right.range()))
+    }
+}

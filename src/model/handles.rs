@@ -1,0 +1,262 @@
+//! Ids that know their function, so that a rule can ask `v.has(Nsw)` or `l.contains(b)`.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::function::{Function, Outline};
+use crate::algebra::{AtomKind, Counter, Expr, Range, Sign, Time, bits};
+use crate::facts::{self, Attribute, Flag, Width};
+use crate::flow;
+
+#[derive(Clone, Copy)]
+pub struct Handle<'a, Id> {
+    pub id: Id,
+    pub function: &'a Function<'a>,
+}
+
+pub type Value<'a> = Handle<'a, facts::Value>;
+pub type Block<'a> = Handle<'a, facts::Block>;
+pub type Loop<'a> = Handle<'a, flow::Loop>;
+
+impl<'a> Value<'a> {
+    fn outline(self) -> &'a Outline {
+        &self.function.outlines[self.id.index()]
+    }
+
+    /// As the IR spells it; empty for constants and instructions without a result.
+    pub fn name(self) -> &'a str {
+        self.function.text(self.function.facts.value[self.id.index()].1)
+    }
+
+    pub fn width(self) -> Width {
+        self.outline().width
+    }
+
+    pub fn is_scalar(self) -> bool {
+        self.width() != 0
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.outline().is_pointer
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.is_scalar() && !self.is_pointer()
+    }
+
+    pub fn has(self, flag: Flag) -> bool {
+        self.outline().flags & 1 << flag as u16 != 0
+    }
+
+    pub fn is(self, attribute: Attribute) -> bool {
+        self.outline().attributes & 1 << attribute as u8 != 0
+    }
+
+    pub fn constant(self) -> Option<u128> {
+        self.outline().constant
+    }
+
+    pub fn signed_constant(self) -> Option<i128> {
+        self.constant().map(|constant| bits::signed(constant, self.width()))
+    }
+
+    /// `None` unless the value is an instruction.
+    pub fn block(self) -> Option<Block<'a>> {
+        self.outline().place.map(|(block, _)| self.function.block(block))
+    }
+
+    /// The position of an instruction in its block.
+    pub fn position(self) -> u32 {
+        self.outline().place.map_or(0, |(_, position)| position)
+    }
+
+    pub fn is_live(self) -> bool {
+        self.block().is_none_or(Block::is_reachable)
+    }
+
+    pub fn innermost_loop(self) -> Option<Loop<'a>> {
+        self.block()?.innermost_loop()
+    }
+
+    /// The loops around an instruction, innermost first.
+    pub fn loops(self) -> impl Iterator<Item = Loop<'a>> {
+        std::iter::successors(self.innermost_loop(), |inner| inner.parent())
+    }
+
+    /// The scalar as an expression that says nothing of how it is computed.
+    pub fn atom(self) -> Expr<'a> {
+        let algebra = self.function.algebra;
+        let kind = match (self.constant(), self.block()) {
+            (Some(bits), _) => return algebra.constant(bits, self.width()),
+            (_, Some(block)) => AtomKind::Value(self.id, block.time()),
+            _ if self.name().is_empty() => AtomKind::Nameless(self.id),
+            _ => AtomKind::Value(self.id, Time::default()),
+        };
+        algebra.atom(kind, self.width())
+    }
+
+    /// The best range that earlier stages have found.
+    pub fn range(self) -> Range {
+        self.function.ranges.of(self.id)
+    }
+
+    /// Records that the value is in the range wherever it is not poison. Always true, so that a rule can
+    /// say it as a condition.
+    pub fn lies_in(self, range: Range) -> bool {
+        self.function.ranges.narrow(self.id, &range);
+        true
+    }
+
+    /// The signs in which the instruction's flags say that it does not wrap.
+    pub fn exact_signs(self) -> impl Iterator<Item = Sign> {
+        Sign::BOTH.into_iter().filter(move |sign| self.has(sign.no_wrap_flag()))
+    }
+}
+
+impl<'a> Block<'a> {
+    pub fn name(self) -> &'a str {
+        self.function.text(self.function.facts.block[self.id.index()].1)
+    }
+
+    pub fn is_reachable(self) -> bool {
+        self.function.flow.graph.is_reachable(self.id)
+    }
+
+    pub fn time(self) -> Time {
+        Time::of_rank(self.function.flow.graph.rank(self.id))
+    }
+
+    pub fn predecessors(self) -> impl ExactSizeIterator<Item = Block<'a>> {
+        self.function.flow.graph.predecessors(self.id).iter().map(move |&id| self.function.block(id))
+    }
+
+    pub fn dominates(self, other: Block<'a>) -> bool {
+        self.function.flow.dominators.dominates(self.id, other.id)
+    }
+
+    pub fn immediate_dominator(self) -> Option<Block<'a>> {
+        self.function.flow.dominators.immediate(self.id).map(|id| self.function.block(id))
+    }
+
+    /// The blocks whose immediate dominator this is.
+    pub fn dominated_children(self) -> impl Iterator<Item = Block<'a>> {
+        self.function.flow.dominators.children(self.id).iter().map(move |&id| self.function.block(id))
+    }
+
+    pub fn innermost_loop(self) -> Option<Loop<'a>> {
+        self.function.flow.loops.innermost(self.id).map(|id| self.function.natural_loop(id))
+    }
+
+    /// The loops around the block, innermost first.
+    pub fn loops(self) -> impl Iterator<Item = Loop<'a>> {
+        std::iter::successors(self.innermost_loop(), |inner| inner.parent())
+    }
+
+    pub fn headed_loop(self) -> Option<Loop<'a>> {
+        self.function.flow.loops.headed_by(self.id).map(|id| self.function.natural_loop(id))
+    }
+
+    pub fn to(self, to: Block<'a>) -> Edge<'a> {
+        Edge { from: self, to }
+    }
+}
+
+impl<'a> Loop<'a> {
+    pub fn header(self) -> Block<'a> {
+        self.function.block(self.function.flow.loops.header(self.id))
+    }
+
+    pub fn parent(self) -> Option<Loop<'a>> {
+        self.function.flow.loops.parent(self.id).map(|id| self.function.natural_loop(id))
+    }
+
+    pub fn depth(self) -> u32 {
+        self.function.flow.loops.depth(self.id)
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.function.flow.loops.is_leaf(self.id)
+    }
+
+    pub fn contains(self, block: Block<'a>) -> bool {
+        self.function.flow.loops.contains(self.id, block.id)
+    }
+
+    pub fn defines(self, value: Value<'a>) -> bool {
+        value.block().is_some_and(|block| self.contains(block))
+    }
+
+    pub fn latches(self) -> impl ExactSizeIterator<Item = Block<'a>> {
+        self.function.flow.loops.latches(self.id).iter().map(move |&id| self.function.block(id))
+    }
+
+    /// Whether every iteration that is followed by another runs the block.
+    pub fn always_runs(self, block: Block<'a>) -> bool {
+        self.latches().all(|latch| block.dominates(latch))
+    }
+
+    pub fn counter(self) -> Counter {
+        Counter { of: self.id, header: self.header().time() }
+    }
+
+    /// The best constant bound on the back edges taken that earlier stages have found.
+    pub fn most_back_edges(self) -> Option<u128> {
+        self.function.ranges.most_back_edges(self.id)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Edge<'a> {
+    pub from: Block<'a>,
+    pub to: Block<'a>,
+}
+
+impl<'a> Edge<'a> {
+    /// Every cycle has such an edge; in a natural loop it is a back edge.
+    pub fn is_retreating(self) -> bool {
+        self.from.function.flow.graph.is_retreating(self.from.id, self.to.id)
+    }
+
+    /// Whether every path to the edge's target takes the edge.
+    pub fn dominates_its_target(self) -> bool {
+        self.to.immediate_dominator() == Some(self.from)
+            && self.to.predecessors().all(|other| other == self.from || self.to.dominates(other))
+    }
+
+    pub fn dominates(self, other: Edge<'a>) -> bool {
+        self == other || self.to.dominates(other.from) && self.dominates_its_target()
+    }
+}
+
+impl<Id: PartialEq> PartialEq for Handle<'_, Id> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<Id: Eq> Eq for Handle<'_, Id> {}
+
+impl<Id: Hash> Hash for Handle<'_, Id> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl<Id: Ord> Ord for Handle<'_, Id> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl<Id: Ord> PartialOrd for Handle<'_, Id> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<Id: fmt::Debug> fmt::Debug for Handle<'_, Id> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id.fmt(out)
+    }
+}

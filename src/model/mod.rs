@@ -1,0 +1,17 @@
+//! What rules talk about: handles on a function's values, blocks and loops, and what earlier stages found.
+
+mod access;
+mod assumption;
+mod function;
+mod guards;
+mod handles;
+pub mod index;
+mod instruction;
+mod reading;
+mod solutions;
+
+pub use access::{Access, Touch};
+pub use assumption::{Assumed, Assumption};
+pub use function::{Function, rows_with};
+pub use handles::{Block, Edge, Loop, Value};
+pub use reading::{Reading, View};

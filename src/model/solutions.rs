@@ -1,0 +1,93 @@
+//! Closed forms: what an open form becomes when solved phis and the counts of finished loops are put in.
+
+use rustc_hash::FxHashMap;
+
+use super::function::Function;
+use super::handles::{Loop, Value};
+use crate::algebra::{Atom, AtomKind, Expr, Memo};
+
+pub(super) struct Solutions<'a> {
+    of_atoms: FxHashMap<Atom<'a>, Expr<'a>>,
+    /// For each loop, its counter after it has ended.
+    last_counters: Vec<Option<Expr<'a>>>,
+    /// By the innermost loop of the place, which decides the loops that are finished there.
+    memos: Vec<Memo<'a>>,
+}
+
+impl Solutions<'_> {
+    pub fn new(loops: usize) -> Self {
+        let memos = (0..=loops).map(|_| Memo::default()).collect();
+        Solutions { of_atoms: FxHashMap::default(), last_counters: vec![None; loops], memos }
+    }
+}
+
+impl<'a> Function<'a> {
+    /// Records equalities, of which the first for an atom stands. Says whether any was new.
+    pub fn solve(&self, equalities: &[(Atom<'a>, Expr<'a>)]) -> bool {
+        let known = self.solutions.borrow().of_atoms.len();
+        for &(atom, solution) in equalities {
+            self.solutions.borrow_mut().of_atoms.entry(atom).or_insert(solution);
+        }
+        let is_news = self.solutions.borrow().of_atoms.len() > known;
+        self.forget_closed_forms_if(is_news)
+    }
+
+    /// Records the counters of loops after their end. Says whether any was new.
+    pub fn finish(&self, last_counters: &[(Loop<'a>, Expr<'a>)]) -> bool {
+        let mut is_news = false;
+        for &(ended, counter) in last_counters {
+            is_news |=
+                self.solutions.borrow_mut().last_counters[ended.id.index()].replace(counter) != Some(counter);
+        }
+        self.forget_closed_forms_if(is_news)
+    }
+
+    pub fn is_solved(&self, atom: Atom<'a>) -> bool {
+        self.solutions.borrow().of_atoms.contains_key(&atom)
+    }
+
+    fn forget_closed_forms_if(&self, is_news: bool) -> bool {
+        if is_news {
+            self.solutions.borrow_mut().memos.fill_with(Memo::default);
+            self.forget_knowledge();
+        }
+        is_news
+    }
+
+    /// The closed form at a place whose innermost loop is `place`.
+    pub fn closed(&self, expr: Expr<'a>, place: Option<Loop<'a>>) -> Expr<'a> {
+        let solutions = self.solutions.borrow();
+        if solutions.of_atoms.is_empty() {
+            return expr;
+        }
+        let replacement = |atom: Atom<'a>| match atom.kind() {
+            AtomKind::Binomial(counter, order) => {
+                let is_running = place.is_some_and(|place| self.flow.loops.encloses(counter.of, place.id));
+                solutions.last_counters[counter.of.index()]
+                    .filter(|_| !is_running)?
+                    .choose(order, atom.width())
+            }
+            _ => solutions.of_atoms.get(&atom).copied(),
+        };
+        expr.rewritten(&replacement, &solutions.memos[place.map_or(0, |place| place.id.index() + 1)])
+    }
+}
+
+impl<'a> Loop<'a> {
+    /// The closed form in this loop, outside its inner ones.
+    pub fn closed(self, expr: Expr<'a>) -> Expr<'a> {
+        self.function.closed(expr, Some(self))
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The closed form where the value is defined.
+    pub fn evolution(self) -> Expr<'a> {
+        self.closed_here(self.form())
+    }
+
+    /// The closed form of an expression at this instruction.
+    pub fn closed_here(self, expr: Expr<'a>) -> Expr<'a> {
+        self.function.closed(expr, self.innermost_loop())
+    }
+}
