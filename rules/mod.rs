@@ -8,6 +8,7 @@
 mod aggregators;
 pub mod aliases;
 pub mod counts;
+pub mod decompositions;
 pub mod forms;
 pub mod hopes;
 pub mod ranges;

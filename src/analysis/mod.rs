@@ -1,6 +1,7 @@
 //! Runs the stages of the rules on one function, and gathers what they find.
 
 mod aliasing;
+mod decomposition;
 mod evolution;
 mod findings;
 mod inputs;
@@ -8,6 +9,7 @@ mod pairs;
 mod stages;
 
 use bumpalo::Bump;
+pub use decomposition::Placement;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
 pub use stages::{Stage, Stopwatch};
 

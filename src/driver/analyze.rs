@@ -4,7 +4,6 @@ use super::{Diagnostic, Observer, Program, Relations};
 use crate::analysis;
 use crate::facts::FunctionFacts;
 use crate::facts::directory::Shard;
-use crate::flow::Flow;
 use crate::report::{self, Format, Summary};
 
 /// A text report on more loops or more functions than this starts with a summary.
@@ -41,13 +40,21 @@ pub fn analyze(
     let has_many_functions = selected.len() > SUMMARY_THRESHOLD;
     let wants_rows = relations.is_some();
     let task = |facts: &FunctionFacts| {
-        let loop_count = if is_text && !has_many_functions { Flow::of(facts).loops.len() } else { 0 };
         analysis::analyze(facts, request.options, |analysis| {
             let rows = || Relations::shard(facts, analysis, request.input_name);
+            // Among many functions, the summary speaks for those without loops.
+            let is_left_out = is_text
+                && has_many_functions
+                && analysis.loops.is_empty()
+                && !analysis.function.has_stray_cycle();
             Ok(Analyzed {
-                text: report::render(analysis, request.format, request.input_name),
+                text: if is_left_out {
+                    String::new()
+                } else {
+                    report::render(analysis, request.format, request.input_name)
+                },
                 summary: is_text.then(|| Summary::of(analysis)),
-                loop_count,
+                loop_count: analysis.loops.len(),
                 shard: wants_rows.then(rows).transpose()?,
             })
         })

@@ -1,0 +1,61 @@
+//! Expressions as flat relations: each has exactly one shape, whose parts are expressions again.
+//!
+//! Terminates: a part is smaller than its whole, or a recurrence of lower order.
+
+use crate::algebra::Counter;
+use crate::rules::prelude::*;
+
+pub fn cast(atom: Atom<'_>) -> Option<(UnaryOp, Expr<'_>)> {
+    match atom.kind() {
+        AtomKind::Extension(Signed, x) => Some((Sext, x)),
+        AtomKind::Extension(Unsigned, x) => Some((Zext, x)),
+        AtomKind::Truncation(x) => Some((Trunc, x)),
+        _ => None,
+    }
+}
+
+/// The recurrence with this start and these differences.
+pub fn recurrence<'a>(counter: Counter, differences: &[Expr<'a>]) -> Expr<'a> {
+    let start = differences[0];
+    let binomial = |order: u8| start.algebra().atom(AtomKind::Binomial(counter, order), start.width());
+    (1..).zip(&differences[1..]).fold(start, |sum, (order, &difference)| sum + difference * binomial(order))
+}
+
+ascent::ascent_source! { flat:
+    relation constant(Expr<'a>, u128);
+    constant(e, number) <-- expression(e), if let Some(number) = e.constant();
+
+    relation atomic(Expr<'a>, Atom<'a>);
+    atomic(e, atom) <-- expression(e), if let Some(atom) = e.as_atom();
+
+    relation opaque(Expr<'a>, crate::facts::Value);
+    opaque(e, v) <-- atomic(e, atom), if let AtomKind::Value(v, _) | AtomKind::Nameless(v) = atom.kind();
+
+    /// The value of a load that is assumed not to change in the loop.
+    relation steady(Expr<'a>, crate::facts::Value, crate::flow::Loop);
+    steady(e, v, counter.of) <-- atomic(e, atom), if let AtomKind::Steady(v, counter) = atom.kind();
+
+    relation cast(Expr<'a>, UnaryOp, Expr<'a>);
+    cast(e, op, x), expression(x) <-- atomic(e, atom), if let Some((op, x)) = flat::cast(*atom);
+
+    relation operation(Expr<'a>, BinaryOp, Expr<'a>, Expr<'a>);
+    operation(e, op, x, y), expression(x), expression(y) <--
+        atomic(e, atom), if let AtomKind::Operation(op, x, y) = atom.kind();
+
+    relation sum_operand(Expr<'a>, /* position */ usize, Expr<'a>);
+    sum_operand(e, position, x), expression(x) <--
+        expression(e), if let crate::algebra::Shape::Sum(operands) = e.shape(),
+        for (position, x) in operands.into_iter().enumerate();
+
+    relation product(Expr<'a>, /* coefficient */ u128);
+    relation product_factor(Expr<'a>, /* position */ usize, Expr<'a>);
+    product(e, coefficient), product_factor(e, position, x), expression(x) <--
+        expression(e), if let crate::algebra::Shape::Product(coefficient, factors) = e.shape(),
+        for (position, x) in factors.into_iter().enumerate();
+
+    // {a,+,b,+,c} = {a,+,{b,+,c}}
+    relation recurrence(Expr<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>, crate::flow::Loop);
+    recurrence(e, start, step, counter.of), expression(start), expression(step) <--
+        expression(e), if let crate::algebra::Shape::Recurrence(counter, differences) = e.shape(),
+        let (start, step) = (differences[0], flat::recurrence(counter, &differences[1..]));
+}

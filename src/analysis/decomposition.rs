@@ -1,0 +1,48 @@
+//! Runs the decomposition rules on demand, so that a report pays only for what it shows.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Analysis;
+use super::inputs::lifted;
+use crate::algebra::Expr;
+use crate::model::{Access, Value};
+use crate::rules::decompositions::Decompositions;
+
+/// An address as a base pointer, if it has one, plus an offset in bytes.
+#[derive(Clone, Copy)]
+pub struct Placement<'a> {
+    pub base: Option<Value<'a>>,
+    pub offset: Expr<'a>,
+}
+
+impl<'a> Analysis<'a> {
+    /// The placement of each access, in their order.
+    pub fn placements(&self, accesses: impl IntoIterator<Item = Access<'a>>) -> Vec<Placement<'a>> {
+        let accesses = accesses.into_iter().collect_vec();
+        let mut rules = Decompositions::default();
+        rules.access = accesses.iter().unique().map(|&access| (access,)).collect();
+        rules.run();
+        let bases: FxHashMap<_, _> = rules.access_base.into_iter().collect();
+        let offsets: FxHashMap<_, _> = rules.access_offset.into_iter().collect();
+        accesses.iter().map(|it| Placement { base: bases.get(it).copied(), offset: offsets[it] }).collect()
+    }
+
+    /// The linear decompositions of the values, and the flat relations of the expressions.
+    pub fn decompose(
+        &self,
+        values: impl IntoIterator<Item = Value<'a>>,
+        expressions: impl IntoIterator<Item = Expr<'a>>,
+    ) -> Decompositions<'a> {
+        let (function, facts) = (self.function, self.function.facts);
+        let mut rules = Decompositions::default();
+        rules.asked = values.into_iter().unique().map(|value| (value,)).collect();
+        rules.expression = expressions.into_iter().unique().map(|expr| (expr,)).collect();
+        rules.binary = lifted(function, &facts.binary).collect();
+        rules.unary = lifted(function, &facts.unary).collect();
+        rules.gep = lifted(function, &facts.gep).collect();
+        rules.gep_index = lifted(function, &facts.gep_index).collect();
+        rules.run();
+        rules
+    }
+}

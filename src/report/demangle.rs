@@ -1,0 +1,34 @@
+//! The names of functions and globals as their source spells them.
+
+/// `name` is spelled as in the IR. One that is not mangled only loses its sigil and quotes.
+pub fn demangle(name: &str) -> String {
+    // `\01` tells LLVM to add no prefix of the platform's.
+    let symbol = name.trim_start_matches('@').trim_matches('"').trim_start_matches("\\01");
+    rust(symbol).or_else(|| cpp(symbol)).unwrap_or_else(|| symbol.to_owned())
+}
+
+fn rust(symbol: &str) -> Option<String> {
+    let is_mangled = symbol.starts_with('_');
+    rustc_demangle::try_demangle(symbol).ok().filter(|_| is_mangled).map(|name| format!("{name:#}"))
+}
+
+fn cpp(symbol: &str) -> Option<String> {
+    // Without the prefix, `f` would be read as the type `float`.
+    let mangled = Some(symbol).filter(|it| it.starts_with("_Z") || it.starts_with("__Z"))?;
+    let options = cpp_demangle::DemangleOptions::new().no_return_type();
+    cpp_demangle::Symbol::new(mangled).ok()?.demangle_with_options(&options).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::demangle;
+
+    #[test]
+    fn each_language_gets_its_own_spelling() {
+        assert_eq!(demangle("@f"), "f");
+        assert_eq!(demangle("@_Zbroken"), "_Zbroken");
+        assert_eq!(demangle("@_ZN5image4blitEPiS0_"), "image::blit(int*, int*)");
+        assert_eq!(demangle("@\"_ZN4grid3sum17h0123456789abcdefE\""), "grid::sum");
+        assert_eq!(demangle("@_RNvCs1234_4grid3sum"), "grid::sum");
+    }
+}

@@ -1,0 +1,40 @@
+//! One column of one derived row.
+
+use crate::algebra::Expr;
+use crate::facts::{AccessKind, BinaryOp, UnaryOp};
+use crate::model::{Access, Block, Loop, Value};
+use crate::rules::aliases::{Rule, Verdict};
+use crate::rules::counts::Method;
+use crate::rules::reasons::{Cause, Class};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cell<'a> {
+    Signed(i128),
+    Unsigned(u128),
+    Word(&'static str),
+    /// Gets its id once all expressions are known.
+    Expr(Expr<'a>),
+}
+
+macro_rules! cells {
+    ($($($type:ty),+ => |$it:ident| $cell:expr;)*) => {$($(
+        impl<'a> From<$type> for Cell<'a> {
+            fn from($it: $type) -> Self {
+                $cell
+            }
+        }
+    )+)*};
+}
+
+cells! {
+    i128 => |it| Cell::Signed(it);
+    u8, u32 => |it| Cell::Unsigned(it.into());
+    u128 => |it| Cell::Unsigned(it);
+    usize => |it| Cell::Unsigned(it as u128);
+    Expr<'a> => |it| Cell::Expr(it);
+    Value<'a>, Block<'a> => |it| it.id.0.into();
+    Loop<'a> => |it| it.header().into();
+    Access<'a> => |it| it.number.into();
+    &'static str => |it| Cell::Word(it);
+    AccessKind, BinaryOp, UnaryOp, Cause, Class, Method, Rule, Verdict => |it| Cell::Word(it.into());
+}

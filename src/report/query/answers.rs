@@ -1,0 +1,221 @@
+//! Verdicts on pairs of accesses, with both decompositions, in each format.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::analysis::{AliasFinding, Analysis, Placement};
+use crate::model::{Access, Value};
+use crate::report::derived::cast_of;
+use crate::report::text::accesses::{address, kind_and_size, whereabouts};
+use crate::report::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
+use crate::report::wording::{Wording, printable, rule_phrase};
+use crate::report::{Format, Notation, table};
+use crate::rules::aliases::Verdict;
+use crate::rules::decompositions::Index;
+
+const CSV_HEADER: &str = "function,first,first_location,first_decomposition,second,second_location,\
+    second_decomposition,verdict,scope,rule,by_metadata\n";
+
+/// What every verdict speaks of.
+const SCOPE: &str = "one_iteration";
+
+struct Side<'a> {
+    access: Access<'a>,
+    placement: Placement<'a>,
+    /// The pointer is the base, plus the constant, plus the indices.
+    base: Value<'a>,
+    constant: i128,
+    indices: Vec<Index<'a>>,
+}
+
+struct Answer<'s, 'a> {
+    sides: [&'s Side<'a>; 2],
+    /// `None` is "may".
+    finding: Option<AliasFinding<'a>>,
+}
+
+pub fn render<'a>(
+    analysis: &Analysis<'a>,
+    wording: &Wording<'a>,
+    pairs: &[(Access<'a>, Access<'a>)],
+    format: Format,
+) -> String {
+    let accesses = pairs.iter().flat_map(|&(a, b)| [a, b]).unique().collect_vec();
+    let parts = analysis.decompose(accesses.iter().map(|it| it.pointer), []);
+    let side = |(&access, placement): (&Access<'a>, Placement<'a>)| {
+        let pointer = access.pointer;
+        let (_, base, constant) =
+            parts.pointer_base.iter().copied().find(|row| row.0 == pointer).unwrap_or((pointer, pointer, 0));
+        let indices = parts.pointer_index.iter().filter(|row| row.0 == pointer).map(|row| row.1).collect();
+        (access, Side { access, placement, base, constant, indices })
+    };
+    let sides: rustc_hash::FxHashMap<_, _> =
+        accesses.iter().zip(analysis.placements(accesses.clone())).map(side).collect();
+    let answers =
+        pairs.iter().map(|&(a, b)| Answer { sides: [&sides[&a], &sides[&b]], finding: analysis.alias(a, b) });
+    let function = analysis.function.facts.function_name();
+    match format {
+        Format::Text => answers.map(|it| it.text(wording)).join("\n"),
+        Format::Jsonl => answers.map(|it| it.json(function, wording)).collect(),
+        Format::Csv => CSV_HEADER.to_owned() + &table::records(answers.map(|it| it.cells(function, wording))),
+    }
+}
+
+impl<'a> Side<'a> {
+    /// In the IR's names, with each cast shown: `%a + 4*sext(%i) + 8`.
+    fn decomposition(&self) -> String {
+        let name = |value: Value<'a>| match (value.name(), value.signed_constant()) {
+            (_, Some(number)) => number.to_string(),
+            ("", _) => "?".to_owned(),
+            (name, _) => printable(name),
+        };
+        let sign = |number: i128| if number < 0 { '-' } else { '+' };
+        let mut text = name(self.base);
+        for &Index { scale, value, cast } in &self.indices {
+            let index = cast.map_or_else(|| name(value), |(op, _)| format!("{op}({})", name(value)));
+            text += &format!(" {} {}*{index}", sign(scale), scale.unsigned_abs());
+        }
+        if self.constant != 0 {
+            text += &format!(" {} {}", sign(self.constant), self.constant.unsigned_abs());
+        }
+        text
+    }
+
+    fn text(&self, label: &str, wording: &Wording<'a>) -> String {
+        let access = self.access;
+        let address = address(wording, access, self.placement);
+        let title = match access.kind {
+            Some(_) => format!(
+                "{} at {address}  {}",
+                kind_and_size(access),
+                paint(FAINT, whereabouts(wording, access))
+            ),
+            None => format!("anything reached through {address}"),
+        };
+        let pointer = match (printable(access.pointer.name()), self.decomposition()) {
+            (name, parts) if name.is_empty() || name == parts => parts,
+            (name, parts) => format!("{name} = {parts}"),
+        };
+        format!("{}  {title}\n   pointer {pointer}\n", paint(STRONG, label))
+    }
+
+    fn entry(&self, wording: &Wording<'a>) -> SideEntry<'a> {
+        let access = self.access;
+        let real = access.kind.map(|_| access);
+        let index = |&index: &Index<'a>| {
+            let (cast, bits) = cast_of(index);
+            IndexEntry { scale: index.scale.to_string(), value: index.value.name(), cast, bits }
+        };
+        SideEntry {
+            kind: access.kind.map_or("pointer", Into::into),
+            block: real.map(|it| it.block.name()),
+            index: real.map(|it| it.instruction.position()),
+            location: self.location(wording),
+            size: access.size(),
+            pointer: access.pointer.name(),
+            address: (!access.address.is_nameless())
+                .then(|| Notation::pointer(access.block.function, access.address).to_string()),
+            base: self.base.name(),
+            constant: self.constant.to_string(),
+            indices: self.indices.iter().map(index).collect(),
+        }
+    }
+
+    fn location(&self, wording: &Wording<'a>) -> Option<String> {
+        self.access.kind.and(wording.place_of(self.access.instruction)).map(|it| it.full())
+    }
+}
+
+impl<'a> Answer<'_, 'a> {
+    fn verdict(&self) -> &'static str {
+        self.finding.map_or("may", |it| it.verdict.into())
+    }
+
+    fn rule(&self) -> Option<&'static str> {
+        self.finding.map(|it| it.rule.into())
+    }
+
+    fn is_by_metadata(&self) -> bool {
+        self.finding.is_some_and(|it| it.rule.trusts_metadata())
+    }
+
+    fn text(&self, wording: &Wording<'a>) -> String {
+        let verdict = match self.finding.map(|it| it.verdict) {
+            Some(Verdict::No) => paint(GOOD, "no alias: A and B do not overlap"),
+            Some(Verdict::Must) => paint(BAD, "must alias: A and B have the same address"),
+            Some(Verdict::Partial) => paint(BAD, "partial alias: A and B overlap, from different addresses"),
+            None => paint(DOUBTFUL, "may alias: A and B may overlap"),
+        };
+        let why = match self.finding.zip(self.rule()) {
+            Some((finding, name)) => {
+                format!("{} {}", rule_phrase(finding.rule), paint(FAINT, format!("(rule {name})")))
+            }
+            None => "no rule tells them apart".to_owned(),
+        };
+        let [first, second] = self.sides;
+        let (first, second) = (first.text("A", wording), second.text("B", wording));
+        let mut text = format!("{first}{second}{verdict} within one iteration\n   because {why}\n");
+        if self.is_by_metadata() {
+            text += &format!("   {}\n", paint(DOUBTFUL, "this rests on --assume strict-aliasing"));
+        }
+        text
+    }
+
+    fn json(&self, function: &'a str, wording: &Wording<'a>) -> String {
+        let [first, second] = self.sides.map(|it| it.entry(wording));
+        let (verdict, rule, by_metadata) = (self.verdict(), self.rule(), self.is_by_metadata());
+        let entry = AnswerEntry { function, first, second, verdict, scope: SCOPE, rule, by_metadata };
+        serde_json::to_string(&entry).expect("all keys are strings") + "\n"
+    }
+
+    fn cells(&self, function: &str, wording: &Wording<'a>) -> Vec<String> {
+        let side = |it: &Side<'a>| {
+            let kind = it.access.kind.map_or("pointer", Into::into);
+            [kind.to_owned(), it.location(wording).unwrap_or_default(), it.decomposition()]
+        };
+        let outcome = [self.verdict(), SCOPE, self.rule().unwrap_or_default()].map(str::to_owned);
+        let function = printable(&crate::report::demangle(function));
+        itertools::chain![
+            [function],
+            self.sides.into_iter().flat_map(side),
+            outcome,
+            [self.is_by_metadata().to_string()]
+        ]
+        .collect()
+    }
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct AnswerEntry<'a> {
+    function: &'a str,
+    first: SideEntry<'a>,
+    second: SideEntry<'a>,
+    verdict: &'static str,
+    scope: &'static str,
+    rule: Option<&'static str>,
+    by_metadata: bool,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct SideEntry<'a> {
+    kind: &'static str,
+    block: Option<&'a str>,
+    index: Option<u32>,
+    location: Option<String>,
+    size: Option<u64>,
+    pointer: &'a str,
+    address: Option<String>,
+    base: &'a str,
+    constant: String,
+    indices: Vec<IndexEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct IndexEntry<'a> {
+    scale: String,
+    value: &'a str,
+    cast: &'static str,
+    bits: u8,
+}

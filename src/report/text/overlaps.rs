@@ -1,0 +1,31 @@
+//! The arrays of a loop that may overlap.
+
+use itertools::Itertools;
+
+use super::style::{DOUBTFUL, paint};
+use crate::analysis::LoopFindings;
+use crate::report::wording::Wording;
+
+/// Further pairs are only counted.
+const LISTED_PAIRS: usize = 8;
+
+pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<String> {
+    let arrays = findings.may_overlap.iter().flat_map(|&(a, b)| [a, b]).unique();
+    let names: rustc_hash::FxHashMap<_, _> = arrays.map(|array| (array, wording.name(array))).collect();
+    // No `restrict` can part two reloads of one pointer.
+    let distinct = findings.may_overlap.iter().filter(|&&(a, b)| !wording.are_reloads(a, b));
+    let pairs =
+        distinct.map(|(a, b)| (&names[a], &names[b])).unique_by(|&(a, b)| (a.min(b), a.max(b))).collect_vec();
+    if pairs.is_empty() {
+        return Vec::new();
+    }
+    let (listed, others) = pairs.split_at(pairs.len().min(LISTED_PAIRS));
+    let group = |group: &[(&String, &String)]| {
+        format!("{} with {}", group[0].0, group.iter().map(|it| it.1).join(", "))
+    };
+    let mut list = listed.chunk_by(|a, b| a.0 == b.0).map(group).join("; ");
+    if !others.is_empty() {
+        list += &format!("; and {} more", others.len());
+    }
+    vec![format!("{} {list}", paint(DOUBTFUL, "may overlap, unless declared restrict:"))]
+}

@@ -1,0 +1,207 @@
+//! Expressions as a person writes them: `a + 8*n*i + 8*k`, `max(n, 0)`.
+
+use itertools::Itertools;
+
+use super::simplify::{is_extension_telling, simplified, uncut};
+use super::{Wording, printable};
+use crate::algebra::{Atom, AtomKind, Counter, Expr, Sign, Term, bits};
+use crate::facts::BinaryOp::{self, *};
+use crate::facts::Width;
+use crate::model::{Loop, Value};
+
+/// How many loads without a name are spelled out inside each other.
+const MAX_LOAD_DEPTH: u32 = 2;
+
+/// A longer address, in bytes, says less than the name of its load.
+const MAX_LOAD_ADDRESS: usize = 48;
+
+/// How loosely the outermost operator of a text binds.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    Word,
+    Product,
+    Quotient,
+    Sum,
+    Bitwise,
+}
+
+struct Text(String, Binding);
+
+impl Text {
+    /// In parentheses, if it binds more loosely than this.
+    fn within(self, loosest: Binding) -> String {
+        if self.1 > loosest { format!("({})", self.0) } else { self.0 }
+    }
+}
+
+struct Writer<'w, 'a> {
+    wording: &'w Wording<'a>,
+    /// The innermost loop in which the formula is read.
+    place: Option<Loop<'a>>,
+    /// All the values in the formula.
+    values: Vec<Value<'a>>,
+    load_depth: u32,
+}
+
+impl<'a> Wording<'a> {
+    /// The expression as it reads in a loop, or outside all loops.
+    pub fn formula(&self, expr: Expr<'a>, place: Option<Loop<'a>>) -> String {
+        Writer::new(self, expr, place, 0).sum(expr).0
+    }
+
+    /// What follows a base: ` + 4*i`, ` - 8`, or nothing.
+    pub fn displacement(&self, offset: Expr<'a>, place: Option<Loop<'a>>) -> String {
+        let text = Writer::new(self, offset, place, 0).sum(offset).within(Binding::Sum);
+        match text.strip_prefix('-') {
+            Some(rest) => format!(" - {rest}"),
+            None if text == "0" => String::new(),
+            None => format!(" + {text}"),
+        }
+    }
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    fn new(wording: &'w Wording<'a>, expr: Expr<'a>, place: Option<Loop<'a>>, load_depth: u32) -> Self {
+        let values =
+            expr.atoms_within(|_| true).into_iter().filter_map(|atom| wording.function.value_of(atom));
+        Writer { wording, place, values: values.collect(), load_depth }
+    }
+
+    fn sum(&self, expr: Expr<'a>) -> Text {
+        let expr = simplified(self.wording.with_variables(expr, self.place));
+        let signed = |bits| if expr.width() == 1 { bits as i128 } else { bits::signed(bits, expr.width()) };
+        let order = |term: &&Term<'a>| (!self.is_base(term), expr.product_of(1, term.factors).time());
+        let mut terms = expr
+            .terms()
+            .iter()
+            .sorted_by_key(order)
+            .map(|it| (signed(it.coefficient), it.factors))
+            .collect_vec();
+        if expr.constant_term() != 0 || terms.is_empty() {
+            terms.push((signed(expr.constant_term()), &[]));
+        }
+        // `n - i` reads better than `-i + n`.
+        if let Some(positive) = terms.iter().position(|term| term.0 > 0) {
+            terms[..=positive].rotate_right(1);
+        }
+        if let [(coefficient @ 0.., factors)] = terms[..] {
+            return self.product(coefficient.unsigned_abs(), factors);
+        }
+        let mut text = String::new();
+        for (coefficient, factors) in terms {
+            text += match (text.is_empty(), coefficient < 0) {
+                (true, true) => "-",
+                (true, false) => "",
+                (false, true) => " - ",
+                (false, false) => " + ",
+            };
+            text += &self.product(coefficient.unsigned_abs(), factors).within(Binding::Quotient);
+        }
+        Text(text, Binding::Sum)
+    }
+
+    fn is_base(&self, term: &Term<'a>) -> bool {
+        matches!(term.factors[0].kind(), AtomKind::Value(id, _) | AtomKind::Steady(id, _)
+            if term.coefficient == 1 && self.wording.function.value(id).is_pointer())
+    }
+
+    fn product(&self, coefficient: u128, factors: &[Atom<'a>]) -> Text {
+        match (coefficient, factors) {
+            (_, []) => Text(coefficient.to_string(), Binding::Word),
+            (1, &[only]) => self.atom(only),
+            _ => {
+                let number = (coefficient != 1).then(|| coefficient.to_string());
+                let factors = factors.iter().map(|&atom| self.atom(atom).within(Binding::Product));
+                Text(number.into_iter().chain(factors).join("*"), Binding::Product)
+            }
+        }
+    }
+
+    fn atom(&self, atom: Atom<'a>) -> Text {
+        match atom.kind() {
+            AtomKind::Value(id, _) | AtomKind::Steady(id, _) | AtomKind::Nameless(id) => {
+                Text(self.value(self.wording.function.value(id)), Binding::Word)
+            }
+            AtomKind::Binomial(counter, order) => match (self.counter(counter, atom.width()), order) {
+                (k, 1) => Text(k, Binding::Word),
+                (k, 2) => Text(format!("{k}*({k} - 1)/2"), Binding::Quotient),
+                (k, _) => Text(format!("choose({k}, {order})"), Binding::Word),
+            },
+            AtomKind::Extension(sign, x) if is_extension_telling(x) => self.cast(sign, x.width(), uncut(x)),
+            AtomKind::Extension(_, x) => self.sum(x),
+            AtomKind::Truncation(x) => self.cast(Sign::Signed, atom.width(), x),
+            AtomKind::Operation(op, x, y) => self.operation(op, x, y),
+        }
+    }
+
+    fn cast(&self, sign: Sign, width: Width, operand: Expr<'a>) -> Text {
+        let operand = self.sum(operand);
+        match (sign, width) {
+            (Sign::Signed, _) => Text(format!("i{width}({})", operand.0), Binding::Word),
+            (Sign::Unsigned, 8 | 16..) => Text(format!("u{width}({})", operand.0), Binding::Word),
+            (Sign::Unsigned, _) => {
+                Text(format!("{} & {}", operand.within(Binding::Word), bits::mask(width)), Binding::Bitwise)
+            }
+        }
+    }
+
+    fn operation(&self, op: BinaryOp, x: Expr<'a>, y: Expr<'a>) -> Text {
+        let operand = |it: Expr<'a>| match it.constant() {
+            Some(number) if matches!(op, Udiv | Urem | Umin | Umax) => {
+                Text(number.to_string(), Binding::Word)
+            }
+            _ => self.sum(it),
+        };
+        let commutes = matches!(op, And | Or | Xor | Smin | Smax | Umin | Umax);
+        let [x, y] = if commutes && x.constant().is_some() { [y, x] } else { [x, y] }.map(operand);
+        let (symbol, binding) = match op {
+            Mul => ("*", Binding::Product),
+            Udiv | Sdiv => ("/", Binding::Quotient),
+            Urem | Srem => (" % ", Binding::Bitwise),
+            Shl => (" << ", Binding::Bitwise),
+            Lshr | Ashr => (" >> ", Binding::Bitwise),
+            And => (" & ", Binding::Bitwise),
+            Or => (" | ", Binding::Bitwise),
+            Xor => (" ^ ", Binding::Bitwise),
+            Smin | Umin => return Text(format!("min({}, {})", x.0, y.0), Binding::Word),
+            Smax | Umax => return Text(format!("max({}, {})", x.0, y.0), Binding::Word),
+            _ => return Text(format!("{op}({}, {})", x.0, y.0), Binding::Word),
+        };
+        Text(format!("{}{symbol}{}", x.within(Binding::Product), y.within(Binding::Word)), binding)
+    }
+
+    fn counter(&self, counter: Counter, width: Width) -> String {
+        let l = self.wording.function.natural_loop(counter.of);
+        let is_running = self.place.is_some_and(|place| l.contains(place.header()));
+        if let Some(name) = self.wording.plain_counter(l, width).filter(|_| is_running) {
+            return name.to_owned();
+        }
+        self.wording.has_shown_counter.set(true);
+        let number = self.wording.loop_number(l);
+        if is_running { number } else { format!("last({number})") }
+    }
+
+    fn value(&self, value: Value<'a>) -> String {
+        let wording = self.wording;
+        if let Some(induction) = wording.inductions_around(self.place).find(|it| it.phi == value) {
+            return induction.name.clone();
+        }
+        let Some(name) = wording.source_name(value) else {
+            return self.load(value).unwrap_or_else(|| wording.plain_name(value));
+        };
+        // A variable has many values, which only the IR tells apart.
+        let mut others =
+            wording.inductions_around(self.place).map(|it| it.phi).chain(self.values.iter().copied());
+        let is_ambiguous = others.any(|other| other != value && wording.source_name(other) == Some(name));
+        printable(&if is_ambiguous { format!("{name}{{{}}}", value.name()) } else { name.to_owned() })
+    }
+
+    /// Whoever has no source names reads the IR, and is better served by its names.
+    fn load(&self, value: Value<'a>) -> Option<String> {
+        let is_wanted =
+            self.load_depth < MAX_LOAD_DEPTH && !self.wording.function.facts.source_name.is_empty();
+        let address = self.wording.loads.get(&value).filter(|_| is_wanted)?.address;
+        let text = Writer::new(self.wording, address, self.place, self.load_depth + 1).sum(address).0;
+        (text.len() <= MAX_LOAD_ADDRESS).then(|| format!("load({text})"))
+    }
+}

@@ -1,0 +1,93 @@
+//! Findings in a person's words: the source's names and lines, and formulae as one would write them.
+//!
+//! All text from the input passes through `printable` here.
+
+mod formula;
+mod induction;
+mod names;
+mod phrases;
+mod places;
+mod simplify;
+
+use std::cell::Cell;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use induction::Induction;
+pub use names::printable;
+pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
+
+use crate::analysis::Analysis;
+use crate::facts::AccessKind;
+use crate::model::{Access, Block, Function, Loop, Value};
+
+pub struct Wording<'a> {
+    function: &'a Function<'a>,
+    /// Indexed by loop.
+    loops: Vec<NamedLoop<'a>>,
+    loads: FxHashMap<Value<'a>, Access<'a>>,
+    has_shown_counter: Cell<bool>,
+}
+
+#[derive(Clone, Default)]
+struct NamedLoop<'a> {
+    /// From 1, in the order of the text report.
+    number: usize,
+    /// The blocks from which the loop can be left.
+    exits: Vec<Block<'a>>,
+    /// The one that names the loop comes first.
+    inductions: Vec<Induction<'a>>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(analysis: &Analysis<'a>) -> Self {
+        let function = analysis.function;
+        let loads =
+            analysis.accesses.iter().map(|it| it.access).filter(|it| it.kind == Some(AccessKind::Load));
+        let mut wording = Wording {
+            function,
+            loops: vec![NamedLoop::default(); analysis.loops.len()],
+            loads: loads.map(|load| (load.instruction, load)).collect(),
+            has_shown_counter: Cell::new(false),
+        };
+        for &(from, to) in &function.facts.edge {
+            let (from, to) = (function.block(from), function.block(to));
+            from.loops()
+                .filter(|l| !l.contains(to))
+                .for_each(|l| wording.loops[l.id.index()].exits.push(from));
+        }
+        let path =
+            |l: &Loop<'a>| l.header().loops().map(Loop::header).collect_vec().into_iter().rev().collect_vec();
+        let phis = function.facts.phi_input.iter().map(|row| function.value(row.0)).dedup();
+        let phis = phis.filter_map(|phi| Some((phi.block()?.headed_loop()?, phi))).into_group_map();
+        for (number, l) in (1..).zip(function.loops().sorted_by_cached_key(path)) {
+            wording.loops[l.id.index()].number = number;
+            wording.loops[l.id.index()].inductions =
+                wording.inductions(l, phis.get(&l).map_or(&[], Vec::as_slice));
+        }
+        wording
+    }
+
+    fn named(&self, l: Loop<'a>) -> &NamedLoop<'a> {
+        &self.loops[l.id.index()]
+    }
+
+    pub fn loop_number(&self, l: Loop<'a>) -> String {
+        format!("#{}", self.named(l).number)
+    }
+
+    /// Its induction variable, or else its number.
+    pub fn loop_name(&self, l: Loop<'a>) -> String {
+        self.named(l).inductions.first().map_or_else(|| self.loop_number(l), |it| it.name.clone())
+    }
+
+    pub fn can_leave_from(&self, l: Loop<'a>, block: Block<'a>) -> bool {
+        self.named(l).exits.contains(&block)
+    }
+
+    /// Whether some formula so far has a loop's number in place of a variable.
+    pub fn has_shown_counter(&self) -> bool {
+        self.has_shown_counter.get()
+    }
+}

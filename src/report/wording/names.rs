@@ -1,0 +1,73 @@
+//! What to call a value.
+
+use super::Wording;
+use crate::model::{Value, rows_with};
+use crate::report::demangle;
+
+/// The text with escapes for all that a terminal would obey and not show.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+impl<'a> Wording<'a> {
+    pub(super) fn source_name(&self, value: Value<'a>) -> Option<&'a str> {
+        let rows = rows_with(&self.function.facts.source_name, value.id, |row| row.0);
+        rows.first().map(|row| self.function.text(row.1))
+    }
+
+    /// The demangled name of the function that the instruction calls, without its parameters.
+    pub(super) fn callee(&self, call: Value<'a>) -> Option<String> {
+        let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
+        let name = demangle(self.function.text(row.1));
+        let end = name.rfind('(').filter(|&end| end > 0).unwrap_or(name.len());
+        (end > 0).then(|| printable(&name[..end]))
+    }
+
+    /// The source's name, or else the IR's.
+    pub(super) fn plain_name(&self, value: Value<'a>) -> String {
+        match (self.source_name(value), value.name(), value.signed_constant()) {
+            (Some(name), ..) => printable(name),
+            (_, _, Some(0)) if value.is_pointer() => "null".to_owned(),
+            (_, _, Some(number)) => number.to_string(),
+            (_, "", _) => "?".to_owned(),
+            (_, name, _) if name.starts_with("@_") => printable(&demangle(name)),
+            (_, name, _) => printable(name),
+        }
+    }
+
+    /// Like `plain_name`, but a load that the source does not name is told by its address.
+    pub fn name(&self, value: Value<'a>) -> String {
+        self.formula(value.atom(), value.innermost_loop())
+    }
+
+    /// Whether both are loads of what the source calls by one name.
+    pub fn are_reloads(&self, first: Value<'a>, second: Value<'a>) -> bool {
+        let (Some(a), Some(b)) = (self.loads.get(&first), self.loads.get(&second)) else { return false };
+        a.address == b.address || self.name(first) == self.name(second)
+    }
+
+    /// An instruction, so that it can be found in the source and in the IR: `v->n (load %3 at a.c:7)`.
+    pub fn instruction(&self, value: Value<'a>) -> String {
+        let mut found = printable(format!("{} {}", value.opcode(), value.name()).trim());
+        match (self.place_of(value), value.block()) {
+            (Some(place), _) => found += &format!(" at {}", place.short()),
+            (None, Some(block)) => found += &format!(" in {}", printable(block.name())),
+            (None, None) => return self.plain_name(value),
+        }
+        let name = Some(value).filter(|it| it.is_scalar()).map(|it| self.name(it));
+        let name = name.filter(|name| !name.starts_with(['%', '?']));
+        match name.or_else(|| self.callee(value).map(|callee| callee + "()")) {
+            Some(name) => format!("{name} ({found})"),
+            None => found,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Classes, causes, assumptions, rules and limits in plain words.
+
+use super::Wording;
+use super::simplify::INT_WIDTH;
+use crate::algebra::{Expr, Sign};
+use crate::analysis::{Conditional, Limit};
+use crate::model::{Assumption, Loop};
+use crate::rules::aliases::Rule;
+use crate::rules::reasons::{Blame, Cause, Class};
+
+pub fn class_phrase(class: Class) -> String {
+    <&str>::from(class).replace('_', " ")
+}
+
+pub fn limit_phrase(limit: Limit) -> &'static str {
+    match limit {
+        Limit::ExpressionSize => "a formula grew too large, so its value stands for itself",
+        Limit::LoopDepth => "the most deeply nested loops were not analysed",
+        Limit::Effort => "the analysis stopped before its answers had settled",
+        Limit::AliasPairs => "there are too many accesses to compare them all",
+    }
+}
+
+pub fn rule_phrase(rule: Rule) -> &'static str {
+    match rule {
+        Rule::ConstantDistance => "the addresses are a constant distance apart",
+        Rule::InvalidPointer => "one pointer is null or undefined",
+        Rule::DistinctObjects => {
+            "they lie in distinct objects: locals, globals, allocations or restrict arguments"
+        }
+        Rule::ArgumentAndLocal => {
+            "an argument cannot point into a local, a new allocation or a restrict argument"
+        }
+        Rule::NotEscaped => "one object's address has not escaped when the other pointer is made",
+        Rule::LargerThanObject => "one access does not fit into the other's object",
+        Rule::DistanceRange => "the range of the distance between them leaves no room for an overlap",
+        Rule::DistanceRemainder => "the distance, modulo a divisor of its scales, keeps them apart",
+        Rule::LeastDistance => "their indices differ, so they are at least one element apart",
+        Rule::GuardedDistance => "the conditions under which they run put one before the other",
+        Rule::EveryAlternative => "it holds for each pointer that a phi or select may choose",
+        Rule::TypeMetadata => "their types may not alias",
+        Rule::ScopeMetadata => "their alias scopes exclude each other",
+    }
+}
+
+/// The stride of a conditional address, if that is affine.
+pub fn conditional_stride<'a>(conditional: &Conditional<'a>) -> Option<Expr<'a>> {
+    let counter = conditional.of.counter();
+    match conditional.answer.coefficients(counter)[..] {
+        [start] => Some(start.number(0)),
+        [_, step] => Some(step).filter(|step| !step.varies_in(counter)),
+        _ => None,
+    }
+}
+
+impl<'a> Wording<'a> {
+    /// A clause about `subject`, which is the exit of a loop or an address.
+    pub fn reason(&self, subject: &str, Blame { cause, culprit }: Blame<'a>) -> String {
+        let culprit = self.instruction(culprit);
+        let obstacle = match cause {
+            Cause::Limit => "a formula past the limit of size",
+            Cause::LinkedStructure => "a walk along a linked structure",
+            Cause::Call => "a call",
+            Cause::LoadedData => "loaded data",
+            Cause::ReloadedValue => "a value that the loop reloads",
+            Cause::ConditionalStep => "a value that changes conditionally",
+            Cause::InnerLoop => "an inner loop that has no count",
+            Cause::NotInteger => "a value that is not an integer",
+            Cause::Nonlinear => "a value that is not linear",
+            Cause::MayWrap => "a narrow counter that may wrap",
+            Cause::ConditionalExit => "a test that some iterations skip",
+            Cause::MayNotEnd => return format!("the loop may never end: {culprit}"),
+        };
+        format!("{subject} depends on {obstacle}: {culprit}")
+    }
+
+    pub fn assumption(&self, assumption: Assumption<'a>) -> String {
+        let formula = |expr| self.formula(expr, Some(assumption.about()));
+        match assumption {
+            Assumption::Unchanged(l, load) => {
+                format!("{} does not change in loop {}", self.name(load), self.loop_number(l))
+            }
+            Assumption::NoWrap(_, line, sign) => {
+                let sign = if sign == Sign::Signed { "a signed" } else { "an unsigned" };
+                format!("{} does not wrap as {sign} {}-bit number", formula(line), line.width())
+            }
+            Assumption::Positive(_, expr) => format!("{} is positive", formula(expr)),
+            Assumption::Multiple(_, expr, of) => format!("{} is a multiple of {of}", formula(expr)),
+        }
+    }
+
+    /// A number of back edges of a loop, which is unsigned, plus `more`.
+    pub fn count(&self, back_edges: Expr<'a>, more: u8, of: Loop<'a>) -> String {
+        if let Some(number) = back_edges.constant() {
+            return number.checked_add(more.into()).map_or_else(|| "2^128".to_owned(), |sum| sum.to_string());
+        }
+        let width = back_edges.width().max(INT_WIDTH);
+        self.formula(back_edges.resized(Sign::Unsigned, width).plus(more.into()), of.parent())
+    }
+}

@@ -1,0 +1,103 @@
+//! Where things are in the source.
+
+use std::fmt::{self, Display, Formatter};
+use std::iter::successors;
+use std::path::Path;
+
+use super::{Wording, printable};
+use crate::facts::Location;
+use crate::model::{Function, Loop, Value, rows_with};
+
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    function: &'a Function<'a>,
+    location: Location,
+    file: &'a str,
+    pub line: u32,
+    pub column: u32,
+    /// The source's name of the function that the line lies in.
+    within: &'a str,
+}
+
+impl<'a> Place<'a> {
+    fn new(function: &'a Function<'a>, location: Location) -> Option<Self> {
+        let &(_, file, line, column, within) =
+            rows_with(&function.facts.location, location, |row| row.0).first()?;
+        Some(Place {
+            function,
+            location,
+            file: function.text(file),
+            line,
+            column,
+            within: function.text(within),
+        })
+    }
+
+    /// This place, and then the calls that it was inlined at, from the inside out.
+    pub fn and_call_sites(self) -> impl Iterator<Item = Place<'a>> {
+        let facts = self.function.facts;
+        let call_site = move |place: &Place<'a>| {
+            Place::new(self.function, rows_with(&facts.inlined_at, place.location, |row| row.0).first()?.1)
+        };
+        successors(Some(self), call_site).take(facts.location.len()).filter(|place| place.line != 0)
+    }
+
+    /// The call in the analysed function itself that this place was inlined at.
+    pub fn outermost_call_site(self) -> Option<Place<'a>> {
+        self.and_call_sites().skip(1).last()
+    }
+
+    /// `file` may leave out leading directories.
+    pub fn is_at(self, file: &str, line: u32) -> bool {
+        self.line == line && Path::new(self.file).ends_with(file)
+    }
+
+    pub fn file(self) -> String {
+        printable(self.file)
+    }
+
+    /// `file:line`, with the file's directories.
+    pub fn full(self) -> String {
+        format!("{}:{}", self.file(), self.line)
+    }
+
+    /// `file:line`, without them.
+    pub fn short(self) -> String {
+        format!("{}:{}", printable(self.file.rsplit(['/', '\\']).next().unwrap_or_default()), self.line)
+    }
+}
+
+impl Display for Place<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.short())?;
+        let Some(call_site) = self.outermost_call_site() else { return Ok(()) };
+        // The arguments of a template can fill many lines.
+        let within = self.within.split('<').next().filter(|name| *name != "operator").unwrap_or(self.within);
+        write!(out, " in {}, inlined at {}", printable(within), call_site.short())
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub fn function_place(&self) -> Option<Place<'a>> {
+        Place::new(self.function, self.function.facts.function_location.first()?.0)
+    }
+
+    pub fn place_of(&self, instruction: Value<'a>) -> Option<Place<'a>> {
+        Place::new(
+            self.function,
+            rows_with(&self.function.facts.located, instruction.id, |row| row.0).first()?.1,
+        )
+    }
+
+    /// Where the front end says that the loop starts, or else where it branches.
+    pub fn loop_place(&self, l: Loop<'a>) -> Option<Place<'a>> {
+        let stated = l.latches().find_map(|latch| {
+            Place::new(
+                self.function,
+                rows_with(&self.function.facts.latch_location, latch.id, |row| row.0).first()?.1,
+            )
+        });
+        let mut blocks = self.named(l).exits.iter().copied().chain(l.latches()).chain([l.header()]);
+        stated.or_else(|| blocks.find_map(|block| self.place_of(block.terminator())))
+    }
+}

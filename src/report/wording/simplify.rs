@@ -1,0 +1,70 @@
+//! Rewrites that bring an expression nearer to its source. The result is for reading only: it equals the
+//! expression as long as the source's own arithmetic does not wrap.
+
+use crate::algebra::{Atom, AtomKind, Expr, Sign, bits};
+use crate::facts::{BinaryOp, Width};
+
+/// Arithmetic that is narrower than C's `int` wraps in everyday use.
+pub const INT_WIDTH: Width = 32;
+
+/// A product of more sums than this is not multiplied out.
+const MAX_EXPANDED_FACTORS: usize = 3;
+
+pub fn simplified(expr: Expr<'_>) -> Expr<'_> {
+    let expr = expr.atoms().fold(expr, |expr, atom| with_remainder(expr, atom).unwrap_or(expr));
+    let expands = expr.terms().iter().all(|term| term.factors.len() <= MAX_EXPANDED_FACTORS);
+    if expands {
+        rebuilt(expr, expr.width(), |atom| unextended(atom).unwrap_or(expr.lift(atom)))
+    } else {
+        expr
+    }
+}
+
+/// The expression without the truncations of its atoms, for a cast around the whole to make.
+pub fn uncut(expr: Expr<'_>) -> Expr<'_> {
+    let cut = |atom| if let AtomKind::Truncation(x) = Atom::kind(atom) { Some(x) } else { None };
+    let Some(width) = expr.atoms().filter_map(cut).map(Expr::width).max() else { return expr };
+    rebuilt(expr, width, |atom| match atom.kind() {
+        AtomKind::Binomial(..) => expr.algebra().atom(atom.kind(), width),
+        _ => cut(atom).unwrap_or(expr.lift(atom)).resized(Sign::Signed, width),
+    })
+}
+
+/// The same sum of products over other factors, which may be wider.
+fn rebuilt<'a>(expr: Expr<'a>, width: Width, factor: impl Fn(Atom<'a>) -> Expr<'a>) -> Expr<'a> {
+    let number = |bits| expr.number(bits).resized(Sign::Signed, width);
+    expr.terms().iter().fold(number(expr.constant_term()), |sum, term| {
+        sum + term.factors.iter().fold(number(term.coefficient), |product, &atom| product * factor(atom))
+    })
+}
+
+/// Whether an extension of this says something that the reader needs: a counter may wrap, or bits are cut.
+pub fn is_extension_telling(operand: Expr<'_>) -> bool {
+    let tells = |atom: Atom<'_>| matches!(atom.kind(), AtomKind::Binomial(..) | AtomKind::Truncation(_));
+    operand.atoms().any(tells) || operand.width() < INT_WIDTH && operand.as_atom().is_none()
+}
+
+/// ext (a + b) as sext a + sext b, so that its terms merge with those around it.
+fn unextended(atom: Atom<'_>) -> Option<Expr<'_>> {
+    let AtomKind::Extension(_, operand) = atom.kind() else { return None };
+    let narrow = simplified(Some(operand).filter(|&it| !is_extension_telling(it))?);
+    let widened =
+        |factor| narrow.algebra().atom(AtomKind::Extension(Sign::Signed, narrow.lift(factor)), atom.width());
+    Some(rebuilt(narrow, atom.width(), widened))
+}
+
+/// x - x / d * d = x % d
+fn with_remainder<'a>(expr: Expr<'a>, quotient: Atom<'a>) -> Option<Expr<'a>> {
+    let (op, x, divisor) = match quotient.kind() {
+        AtomKind::Operation(BinaryOp::Udiv, x, divisor) => (BinaryOp::Urem, x, divisor),
+        AtomKind::Operation(BinaryOp::Sdiv, x, divisor) => (BinaryOp::Srem, x, divisor),
+        _ => return None,
+    };
+    let signed = |bits| bits::signed(bits, expr.width());
+    let leading = divisor.terms().first().map_or(divisor.constant_term(), |term| term.coefficient);
+    let term = expr.terms().iter().find(|term| term.factors.contains(&quotient))?;
+    let multiple = signed(term.coefficient).checked_div(signed(leading))?.wrapping_neg() as u128;
+    let remainder = expr.algebra().atom(AtomKind::Operation(op, x, divisor), expr.width());
+    let candidate = expr.plus_scaled(multiple, remainder - x + expr.lift(quotient) * divisor);
+    (candidate.size() < expr.size()).then_some(candidate)
+}
