@@ -24,7 +24,7 @@ impl<'a> Index<'a> {
             None => (atom, None),
         };
         Some(Index {
-            scale: bits::signed(term.coefficient, atom.width()),
+            scale: if atom.width() == 1 { 1 } else { bits::signed(term.coefficient, atom.width()) },
             value: function.value_of(inner)?,
             cast: op.map(|op| (op, atom.width().abs_diff(inner.width()))),
         })

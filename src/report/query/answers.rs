@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::analysis::{AliasFinding, Analysis, Placement};
 use crate::model::{Access, Value};
 use crate::report::derived::cast_of;
-use crate::report::text::accesses::{address, kind_and_size, whereabouts};
+use crate::report::text::accesses::{address, what, whereabouts};
 use crate::report::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::report::wording::{Wording, printable, rule_phrase};
 use crate::report::{Format, Notation, table};
@@ -87,7 +87,7 @@ impl<'a> Side<'a> {
         let title = match access.kind {
             Some(_) => format!(
                 "{} at {address}  {}",
-                kind_and_size(access),
+                what(wording, access),
                 paint(FAINT, whereabouts(wording, access))
             ),
             None => format!("anything reached through {address}"),

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::provisos;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
-use crate::analysis::{AccessFindings, Movement, Placement};
-use crate::model::Access;
+use crate::analysis::{AccessFindings, Conditional, Movement, Placement};
+use crate::model::{Access, Assumption};
 use crate::report::wording::{Wording, class_phrase, conditional_stride, printable};
-use crate::rules::reasons::Class;
+use crate::rules::reasons::{Blame, Class};
 
 pub fn lines<'a>(
     wording: &Wording<'a>,
@@ -15,7 +15,7 @@ pub fn lines<'a>(
     placement: Placement<'a>,
 ) -> Vec<String> {
     let access = findings.access;
-    let mut title = format!("{} at {}", kind_and_size(access), address(wording, access, placement));
+    let mut title = format!("{} at {}", what(wording, access), address(wording, access, placement));
     let mut details = Vec::new();
     let (regular, irregular): (Vec<&Movement<'a>>, _) =
         findings.movements.iter().partition(|it| it.stride.is_some());
@@ -31,31 +31,49 @@ pub fn lines<'a>(
             details.push(all.iter().map(in_loop).join("; "));
         }
     }
+    let hope = findings.conditional.as_ref();
     for alike in irregular.chunk_by(|a, b| (a.class, a.reason) == (b.class, b.reason)) {
-        let loops = alike.iter().map(|it| wording.loop_name(it.of)).join(", ");
-        let reason = match alike[0].reason.filter(|_| alike[0].class != Class::Polynomial) {
-            Some(reason) => wording.reason("it", reason),
-            None => "the stride changes from one iteration to the next".to_owned(),
-        };
-        details.push(format!("in {loops}: {}; {reason}", paint(BAD, class_phrase(alike[0].class))));
-    }
-    if let Some(conditional) = &findings.conditional {
-        let claim = match conditional_stride(conditional) {
-            Some(stride) if stride.is_zero() => "invariant".to_owned(),
-            Some(stride) => format!("stride {}", wording.formula(stride, Some(conditional.of))),
-            None => "polynomial".to_owned(),
-        };
-        let claim = format!("in {}: {}", wording.loop_name(conditional.of), paint(DOUBTFUL, claim));
-        details.extend(provisos::lines(wording, &claim, conditional));
+        details.extend(obstacle(wording, alike, hope.filter(|it| it.of == alike[0].of)));
     }
     title += &format!("  {}", paint(FAINT, whereabouts(wording, access)));
     std::iter::once(title).chain(details.into_iter().map(|line| format!("  {line}"))).collect()
 }
 
-/// Such as `load 4 B`.
-pub fn kind_and_size(access: Access<'_>) -> String {
+/// Why the address is not affine in some loops, and what it would be in the first of them if all went well.
+fn obstacle<'a>(
+    wording: &Wording<'a>,
+    alike: &[&Movement<'a>],
+    hope: Option<&Conditional<'a>>,
+) -> Vec<String> {
+    let Movement { of, class, reason, .. } = *alike[0];
+    let loops = alike.iter().map(|it| wording.loop_name(it.of)).join(", ");
+    let verdict = format!("in {loops}: {}", paint(BAD, class_phrase(class)));
+    let why = match reason.filter(|_| class != Class::Polynomial) {
+        Some(reason) => format!("{verdict}; {}", wording.reason("it", reason)),
+        None => format!("{verdict}; the stride changes from one iteration to the next"),
+    };
+    let Some(hope) = hope else { return vec![why] };
+    let hoped = paint(
+        DOUBTFUL,
+        match conditional_stride(hope) {
+            Some(stride) if stride.is_zero() => "invariant".to_owned(),
+            Some(stride) => format!("stride {}", wording.formula(stride, Some(of))),
+            None => "polynomial".to_owned(),
+        },
+    );
+    let names_culprit =
+        |it: Blame<'a>| hope.assumptions.iter().any(|row| row.0 == Assumption::Unchanged(of, it.culprit));
+    if alike.len() == 1 && reason.is_some_and(names_culprit) {
+        return provisos::lines(wording, &format!("{verdict}, but {hoped}"), hope);
+    }
+    [vec![why], provisos::lines(wording, &format!("in {}: {hoped}", wording.loop_name(of)), hope)].concat()
+}
+
+/// Such as `load 4 B`, or `load 4 B of s->n`.
+pub fn what<'a>(wording: &Wording<'a>, access: Access<'a>) -> String {
     let kind = access.kind.map_or_else(|| "anything".to_owned(), |kind| kind.to_string().replace('_', " "));
-    kind + &access.size().map(|bytes| format!(" {bytes} B")).unwrap_or_default()
+    let size = access.size().map(|bytes| format!(" {bytes} B")).unwrap_or_default();
+    kind + &size + &wording.member(access.instruction).map(|name| format!(" of {name}")).unwrap_or_default()
 }
 
 /// The base, and then the offset.
@@ -70,9 +88,11 @@ pub fn address<'a>(wording: &Wording<'a>, access: Access<'a>, placement: Placeme
     }
 }
 
-/// The source's line, or else the IR's block.
+/// The source's line; for an access that was moved and has none, that of its block; or else the IR's block.
 pub fn whereabouts<'a>(wording: &Wording<'a>, access: Access<'a>) -> String {
-    wording.place_of(access.instruction).map_or_else(|| printable(access.block.name()), |it| it.to_string())
+    let near = || wording.place_of(access.block.terminator()).map(|place| format!("near {place}"));
+    let place = wording.place_of(access.instruction).map(|place| place.to_string()).or_else(near);
+    place.unwrap_or_else(|| format!("in {}", printable(access.block.name())))
 }
 
 fn stride<'a>(wording: &Wording<'a>, movement: &Movement<'a>) -> String {

@@ -3,29 +3,29 @@
 use super::provisos;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint};
 use crate::algebra::Expr;
-use crate::analysis::LoopFindings;
-use crate::report::wording::Wording;
+use crate::analysis::{LoopFindings, Proof};
+use crate::report::wording::{Testing, Wording};
 
 /// Beside a formula, a constant bound from here on only restates the range of a type.
 const UNTELLING_BOUND: u128 = 1 << 24;
 
 pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<String> {
     let l = findings.of;
-    let is_rotated = l.latches().any(|latch| wording.can_leave_from(l, latch));
-    let note = paint(
-        FAINT,
-        match (is_rotated, wording.can_leave_from(l, l.header())) {
-            (true, _) => "(tests at the bottom: back edges + 1)",
-            (false, true) => "(tests at the top)",
-            (false, false) => "(tests midway: the part before the test runs once more)",
-        },
-    );
+    let note = match wording.testing(l) {
+        Testing::AtTheTop => "(tests at the top)",
+        Testing::Midway => "(tests midway: the part before the test runs once more)",
+        Testing::AtTheBottom => "(tests at the bottom: back edges + 1)",
+    };
+    let (note, is_rotated) = (paint(FAINT, note), wording.testing(l) == Testing::AtTheBottom);
     let runs = |back_edges: Expr<'a>| wording.count(back_edges, is_rotated.into(), l);
     let times = |count: &str| if count == "1" { "time" } else { "times" };
     let most = findings.constant_max.map(|most| runs(l.function.algebra.constant(most, 128)));
     let cap = |formula: Expr<'a>| {
         let is_telling = formula.constant().is_none() && findings.constant_max < Some(UNTELLING_BOUND);
-        most.as_ref().filter(|_| is_telling).map(|most| format!(", at most {most}")).unwrap_or_default()
+        most.as_ref()
+            .filter(|_| is_telling)
+            .map(|most| format!(", never more than {most}"))
+            .unwrap_or_default()
     };
 
     if let Some((count, _)) = findings.count {
@@ -35,10 +35,12 @@ pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Stri
         let text = runs(count);
         return vec![format!("runs {} {}{multiple}{} {note}", paint(GOOD, &text), times(&text), cap(count))];
     }
+    let is_proved = findings.conditional.as_ref().is_some_and(|it| it.proof() == Proof::Proved);
     let mut lines = Vec::new();
     lines.extend(
         findings
             .reason
+            .filter(|_| !is_proved)
             .map(|it| format!("{} {}", paint(BAD, "no exact count:"), wording.reason("the exit", it))),
     );
     if let Some(conditional) = &findings.conditional {

@@ -83,7 +83,7 @@ impl<'a> Tree<'_, 'a> {
         let with_repeats = |paragraph: &Vec<String>| {
             let mut lines = paragraph.clone();
             if let times @ 2.. = repeats[paragraph] {
-                lines[0] += &paint(FAINT, format!(" ({times} times)"));
+                lines[0] += &paint(FAINT, format!(" ×{times}"));
             }
             lines
         };
@@ -93,7 +93,9 @@ impl<'a> Tree<'_, 'a> {
     fn natural_loop(&self, findings: &LoopFindings<'a>) -> Vec<String> {
         let (wording, l) = (self.wording, findings.of);
         let variable = wording.loop_variable(l).map(|it| format!(" over {it}")).unwrap_or_default();
-        let place = wording.loop_place(l).map_or_else(|| printable(l.header().name()), |it| it.to_string());
+        let place = wording
+            .loop_place(l)
+            .map_or_else(|| format!("at {}", printable(l.header().name())), |it| it.to_string());
         let title = format!(
             "{}  {}",
             paint(STRONG, format!("loop {}{variable}", wording.loop_number(l))),

@@ -68,7 +68,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn sum(&self, expr: Expr<'a>) -> Text {
-        let expr = simplified(self.wording.with_variables(expr, self.place));
+        let expr = simplified(self.wording.with_variables(simplified(expr), self.place));
         let signed = |bits| if expr.width() == 1 { bits as i128 } else { bits::signed(bits, expr.width()) };
         let order = |term: &&Term<'a>| (!self.is_base(term), expr.product_of(1, term.factors).time());
         let mut terms = expr
@@ -152,6 +152,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             }
             _ => self.sum(it),
         };
+        // Beside a signed operation, an unsigned one would be misread.
+        let is_signed = |atom: Atom<'a>| matches!(atom.kind(), AtomKind::Operation(Smin | Smax, ..));
+        let is_mixed = matches!(op, Umin | Umax) && x.atoms().chain(y.atoms()).any(is_signed);
         let commutes = matches!(op, And | Or | Xor | Smin | Smax | Umin | Umax);
         let [x, y] = if commutes && x.constant().is_some() { [y, x] } else { [x, y] }.map(operand);
         let (symbol, binding) = match op {
@@ -163,8 +166,8 @@ impl<'w, 'a> Writer<'w, 'a> {
             And => (" & ", Binding::Bitwise),
             Or => (" | ", Binding::Bitwise),
             Xor => (" ^ ", Binding::Bitwise),
-            Smin | Umin => return Text(format!("min({}, {})", x.0, y.0), Binding::Word),
-            Smax | Umax => return Text(format!("max({}, {})", x.0, y.0), Binding::Word),
+            Smin | Umin if !is_mixed => return Text(format!("min({}, {})", x.0, y.0), Binding::Word),
+            Smax | Umax if !is_mixed => return Text(format!("max({}, {})", x.0, y.0), Binding::Word),
             _ => return Text(format!("{op}({}, {})", x.0, y.0), Binding::Word),
         };
         Text(format!("{}{symbol}{}", x.within(Binding::Product), y.within(Binding::Word)), binding)

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Wording;
+use super::simplify::simplified;
 use crate::algebra::{AtomKind, Expr, Line, Sign, bits};
 use crate::facts::Width;
 use crate::model::{Loop, Value, rows_with};
@@ -48,7 +49,7 @@ impl<'a> Induction<'a> {
             ratio = ratio + expr.product_of(divided(term.coefficient)?, term.factors);
         }
         let variable = expr.algebra().atom(AtomKind::Value(self.phi.id, counter.header), width);
-        Some(rest + ratio * (variable - line.start))
+        Some(rest + ratio * (variable - simplified(line.start)))
     }
 }
 
@@ -109,7 +110,8 @@ impl<'a> Wording<'a> {
     /// Such as `i`, or `i from n - 1 by -1`.
     pub fn loop_variable(&self, l: Loop<'a>) -> Option<String> {
         let Induction { name, start, step, .. } = self.named(l).inductions.first()?;
-        let start = (!start.is_zero()).then(|| format!(" from {}", self.formula(*start, l.parent())));
+        let start = Some(self.formula(*start, l.parent())).filter(|start| start != "0" && start != name);
+        let start = start.map(|start| format!(" from {start}"));
         let step = (*step != 1).then(|| format!(" by {step}"));
         Some(format!("{name}{}{}", start.unwrap_or_default(), step.unwrap_or_default()))
     }

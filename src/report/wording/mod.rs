@@ -8,15 +8,17 @@ mod names;
 mod phrases;
 mod places;
 mod simplify;
+mod testing;
 
 use std::cell::Cell;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use induction::Induction;
 pub use names::printable;
 pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
+pub use testing::Testing;
 
 use crate::analysis::Analysis;
 use crate::facts::AccessKind;
@@ -36,6 +38,7 @@ struct NamedLoop<'a> {
     number: usize,
     /// The blocks from which the loop can be left.
     exits: Vec<Block<'a>>,
+    testing: Testing,
     /// The one that names the loop comes first.
     inductions: Vec<Induction<'a>>,
 }
@@ -57,12 +60,15 @@ impl<'a> Wording<'a> {
                 .filter(|l| !l.contains(to))
                 .for_each(|l| wording.loops[l.id.index()].exits.push(from));
         }
+        let writes = analysis.accesses.iter().filter(|it| it.access.may_write());
+        let writing_blocks: FxHashSet<_> = writes.map(|it| it.access.block).collect();
         let path =
             |l: &Loop<'a>| l.header().loops().map(Loop::header).collect_vec().into_iter().rev().collect_vec();
         let phis = function.facts.phi_input.iter().map(|row| function.value(row.0)).dedup();
         let phis = phis.filter_map(|phi| Some((phi.block()?.headed_loop()?, phi))).into_group_map();
         for (number, l) in (1..).zip(function.loops().sorted_by_cached_key(path)) {
-            wording.loops[l.id.index()].number = number;
+            let named = &mut wording.loops[l.id.index()];
+            (named.number, named.testing) = (number, Testing::of(l, &named.exits, &writing_blocks));
             wording.loops[l.id.index()].inductions =
                 wording.inductions(l, phis.get(&l).map_or(&[], Vec::as_slice));
         }
@@ -82,8 +88,8 @@ impl<'a> Wording<'a> {
         self.named(l).inductions.first().map_or_else(|| self.loop_number(l), |it| it.name.clone())
     }
 
-    pub fn can_leave_from(&self, l: Loop<'a>, block: Block<'a>) -> bool {
-        self.named(l).exits.contains(&block)
+    pub fn testing(&self, l: Loop<'a>) -> Testing {
+        self.named(l).testing
     }
 
     /// Whether some formula so far has a loop's number in place of a variable.

@@ -4,6 +4,9 @@ use super::Wording;
 use crate::model::{Value, rows_with};
 use crate::report::demangle;
 
+/// In bytes.
+const MAX_TEMPLATE_NAME: usize = 32;
+
 /// The text with escapes for all that a terminal would obey and not show.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -18,6 +21,24 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// Leaves out the arguments of templates, if they make the name long.
+pub(super) fn abridged(name: &str) -> String {
+    let is_balanced = name.matches('<').count() == name.matches('>').count();
+    if name.len() <= MAX_TEMPLATE_NAME || !is_balanced {
+        return name.to_owned();
+    }
+    let (mut short, mut depth) = (String::new(), 0usize);
+    for character in name.chars() {
+        match (character, depth) {
+            ('<', 0) => short.push_str("<…>"),
+            (_, 0) => short.push(character),
+            _ => {}
+        }
+        depth = (depth + usize::from(character == '<')).saturating_sub((character == '>').into());
+    }
+    short
+}
+
 impl<'a> Wording<'a> {
     pub(super) fn source_name(&self, value: Value<'a>) -> Option<&'a str> {
         let rows = rows_with(&self.function.facts.source_name, value.id, |row| row.0);
@@ -29,7 +50,7 @@ impl<'a> Wording<'a> {
         let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
         let name = demangle(self.function.text(row.1));
         let end = name.rfind('(').filter(|&end| end > 0).unwrap_or(name.len());
-        (end > 0).then(|| printable(&name[..end]))
+        (end > 0).then(|| printable(&abridged(&name[..end])))
     }
 
     /// The source's name, or else the IR's.
@@ -44,9 +65,14 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// Like `plain_name`, but a load that the source does not name is told by its address.
+    /// As in a formula, where a load that the source does not name is told by its address.
     pub fn name(&self, value: Value<'a>) -> String {
         self.formula(value.atom(), value.innermost_loop())
+    }
+
+    /// The member that a load reads, such as `s->n`.
+    pub fn member(&self, load: Value<'a>) -> Option<String> {
+        self.source_name(load).filter(|name| name.contains("->") || name.contains('.')).map(printable)
     }
 
     /// Whether both are loads of what the source calls by one name.
@@ -57,14 +83,15 @@ impl<'a> Wording<'a> {
 
     /// An instruction, so that it can be found in the source and in the IR: `v->n (load %3 at a.c:7)`.
     pub fn instruction(&self, value: Value<'a>) -> String {
-        let mut found = printable(format!("{} {}", value.opcode(), value.name()).trim());
-        match (self.place_of(value), value.block()) {
-            (Some(place), _) => found += &format!(" at {}", place.short()),
-            (None, Some(block)) => found += &format!(" in {}", printable(block.name())),
-            (None, None) => return self.plain_name(value),
-        }
+        let Some(block) = value.block() else { return self.plain_name(value) };
+        let place = match (self.place_of(value), self.place_of(block.terminator())) {
+            (Some(place), _) => format!("at {}", place.short()),
+            (None, Some(place)) => format!("near {}", place.short()),
+            (None, None) => format!("in {}", printable(block.name())),
+        };
+        let found = format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
         let name = Some(value).filter(|it| it.is_scalar()).map(|it| self.name(it));
-        let name = name.filter(|name| !name.starts_with(['%', '?']));
+        let name = name.filter(|name| !name.starts_with(['%', '?']) && !name.starts_with("load("));
         match name.or_else(|| self.callee(value).map(|callee| callee + "()")) {
             Some(name) => format!("{name} ({found})"),
             None => found,

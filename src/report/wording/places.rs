@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::iter::successors;
 use std::path::Path;
 
+use super::names::abridged;
 use super::{Wording, printable};
 use crate::facts::Location;
 use crate::model::{Function, Loop, Value, rows_with};
@@ -71,9 +72,7 @@ impl Display for Place<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str(&self.short())?;
         let Some(call_site) = self.outermost_call_site() else { return Ok(()) };
-        // The arguments of a template can fill many lines.
-        let within = self.within.split('<').next().filter(|name| *name != "operator").unwrap_or(self.within);
-        write!(out, " in {}, inlined at {}", printable(within), call_site.short())
+        write!(out, " in {}, inlined at {}", printable(&abridged(self.within)), call_site.short())
     }
 }
 

@@ -2,7 +2,8 @@
 //! expression as long as the source's own arithmetic does not wrap.
 
 use crate::algebra::{Atom, AtomKind, Expr, Sign, bits};
-use crate::facts::{BinaryOp, Width};
+use crate::facts::BinaryOp::{Sdiv, Smax, Smin, Srem, Udiv, Umax, Umin, Urem};
+use crate::facts::Width;
 
 /// Arithmetic that is narrower than C's `int` wraps in everyday use.
 pub const INT_WIDTH: Width = 32;
@@ -11,7 +12,8 @@ pub const INT_WIDTH: Width = 32;
 const MAX_EXPANDED_FACTORS: usize = 3;
 
 pub fn simplified(expr: Expr<'_>) -> Expr<'_> {
-    let expr = expr.atoms().fold(expr, |expr, atom| with_remainder(expr, atom).unwrap_or(expr));
+    let expr = with_remainders(expr);
+    let expr = expr.atoms().find_map(|atom| clamped(expr, atom)).unwrap_or(expr);
     let expands = expr.terms().iter().all(|term| term.factors.len() <= MAX_EXPANDED_FACTORS);
     if expands {
         rebuilt(expr, expr.width(), |atom| unextended(atom).unwrap_or(expr.lift(atom)))
@@ -32,7 +34,8 @@ pub fn uncut(expr: Expr<'_>) -> Expr<'_> {
 
 /// The same sum of products over other factors, which may be wider.
 fn rebuilt<'a>(expr: Expr<'a>, width: Width, factor: impl Fn(Atom<'a>) -> Expr<'a>) -> Expr<'a> {
-    let number = |bits| expr.number(bits).resized(Sign::Signed, width);
+    let sign = if expr.width() == 1 { Sign::Unsigned } else { Sign::Signed };
+    let number = |bits| expr.number(bits).resized(sign, width);
     expr.terms().iter().fold(number(expr.constant_term()), |sum, term| {
         sum + term.factors.iter().fold(number(term.coefficient), |product, &atom| product * factor(atom))
     })
@@ -41,6 +44,7 @@ fn rebuilt<'a>(expr: Expr<'a>, width: Width, factor: impl Fn(Atom<'a>) -> Expr<'
 /// Whether an extension of this says something that the reader needs: a counter may wrap, or bits are cut.
 pub fn is_extension_telling(operand: Expr<'_>) -> bool {
     let tells = |atom: Atom<'_>| matches!(atom.kind(), AtomKind::Binomial(..) | AtomKind::Truncation(_));
+    let operand = with_remainders(operand);
     operand.atoms().any(tells) || operand.width() < INT_WIDTH && operand.as_atom().is_none()
 }
 
@@ -53,11 +57,15 @@ fn unextended(atom: Atom<'_>) -> Option<Expr<'_>> {
     Some(rebuilt(narrow, atom.width(), widened))
 }
 
+fn with_remainders(expr: Expr<'_>) -> Expr<'_> {
+    expr.atoms().fold(expr, |expr, atom| with_remainder(expr, atom).unwrap_or(expr))
+}
+
 /// x - x / d * d = x % d
 fn with_remainder<'a>(expr: Expr<'a>, quotient: Atom<'a>) -> Option<Expr<'a>> {
     let (op, x, divisor) = match quotient.kind() {
-        AtomKind::Operation(BinaryOp::Udiv, x, divisor) => (BinaryOp::Urem, x, divisor),
-        AtomKind::Operation(BinaryOp::Sdiv, x, divisor) => (BinaryOp::Srem, x, divisor),
+        AtomKind::Operation(Udiv, x, divisor) => (Urem, x, divisor),
+        AtomKind::Operation(Sdiv, x, divisor) => (Srem, x, divisor),
         _ => return None,
     };
     let signed = |bits| bits::signed(bits, expr.width());
@@ -67,4 +75,21 @@ fn with_remainder<'a>(expr: Expr<'a>, quotient: Atom<'a>) -> Option<Expr<'a>> {
     let remainder = expr.algebra().atom(AtomKind::Operation(op, x, divisor), expr.width());
     let candidate = expr.plus_scaled(multiple, remainder - x + expr.lift(quotient) * divisor);
     (candidate.size() < expr.size()).then_some(candidate)
+}
+
+/// max(x, y) - y = max(x - y, 0), and y - min(x, y) is the same with `y - x`.
+fn clamped<'a>(expr: Expr<'a>, extremum: Atom<'a>) -> Option<Expr<'a>> {
+    let AtomKind::Operation(op, x, y) = extremum.kind() else { return None };
+    let is_large = |it: Expr<'a>| it.signed_constant().is_some_and(i128::is_negative);
+    let is_max = match op {
+        Umax | Umin if is_large(x) || is_large(y) => return None,
+        Smax | Umax => true,
+        Smin | Umin => false,
+        _ => return None,
+    };
+    let signed = |it: Expr<'a>| if is_max { it } else { -it };
+    let rest = expr - signed(expr.lift(extremum));
+    let [x, y] = [x, y].map(|arm| rest + signed(arm));
+    let other = if x.is_zero() { Some(y) } else { y.is_zero().then_some(x) }?;
+    Some(expr.algebra().atom(AtomKind::Operation(Smax, other, expr.number(0)), expr.width()))
 }
