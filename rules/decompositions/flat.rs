@@ -28,11 +28,11 @@ ascent::ascent_source! { flat:
     relation atomic(Expr<'a>, Atom<'a>);
     atomic(e, atom) <-- expression(e), if let Some(atom) = e.as_atom();
 
-    relation opaque(Expr<'a>, crate::facts::Value);
+    relation opaque(Expr<'a>, facts::Value);
     opaque(e, v) <-- atomic(e, atom), if let AtomKind::Value(v, _) | AtomKind::Nameless(v) = atom.kind();
 
     /// The value of a load that is assumed not to change in the loop.
-    relation steady(Expr<'a>, crate::facts::Value, crate::flow::Loop);
+    relation steady(Expr<'a>, facts::Value, flow::Loop);
     steady(e, v, counter.of) <-- atomic(e, atom), if let AtomKind::Steady(v, counter) = atom.kind();
 
     relation cast(Expr<'a>, UnaryOp, Expr<'a>);
@@ -44,18 +44,18 @@ ascent::ascent_source! { flat:
 
     relation sum_operand(Expr<'a>, /* position */ usize, Expr<'a>);
     sum_operand(e, position, x), expression(x) <--
-        expression(e), if let crate::algebra::Shape::Sum(operands) = e.shape(),
+        expression(e), if let Shape::Sum(operands) = e.shape(),
         for (position, x) in operands.into_iter().enumerate();
 
     relation product(Expr<'a>, /* coefficient */ u128);
     relation product_factor(Expr<'a>, /* position */ usize, Expr<'a>);
     product(e, coefficient), product_factor(e, position, x), expression(x) <--
-        expression(e), if let crate::algebra::Shape::Product(coefficient, factors) = e.shape(),
+        expression(e), if let Shape::Product(coefficient, factors) = e.shape(),
         for (position, x) in factors.into_iter().enumerate();
 
     // {a,+,b,+,c} = {a,+,{b,+,c}}
-    relation recurrence(Expr<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>, crate::flow::Loop);
+    relation recurrence(Expr<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>, flow::Loop);
     recurrence(e, start, step, counter.of), expression(start), expression(step) <--
-        expression(e), if let crate::algebra::Shape::Recurrence(counter, differences) = e.shape(),
+        expression(e), if let Shape::Recurrence(counter, differences) = e.shape(),
         let (start, step) = (differences[0], flat::recurrence(counter, &differences[1..]));
 }

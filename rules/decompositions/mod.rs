@@ -8,6 +8,8 @@ mod pointers;
 pub use integers::Index;
 
 use super::prelude::*;
+use crate::algebra::Shape;
+use crate::{facts, flow};
 
 ascent! {
     #![ds(crate::model::index)]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::simplify::{is_extension_telling, simplified, uncut};
+use super::simplify::{is_extension_telling, loses_nothing, simplified, uncut};
 use super::{Wording, printable};
 use crate::algebra::{Atom, AtomKind, Counter, Expr, Sign, Term, bits};
 use crate::facts::BinaryOp::{self, *};
@@ -22,7 +22,8 @@ enum Binding {
     Product,
     Quotient,
     Sum,
-    Bitwise,
+    /// Any operator whose precedence a reader might doubt.
+    Loose,
 }
 
 struct Text(String, Binding);
@@ -127,6 +128,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                 (k, 2) => Text(format!("{k}*({k} - 1)/2"), Binding::Quotient),
                 (k, _) => Text(format!("choose({k}, {order})"), Binding::Word),
             },
+            AtomKind::Extension(Sign::Unsigned, x) if loses_nothing(x) => self.sum(uncut(x)),
             AtomKind::Extension(sign, x) if is_extension_telling(x) => self.cast(sign, x.width(), uncut(x)),
             AtomKind::Extension(_, x) => self.sum(x),
             AtomKind::Truncation(x) => self.cast(Sign::Signed, atom.width(), x),
@@ -140,12 +142,19 @@ impl<'w, 'a> Writer<'w, 'a> {
             (Sign::Signed, _) => Text(format!("i{width}({})", operand.0), Binding::Word),
             (Sign::Unsigned, 8 | 16..) => Text(format!("u{width}({})", operand.0), Binding::Word),
             (Sign::Unsigned, _) => {
-                Text(format!("{} & {}", operand.within(Binding::Word), bits::mask(width)), Binding::Bitwise)
+                Text(format!("{} & {}", operand.within(Binding::Word), bits::mask(width)), Binding::Loose)
             }
         }
     }
 
     fn operation(&self, op: BinaryOp, x: Expr<'a>, y: Expr<'a>) -> Text {
+        // min(max(gap, 0), 1) is the outcome of a comparison.
+        if let (Umin, Some(1)) = (op, x.constant())
+            && let Some(AtomKind::Operation(Smax, gap, floor)) = simplified(y).kind()
+            && floor.is_zero()
+        {
+            return Text(format!("{} > 0", self.sum(gap).within(Binding::Sum)), Binding::Loose);
+        }
         let operand = |it: Expr<'a>| match it.constant() {
             Some(number) if matches!(op, Udiv | Urem | Umin | Umax) => {
                 Text(number.to_string(), Binding::Word)
@@ -160,12 +169,12 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (symbol, binding) = match op {
             Mul => ("*", Binding::Product),
             Udiv | Sdiv => ("/", Binding::Quotient),
-            Urem | Srem => (" % ", Binding::Bitwise),
-            Shl => (" << ", Binding::Bitwise),
-            Lshr | Ashr => (" >> ", Binding::Bitwise),
-            And => (" & ", Binding::Bitwise),
-            Or => (" | ", Binding::Bitwise),
-            Xor => (" ^ ", Binding::Bitwise),
+            Urem | Srem => (" % ", Binding::Loose),
+            Shl => (" << ", Binding::Loose),
+            Lshr | Ashr => (" >> ", Binding::Loose),
+            And => (" & ", Binding::Loose),
+            Or => (" | ", Binding::Loose),
+            Xor => (" ^ ", Binding::Loose),
             Smin | Umin if !is_mixed => return Text(format!("min({}, {})", x.0, y.0), Binding::Word),
             Smax | Umax if !is_mixed => return Text(format!("max({}, {})", x.0, y.0), Binding::Word),
             _ => return Text(format!("{op}({}, {})", x.0, y.0), Binding::Word),

@@ -57,6 +57,18 @@ fn unextended(atom: Atom<'_>) -> Option<Expr<'_>> {
     Some(rebuilt(narrow, atom.width(), widened))
 }
 
+/// Whether the cut keeps a truth, or drops only the sign of a dividend, as the masks of vectorised loops do.
+pub fn loses_nothing(cut: Expr<'_>) -> bool {
+    let (Some(AtomKind::Truncation(whole)), kept) = (cut.kind(), cut.width()) else { return false };
+    let is_sign_next =
+        |divisor: u128| divisor.is_power_of_two() && matches!(divisor.ilog2() + u32::from(kept), 31 | 63);
+    match whole.kind() {
+        Some(AtomKind::Operation(Umin, one, _)) => one.constant() == Some(1),
+        Some(AtomKind::Operation(Udiv, _, divisor)) => divisor.constant().is_some_and(is_sign_next),
+        _ => false,
+    }
+}
+
 fn with_remainders(expr: Expr<'_>) -> Expr<'_> {
     expr.atoms().fold(expr, |expr, atom| with_remainder(expr, atom).unwrap_or(expr))
 }
