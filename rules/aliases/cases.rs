@@ -36,6 +36,17 @@ impl<'a> Case<'a> {
         if self.depth == 0 { self.pair.distance() } else { self.moved }
     }
 
+    /// The case in which a condition has this truth, and so each of its selects takes that arm.
+    pub(super) fn given(self, truth: bool, selects: &[(Value<'a>, Value<'a>, Value<'a>)]) -> Self {
+        let at = self.pair.second.instruction;
+        let arm = |atom: Atom<'a>| {
+            let &(_, x, y) = selects.iter().find(|(select, ..)| select.atom().as_atom() == Some(atom))?;
+            Some(at.closed_here(if truth { x } else { y }.form()))
+        };
+        let moved = self.distance().map(|distance| distance.rewritten(&arm, &Default::default()));
+        Case { moved: moved.filter(|it| !it.is_too_large()), depth: self.depth + 1, ..self }
+    }
+
     pub(super) fn may_split(self) -> bool {
         let is_settled = self.distance().is_some_and(|distance| distance.constant().is_some());
         !is_settled
@@ -84,6 +95,17 @@ ascent::ascent_source! { cases:
 
     subcase(c, c.choosing(0, *x, *x_origin).choosing(1, *y, *y_origin)) <--
         divisible(a, b, c), in_step(a, b), alternative(a, by, x), alternative(b, by, y), origin(x, x_origin), origin(y, y_origin);
+
+    /// The distance within one origin depends on a select with this condition.
+    relation depends_on(Case<'a>, Value<'a>);
+    depends_on(c, condition) <--
+        varying(c, distance), if c.origins[0] == c.origins[1] && c.depth < 2 && c.pair.scope == Scope::Iteration,
+        if let Some(v) = distance.atoms_within(|_| true).into_iter().filter_map(|atom| c.origins[0].function.value_of(atom)).filter(|v| v.opcode() == "select").max(),
+        select(v, condition, _, _);
+    relation select_on(/* condition */ Value<'a>, (Value<'a>, Value<'a>, Value<'a>));
+    select_on(condition, (*v, *x, *y)) <-- select(v, condition, x, y);
+    subcase(c, c.given(truth, &selects)) <--
+        depends_on(c, condition), agg selects = all(it) in select_on(condition, it), for truth in [true, false];
 
     // The later origin goes first, as the other may be among its inputs.
     relation splits_on(Case<'a>, usize);

@@ -8,6 +8,7 @@ mod objects;
 mod offsets;
 mod pair;
 mod reloads;
+mod sizes;
 mod verdicts;
 
 use ascent::lattice::bounded_set::BoundedSet;
@@ -39,6 +40,8 @@ ascent! {
     /// The inputs of a phi or select of pointers, each with what selects it: a block or a truth.
     relation alternative(Value<'a>, cases::Selector<'a>, Value<'a>);
     relation cyclic_phi(Value<'a>);
+    /// A select of integers.
+    relation select(Value<'a>, /* condition */ Value<'a>, Value<'a>, Value<'a>);
     relation gep(Value<'a>, /* base */ Value<'a>, i128);
     relation gep_index(Value<'a>, (u32, Value<'a>, u64));
     relation stack_slot(Value<'a>);
@@ -48,6 +51,7 @@ ascent! {
     relation invalid(Value<'a>);
     relation object_size(Value<'a>, u64);
     relation dereferenceable(Value<'a>, u64);
+    relation separate_storage(/* assume */ Value<'a>, Value<'a>, Value<'a>);
     /// The instruction may keep the pointer where others find it.
     relation captures(/* pointer */ Value<'a>, Value<'a>);
 
@@ -64,6 +68,7 @@ ascent! {
     include_source!(offsets::offsets);
     include_source!(distances::distances);
     include_source!(metadata::metadata);
+    include_source!(sizes::sizes);
     include_source!(verdicts::verdicts);
     include_source!(reloads::reloads);
 }

@@ -1,36 +1,51 @@
-//! Offsets as true integers. A `getelementptr` with `nusw` does not wrap, so its terms add up exactly.
+//! Offsets as true integers. A `getelementptr` with `nusw` or `nuw` does not wrap, so its terms, read with
+//! that sign, add up exactly.
 
 use crate::facts::MAX_WIDTH;
 use crate::rules::prelude::*;
 
 /// The terms that a `getelementptr` adds to an offset. Each index is the value itself, with its own range.
-pub fn extended_by<'a>(offset: Expr<'a>, constant: i128, indices: &[(u32, Value<'a>, u64)]) -> Expr<'a> {
+pub fn extended_by<'a>(
+    offset: Expr<'a>,
+    p: Value<'a>,
+    sign: Sign,
+    constant: i128,
+    indices: &[(u32, Value<'a>, u64)],
+) -> Expr<'a> {
     let add = |sum: Expr<'a>, &(_, index, scale): &(u32, Value<'a>, u64)| {
-        sum.plus_scaled(scale.into(), index.linear_form(MAX_WIDTH))
+        let wide = match sign {
+            Signed => index.linear_form(MAX_WIDTH),
+            Unsigned => index.atom().resized(Signed, p.width()).resized(Unsigned, MAX_WIDTH),
+        };
+        sum.plus_scaled(scale.into(), wide)
     };
     indices.iter().fold(offset.plus(constant), add)
 }
 
 ascent::ascent_source! { offsets:
-    relation measured(Value<'a>);
-    measured(side.pointer) <-- varying(c, _), if c.depth == 0 && c.origins[0] == c.origins[1], for side in c.pair.sides();
+    relation measured(Value<'a>, Sign);
+    measured(side.pointer, sign) <--
+        varying(c, _), if c.depth == 0 && c.origins[0] == c.origins[1], for sign in Sign::BOTH,
+        if c.pair.sides().iter().any(|side| side.pointer.has(if sign == Signed { Nusw } else { Nuw })), for side in c.pair.sides();
 
-    relation exact_gep(Value<'a>, /* base */ Value<'a>, i128);
-    measured(base), exact_gep(p, base, offset) <-- measured(p), gep(p, base, offset), if p.has(Nusw) && p.width() <= 64;
+    relation exact_gep(Value<'a>, Sign, /* base */ Value<'a>, i128);
+    measured(base, sign), exact_gep(p, sign, base, offset) <--
+        measured(p, sign), gep(p, base, offset), if p.width() <= 64,
+        if if *sign == Signed { p.has(Nusw) } else { p.has(Nuw) && (0..1 << 62).contains(offset) };
 
     /// As true integers, the pointer is the second plus the offset.
-    relation exact_offset(Value<'a>, Value<'a>, Expr<'a>);
-    exact_offset(p, p, p.function.algebra.constant(0, 128)) <-- measured(p), !exact_gep(p, _, _);
-    exact_offset(p, start, sum) <--
-        exact_offset(base, start, offset), exact_gep(p, base, constant), agg indices = all(it) in gep_index(p, it),
+    relation exact_offset(Value<'a>, Sign, Value<'a>, Expr<'a>);
+    exact_offset(p, sign, p, p.function.algebra.constant(0, 128)) <-- measured(p, sign), !exact_gep(p, sign, _, _);
+    exact_offset(p, sign, start, sum) <--
+        exact_offset(base, sign, start, offset), exact_gep(p, sign, base, constant), agg indices = all(it) in gep_index(p, it),
         if indices.iter().all(|(_, index, scale)| index.width() <= p.width() && u128::from(*scale) < bits::sign_bit(p.width()).min(1 << 48)),
-        let sum = offsets::extended_by(*offset, *constant, &indices), if !sum.is_too_large();
+        let sum = offsets::extended_by(*offset, *p, *sign, *constant, &indices), if !sum.is_too_large();
 
     /// The distance as a true integer.
     relation exact_distance(Case<'a>, Expr<'a>);
     exact_distance(c, *a - *b) <--
         varying(c, _), if c.depth == 0 && c.pair.scope != Scope::Unguarded,
-        exact_offset(c.pair.first.pointer, start, a), exact_offset(c.pair.second.pointer, start, b),
+        exact_offset(c.pair.first.pointer, sign, start, a), exact_offset(c.pair.second.pointer, sign, start, b),
         // Throughout a loop, an index of the first access is the same only if the loop does not compute it.
         if c.pair.scope == Scope::Iteration || a.constant().is_some();
 

@@ -34,6 +34,10 @@ pub enum Verdict {
     Partial,
 }
 
+impl Verdict {
+    pub const ALL: [Verdict; 3] = [Verdict::No, Verdict::Must, Verdict::Partial];
+}
+
 /// The rule that decided. Where several do, the first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
@@ -48,8 +52,14 @@ pub enum Rule {
     ArgumentAndLocal,
     /// One object's address has not escaped when the other pointer is made.
     NotEscaped,
+    /// An `llvm.assume` says that the objects differ.
+    SeparateStorage,
     /// One access needs more bytes than the other's object has.
     LargerThanObject,
+    /// One access lies further into its object than the other reaches into its own.
+    BeyondOffset,
+    /// One access touches no byte.
+    EmptyAccess,
     /// The range of the distance excludes an overlap.
     DistanceRange,
     /// The distance's remainder, modulo a divisor of all its scales, excludes an overlap.

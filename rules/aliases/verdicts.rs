@@ -13,45 +13,32 @@ ascent::ascent_source! { verdicts:
     relation clash(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
     clash(a, b, x.0, y.0) <-- objects(a, b, x, y), !separated(a, b, x.0, y.0, _);
 
-    relation sized_clash(Case<'a>, usize, /* the other side's object */ Value<'a>, /* its size */ u64, Value<'a>, Value<'a>);
-    sized_clash(c, side, other, size, x, y) <--
-        clash(a, b, x, y), if x != y, for (side, other) in [(0, y), (1, x)], object_size(other, size), case(a, b, c);
-
-    /// The side's access cannot lie in the other side's object.
-    relation outsized(Case<'a>, Value<'a>, Value<'a>);
-    outsized(c, x, y) <-- sized_clash(c, side, _, size, x, y), if c.pair.sides()[*side].least_size > *size;
-    outsized(c, x, y) <--
-        sized_clash(c, side, _, size, x, y), dereferenceable([x, y][*side], bytes), if bytes > size;
-
-    // An access that starts an inbounds offset into its object ends at least that far in.
-    outsized(c, x, y) <--
-        sized_clash(c, side, _, size, x, y), let own = c.pair.sides()[*side], least_offset(own.pointer, offset),
-        if offset.saturating_add(own.least_size) > *size;
-
-    /// The pointer is at least this far from the start of its object.
-    relation least_offset(Value<'a>, u64);
-    least_offset(p, least) <-- pointer(p), gep(p, _, offset), if p.has(Inbounds), !gep_index(p, _), if let Ok(least) = u64::try_from(*offset);
-
-    /// Objects alone do not settle the case.
+    /// Objects alone do not settle the case. Only the cases that need to know are listed.
     relation contested(Case<'a>);
-    contested(c) <-- clash(a, b, x, y), case(a, b, c), !outsized(c, x, y);
+    relation weighed(Case<'a>);
+    weighed(c) <-- (excluded(c, _, _, _) | subcase(c, _) | subcase(_, c));
+    contested(c) <-- weighed(c), clash(c.origins[0], c.origins[1], x, y), !excluded(c, x, y, _);
 
     relation reason_apart(Value<'a>, Value<'a>, Rule);
     reason_apart(a, b, rule) <-- origins(a, b), !clash(a, b, _, _), agg rule = max(it) in separated(a, b, _, _, it);
 
+    /// The case has the verdict without looking at its subcases. Partial means any overlap here.
+    relation plainly(Case<'a>, Verdict);
+    plainly(c, verdict) <-- weighed(c), decided(c, verdict, _);
+    plainly(c, Verdict::No) <-- weighed(c), !contested(c);
+    plainly(c, Verdict::Partial) <-- plainly(c, Verdict::Must), if c.pair.sides().iter().all(|side| side.least_size > 0);
+
     /// Some execution in the case may not have the verdict.
     relation doubt(Case<'a>, Verdict);
-    doubt(part, verdict) <--
-        subcase(_, part), !subcase(part, _), for verdict in [Verdict::No, Verdict::Must],
-        !decided(part, verdict, _), (contested(part) | if verdict == Verdict::Must);
-    doubt(whole, verdict) <--
-        doubt(part, verdict), subcase(whole, part), !decided(whole, verdict, _), (contested(whole) | if *verdict == Verdict::Must);
+    doubt(part, verdict) <-- subcase(_, part), !subcase(part, _), for verdict in Verdict::ALL, !plainly(part, verdict);
+    doubt(whole, verdict) <-- doubt(part, verdict), subcase(whole, part), !plainly(whole, verdict);
 
     relation finding(Pair<'a>, (Rule, Verdict));
     finding(c.pair, (*rule, *verdict)) <-- decided(c, verdict, rule), if c.depth == 0;
-    finding(c.pair, (Rule::LargerThanObject, Verdict::No)) <-- outsized(c, _, _), if c.depth == 0, !contested(c);
+    finding(c.pair, (*rule, Verdict::No)) <-- excluded(c, _, _, rule), if c.depth == 0, !contested(c);
+    finding(p, (Rule::EmptyAccess, Verdict::No)) <-- unplaced(p), if p.sides().iter().any(|side| side.greatest_size == Some(0));
     finding(c.pair, (Rule::EveryAlternative, verdict)) <--
-        subcase(c, _), if c.depth == 0, for verdict in [Verdict::No, Verdict::Must], !doubt(c, verdict);
+        subcase(c, _), if c.depth == 0, for verdict in Verdict::ALL, !doubt(c, verdict);
 
     /// The pairs that are not listed may alias.
     relation verdict(Pair<'a>, Verdict, Rule);

@@ -44,6 +44,12 @@ ascent::ascent_source! { comparisons:
         if p.known().range(c.right).fits(sign, x.width()),
         let predicate = if sign == Unsigned { c.predicate.with_sign(Unsigned) } else { c.predicate };
 
+    // A test that is sure to fail has a goal that the extension can reach.
+    stays_while(p, Comparison::new(x, c.predicate, c.right.truncated(x.width()))) <--
+        decisive(t), stays_while(Premise::of(*t), either), let p = Premise::of(*t), for c in either.both_ways(),
+        if let Some(AtomKind::Extension(sign, x)) = c.left.kind(), if !c.right.varies_in(t.of.counter()),
+        if c.predicate == Ne || sign == Unsigned && matches!(c.predicate, Ult | Ule);
+
     // x > least is x != least, and x < greatest is x != greatest
     stays_while(p, Comparison::new(c.left, Ne, c.left.number(end))) <--
         stays_while(p, either), for c in either.both_ways(),
@@ -65,6 +71,12 @@ ascent::ascent_source! { comparisons:
     relation gate(Premise<'a>, Expr<'a>);
     gate(p, c.left.compared(c.predicate, c.right)) <--
         stays_while(p, c), let k = p.test.of.counter(), if !c.left.varies_in(k) && !c.right.varies_in(k);
+
+    // A switch on an invariant stays for good if it takes one of the cases that stay.
+    gate(Premise::of(*t), bit) <--
+        chooses_among(t, x, cases), if t.is_unavoidable(), let selector = t.closed(x.wrapped()), if !selector.varies_in(t.of.counter()),
+        if let Some(bit) = cases.iter().map(|&case| selector.compared(Predicate::Eq, selector.number(case))).reduce(|a, b| a + b),
+        if !bit.is_too_large();
 
     // What must fail some time, and never changes, fails at once.
     fails_at(p, bit.algebra().constant(0, 32), Method::FailsAtOnce) <-- gate(p, bit), decisive(p.test);

@@ -15,7 +15,7 @@ ascent::ascent_source! { equalities:
     /// The congruence has a solution: the speed's factors of 2 divide the distance.
     relation solvable(Premise<'a>, Expr<'a>, u128);
     solvable(p, distance, speed) <--
-        congruence(p, distance, speed), if p.known().range(*distance).trailing_zeros() >= speed.trailing_zeros();
+        congruence(p, distance, speed), if p.known().has_trailing_zeros(*distance, speed.trailing_zeros());
     solvable(p, distance, speed) <-- congruence(p, distance, speed), decisive(p.test);
     solvable(p.assuming(Assumption::Multiple(p.test.of, *distance, 1 << speed.trailing_zeros())), distance, speed) <--
         congruence(p, distance, speed), hopeful(p.test.of), if speed % 2 == 0 && distance.constant().is_none();

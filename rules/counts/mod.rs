@@ -27,6 +27,8 @@ ascent! {
     relation test(Loop<'a>, Test<'a>);
     relation compares(Test<'a>, Comparison<Value<'a>>);
     relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
+    relation chooses_among(Test<'a>, Value<'a>, Vec<u128>);
+    relation always_made(Test<'a>);
     relation headroom(Test<'a>, Value<'a>, Reading<'a>);
     relation must_end(Loop<'a>);
     relation may_abandon(Loop<'a>);

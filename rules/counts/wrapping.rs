@@ -16,6 +16,10 @@ ascent::ascent_source! { wrapping:
         true_line(t, line, sign, wide), for (is_upward, predicate) in [(true, Predicate::Sge), (false, Predicate::Sle)],
         if t.of.known().proves(wide.step, predicate, wide.step.number(0));
 
+    // In each iteration that starts, the line is still among the numbers.
+    at_most(t.of, t.of.known().range(line.start).slack(*sign, step > 0) / step.unsigned_abs()) <--
+        always_made(t), true_line(t, line, sign, wide), if let Some(step) = wide.step.signed_constant(), if step != 0;
+
     // From a start that is not negative, a signed rise and an unsigned fall stay where the signs agree.
     heads(t, line, sign.other(), is_upward) <--
         heads(t, line, sign, is_upward), if *is_upward == (*sign == Signed),

@@ -5,7 +5,9 @@
 
 ascent::ascent_source! { induction:
     relation entry_form(Reading<'a>, Expr<'a>);
-    entry_form(p.read(*view), l.closed(x.read(*view).form())) <-- unsolved(l, p, view), enters_with(l, p, x);
+    // In a row of loops that each go on where the last has stopped, a start's formula would grow without end.
+    entry_form(t, if start.size() > MAX_START && !start.is_nameless() { t.fit(x.sealed_atom()) } else { start }) <--
+        unsolved(l, p, view), enters_with(l, p, x), let t = p.read(*view), let start = l.closed(x.read(*view).form());
 
     relation back_form(Reading<'a>, Expr<'a>);
     back_form(p.read(*view), l.closed(edge.decided(x.read(*view).form(), Edge::guards))) <--

@@ -6,6 +6,9 @@ mod induction;
 
 use super::prelude::*;
 
+/// A start with more atoms than this is called by its name.
+const MAX_START: u32 = 30;
+
 ascent! {
     #![ds(crate::model::index)]
     pub struct Recurrences<'a>;

@@ -13,6 +13,10 @@ ascent::ascent_source! { conditions:
     amounts_to(c, truth, part, truth) <--
         logic(c, op, a, b), if matches!(op, And | Or), let truth = *op == And, for part in [a, b];
 
+    // a and true = a, and a or false = a
+    amounts_to(c, *op == Or, a, *op == Or) <--
+        logic(c, op, x, y), if matches!(op, And | Or), for (a, b) in [(x, y), (y, x)], if b.constant() == Some((*op == And).into());
+
     // a xor true = not a
     amounts_to(c, truth, a, truth ^ (flip == 1)) <--
         logic(c, BinaryOp::Xor, x, y), for (a, b) in [(x, y), (y, x)], if let Some(flip) = b.constant(), for truth in [true, false];

@@ -77,6 +77,18 @@ ascent::ascent_source! { exits:
     test(test.of, test) <-- exit_test(test);
     test(l, Test { of: *l, block: *b, subject: Tested::Terminator }) <-- exits_at(l, b), !is_tested(l, b);
 
+    /// The test passes when the switch's selector is one of these.
+    relation chooses_among(Test<'a>, Value<'a>, Vec<u128>);
+    chooses_among(t, x, cases) <--
+        test(l, t), if t.subject == Tested::Terminator, switch(t.block, x, default), if !l.contains(*default),
+        agg cases = all(it) in staying_case(l, t.block, it);
+
+    /// Even the last iteration makes the test: it is the header's one test, and nothing can leave before it.
+    relation always_made(Test<'a>);
+    always_made(t) <--
+        test(l, t), if t.block == l.header(), !may_leave_at(t.block, _),
+        if let Tested::Condition(c, _) = t.subject, branch(t.block, c, _, _);
+
     /// The readings that show an operand of a test not to wrap, if their forms are recurrences.
     relation headroom(Test<'a>, Value<'a>, Reading<'a>);
     relation operand(Test<'a>, Value<'a>, Predicate);

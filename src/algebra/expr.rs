@@ -13,7 +13,7 @@ use crate::facts::{BinaryOp, Value, Width};
 use crate::flow::Loop;
 
 /// An expression that prints more atoms and constants than this is replaced by the value it describes.
-const MAX_SIZE: u32 = 96;
+const MAX_SIZE: u32 = 160;
 
 /// When an atom gets its value: later blocks in reverse post-order have later times.
 ///
@@ -25,6 +25,10 @@ pub struct Time(u32);
 impl Time {
     pub fn of_rank(rank: u32) -> Time {
         Time(2 * rank + 2)
+    }
+
+    pub fn just_after(self) -> Time {
+        Time(self.0 + 1)
     }
 
     fn just_before(self) -> Time {

@@ -92,7 +92,7 @@ impl<'a> Knowledge<'a> {
     /// Whether `high - low`, as true numbers, is a multiple of `divisor`.
     pub fn divides_distance(&self, divisor: u128, low: Expr<'a>, high: Expr<'a>, sign: Sign) -> bool {
         if divisor.is_power_of_two() {
-            return self.range(high - low).trailing_zeros() >= divisor.trailing_zeros();
+            return self.has_trailing_zeros(high - low, divisor.trailing_zeros());
         }
         let distance =
             self.slack(Comparison::new(low, Predicate::less(sign, false), high), Effort::Comparisons);

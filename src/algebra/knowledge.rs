@@ -128,6 +128,13 @@ impl<'a> Knowledge<'a> {
         range
     }
 
+    /// Whether the lowest `count` bits are 0.
+    pub fn has_trailing_zeros(&self, expr: Expr<'a>, count: u32) -> bool {
+        count == 0
+            || self.range(expr).trailing_zeros() >= count
+            || self.range(expr.truncated(count as u8)).umax == 0
+    }
+
     pub fn is_positive(&self, expr: Expr<'a>) -> bool {
         self.proves(expr, Predicate::Sgt, expr.number(0))
     }

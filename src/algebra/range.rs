@@ -104,6 +104,11 @@ impl Range {
         distance & mask(self.width)
     }
 
+    /// How far some member can move up, or down, without leaving the numbers of its sign.
+    pub fn slack(&self, sign: Sign, upward: bool) -> u128 {
+        self.room(sign, upward) + self.span(sign)
+    }
+
     /// Whether truncating to `width` and extending again changes no member.
     pub fn fits(&self, sign: Sign, width: Width) -> bool {
         let narrow = Range::full(width);

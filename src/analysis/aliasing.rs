@@ -27,6 +27,8 @@ pub(super) fn inputs<'a>(
     rules.argument = lifted(function, &facts.argument).map(|(value, _)| (value,)).collect();
     rules.object_size = lifted(function, &facts.object_size).collect();
     rules.dereferenceable = lifted(function, &facts.dereferenceable).collect();
+    rules.separate_storage = lifted(function, &facts.separate_storage).collect();
+    rules.select = structure.select.iter().copied().filter(|row| row.0.is_integer()).collect();
     rules.cyclic_phi = structure.cyclic_phi.clone();
     let nulls = facts.pointer.iter().filter(|row| row.2 == 0 && !function.has(Property::NullIsValid));
     rules.invalid =

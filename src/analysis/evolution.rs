@@ -144,6 +144,9 @@ impl<'r, 'a> Evolution<'r, 'a> {
         rules.compares_with =
             structure.compares_with.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
         rules.headroom = structure.headroom.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+        rules.chooses_among =
+            structure.chooses_among.iter().filter(|row| is_wanted(row.0.of)).cloned().collect();
+        rules.always_made = structure.always_made.clone();
         rules.must_end = structure.must_end.clone();
         rules.may_abandon = structure.may_abandon.clone();
         let is_finite = |l: &Loop<'a>| l.most_back_edges().is_some() || structure.must_end.contains(&(*l,));

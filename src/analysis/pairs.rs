@@ -7,8 +7,9 @@ use crate::facts::{AccessKind, Effect, Memory, Promise};
 use crate::model::{Access, Block, Function, Loop, Touch, Value, rows_with};
 use crate::rules::aliases::{Pair, Scope};
 
-/// An access is paired with at most this many of those that follow it in its loop or block.
-pub const MAX_NEIGHBOURS: usize = 256;
+/// In a loop or block with more accesses than this, each is paired only with the next `NEIGHBOURS`.
+const MAX_GROUP: usize = 1024;
+const NEIGHBOURS: usize = 32;
 
 /// The reachable accesses, in the order of their blocks and positions.
 pub(super) fn accesses<'a>(function: &'a Function<'a>) -> Vec<Access<'a>> {
@@ -85,11 +86,12 @@ pub(super) fn nearby<'a>(accesses: &[Access<'a>], irreducible: &[(Loop<'a>,)]) -
     let (mut pairs, mut is_cut) = (Vec::new(), false);
     for group in sorted.chunk_by(|a, b| group_of(a) == group_of(b)) {
         let repeats = group[0].block.innermost_loop().is_some_and(|l| irreducible.contains(&(l,)));
-        is_cut |= group.len() > MAX_NEIGHBOURS + 1;
+        let reach = if group.len() > MAX_GROUP { NEIGHBOURS } else { MAX_GROUP };
+        is_cut |= group.len() > MAX_GROUP;
         for (position, &first) in group.iter().enumerate() {
             for &second in group[position + 1..]
                 .iter()
-                .take(MAX_NEIGHBOURS)
+                .take(reach)
                 .filter(|second| first.may_write() || second.may_write())
             {
                 let scope =

@@ -130,6 +130,8 @@ schema! {
     declared_range(value: Value, low: u128, high: u128);
     /// The instruction is an `llvm.assume` of the condition.
     assume(value: Value, condition: Value);
+    /// The `llvm.assume` says that the two pointers point into different objects.
+    separate_storage(value: Value, first: Value, second: Value);
     /// What is declared of an argument, a call's result or a global.
     attribute(value: Value, attribute: Attribute);
     /// The pointer is a multiple of this power of two.

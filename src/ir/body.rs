@@ -182,6 +182,8 @@ pub struct Call {
     pub argument_marks: SmallVec<[Marks; 8]>,
     /// What its operand bundles let the callee do beyond its declaration.
     pub bundle_effects: Effects,
+    /// Where each `separate_storage` pair starts among the operands of its bundles.
+    pub separate_storage: Vec<u32>,
 }
 
 pub struct BasicBlock<'t> {

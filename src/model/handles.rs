@@ -96,6 +96,16 @@ impl<'a> Value<'a> {
         algebra.atom(kind, self.width())
     }
 
+    /// An atom for the value that closed forms leave alone.
+    pub fn sealed_atom(self) -> Expr<'a> {
+        match self.block() {
+            Some(block) => {
+                self.function.algebra.atom(AtomKind::Value(self.id, block.time().just_after()), self.width())
+            }
+            None => self.atom(),
+        }
+    }
+
     /// The best range that earlier stages have found.
     pub fn range(self) -> Range {
         self.function.ranges.of(self.id)

@@ -23,6 +23,13 @@ impl<'a> Value<'a> {
         rows!(self, instruction).first().map_or("", |row| self.function.text(row.3))
     }
 
+    /// Whether every path to the other instruction passes this one.
+    pub fn precedes(self, other: Value<'a>) -> bool {
+        self.block().zip(other.block()).is_some_and(|(own, later)| {
+            if own == later { self.position() < other.position() } else { own.dominates(later) }
+        })
+    }
+
     pub fn is_phi(self) -> bool {
         !rows!(self, phi_input).is_empty()
     }

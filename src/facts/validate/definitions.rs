@@ -82,7 +82,7 @@ fn check_details(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violat
             });
         )*};
     }
-    of_instructions!(phi_input stack_slot assume access call memory_effect located);
+    of_instructions!(phi_input stack_slot assume separate_storage access call memory_effect located);
     of_instructions!(access_type in_scope outside_scope scope_start);
 
     macro_rules! of {

@@ -57,6 +57,7 @@ pub fn check(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violation>
     check_rows!(facts.gep, |(value, base, _)| scope.uses(value, &[base]));
     check_rows!(facts.gep_index, |(value, _, index, _)| scope.uses(value, &[index]));
     check_rows!(facts.derived_pointer, |(value, base)| scope.uses(value, &[base]));
+    check_rows!(facts.separate_storage, |(value, first, second)| scope.uses(value, &[first, second]));
     check_rows!(facts.assume, |(value, condition)| scope.uses(value, &[condition]));
     check_rows!(facts.access, |(value, _, pointer)| scope.uses(value, &[pointer]));
     check_rows!(facts.access_length, |(value, length)| scope.uses(value, &[length]));

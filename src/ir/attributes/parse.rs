@@ -199,12 +199,13 @@ fn arguments<'t, T>(cursor: &mut Cursor<'t>, inside: impl FnOnce(&mut Cursor<'t>
     Ok(value)
 }
 
-/// A pointer that escapes only through the result, or only as an address, still counts as captured.
+/// An address alone gives no way to the memory. A pointer that escapes only through the result is captured.
 fn parse_captures_nothing(cursor: &mut Cursor) -> Result<bool> {
     let mut nothing = true;
     loop {
         cursor.eat_kind(Kind::Label);
-        nothing &= cursor.expect_kind(Kind::Word, "what is captured")?.text == "none";
+        let captured = cursor.expect_kind(Kind::Word, "what is captured")?.text;
+        nothing &= matches!(captured, "none" | "address" | "address_is_null");
         if !cursor.eat(b',') {
             return Ok(nothing);
         }

@@ -47,12 +47,19 @@ impl Lowering<'_, '_> {
     /// left to be an ordinary call.
     pub(super) fn intrinsic(&mut self, id: Id, call: &Call) -> Result<bool> {
         let Some(name) = self.body.intrinsic(id) else { return Ok(false) };
-        let (arguments, callee, _) = self.body.call_operands(id, call);
+        let (arguments, callee, bundle_operands) = self.body.call_operands(id, call);
         let value = self.value(id);
         match (name, arguments) {
             ("assume", &[condition]) if self.body[condition].ty == Type::BOOL => {
                 let condition = self.value(condition);
                 self.facts.assume.push((value, condition));
+                for &at in &call.separate_storage {
+                    let pair = [bundle_operands[at as usize], bundle_operands[at as usize + 1]];
+                    if pair.iter().all(|&pointer| self.body[pointer].ty.is_pointer()) {
+                        let [first, second] = pair.map(|pointer| self.value(pointer));
+                        self.facts.separate_storage.push((value, first, second));
+                    }
+                }
             }
             ("experimental.noalias.scope.decl", &[list]) => {
                 let Op::Metadata(Field::Node(list)) = self.body[list].op else { return Ok(false) };
@@ -89,14 +96,12 @@ impl Lowering<'_, '_> {
             return false;
         };
         let is = |stem| is_named(name, stem);
-        if is("expect") || is("ssa.copy") {
+        if ["expect", "ssa.copy", "launder.invariant.group", "strip.invariant.group"].into_iter().any(is) {
             self.unary(id, UnaryOp::Copy, first);
             return true;
         }
         if ty.is_pointer() {
-            let is_derived =
-                ["ptrmask", "launder.invariant.group", "strip.invariant.group", "threadlocal.address"];
-            if !is_derived.into_iter().any(is) {
+            if !is("ptrmask") && !is("threadlocal.address") {
                 return false;
             }
             self.derived_pointer(id, first);

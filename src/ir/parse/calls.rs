@@ -35,7 +35,7 @@ impl<'t> Parser<'_, 't> {
         for group in groups.iter().filter_map(|number| self.module.attribute_groups.get(number)) {
             attributes.include(group);
         }
-        let bundle_effects = self.bundles()?;
+        let (bundle_effects, separate_storage) = self.bundles()?;
         if node.opcode != "call" {
             self.cursor.expect_word("to")?;
             self.target()?;
@@ -47,6 +47,7 @@ impl<'t> Parser<'_, 't> {
             result_attributes: result.attributes,
             argument_marks,
             bundle_effects,
+            separate_storage,
         });
         Ok(true)
     }
@@ -120,22 +121,26 @@ impl<'t> Parser<'_, 't> {
         }
     }
 
-    /// `[ "tag"(i32 %x), ... ]`: returns what the bundles let the callee do.
-    fn bundles(&mut self) -> Result<Effects> {
-        let mut effects = Effects::NONE;
+    /// `[ "tag"(i32 %x), ... ]`: returns what the bundles let the callee do, and the separate pairs.
+    fn bundles(&mut self) -> Result<(Effects, Vec<u32>)> {
+        let (mut effects, mut separate, first) = (Effects::NONE, Vec::new(), self.pending.len());
         if !self.cursor.eat(b'[') {
-            return Ok(effects);
+            return Ok((effects, separate));
         }
         let mut is_first = true;
         while self.cursor.next_item(std::mem::take(&mut is_first), b']')? {
-            effects = effects.union(match self.cursor.string()? {
+            let (tag, start) = (self.cursor.string()?, self.pending.len());
+            effects = effects.union(match tag {
                 "ptrauth" | "kcfi" | "convergencectrl" => Effects::NONE,
                 "deopt" | "funclet" => Effects::READS,
                 _ => Effects::ALL,
             });
             self.cursor.expect(b'(')?;
             self.elements(b')')?;
+            if tag == "separate_storage" && self.pending.len() == start + 2 {
+                separate.push((start - first) as u32);
+            }
         }
-        Ok(effects)
+        Ok((effects, separate))
     }
 }

@@ -59,6 +59,7 @@ pub enum Statement {
         is_signed: bool,
     },
     Positive(Expression),
+    Multiple(Expression, u128),
 }
 
 pub struct Claim {

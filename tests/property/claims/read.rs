@@ -69,6 +69,7 @@ enum Assumption {
     Unchanged { value: String, r#loop: String, proved: bool },
     NoWrap { expression: String, signed: bool, r#loop: String, proved: bool },
     Positive { expression: String, proved: bool },
+    Multiple { expression: String, of: String, proved: bool },
 }
 
 /// Fails on a report that is not well formed.
@@ -287,6 +288,11 @@ impl Reader<'_> {
             Assumption::Positive { expression, proved } => {
                 let statement = Statement::Positive(self.expression(expression, None, site, reloaded)?);
                 (Kind::AssumedPositive, site, statement, proved)
+            }
+            Assumption::Multiple { expression, of, proved } => {
+                let statement =
+                    Statement::Multiple(self.expression(expression, None, site, reloaded)?, number(of)?);
+                (Kind::AssumedMultiple, site, statement, proved)
             }
         };
         let is_proved = *proved || all_proved;

@@ -309,10 +309,14 @@ impl<'a> Replay<'a> {
     }
 
     fn anywhere(&self, statement: &Statement) -> Option<Outcome> {
-        let Statement::Positive(expression) = statement else {
+        let (Statement::Positive(expression) | Statement::Multiple(expression, _)) = statement else {
             unreachable!("a statement at the wrong site")
         };
         let number = signed(expression.evaluate(self)?, expression.width);
-        self.judge(number > 0, || format!("it is {number}"))
+        let holds = match statement {
+            Statement::Multiple(_, of) => number.unsigned_abs().is_multiple_of(*of),
+            _ => number > 0,
+        };
+        self.judge(holds, || format!("it is {number}"))
     }
 }

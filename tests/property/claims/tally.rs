@@ -24,6 +24,7 @@ pub enum Kind {
     AssumedUnchanged,
     AssumedNoWrap,
     AssumedPositive,
+    AssumedMultiple,
     ProvedAssumption,
     /// Not claims: programs with a run that never ends, and programs checked after promotion.
     EndlessProgram,
