@@ -22,6 +22,8 @@ mod prelude {
     pub use ascent::lattice::ord_lattice::OrdLattice;
     pub use ascent::{Dual, ascent};
 
+    pub use itertools::Itertools;
+
     pub use super::aggregators::{all, only};
     pub use crate::algebra::Sign::{Signed, Unsigned};
     pub use crate::algebra::{Atom, AtomKind, Comparison, Expr, Line, Range, Sign, bits};

@@ -57,19 +57,24 @@ impl<'a> Case<'a> {
 }
 
 ascent::ascent_source! { cases:
-    relation pair(Pair<'a>);
-    pair(p) <-- asked(p);
-
-    /// The distance is not a constant that decides.
-    relation unplaced(Pair<'a>);
-    unplaced(p) <-- pair(p), if p.constant_distance().and_then(|distance| p.at_distance(distance)).is_none();
-
-    relation case(/* origins */ Value<'a>, Value<'a>, Case<'a>);
-    case(a, b, Case { pair: *p, origins: [*a, *b], moved: None, depth: 0 }) <--
-        unplaced(p), origin(p.first.pointer, a), origin(p.second.pointer, b);
+    /// The distance is not a constant that decides. With the origins of the two pointers.
+    relation unplaced(Value<'a>, Value<'a>, Pair<'a>);
+    unplaced(a, b, p) <--
+        pair(p), if p.constant_distance().and_then(|distance| p.at_distance(distance)).is_none(),
+        origin(p.first.pointer, a), origin(p.second.pointer, b);
 
     relation origins(Value<'a>, Value<'a>);
-    origins(a, b) <-- case(a, b, _);
+    origins(a, b) <-- unplaced(a, b, _);
+    origins(part.origins[0], part.origins[1]) <-- subcase(_, part);
+
+    /// Pointers from the two origins may lie in one object of which something is known.
+    relation close(Value<'a>, Value<'a>);
+    close(a, b) <-- objects(a, b, x, y), if x == y;
+    close(a, b) <-- objects(a, b, x, y), !apart(x.1, y.1, _), for (object, _) in [x, y], whole_object(object), !private(object);
+    close(a, b) <-- separate_storage(_, _, _), origins(a, b);
+
+    relation case(/* origins */ Value<'a>, Value<'a>, Case<'a>);
+    case(a, b, Case { pair: *p, origins: [*a, *b], moved: None, depth: 0 }) <-- close(a, b), unplaced(a, b, p);
 
     /// Pointers from the two origins may point into these two objects.
     relation objects(Value<'a>, Value<'a>, (Value<'a>, Kind), (Value<'a>, Kind));

@@ -21,12 +21,12 @@ ascent::ascent_source! { metadata:
     relation has_metadata(bool);
     has_metadata(true) <-- (access_type(_, _, _) | in_scope(_, _, _));
     relation typed_pair(Value<'a>, Pair<'a>);
-    typed_pair(p.first.instruction, p) <-- has_metadata(_), unplaced(p), if p.sides().iter().all(|side| side.kind.is_some());
+    typed_pair(p.first.instruction, p) <-- has_metadata(_), unplaced(_, _, p), if p.sides().iter().all(|side| side.kind.is_some());
 
     /// One access of the pair has scopes in this domain.
     relation scoped(Pair<'a>, Value<'a>, /* the other */ Value<'a>, /* domain */ Symbol);
     scoped(p, own.instruction, other.instruction, domain) <--
-        has_metadata(_), unplaced(p), for (own, other) in [(p.first, p.second), (p.second, p.first)], in_scope(own.instruction, domain, _);
+        has_metadata(_), unplaced(_, _, p), for (own, other) in [(p.first, p.second), (p.second, p.first)], in_scope(own.instruction, domain, _);
 
     /// One of those scopes is not excluded by the other access, or may start anew between the two.
     relation unexcluded(Pair<'a>, Value<'a>, Symbol);

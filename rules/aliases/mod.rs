@@ -24,7 +24,9 @@ ascent! {
     pub struct Aliases<'a>;
 
     /// The pairs to be decided.
-    relation asked(Pair<'a>);
+    relation pair(Pair<'a>);
+    /// The pointers of all accesses that come in.
+    relation pointer(Value<'a>);
     /// The accesses in loops, and the pointers that calls in loops may write through.
     relation access(Value<'a>, Access<'a>);
     /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
@@ -43,7 +45,6 @@ ascent! {
     /// A select of integers.
     relation select(Value<'a>, /* condition */ Value<'a>, Value<'a>, Value<'a>);
     relation gep(Value<'a>, /* base */ Value<'a>, i128);
-    relation gep_index(Value<'a>, (u32, Value<'a>, u64));
     relation stack_slot(Value<'a>);
     relation global(Value<'a>);
     relation argument(Value<'a>);

@@ -26,12 +26,9 @@ pub fn is_local(v: Value<'_>) -> bool {
 }
 
 ascent::ascent_source! { objects:
-    relation pointer(Value<'a>);
     pointer(x) <-- alternative(_, _, x);
     pointer(x) <-- captures(x, _);
     pointer(p), pointer(q) <-- separate_storage(_, p, q);
-    pointer(a.pointer) <-- access(_, a);
-    pointer(a.pointer) <-- unplaced(pair), for a in pair.sides();
     pointer(base) <-- pointer(p), steps_from(p, base);
 
     /// The pointer is the second, moved within its object.

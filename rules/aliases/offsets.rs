@@ -5,21 +5,15 @@ use crate::facts::MAX_WIDTH;
 use crate::rules::prelude::*;
 
 /// The terms that a `getelementptr` adds to an offset. Each index is the value itself, with its own range.
-pub fn extended_by<'a>(
-    offset: Expr<'a>,
-    p: Value<'a>,
-    sign: Sign,
-    constant: i128,
-    indices: &[(u32, Value<'a>, u64)],
-) -> Expr<'a> {
-    let add = |sum: Expr<'a>, &(_, index, scale): &(u32, Value<'a>, u64)| {
+pub fn extended_by<'a>(offset: Expr<'a>, p: Value<'a>, sign: Sign, constant: i128) -> Expr<'a> {
+    let add = |sum: Expr<'a>, (index, scale): (Value<'a>, u64)| {
         let wide = match sign {
             Signed => index.linear_form(MAX_WIDTH),
             Unsigned => index.atom().resized(Signed, p.width()).resized(Unsigned, MAX_WIDTH),
         };
         sum.plus_scaled(scale.into(), wide)
     };
-    indices.iter().fold(offset.plus(constant), add)
+    p.indices().fold(offset.plus(constant), add)
 }
 
 ascent::ascent_source! { offsets:
@@ -37,9 +31,9 @@ ascent::ascent_source! { offsets:
     relation exact_offset(Value<'a>, Sign, Value<'a>, Expr<'a>);
     exact_offset(p, sign, p, p.function.algebra.constant(0, 128)) <-- measured(p, sign), !exact_gep(p, sign, _, _);
     exact_offset(p, sign, start, sum) <--
-        exact_offset(base, sign, start, offset), exact_gep(p, sign, base, constant), agg indices = all(it) in gep_index(p, it),
-        if indices.iter().all(|(_, index, scale)| index.width() <= p.width() && u128::from(*scale) < bits::sign_bit(p.width()).min(1 << 48)),
-        let sum = offsets::extended_by(*offset, *p, *sign, *constant, &indices), if !sum.is_too_large();
+        exact_offset(base, sign, start, offset), exact_gep(p, sign, base, constant),
+        if p.indices().all(|(index, scale)| index.width() <= p.width() && u128::from(scale) < bits::sign_bit(p.width()).min(1 << 48)),
+        let sum = offsets::extended_by(*offset, *p, *sign, *constant), if !sum.is_too_large();
 
     /// The distance as a true integer.
     relation exact_distance(Case<'a>, Expr<'a>);

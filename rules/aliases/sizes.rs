@@ -3,8 +3,8 @@
 use crate::rules::prelude::*;
 
 /// The least that a `getelementptr` adds to its base, if that is not far below 0.
-pub fn least_step<'a>(p: Value<'a>, constant: i128, indices: &[(u32, Value<'a>, u64)]) -> Option<i128> {
-    indices.iter().try_fold(constant, |sum, &(_, index, scale)| {
+pub fn least_step<'a>(p: Value<'a>, constant: i128) -> Option<i128> {
+    p.indices().try_fold(constant, |sum, (index, scale)| {
         let is_exact = index.width() <= p.width() && u128::from(scale) < bits::sign_bit(p.width());
         sum.checked_add(index.range_at(p).smin.checked_mul(scale.into()).filter(|_| is_exact)?)
     })
@@ -21,8 +21,8 @@ ascent::ascent_source! { sizes:
     relation least_offset(Value<'a>, u128);
     relation inbounds_step(Value<'a>, /* base */ Value<'a>, i128);
     inbounds_step(p, base, step) <--
-        pointer(p), gep(p, base, constant), if p.has(Inbounds), agg indices = all(it) in gep_index(p, it),
-        if let Some(step) = sizes::least_step(*p, *constant, &indices), if step.unsigned_abs() < bits::sign_bit(p.width());
+        pointer(p), gep(p, base, constant), if p.has(Inbounds),
+        if let Some(step) = sizes::least_step(*p, *constant), if step.unsigned_abs() < bits::sign_bit(p.width());
     least_offset(p, 0) <-- pointer(p), !inbounds_step(p, _, _);
     least_offset(p, least.saturating_add_signed(*step)) <-- least_offset(base, least), inbounds_step(p, base, step);
 

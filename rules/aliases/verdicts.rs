@@ -36,7 +36,7 @@ ascent::ascent_source! { verdicts:
     relation finding(Pair<'a>, (Rule, Verdict));
     finding(c.pair, (*rule, *verdict)) <-- decided(c, verdict, rule), if c.depth == 0;
     finding(c.pair, (*rule, Verdict::No)) <-- excluded(c, _, _, rule), if c.depth == 0, !contested(c);
-    finding(p, (Rule::EmptyAccess, Verdict::No)) <-- unplaced(p), if p.sides().iter().any(|side| side.greatest_size == Some(0));
+    finding(p, (Rule::EmptyAccess, Verdict::No)) <-- unplaced(_, _, p), if p.sides().iter().any(|side| side.greatest_size == Some(0));
     finding(c.pair, (Rule::EveryAlternative, verdict)) <--
         subcase(c, _), if c.depth == 0, for verdict in Verdict::ALL, !doubt(c, verdict);
 
@@ -44,7 +44,7 @@ ascent::ascent_source! { verdicts:
     relation verdict(Pair<'a>, Verdict, Rule);
     verdict(p, verdict, Rule::ConstantDistance) <--
         pair(p), if let Some(verdict) = p.constant_distance().and_then(|distance| p.at_distance(distance));
-    verdict(c.pair, Verdict::No, rule) <-- reason_apart(a, b, rule), case(a, b, c), if c.depth == 0;
+    verdict(p, Verdict::No, rule) <-- reason_apart(a, b, rule), unplaced(a, b, p);
     verdict(p, first.1, first.0) <--
         finding(p, _), origin(p.first.pointer, a), origin(p.second.pointer, b), !reason_apart(a, b, _),
         agg first = min(it) in finding(p, it);

@@ -11,12 +11,17 @@ ascent::ascent_source! { comparisons:
     /// The test passes wherever the others do.
     relation never_fails(Test<'a>);
 
-    // The guards above the test imply it.
-    never_fails(t) <-- stated(t, c), if t.block.known().holds(*c);
+    // The ranges of its operands decide it.
+    never_fails(t) <-- test(_, t), if let Tested::Condition(c, truth) = t.subject, if c.range().constant() == Some(truth.into());
+
+    // The guards above the test imply it. That is worth asking where only counters vary.
+    relation foreseeable(Test<'a>, Comparison<Expr<'a>>);
+    foreseeable(t, c) <-- stated(t, c), if [c.left, c.right].iter().all(|side| side.is_free_of_values_in(t.of.counter()));
+    never_fails(t) <-- foreseeable(t, c), if t.block.known().holds(*c);
 
     // So does an earlier part of the same condition.
     never_fails(t) <--
-        stated(t, c), test(t.of, earlier), if earlier.block == t.block && earlier < t, stated(earlier, given),
+        foreseeable(t, c), test(t.of, earlier), if earlier.block == t.block && earlier < t, stated(earlier, given),
         if t.block.known().given(*given).holds(*c);
 
     relation live(Loop<'a>, Test<'a>);

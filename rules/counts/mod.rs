@@ -17,7 +17,7 @@ pub use premise::Method;
 use premise::{Premise, Race};
 
 use super::prelude::*;
-use super::structure::Test;
+use super::structure::{Test, Tested};
 
 ascent! {
     #![ds(crate::model::index)]

@@ -1,4 +1,4 @@
-//! Recipes for operations on two integers.
+//! Operations on two integers.
 
 use crate::rules::prelude::*;
 
@@ -18,45 +18,41 @@ pub fn is_arithmetic<'a>(op: BinaryOp, x: Value<'a>, y: Value<'a>) -> bool {
     }
 }
 
+/// x | y = x + y, where they share no bit
+pub fn plain_op(v: Value<'_>, op: BinaryOp) -> BinaryOp {
+    if v.holds(Disjoint) { Add } else { op }
+}
+
 ascent::ascent_source! { arithmetic:
-    relation operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
-    relation is_sum(Value<'a>);
-    // x | y = x + y, where they share no bit
-    is_sum(v) <-- binary(v, op, _, _), if *op == Or && v.has(Disjoint);
-    is_sum(v) <-- proved(v, Flag::Disjoint);
-    operation(v, Add, x, y) <-- is_sum(v), binary(v, _, x, y);
-    operation(v, op, x, y) <-- binary(v, op, x, y), !is_sum(v);
+    // Each use of undef may see another value, so not even undef - undef is known.
+    settled(v) <--
+        due(v), binary(v, written, x, y), let (op, a) = (arithmetic::plain_op(*v, *written), x.form()), if !a.is_nameless(),
+        if arithmetic::is_arithmetic(op, *x, *y) || v.is_steady(a) && v.is_steady(y.form()), if v.wrapped().equals(a.apply(op, y.form()));
 
-    computed(v), combines(v.wrapped(), how, x.wrapped(), y.wrapped()) <--
-        operation(v, op, x, y),
-        let how = if arithmetic::is_arithmetic(*op, *x, *y) { How::Apply(*op) } else { How::ApplyIfInvariant(*op) };
+    // A comparison is worth a form only if that shows it to be invariant.
+    settled(v) <--
+        due(v), compare(v, predicate, x, y), if v.is_steady(x.form()) && v.is_steady(y.form()),
+        if v.wrapped().equals(x.form().compared(*predicate, y.form()));
 
-    computed(v), combines(v.wrapped(), How::CompareIfInvariant(*predicate), x.wrapped(), y.wrapped()) <--
-        compare(v, predicate, x, y), if v.innermost_loop().is_some();
+    relation widening(Value<'a>, Sign, u8, BinaryOp, Value<'a>, Value<'a>);
+    widening(v, sign, width, arithmetic::plain_op(*v, *op), x, y) <-- wanted(v, view), binary(v, op, x, y), if let Wide(sign, width) = view;
 
-    /// ext (x op y) = ext x op ext y, for an extension of the first sign that reads y with the second.
-    relation distributes(Value<'a>, Sign, /* of y */ Sign);
+    /// ext (x op y) = ext x op ext y
+    relation distributes(Value<'a>, View, BinaryOp, Reading<'a>, Reading<'a>);
+    wanted(x.value, x.view), wanted(y.value, y.view) <-- distributes(_, _, _, x, y);
+    settled(v) <--
+        due(v), distributes(v, view, op, x, y), if !x.form().is_nameless(), if v.read(*view).equals(x.form().apply(*op, y.form()));
 
-    // The flag says that the true result fits. A shift's amount is a plain number.
-    distributes(v, sign, if *op == Shl { Unsigned } else { sign }) <--
-        operation(v, op, _, _), if matches!(op, Add | Sub | Mul | Shl),
-        for (flag, sign) in [(Nsw, Signed), (Nuw, Unsigned)], if v.has(flag);
-    distributes(v, sign, if *op == Shl { Unsigned } else { sign }) <--
-        proved(v, flag), operation(v, op, _, _), for (it, sign) in [(Nsw, Signed), (Nuw, Unsigned)], if it == *flag;
-
-    // A sum without carries wraps in neither sign.
-    distributes(v, sign, sign) <-- is_sum(v), for sign in Sign::BOTH;
+    // The flag says that the true result fits, and a sum without carries always does. A shift's amount is a plain number.
+    distributes(v, Wide(*sign, *width), op, x.widened(*sign, *width), y.widened(if *op == Shl { Unsigned } else { *sign }, *width)) <--
+        widening(v, sign, width, op, x, y), if matches!(op, Add | Sub | Mul | Shl) && (v.holds(sign.no_wrap_flag()) || v.holds(Disjoint));
 
     // zext (x + -c) = zext x - c, where x >= c
-    distributes(v, Unsigned, Signed) <-- proved(v, Flag::Nusw), if !v.has(Nuw), !proved(v, Flag::Nuw), !is_sum(v);
+    distributes(v, Wide(Unsigned, *width), Add, x.widened(Unsigned, *width), y.widened(Signed, *width)) <--
+        widening(v, sign, width, _, x, y), if *sign == Unsigned && v.holds(Nusw) && !v.holds(Nuw);
 
     // An extension keeps the order of its own sign, and sext (not x) = not (sext x).
-    distributes(v, sign, sign) <--
-        operation(v, op, _, y), for sign in Sign::BOTH,
-        if *op == sign.min_op() || *op == sign.max_op() || *op == Xor && sign == Signed && y.signed_constant() == Some(-1);
-
-    opens(v, sign) <-- distributes(v, sign, _);
-    combines(v.read(*view), How::Apply(*op), x.read(*view), y.widened(*right, *width)) <--
-        wanted(v, view), distributes(v, sign, right), if let Wide(wanted_sign, width) = view, if sign == wanted_sign,
-        operation(v, op, x, y);
+    distributes(v, Wide(*sign, *width), op, x.widened(*sign, *width), y.widened(*sign, *width)) <--
+        widening(v, sign, width, op, x, y),
+        if *op == sign.min_op() || *op == sign.max_op() || *op == Xor && *sign == Signed && y.signed_constant() == Some(-1);
 }

@@ -1,4 +1,4 @@
-//! Recipes for selects, and for phis that are not on a cycle.
+//! Selects, and for phis that are not on a cycle.
 //!
 //! An atom that every arm has dominates every arm, and so the phi.
 
@@ -39,56 +39,33 @@ pub fn blended<'a>(test: Comparison<Expr<'a>>, x: Expr<'a>, y: Expr<'a>) -> Expr
     y + test.left.compared(test.predicate, test.right).resized(Unsigned, x.width()) * (x - y)
 }
 
+/// What a condition says, in the view of a choice's reading. An extension keeps the order of its own sign.
+pub fn test_in<'a>(t: Reading<'a>, condition: Value<'a>) -> Option<Comparison<Reading<'a>>> {
+    let test = condition.comparison()?;
+    Some(test.map(|side| side.widened(test.predicate.sign().unwrap_or(Unsigned), t.width())))
+}
+
 ascent::ascent_source! { form_choices:
-    computed(v) <-- choice(v, _, _, _);
-    computed(p) <-- merge_input(p, 0, _, _);
-    opens(v, sign) <-- choice(v, _, _, _), for sign in Sign::BOTH;
-    opens(p, sign) <-- merge_input(p, 0, _, _), for sign in Sign::BOTH;
-
-    /// No rule sees through the wide reading, so it is the extension of the wrapped one.
-    relation falls_back(Reading<'a>, Reading<'a>);
-    form(t, t.capped(t.fit(*a))) <-- falls_back(t, x), form(x, a);
-
-    relation undecided(Reading<'a>);
-    form(t, t.opaque()) <-- undecided(t), if t.view == Wrapped || t.part > 0;
-    falls_back(t, t.value.wrapped()) <-- undecided(t), if t.view != Wrapped && t.part == 0;
+    /// A reading of a phi or select whose form is needed.
+    relation open(Value<'a>, View);
+    open(v, Wrapped) <-- (merge(v) | choice(v, _, _, _));
+    open(v, view) <-- wanted(v, view), (merge(v) | choice(v, _, _, _));
+    wanted(x, view) <-- open(v, view), if *view != Wrapped, for x in v.operands();
+    wanted(side.value, side.view) <--
+        open(v, view), choice(v, c, _, _), if let Some(test) = choices::test_in(v.read(*view), *c),
+        for side in [test.left, test.right], if side.view != Wrapped;
 
     // phi(x, x, …) = x
-    converts(p.read(*view).part(*n), x.read(*view), 0) <-- wanted(p, view), merge_input(p, n, x, is_last), if *is_last;
-    combines(t.part(*n), How::Merge, t.part(n + 1), x.read(*view)) <--
-        wanted(p, view), merge_input(p, n, x, is_last), if !is_last, let t = p.read(*view);
-    form(t, if t.part == 0 { t.capped(*a) } else { *a }) <-- operands(t, how, a, b), if *how == How::Merge && a == b;
-    undecided(t) <-- operands(t, how, a, b), if *how == How::Merge && a != b;
+    settled(p) <--
+        due(p), open(p, view), if let Ok(x) = p.operands().into_iter().map(|x| x.read(*view).form()).all_equal_value(),
+        if p.read(*view).equals(x);
 
-    combines(v.read(*view), How::Arms, x.read(*view), y.read(*view)) <-- wanted(v, view), choice(v, _, x, y);
-
-    /// What the condition of a choice compares. An order is kept by an extension of its own sign.
-    relation decided_by(Value<'a>, Predicate, Value<'a>, Value<'a>);
-    decided_by(v, predicate, a, b) <-- choice(v, c, _, _), compare(c, predicate, a, b);
-    combines(t, How::Condition(Some(*predicate)), a.widened(sign, t.width()), b.widened(sign, t.width())) <--
-        wanted(v, view), decided_by(v, predicate, a, b), let t = v.read(*view), let sign = predicate.sign().unwrap_or(Unsigned);
-    combines(v.read(*view), How::Condition(None), c.wrapped(), c.wrapped()) <--
-        wanted(v, view), choice(v, c, _, _), !decided_by(v, _, _, _);
-
-    relation arms(Reading<'a>, Expr<'a>, Expr<'a>);
-    arms(t, x, y) <-- operands(t, how, x, y), if *how == How::Arms;
-    relation condition(Reading<'a>, Comparison<Expr<'a>>);
-    condition(t, predicate.map_or_else(|| Comparison::new(*a, Ne, a.number(0)), |it| Comparison::new(*a, it, *b))) <--
-        operands(t, how, a, b), if let How::Condition(predicate) = how;
-
-    /// A choice whose arms differ.
-    relation open_choice(Reading<'a>, Comparison<Expr<'a>>, Expr<'a>, Expr<'a>, /* as an extreme */ Option<Expr<'a>>);
-    // (c ? x : x) = x
-    form(t, t.capped(*x)) <-- arms(t, x, y), if x == y;
-    open_choice(t, test, x, y, choices::as_extreme(*test, *x, *y).filter(|it| !it.is_too_large())) <--
-        arms(t, x, y), condition(t, test), if x != y;
-    form(t, extreme) <-- open_choice(t, _, _, _, found), if let Some(extreme) = found;
-
-    // (c ? x : y) = y + c * (x - y), which is worth having if it shows the choice to be invariant
-    relation blend(Reading<'a>, Option<Expr<'a>>);
-    blend(t, is_invariant.then(|| choices::blended(*test, *x, *y)).filter(|it| !it.is_too_large())) <--
-        open_choice(t, test, x, y, extreme), if extreme.is_none(),
-        let is_invariant = [test.left, test.right, *x, *y].into_iter().all(|it| t.is_invariant(it));
-    form(t, blended) <-- blend(t, found), if let Some(blended) = found;
-    undecided(t) <-- blend(t, found), if found.is_none();
+    // A choice between different arms may be a minimum or a maximum. If it is invariant, it is y + c * (x - y).
+    settled(v) <--
+        due(v), open(v, view), choice(v, c, if_true, if_false),
+        let (t, x, y) = (v.read(*view), if_true.read(*view).form(), if_false.read(*view).form()), if x != y,
+        let test = choices::test_in(t, *c).map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(Reading::form)),
+        let is_steady = v.innermost_loop().is_some() && [test.left, test.right, x, y].into_iter().all(|it| v.is_steady(it)),
+        if let Some(form) = choices::as_extreme(test, x, y).or_else(|| is_steady.then(|| choices::blended(test, x, y))),
+        if t.equals(form);
 }

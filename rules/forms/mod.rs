@@ -1,14 +1,14 @@
 //! Open forms: each reading of a value as a polynomial over header phis and opaque values.
 //!
-//! A form equals its reading wherever the value is not poison. Each reading gets exactly one.
+//! A form equals its reading wherever the value is not poison. Forms are kept in a table outside Ascent:
+//! `reading.equals(form)` writes it, and a reading that no rule writes is the value's atom, or the extension
+//! of its wrapped form. Values take turns, operands first, so a rule reads finished forms.
+//! Terminates: each value has one turn, and `wanted` follows operands in the few widths that casts name.
 
 mod arithmetic;
 mod casts;
 mod choices;
-mod evaluation;
 mod pointers;
-
-pub use evaluation::How;
 
 use super::prelude::*;
 
@@ -16,26 +16,35 @@ ascent! {
     #![ds(crate::model::index)]
     pub struct Forms<'a>;
 
-    relation scalar(Value<'a>);
+    /// It is the value's turn. At first, those that have no operand to wait for.
+    relation due(Value<'a>);
+    /// The operand of a value that has its turn last.
+    relation waits_for(Value<'a>, Value<'a>);
     relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     relation unary(Value<'a>, UnaryOp, Value<'a>);
+    /// Only those in loops.
     relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
-    /// With the number of its variable terms.
-    relation gep(Value<'a>, /* base */ Value<'a>, /* offset */ i128, u8);
-    /// The variable terms, numbered from 0.
-    relation gep_term(Value<'a>, u8, /* index */ Value<'a>, /* scale */ u64);
-    relation choice(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
-    /// The distinct inputs, numbered from 0, of a phi that is neither cyclic nor a choice; and whether
-    /// this one is the last.
-    relation merge_input(Value<'a>, u8, Value<'a>, bool);
+    relation gep(Value<'a>, /* base */ Value<'a>, /* offset */ i128);
+    relation choice(Value<'a>, /* condition */ Value<'a>, Value<'a>, Value<'a>);
+    /// A phi that is neither on a cycle nor a choice.
+    relation merge(Value<'a>);
     /// The inputs of header phis.
     relation carried_input(/* phi */ Value<'a>, Value<'a>);
-    /// Readings that later stages need.
-    relation asked(Reading<'a>);
-    /// What ranges or an overflow check have shown: as if the value had this flag.
-    relation proved(Value<'a>, Flag);
+    /// A wide reading whose form is needed. At first, those that later stages ask for.
+    relation wanted(Value<'a>, View);
 
-    include_source!(evaluation::evaluation);
+    relation settled(Value<'a>);
+    settled(v) <-- due(v);
+    due(v) <-- settled(x), waits_for(v, x);
+
+    // Solving a header phi in a view takes its inputs in that view.
+    wanted(x, view) <-- wanted(p, view), carried_input(p, x);
+
+    // A value that is not negative has one extension for both signs, so the sign that its flag opens will do.
+    wanted(v, Wide(sign.other(), *width)) <--
+        wanted(v, view), if let Wide(sign, width) = view,
+        if !v.holds(sign.no_wrap_flag()) && v.holds(sign.other().no_wrap_flag()) && v.range().is_nonnegative();
+
     include_source!(arithmetic::arithmetic);
     include_source!(casts::casts);
     include_source!(pointers::pointers);

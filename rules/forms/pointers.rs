@@ -1,21 +1,25 @@
-//! Recipes for `getelementptr`. A pointer is an integer of its index width.
+//! `getelementptr`. A pointer is an integer of its index width.
+
+use crate::rules::prelude::*;
+
+/// base + offset + Σ scale * index, in a view.
+pub fn address<'a>(t: Reading<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {
+    let add = |sum: Expr<'a>, (index, scale): (Value<'a>, u64)| {
+        sum.plus_scaled(scale.into(), index.widened(Signed, t.width()).form().truncated(t.width()))
+    };
+    t.value.indices().fold(base.read(t.view).form().plus(offset), add)
+}
 
 ascent::ascent_source! { pointers:
-    computed(p) <-- gep(p, _, _, _);
+    wanted(index, Wide(Signed, p.width())) <-- gep(p, _, _), for (index, _) in p.indices(), if index.width() < p.width();
+    settled(p) <-- due(p), gep(p, base, offset), if p.wrapped().equals(pointers::address(p.wrapped(), *base, *offset));
 
-    // With nusw, the unsigned base plus the signed offsets is the true address.
-    opens(p, Unsigned) <-- gep(p, _, _, _), if p.has(Nusw);
-
-    relation address_view(Value<'a>, View);
-    address_view(p, Wrapped) <-- gep(p, _, _, _);
-    address_view(p, view) <-- wanted(p, view), if matches!(view, Wide(Unsigned, _)) && p.has(Nusw);
-
-    // gep = (… ((base + offset) + scale[n-1] * index[n-1]) …) + scale[0] * index[0]
-    converts(p.read(*view).part(*terms), base.read(*view), offset) <-- address_view(p, view), gep(p, base, offset, terms);
-    combines(t.part(*n), How::AddScaled(*scale), t.part(n + 1), index.widened(Signed, t.width())) <--
-        address_view(p, view), gep_term(p, n, index, scale), let t = p.read(*view);
-
-    form(t, if t.part == 0 { t.capped(sum) } else { sum }) <--
-        operands(t, how, rest, index), if let How::AddScaled(scale) = how,
-        let sum = rest.plus_scaled(u128::from(*scale), index.truncated(t.width()));
+    /// With nusw, the unsigned base plus the signed offsets is the true address.
+    relation true_address(Value<'a>, u8, /* base */ Value<'a>, i128);
+    true_address(p, width, base, offset), wanted(base, view) <--
+        wanted(p, view), gep(p, base, offset), if let Wide(Unsigned, width) = view,
+        if p.has(Nusw) && p.indices().all(|(index, _)| index.width() <= p.width());
+    wanted(index, Wide(Signed, *width)) <-- true_address(p, width, _, _), for (index, _) in p.indices();
+    settled(p) <--
+        due(p), true_address(p, width, base, offset), let t = p.widened(Unsigned, *width), if t.equals(pointers::address(t, *base, *offset));
 }

@@ -277,6 +277,15 @@ impl<'a> Expr<'a> {
         self.0.time >= counter.header
     }
 
+    /// Whether no opaque value in the expression varies in the loop.
+    pub fn is_free_of_values_in(self, counter: Counter) -> bool {
+        let is_free = |atom: Atom<'a>| {
+            !matches!(atom.kind(), AtomKind::Value(..))
+                && atom.operands().all(|it| it.is_free_of_values_in(counter))
+        };
+        self.atoms().filter(|atom| atom.varies_in(counter)).all(is_free)
+    }
+
     pub fn time(self) -> Time {
         self.0.time
     }

@@ -35,13 +35,9 @@ impl AtomRanges {
         self.values[value.index()].replace(narrowed) != narrowed
     }
 
-    /// Says whether this was news.
-    pub fn limit(&self, of: Loop, most: u128) -> bool {
-        let news = self.most_back_edges(of).is_none_or(|known| most < known);
-        if news {
-            self.most_back_edges[of.index()].set(Some(most));
-        }
-        news
+    pub fn limit(&self, of: Loop, most: u128) {
+        self.most_back_edges[of.index()]
+            .set(Some(self.most_back_edges(of).map_or(most, |known| known.min(most))));
     }
 }
 

@@ -19,9 +19,6 @@ pub(super) fn inputs<'a>(
     let facts = function.facts;
     let mut rules = Aliases::default();
     rules.gep = lifted(function, &facts.gep).collect();
-    rules.gep_index = lifted(function, &facts.gep_index)
-        .map(|(p, position, index, scale)| (p, (position, index, scale)))
-        .collect();
     rules.stack_slot = lifted(function, &facts.stack_slot).collect();
     rules.global = lifted(function, &facts.global).collect();
     rules.argument = lifted(function, &facts.argument).map(|(value, _)| (value,)).collect();
@@ -115,7 +112,8 @@ impl<'a> Analysis<'a> {
     /// The verdict on any two accesses within one iteration of the loops they share; `None` is "may".
     pub fn alias(&self, first: Access<'a>, second: Access<'a>) -> Option<AliasFinding<'a>> {
         let mut rules = inputs(self.function, &self.structure, self.options);
-        rules.asked = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
+        rules.pair = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
+        rules.pointer = [first, second].iter().map(|it| (it.pointer,)).dedup().collect();
         rules.run();
         rules.verdict.first().map(AliasFinding::from)
     }

@@ -118,6 +118,7 @@ pub(super) fn gather<'a>(
         let mut rules = inputs::structure(function);
         rules.run();
         function.set_guards(std::mem::take(&mut rules.guard), std::mem::take(&mut rules.edge_guard));
+        rules.checked.iter().for_each(|&(value, flag)| value.prove(flag));
         rules.declared.iter().for_each(|(value, range)| _ = function.ranges.narrow(value.id, range));
         rules
     });
@@ -171,7 +172,7 @@ fn counted<'a>(function: &'a Function<'a>, evolution: &Evolution<'_, 'a>) -> Vec
         reason: None,
         may_overlap: Vec::new(),
     };
-    let (mut loops, counts) = (function.loops().map(unknown).collect_vec(), &evolution.counts);
+    let (mut loops, counts) = (function.loops().map(unknown).collect_vec(), &evolution.counting.results);
     counts
         .loop_count
         .iter()
@@ -202,8 +203,8 @@ impl<'a> Analysis<'a> {
             .collect();
         rules.returns_with = structure.returns_with.clone();
         rules.countless = self.loops.iter().filter(|it| it.count.is_none()).map(|it| (it.of,)).collect();
-        rules.uncounted = evolution.counts.uncounted.clone();
-        rules.stated = evolution.counts.stated.clone();
+        rules.uncounted = evolution.counting.results.uncounted.clone();
+        rules.stated = evolution.counting.results.stated.clone();
         rules.run();
         rules.loop_reason.iter().for_each(|&(l, reason)| self.loops[l.id.index()].reason = Some(reason));
         let strides: FxHashMap<_, _> = rules.stride.iter().map(|&(a, l, stride)| ((a, l), stride)).collect();
@@ -225,7 +226,7 @@ impl<'a> Analysis<'a> {
         let troubled = |it: &AccessFindings<'a>| {
             Some((it.movements.iter().find(|it| it.stride.is_none())?.of, it.access.address))
         };
-        let tests = evolution.counts.stated.iter().filter(|row| is_hopeful(row.0.of));
+        let tests = evolution.counting.results.stated.iter().filter(|row| is_hopeful(row.0.of));
         let sides = tests.flat_map(|(test, sides)| [(test.of, sides.left), (test.of, sides.right)]);
         let mut hopes = Hopes::default();
         hopes.wish = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
@@ -244,18 +245,20 @@ impl<'a> Analysis<'a> {
         let mut is_blocked = vec![false; self.loops.len()];
         let is_hoped = |l: Loop<'a>, side: Expr<'a>| hoped.contains_key(&(l, side));
         let stated = evolution
-            .counts
+            .counting
+            .results
             .stated
             .iter()
             .filter(|(test, it)| is_hoped(test.of, it.left) && is_hoped(test.of, it.right));
         let promising: rustc_hash::FxHashSet<_> = stated.map(|row| row.0).collect();
         evolution
-            .counts
+            .counting
+            .results
             .uncounted
             .iter()
             .for_each(|(l, test)| is_blocked[l.id.index()] |= !promising.contains(test));
         let is_wanted = |l: Loop<'a>| is_hopeful(l) && !is_blocked[l.id.index()];
-        let mut counts = evolution.count_inputs(is_wanted);
+        let mut counts = evolution.counting.inputs(&evolution.recurrences, is_wanted);
         counts.hopeful = self.function.loops().filter(|&l| is_wanted(l)).map(|l| (l,)).collect();
         if !counts.hopeful.is_empty() {
             counts.hoped = hopes.hoped.clone();
@@ -291,9 +294,15 @@ impl<'a> Analysis<'a> {
         let mut sizes = vec![0; self.loops.len()];
         in_loops.iter().flat_map(|row| row.1.loops()).for_each(|l| sizes[l.id.index()] += 1);
         let mut rules = aliasing::inputs(self.function, &self.structure, self.options);
-        rules.asked = nearby.into_iter().map(|pair| (pair,)).collect();
+        rules.pair = nearby.into_iter().map(|pair| (pair,)).collect();
         rules.crowded =
             self.function.loops().filter(|l| sizes[l.id.index()] > MAX_LOOP_ACCESSES).map(|l| (l,)).collect();
+        rules.pointer = accesses
+            .iter()
+            .chain(in_loops.iter().map(|row| &row.1))
+            .map(|it| (it.pointer,))
+            .unique()
+            .collect();
         rules.access = in_loops;
         rules.reload = reloads;
         rules.run();

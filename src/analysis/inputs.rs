@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::turns::Turns;
 use crate::facts::{self, Flag};
-use crate::model::{Block, Edge, Function, Value, rows_with};
+use crate::model::{Block, Edge, Function, Value};
 use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
 use crate::rules::structure::Structure;
@@ -121,93 +122,64 @@ fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<
     rules.use_on = by_phis.chain(by_others).filter(|row| results.contains(&row.0)).collect();
 }
 
-/// Also says whether some phi is in a loop too large to be followed.
-pub(super) fn ranges<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> (Ranges<'a>, bool) {
-    let facts = function.facts;
+/// The range rules for the values that have a turn. Also says whether some phi is in a loop too large to
+/// be followed.
+pub(super) fn ranges<'a>(
+    function: &'a Function<'a>,
+    structure: &Structure<'a>,
+    turns: Turns<'a>,
+) -> (Ranges<'a>, bool) {
     let mut rules = Ranges::default();
-    rules.binary = lifted(function, &facts.binary).collect();
-    rules.unary = structure.unary.iter().copied().filter(|row| row.0.is_integer()).collect();
-    rules.compare = structure.compare.clone();
-    rules.select = structure.select.iter().copied().filter(|row| row.0.is_integer()).collect();
-    rules.phi_input = structure.phi_input.iter().copied().filter(|row| row.0.is_integer()).collect();
+    rules.binary = lifted(function, &function.facts.binary).filter(|row| turns.include(row.0)).collect();
+    rules.unary = structure.unary.iter().copied().filter(|row| turns.include(row.0)).collect();
+    rules.compare = structure.compare.iter().copied().filter(|row| turns.include(row.0)).collect();
+    rules.select = structure.select.iter().copied().filter(|row| turns.include(row.0)).collect();
+    rules.phi_input = structure.phi_input.iter().copied().filter(|row| turns.include(row.0)).collect();
     rules.phi = rules.phi_input.iter().map(|row| (row.0,)).dedup().collect();
+    (rules.due, rules.waits_for) = (turns.first, turns.waits_for);
 
     let mut blocks = vec![0; function.flow.loops.len()];
-    function
-        .flow
-        .graph
-        .order()
-        .iter()
-        .flat_map(|&block| function.block(block).loops())
-        .for_each(|l| blocks[l.id.index()] += 1);
+    let reachable = function.flow.graph.order().iter().map(|&block| function.block(block));
+    reachable.flat_map(Block::loops).for_each(|l| blocks[l.id.index()] += 1);
     let header_phis =
         rules.phi.iter().filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).collect_vec();
-    for phis in header_phis
-        .chunk_by(|a, b| a.0 == b.0)
+    let by_loop = header_phis.chunk_by(|a, b| a.0 == b.0);
+    rules.followed = by_loop
         .filter(|phis| phis.len() * blocks[phis[0].0.id.index()] <= MAX_FOLLOWED)
-    {
-        rules.followed.extend(phis);
-    }
-    schedule(function, &mut rules);
+        .flatten()
+        .copied()
+        .collect();
     let is_cut = rules.followed.len() < header_phis.len();
     (rules, is_cut)
 }
 
-/// Gives each value the operand that has its turn last.
-fn schedule<'a>(function: &'a Function<'a>, rules: &mut Ranges<'a>) {
-    let mut uses: Vec<(Value<'a>, Value<'a>)> = Vec::new();
-    uses.extend(rules.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-    uses.extend(rules.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-    uses.extend(rules.select.iter().flat_map(|&(v, c, x, y)| [(v, c), (v, x), (v, y)]));
-    uses.extend(rules.unary.iter().map(|&(v, _, x)| (v, x)));
-    uses.extend(rules.phi_input.iter().filter(|row| !row.1.is_retreating()).map(|&(v, _, x)| (v, x)));
-    let mut users = uses.chunk_by(|a, b| a.0 == b.0).collect_vec();
-    users.sort_by_cached_key(|uses| (uses[0].0.block().map(Block::time), uses[0].0.position()));
-    let mut turns = vec![0u32; function.facts.value.len()];
-    for uses in users {
-        let &(user, last) =
-            uses.iter().max_by_key(|(_, operand)| turns[operand.id.index()]).expect("a user has an operand");
-        turns[user.id.index()] = turns[last.id.index()] + 1;
-        match turns[last.id.index()] {
-            0 => rules.due.push((user,)),
-            _ => rules.waits_for.push((user, last)),
-        }
-    }
-}
-
-pub(super) fn forms<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> Forms<'a> {
+pub(super) fn forms<'a>(
+    function: &'a Function<'a>,
+    structure: &Structure<'a>,
+    turns: Turns<'a>,
+) -> Forms<'a> {
     let facts = function.facts;
     let mut rules = Forms::default();
-    rules.scalar = function.live_values().filter(|value| value.is_scalar()).map(|value| (value,)).collect();
+    (rules.due, rules.waits_for) = (turns.first, turns.waits_for);
     rules.binary = lifted(function, &facts.binary).collect();
+    rules.gep = lifted(function, &facts.gep).collect();
     rules.unary = structure.unary.clone();
-    rules.compare = structure.compare.clone();
+    rules.compare =
+        structure.compare.iter().copied().filter(|row| row.0.innermost_loop().is_some()).collect();
     rules.choice = structure.choice.clone();
-    rules.asked = structure.headroom.iter().map(|row| (row.2,)).collect();
-    for (pointer, base, offset) in lifted(function, &facts.gep) {
-        let terms = rows_with(&facts.gep_index, pointer.id, |row| row.0);
-        if let Ok(count) = u8::try_from(terms.len()) {
-            rules.gep.push((pointer, base, offset, count));
-            rules
-                .gep_term
-                .extend((0..count).zip(terms).map(|(n, row)| (pointer, n, function.value(row.2), row.3)));
-        }
-    }
-    let mut is_described = vec![false; facts.value.len()];
-    let (choices, cycles) =
-        (structure.choice.iter().map(|row| row.0), structure.cyclic_phi.iter().map(|row| row.0));
-    choices.chain(cycles).for_each(|value| is_described[value.id.index()] = true);
+    rules.wanted = structure.headroom.iter().map(|row| (row.2.value, row.2.view)).unique().collect();
+    let described: FxHashSet<Value<'a>> = structure
+        .choice
+        .iter()
+        .map(|row| row.0)
+        .chain(structure.cyclic_phi.iter().map(|row| row.0))
+        .collect();
     for inputs in structure.phi_input.chunk_by(|a, b| a.0 == b.0) {
-        let (phi, distinct) = (inputs[0].0, inputs.iter().map(|row| row.2).sorted().dedup());
-        if inputs[0].1.to.headed_loop().is_some() {
-            rules.carried_input.extend(distinct.map(|input| (phi, input)));
-        } else if !is_described[phi.id.index()] {
-            let distinct = distinct.collect_vec();
-            if let Ok(count) = u8::try_from(distinct.len()) {
-                rules
-                    .merge_input
-                    .extend((0..count).zip(distinct).map(|(n, input)| (phi, n, input, n + 1 == count)));
-            }
+        let (phi, edge, _) = inputs[0];
+        if edge.to.headed_loop().is_some() {
+            rules.carried_input.extend(inputs.iter().map(|row| (phi, row.2)).dedup());
+        } else if !described.contains(&phi) {
+            rules.merge.push((phi,));
         }
     }
     rules

@@ -2,11 +2,13 @@
 
 mod aliasing;
 mod decomposition;
+mod counting;
 mod evolution;
 mod findings;
 mod inputs;
 mod pairs;
 mod stages;
+mod turns;
 
 use bumpalo::Bump;
 pub use decomposition::Placement;

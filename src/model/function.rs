@@ -13,12 +13,13 @@ use crate::facts::{self, FunctionFacts, Property, Width};
 use crate::flow::{self, Flow};
 
 /// The facts about a value that rules test too often to join for.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Outline {
     /// 0 unless the value is a scalar.
     pub width: Width,
     pub is_pointer: bool,
     pub flags: u16,
+    pub proved: Cell<u16>,
     pub attributes: u8,
     pub place: Option<(facts::Block, u32)>,
     pub constant: Option<u128>,

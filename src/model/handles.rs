@@ -49,6 +49,19 @@ impl<'a> Value<'a> {
         self.outline().flags & 1 << flag as u16 != 0
     }
 
+    /// Whether the instruction has the flag, or is proved to behave as if it had.
+    pub fn holds(self, flag: Flag) -> bool {
+        self.has(flag) || self.proved_flags() & 1 << flag as u16 != 0
+    }
+
+    pub fn proved_flags(self) -> u16 {
+        self.outline().proved.get()
+    }
+
+    pub fn prove(self, flag: Flag) {
+        self.outline().proved.set(self.proved_flags() | 1 << flag as u16);
+    }
+
     pub fn is(self, attribute: Attribute) -> bool {
         self.outline().attributes & 1 << attribute as u8 != 0
     }

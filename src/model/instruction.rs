@@ -40,6 +40,11 @@ impl<'a> Value<'a> {
             || self.is_phi() && self.block().and_then(Block::headed_loop).is_none()
     }
 
+    /// The variable terms of a `getelementptr`: each index with its scale.
+    pub fn indices(self) -> impl Iterator<Item = (Value<'a>, u64)> {
+        rows!(self, gep_index).iter().map(move |row| (self.function.value(row.2), row.3))
+    }
+
     /// What an `icmp` tests.
     pub fn comparison(self) -> Option<Comparison<Value<'a>>> {
         let &(_, predicate, left, right) = rows!(self, compare).first()?;
@@ -54,7 +59,12 @@ impl<'a> Value<'a> {
         ids.extend(rows!(self, overflow).iter().flat_map(|row| [row.3, row.4]));
         ids.extend(rows!(self, select).iter().flat_map(|row| [row.2, row.3]));
         ids.extend(rows!(self, unary).iter().map(|row| row.2));
-        ids.extend(rows!(self, phi_input).iter().map(|row| row.2));
+        ids.extend(
+            rows!(self, phi_input)
+                .iter()
+                .filter(|row| self.function.block(row.1).is_reachable())
+                .map(|row| row.2),
+        );
         ids.extend(rows!(self, gep).iter().map(|row| row.1));
         ids.extend(rows!(self, gep_index).iter().map(|row| row.2));
         ids.extend(rows!(self, derived_pointer).iter().map(|row| row.1));
@@ -96,10 +106,6 @@ impl<'a> Value<'a> {
 
     pub fn is_outgrown(self) -> bool {
         self.function.outgrown.borrow().contains(&self.id)
-    }
-
-    pub fn mark_outgrown(self) {
-        self.function.outgrown.borrow_mut().insert(self.id);
     }
 }
 

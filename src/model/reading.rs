@@ -1,6 +1,5 @@
 //! A value as it is, or extended: each such reading has a form of its own.
 
-use super::function::Function;
 use super::handles::Value;
 use crate::algebra::{Expr, Sign};
 use crate::facts::{MAX_WIDTH, Width};
@@ -16,13 +15,11 @@ pub enum View {
 pub struct Reading<'a> {
     pub value: Value<'a>,
     pub view: View,
-    /// A value with many operands is built up in steps: part `n` leaves out the first `n` operands.
-    pub part: u8,
 }
 
 impl<'a> Value<'a> {
     pub fn read(self, view: View) -> Reading<'a> {
-        Reading { value: self, view, part: 0 }
+        Reading { value: self, view }
     }
 
     pub fn wrapped(self) -> Reading<'a> {
@@ -39,6 +36,13 @@ impl<'a> Value<'a> {
         [64, MAX_WIDTH].into_iter().find(|&width| width > self.width()).map(|width| self.widened(sign, width))
     }
 
+    /// Whether the expression is a constant, or does not vary in the loop where this value is computed.
+    pub fn is_steady(self, expr: Expr<'a>) -> bool {
+        let is_invariant =
+            || !expr.is_nameless() && self.innermost_loop().is_some_and(|l| !expr.varies_in(l.counter()));
+        expr.constant().is_some() || is_invariant()
+    }
+
     /// The value in terms of header phis and opaque values.
     pub fn form(self) -> Expr<'a> {
         self.wrapped().form()
@@ -46,10 +50,6 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn part(self, part: u8) -> Reading<'a> {
-        Reading { part, ..self }
-    }
-
     pub fn width(self) -> Width {
         match self.view {
             View::Wrapped => self.value.width(),
@@ -70,30 +70,36 @@ impl<'a> Reading<'a> {
         self.fit(self.value.atom())
     }
 
-    /// The form that the last run of the form rules found.
+    /// The form that the rules have found.
     pub fn form(self) -> Expr<'a> {
-        let function = self.value.function;
+        let value = self.value;
         match self.view {
             View::Wrapped => {
-                function.wrapped_forms[self.value.id.index()].get().unwrap_or_else(|| self.opaque())
+                value.function.wrapped_forms[value.id.index()].get().unwrap_or_else(|| self.opaque())
             }
-            View::Wide(..) => {
-                let known = function.wide_forms.borrow().get(&(self.value.id, self.view)).copied();
-                known.unwrap_or_else(|| self.fit(self.value.form()))
+            View::Wide(sign, width) => {
+                let in_other_sign = || {
+                    value.widened(sign.other(), width).own_form().filter(|_| value.range().is_nonnegative())
+                };
+                self.own_form().or_else(in_other_sign).unwrap_or_else(|| self.fit(value.form()))
             }
         }
     }
-}
 
-impl<'a> Function<'a> {
-    pub fn set_forms(&self, forms: &[(Reading<'a>, Expr<'a>)]) {
-        let mut wide = self.wide_forms.borrow_mut();
-        for &(reading, form) in forms.iter().filter(|(reading, _)| reading.part == 0) {
-            match reading.view {
-                View::Wrapped => self.wrapped_forms[reading.value.id.index()].set(Some(form)),
-                View::Wide(..) => _ = wide.insert((reading.value.id, reading.view), form),
-            }
+    /// The form of a wide reading, if a rule has carried the extension to the value's operands.
+    pub fn own_form(self) -> Option<Expr<'a>> {
+        self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied()
+    }
+
+    /// Records a form, unless it is too large. Always true, so that a rule can say it as a condition.
+    pub fn equals(self, form: Expr<'a>) -> bool {
+        let (function, id) = (self.value.function, self.value.id);
+        match self.view {
+            _ if form.is_nameless() => {}
+            _ if form.is_too_large() => _ = function.outgrown.borrow_mut().insert(id),
+            View::Wrapped => function.wrapped_forms[id.index()].set(Some(form)),
+            View::Wide(..) => _ = function.wide_forms.borrow_mut().insert((id, self.view), form),
         }
-        self.forget_knowledge();
+        true
     }
 }
