@@ -63,8 +63,16 @@ ascent::ascent_source! { cases:
         pair(p), if p.constant_distance().and_then(|distance| p.at_distance(distance)).is_none(),
         origin(p.first.pointer, a), origin(p.second.pointer, b);
 
+    /// Something is known of an object of this origin, or it has several.
+    relation telling(Value<'a>);
+    telling(o) <-- object(o, x, kind), if o != x || !matches!(kind, Kind::Foreign | Kind::Argument);
+    telling(o) <-- whole_object(o);
+
+    /// The origins of which objects may tell something.
     relation origins(Value<'a>, Value<'a>);
-    origins(a, b) <-- unplaced(a, b, _);
+    origins(a, b) <-- unplaced(a, b, _), if a == b;
+    origins(a, b) <-- unplaced(a, b, _), (telling(a) | telling(b));
+    origins(a, b) <-- separate_storage(_, _, _), unplaced(a, b, _);
     origins(part.origins[0], part.origins[1]) <-- subcase(_, part);
 
     /// Pointers from the two origins may lie in one object of which something is known.

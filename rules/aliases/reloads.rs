@@ -4,22 +4,23 @@ ascent::ascent_source! { reloads:
     relation writer(Loop<'a>, Access<'a>);
     writer(l, a) <-- access(_, a), if a.may_write(), for l in a.loops(), !crowded(l);
 
+    /// A call can write to any object but a constant, and a local that never escapes.
+    relation exposed(Loop<'a>, /* load */ Value<'a>);
+    exposed(l, load.instruction) <--
+        reload(l, load, _), writes_anywhere(l), origin(load.pointer, o), object(o, x, _), !private(x), if !x.is(Attribute::Constant);
+    exposed(l, load.instruction) <-- reload(l, load, _), crowded(l);
+
     relation threat(Loop<'a>, /* load */ Value<'a>, Pair<'a>);
     pair(p), threat(l, load.instruction, p) <--
-        reload(l, load, _), writer(l, store), let p = Pair { first: *load, second: *store, scope: Scope::WholeLoop };
+        reload(l, load, _), !exposed(l, load.instruction), writer(l, store), let p = Pair { first: *load, second: *store, scope: Scope::WholeLoop };
 
     /// The load may give another value in another iteration, even if metadata is trusted (true), or if it is not.
     relation may_change(Loop<'a>, Value<'a>, bool);
     may_change(l, load, trusted) <-- threat(l, load, p), !verdict(p, Verdict::No, _), for trusted in [false, true];
     may_change(l, load, false) <-- threat(l, load, p), verdict(p, _, rule), if rule.trusts_metadata();
-    may_change(l, load.instruction, trusted) <-- reload(l, load, _), crowded(l), for trusted in [false, true];
+    may_change(l, load, trusted) <-- exposed(l, load), for trusted in [false, true];
 
-    // A call can write to any object but a constant, and a local that never escapes.
-    may_change(l, load.instruction, trusted) <--
-        reload(l, load, _), writes_anywhere(l), origin(load.pointer, o), object(o, x, _),
-        !private(x), if !x.is(Attribute::Constant), for trusted in [false, true];
-
-    // So may a load whose address may change.
+    // A load may change with its address.
     may_change(l, load.instruction, trusted) <--
         reload(l, load, assumed), for needed in assumed.all(), for trusted in [false, true],
         (if let Assumption::Unchanged(_, other) = needed, may_change(l, other, trusted) | if !matches!(needed, Assumption::Unchanged(..)));

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 /// Whether the flags on a value, or on a phi's inputs, favour reading it as unsigned.
 pub fn is_only_unsigned(v: Value<'_>) -> bool {
     let favours = |v: Value<'_>| (v.holds(Nuw) || v.holds(Nusw)) && !v.holds(Nsw);
-    favours(v) || v.is_phi() && v.operands().into_iter().any(favours)
+    favours(v) || v.is_phi() && v.operands().any(favours)
 }
 
 ascent::ascent_source! { casts:

@@ -57,7 +57,7 @@ ascent::ascent_source! { form_choices:
 
     // phi(x, x, …) = x
     settled(p) <--
-        due(p), open(p, view), if let Ok(x) = p.operands().into_iter().map(|x| x.read(*view).form()).all_equal_value(),
+        due(p), open(p, view), if let Ok(x) = p.operands().map(|x| x.read(*view).form()).all_equal_value(),
         if p.read(*view).equals(x);
 
     // A choice between different arms may be a minimum or a maximum. If it is invariant, it is y + c * (x - y).

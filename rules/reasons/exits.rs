@@ -9,7 +9,7 @@ ascent::ascent_source! { exit_reasons:
 
     relation looks_at(Loop<'a>, Test<'a>, Value<'a>);
     looks_at(l, t, x), examined(l, x) <--
-        made_by(l, t, by), for x in by.operands().into_iter().chain([*by]),
+        made_by(l, t, by), for x in by.operands().chain([*by]),
         if if x == *by { by.is_scalar() && by.comparison().is_none() } else { by.comparison().is_some() || !by.is_scalar() };
 
     relation exit_fault(Loop<'a>, Blame<'a>);

@@ -35,7 +35,7 @@ pub(super) fn inputs<'a>(
     add_captures(function, structure, &mut rules);
     let writers = structure.memory_effect.iter().filter(|&&(writer, memory, effect)| {
         // A vector of pointers is an argument that no touch describes.
-        let has_opaque_argument = || writer.operands().iter().any(|operand| !operand.is_scalar());
+        let has_opaque_argument = || writer.operands().any(|operand| !operand.is_scalar());
         effect == Effect::Write
             && (memory == Memory::Other || memory == Memory::Arguments && has_opaque_argument())
     });

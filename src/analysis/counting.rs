@@ -145,6 +145,10 @@ impl<'r, 'a> Counting<'r, 'a> {
             .filter(|row| row.1.is_integer())
             .for_each(|&(l, phi, _)| add(l, phi.evolution()));
         obstacles.iter().for_each(|&(l, atom)| add(l, function.algebra.atom(atom.kind(), atom.width())));
+        // A test that had no count may turn out never to fail within the bound that another gives.
+        for l in self.results.uncounted.iter().map(|row| row.0).unique() {
+            l.most_back_edges().inspect(|most| most.hash(&mut hashers[l.id.index()]));
+        }
         self.may_stall().for_each(|l| hashers[l.id.index()].write_u8(1));
         hashers.iter().map(|hasher| hasher.finish() | 1).collect()
     }

@@ -117,8 +117,8 @@ fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<
     let by_phis = rules.phi_input.iter().map(|&(_, edge, input)| (input, edge));
     let users =
         function.live_values().filter(|user| !user.is_phi()).filter_map(|user| Some((user, user.block()?)));
-    let by_others = users
-        .flat_map(|(user, block)| user.operands().into_iter().map(move |operand| (operand, block.to(block))));
+    let by_others =
+        users.flat_map(|(user, block)| user.operands().map(move |operand| (operand, block.to(block))));
     rules.use_on = by_phis.chain(by_others).filter(|row| results.contains(&row.0)).collect();
 }
 

@@ -1,8 +1,8 @@
 //! Runs the stages of the rules on one function, and gathers what they find.
 
 mod aliasing;
-mod decomposition;
 mod counting;
+mod decomposition;
 mod evolution;
 mod findings;
 mod inputs;

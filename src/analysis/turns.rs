@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::inputs::lifted;
-use crate::model::{Block, Function, Value};
+use crate::model::{Function, Value};
 use crate::rules::structure::Structure;
 
 /// Pairs of a computed value and an operand. Those of one value are together, after those of its operands.
@@ -23,18 +22,26 @@ pub(super) struct Turns<'a> {
 impl<'a> Uses<'a> {
     pub fn of(function: &'a Function<'a>, structure: &Structure<'a>) -> Self {
         let facts = function.facts;
-        let mut pairs: Vec<(Value<'a>, Value<'a>)> = Vec::new();
-        pairs.extend(lifted(function, &facts.binary).flat_map(|(v, _, x, y)| [(v, x), (v, y)]));
-        pairs.extend(lifted(function, &facts.gep).map(|(v, base, _)| (v, base)));
-        pairs.extend(lifted(function, &facts.gep_index).map(|(v, _, index, _)| (v, index)));
-        pairs.extend(structure.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-        pairs.extend(structure.choice.iter().flat_map(|&(v, c, x, y)| [(v, c), (v, x), (v, y)]));
-        pairs.extend(structure.unary.iter().map(|&(v, _, x)| (v, x)));
-        pairs
-            .extend(structure.phi_input.iter().filter(|row| !row.1.is_retreating()).map(|&(v, _, x)| (v, x)));
-        let nesting =
-            |value: Value<'a>| if value.block().is_some() { value.position() } else { depth(value) };
-        pairs.sort_by_cached_key(|&(user, _)| (user.block().map(Block::time), nesting(user), user.id));
+        let mut conditions = vec![None; facts.value.len()];
+        structure.choice.iter().for_each(|row| conditions[row.0.id.index()] = Some(row.1));
+        let computed = (facts.binary.iter().map(|row| row.0).chain(facts.gep.iter().map(|row| row.0)))
+            .chain(facts.compare.iter().map(|row| row.0).chain(facts.unary.iter().map(|row| row.0)))
+            .chain(
+                facts.select.iter().map(|row| row.0).chain(facts.phi_input.iter().map(|row| row.0).dedup()),
+            );
+        let place = |value: Value<'a>| {
+            value.block().map_or_else(|| (None, depth(value)), |block| (Some(block.time()), value.position()))
+        };
+        let ordered = computed
+            .map(|id| function.value(id))
+            .filter(|value| value.is_live())
+            .map(|value| (place(value), value.id))
+            .sorted();
+        // An input along a retreating edge comes later, and so has no turn yet when its phi gets one.
+        let with_operands = |user: Value<'a>| {
+            user.operands().chain(conditions[user.id.index()]).map(move |operand| (user, operand))
+        };
+        let pairs = ordered.flat_map(|(_, id)| with_operands(function.value(id))).collect();
         Uses { pairs, value_count: facts.value.len() }
     }
 
@@ -62,7 +69,7 @@ impl<'a> Uses<'a> {
 
 /// How far a constant expression nests, along its first operands.
 fn depth(constant: Value<'_>) -> u32 {
-    std::iter::successors(Some(constant), |it| it.operands().first().copied()).take(256).count() as u32
+    std::iter::successors(Some(constant), |it| it.operands().next()).take(256).count() as u32
 }
 
 impl Turns<'_> {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guards::Guards;
 use super::handles::{Block, Loop, Value};
+use super::instruction::Operands;
 use super::reading::View;
 use super::solutions::Solutions;
 use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges, Expr, Range};
@@ -37,6 +38,7 @@ pub struct Function<'a> {
     pub(super) solutions: RefCell<Solutions<'a>>,
     /// The values whose forms passed the limit of size.
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
+    pub(super) operands: OnceCell<Operands>,
     pub(super) terminators: Vec<(u32, facts::Value)>,
     has_stray_cycle: bool,
 }
@@ -57,6 +59,7 @@ impl<'a> Function<'a> {
             wrapped_forms: vec![Cell::new(None); outlines.len()],
             wide_forms: RefCell::default(),
             solutions: RefCell::new(Solutions::new(flow.loops.len())),
+            operands: OnceCell::new(),
             terminators: terminators(facts),
             outgrown: RefCell::default(),
             has_stray_cycle: facts.edge.iter().any(|&(from, to)| {

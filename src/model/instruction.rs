@@ -1,8 +1,6 @@
 //! Looks up what an instruction is, where a join would cost a whole relation for a few rows.
 
-use smallvec::SmallVec;
-
-use super::function::rows_with;
+use super::function::{Function, rows_with};
 use super::handles::{Block, Value};
 use crate::algebra::{Comparison, Expr, Sign};
 use crate::facts::{self, BinaryOp, Flag, UnaryOp, Width};
@@ -12,6 +10,45 @@ macro_rules! rows {
     ($value:expr, $relation:ident) => {
         rows_with(&$value.function.facts.$relation, $value.id, |row| row.0)
     };
+}
+
+/// The operands of all values, in the order of the values.
+pub(super) struct Operands {
+    starts: Vec<u32>,
+    ids: Vec<facts::Value>,
+}
+
+impl Operands {
+    fn of(function: &Function<'_>) -> Self {
+        let facts = function.facts;
+        let mut uses: Vec<(facts::Value, facts::Value)> = Vec::new();
+        uses.extend(facts.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
+        uses.extend(facts.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
+        uses.extend(facts.overflow.iter().flat_map(|&(v, _, _, x, y)| [(v, x), (v, y)]));
+        uses.extend(facts.select.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
+        uses.extend(facts.unary.iter().map(|&(v, _, x)| (v, x)));
+        uses.extend(
+            facts
+                .phi_input
+                .iter()
+                .filter(|row| function.flow.graph.is_reachable(row.1))
+                .map(|&(v, _, x)| (v, x)),
+        );
+        uses.extend(facts.gep.iter().map(|&(v, base, _)| (v, base)));
+        uses.extend(facts.gep_index.iter().map(|&(v, _, index, _)| (v, index)));
+        uses.extend(facts.derived_pointer.iter().chain(&facts.opaque_use));
+        uses.extend(
+            facts
+                .switch
+                .iter()
+                .map(|&(block, selector, _)| (function.terminators[block.index()].1, selector)),
+        );
+        uses.sort_by_key(|row| row.0);
+        let mut starts = vec![0; facts.value.len() + 1];
+        uses.iter().for_each(|row| starts[row.0.index() + 1] += 1);
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        Operands { starts, ids: uses.into_iter().map(|row| row.1).collect() }
+    }
 }
 
 /// How many operations `linear_form` looks through.
@@ -52,27 +89,10 @@ impl<'a> Value<'a> {
     }
 
     /// What the value is computed from, but not what chooses among those, nor memory.
-    pub fn operands(self) -> SmallVec<[Value<'a>; 4]> {
-        let mut ids: SmallVec<[facts::Value; 4]> = SmallVec::new();
-        ids.extend(rows!(self, binary).iter().flat_map(|row| [row.2, row.3]));
-        ids.extend(rows!(self, compare).iter().flat_map(|row| [row.2, row.3]));
-        ids.extend(rows!(self, overflow).iter().flat_map(|row| [row.3, row.4]));
-        ids.extend(rows!(self, select).iter().flat_map(|row| [row.2, row.3]));
-        ids.extend(rows!(self, unary).iter().map(|row| row.2));
-        ids.extend(
-            rows!(self, phi_input)
-                .iter()
-                .filter(|row| self.function.block(row.1).is_reachable())
-                .map(|row| row.2),
-        );
-        ids.extend(rows!(self, gep).iter().map(|row| row.1));
-        ids.extend(rows!(self, gep_index).iter().map(|row| row.2));
-        ids.extend(rows!(self, derived_pointer).iter().map(|row| row.1));
-        ids.extend(rows!(self, opaque_use).iter().map(|row| row.1));
-        if let Some(block) = self.block().filter(|block| block.terminator() == self) {
-            ids.extend(rows!(block, switch).iter().map(|row| row.1));
-        }
-        ids.into_iter().map(|id| self.function.value(id)).collect()
+    pub fn operands(self) -> impl Iterator<Item = Value<'a>> {
+        let all = self.function.operands.get_or_init(|| Operands::of(self.function));
+        let (start, end) = (all.starts[self.id.index()] as usize, all.starts[self.id.index() + 1] as usize);
+        all.ids[start..end].iter().map(move |&id| self.function.value(id))
     }
 
     /// The value, sign-extended to `width`, as `scale * x + offset` for a value `x` that keeps its own range.

@@ -33,11 +33,14 @@ pub fn rule_phrase(rule: Rule) -> &'static str {
         }
         Rule::NotEscaped => "one object's address has not escaped when the other pointer is made",
         Rule::LargerThanObject => "one access does not fit into the other's object",
+        Rule::SeparateStorage => "an assumption says that they lie in separate storage",
+        Rule::BeyondOffset => "one lies further into its object than the other reaches into its own",
+        Rule::EmptyAccess => "one touches no byte",
         Rule::DistanceRange => "the range of the distance between them leaves no room for an overlap",
         Rule::DistanceRemainder => "the distance, modulo a divisor of its scales, keeps them apart",
         Rule::LeastDistance => "their indices differ, so they are at least one element apart",
         Rule::GuardedDistance => "the conditions under which they run put one before the other",
-        Rule::EveryAlternative => "it holds for each pointer that a phi or select may choose",
+        Rule::EveryAlternative => "it holds for each value that a phi or select may choose",
         Rule::TypeMetadata => "their types may not alias",
         Rule::ScopeMetadata => "their alias scopes exclude each other",
     }

@@ -1,0 +1,156 @@
+; Accesses to different objects.
+
+@first = global i32 0
+@second = global [4 x i32] zeroinitializer
+@other.name = alias i32, ptr @first
+
+declare noalias ptr @allocate()
+declare ptr @find()
+declare void @keep(ptr)
+declare void @look(ptr nocapture)
+declare ptr @pass(ptr returned)
+declare void @llvm.assume(i1)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+; Objects that the function can name.
+define void @identified(ptr %argument, ptr noalias %own, ptr %plain) {
+  ;; alias %slot @first = no distinct_objects
+  ;; alias %slot %fresh = no distinct_objects
+  ;; alias %own %argument = no argument_and_local
+  ;; alias %argument %plain = none
+  ;; alias %argument @first = none
+  ;; alias @first @other.name = none
+entry:
+  %slot = alloca i32
+  %fresh = call ptr @allocate()
+  store i32 0, ptr %slot
+  store i32 0, ptr %fresh
+  store i32 0, ptr %own
+  store i32 0, ptr %argument
+  store i32 0, ptr %plain
+  store i32 0, ptr @first
+  store i32 0, ptr @other.name
+  ret void
+}
+
+; A local is out of reach until it escapes.
+define void @escape() {
+  ;; alias %private %late = no not_escaped
+  ;; alias %shared %early = no not_escaped
+  ;; alias %shared %late = none
+entry:
+  %private = alloca i32
+  %shared = alloca i32
+  call void @look(ptr %private)
+  %early = call ptr @find()
+  call void @keep(ptr %shared)
+  %late = call ptr @find()
+  store i32 0, ptr %private
+  store i32 0, ptr %shared
+  store i32 0, ptr %early
+  store i32 0, ptr %late
+  ret void
+}
+
+; In a loop, what escapes later has escaped in the iteration before.
+define void @escape_in_loop() {
+  ;; alias %shared %found = none
+entry:
+  %shared = alloca i32
+  br label %loop
+loop:
+  %found = call ptr @find()
+  store i32 0, ptr %shared
+  store i32 0, ptr %found
+  call void @keep(ptr %shared)
+  br label %loop
+}
+
+; Sizes and offsets.
+define void @sizes(ptr %p, ptr %q) {
+  ;; alias %q @first = no larger_than_object
+  ;; alias %field @second = no beyond_offset
+  ;; alias %loose @second = none
+entry:
+  store i32 0, ptr @first
+  store i32 0, ptr @second
+  store i64 0, ptr %q
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  store i32 0, ptr %field
+  %loose = getelementptr i8, ptr %p, i64 4
+  store i32 0, ptr %loose
+  ret void
+}
+
+; A call that returns its argument.
+define void @returned() {
+  ;; alias %back @first = no distinct_objects
+  ;; alias %back %slot = none
+entry:
+  %slot = alloca i32
+  %back = call ptr @pass(ptr %slot)
+  store i32 0, ptr %back
+  store i32 0, ptr @first
+  store i32 0, ptr %slot
+  ret void
+}
+
+; A pointer that walks through one of two locals.
+define void @walking(i1 %c, ptr %argument) {
+  ;; alias %p %argument = no argument_and_local
+  ;; alias %p %a = none
+entry:
+  %a = alloca [9 x i32]
+  %b = alloca [9 x i32]
+  %start = select i1 %c, ptr %a, ptr %b
+  br label %loop
+loop:
+  %p = phi ptr [ %start, %entry ], [ %next, %loop ]
+  store i32 0, ptr %p
+  store i32 0, ptr %argument
+  store i32 0, ptr %a
+  %step = load i8, ptr @first
+  %next = getelementptr i32, ptr %p, i8 %step
+  br label %loop
+}
+
+; Two selects on one condition choose together.
+define void @swapped(i1 %c, i1 %d) {
+  ;; alias %p %q = no every_alternative
+  ;; alias %p %r = none
+entry:
+  %p = select i1 %c, ptr @first, ptr @second
+  %q = select i1 %c, ptr @second, ptr @first
+  %r = select i1 %d, ptr @second, ptr @first
+  store i32 0, ptr %p
+  store i32 0, ptr %q
+  store i32 0, ptr %r
+  ret void
+}
+
+; A memset reaches as far as its length may.
+define void @lengths(ptr %a, i8 %n) {
+  ;; alias %a %far = no constant_distance
+  ;; alias %a %near = none
+entry:
+  %length = zext i8 %n to i64
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 %length, i1 false)
+  %far = getelementptr inbounds i8, ptr %a, i64 255
+  store i32 0, ptr %far
+  %near = getelementptr inbounds i8, ptr %a, i64 254
+  store i32 0, ptr %near
+  ret void
+}
+
+; An assumption counts once it has been passed.
+define void @separate(ptr %p, ptr %q) {
+  ;; alias %p %after = no separate_storage
+  ;; alias %p %q = none
+entry:
+  store i32 0, ptr %p
+  store i32 0, ptr %q
+  call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %q) ]
+  %after = getelementptr inbounds i8, ptr %q, i64 4
+  store i32 0, ptr %after
+  ret void
+}
