@@ -13,10 +13,13 @@ ascent::ascent_source! { metadata:
     relation type_root(Symbol, u64, Symbol);
     type_root(aggregate, offset, root) <-- lies_at(aggregate, offset, root, _), !type_member(root, _, _);
 
-    // In one hierarchy of types, two accesses overlap only if the path to one passes the other.
-    finding(p, (Rule::TypeMetadata, Verdict::No)) <--
-        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt),
+    /// In one hierarchy of types, two accesses overlap only if the path to one passes the other.
+    relation disjoint_types((Symbol, u64), (Symbol, u64));
+    disjoint_types((*a, *at), (*b, *bt)) <--
         type_root(a, at, root), type_root(b, bt, root), !lies_at(a, at, b, bt), !lies_at(b, bt, a, at);
+
+    finding(p, (Rule::TypeMetadata, Verdict::No)) <--
+        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt), disjoint_types((*a, *at), (*b, *bt));
 
     relation has_metadata(bool);
     has_metadata(true) <-- (access_type(_, _, _) | in_scope(_, _, _));

@@ -30,14 +30,20 @@ ascent::ascent_source! { reloads:
     unchanged(l, load.instruction, false) <-- reload(l, load, _), !may_change(l, load.instruction, false);
     unchanged(l, v, true) <-- may_change(l, v, false), !may_change(l, v, true);
 
-    /// The loop reads or writes the object at addresses that vary.
-    relation array(Loop<'a>, Value<'a>, Kind, /* is written */ bool);
-    array(l, x, kind, a.may_write()) <--
-        access(_, a), if a.kind.is_some(), if let Some(l) = a.block.innermost_loop(), if a.address.varies_in(l.counter()),
-        !crowded(l), origin(a.pointer, o), object(o, x, kind);
+    /// The access moves in its loop, and has this type if metadata is trusted.
+    relation moving(Loop<'a>, Access<'a>);
+    moving(l, a) <--
+        access(_, a), if a.kind.is_some(), if let Some(l) = a.block.innermost_loop(), if a.address.varies_in(l.counter()), !crowded(l);
+    relation typed(Loop<'a>, Access<'a>, Option<(Symbol, u64)>);
+    typed(l, a, Some((*aggregate, *offset))) <-- moving(l, a), access_type(a.instruction, aggregate, offset);
+    typed(l, a, None) <-- moving(l, a), !access_type(a.instruction, _, _);
+
+    relation array(Loop<'a>, Value<'a>, Kind, /* is written */ bool, Option<(Symbol, u64)>);
+    array(l, x, kind, a.may_write(), tag) <-- typed(l, a, tag), origin(a.pointer, o), object(o, x, kind), !private(x);
 
     /// Two arrays of a loop, one of them written, that nothing tells apart.
     relation may_overlap(Loop<'a>, Value<'a>, Value<'a>);
     may_overlap(l, *x.min(y), *x.max(y)) <--
-        array(l, x, x_kind, true), array(l, y, y_kind, _), if x != y, !apart(x_kind, y_kind, _), !private(x), !private(y);
+        array(l, x, x_kind, true, x_tag), array(l, y, y_kind, _, y_tag), if x != y, !apart(x_kind, y_kind, _),
+        (if let Some((a, b)) = x_tag.zip(*y_tag), !disjoint_types(a, b) | if x_tag.is_none() || y_tag.is_none());
 }

@@ -15,8 +15,12 @@ ascent::ascent_source! { comparisons:
     never_fails(t) <-- test(_, t), if let Tested::Condition(c, truth) = t.subject, if c.range().constant() == Some(truth.into());
 
     // The guards above the test imply it. That is worth asking where only counters vary.
+    relation tested(Loop<'a>);
+    tested(l) <-- test(l, _);
+    relation few_tests(Loop<'a>);
+    few_tests(l) <-- tested(l), agg tests = count() in test(l, _), if tests <= MAX_COMPARED_TESTS;
     relation foreseeable(Test<'a>, Comparison<Expr<'a>>);
-    foreseeable(t, c) <-- stated(t, c), if [c.left, c.right].iter().all(|side| side.is_free_of_values_in(t.of.counter()));
+    foreseeable(t, c) <-- stated(t, c), few_tests(t.of), if [c.left, c.right].iter().all(|side| side.is_free_of_values_in(t.of.counter()));
     never_fails(t) <-- foreseeable(t, c), if t.block.known().holds(*c);
 
     // So does an earlier part of the same condition.
@@ -29,11 +33,13 @@ ascent::ascent_source! { comparisons:
 
     /// Nothing but this test can end the loop or hold it up.
     relation inescapable(Test<'a>);
-    inescapable(t) <-- live(l, t), !may_abandon(l), !may_stall(l), agg tests = count() in live(l, _), if tests == 1;
+    relation sole(Loop<'a>, Test<'a>);
+    sole(l, t) <-- tested(l), !may_abandon(l), agg t = only(it) in live(l, it);
+    inescapable(t) <-- sole(l, t), !may_stall(l);
 
     /// The test is sure to fail some time, as the loop must end and has no other way to.
     relation decisive(Test<'a>);
-    decisive(t) <-- live(l, t), must_end(l), !may_abandon(l), agg tests = count() in live(l, _), if tests == 1;
+    decisive(t) <-- sole(l, t), must_end(l);
     inescapable(t) <-- decisive(t);
 
     /// Every iteration that is followed by another has found the comparison true.

@@ -20,13 +20,15 @@ impl<'a> Count<'a> {
     }
 
     /// The least of some counts, at the width of the widest.
-    pub(super) fn least(l: Loop<'a>, counts: impl Iterator<Item = Count<'a>>) -> Option<Self> {
+    pub(super) fn least(l: Loop<'a>, mut counts: impl Iterator<Item = Count<'a>>) -> Option<Self> {
         let lesser = |a: Count<'a>, b: Count<'a>| {
             let width = a.value.width().max(b.value.width());
             let [x, y] = [a, b].map(|it| l.known().resized(it.value, Unsigned, width));
-            Count { value: l.known().extreme(Umin, x, y), assumed: a.assumed.and(b.assumed), ..a }
+            let value = l.known().extreme(Umin, x, y);
+            (!value.is_too_large()).then(|| Count { value, assumed: a.assumed.and(b.assumed), ..a })
         };
-        counts.reduce(lesser).filter(|count| !count.value.is_too_large())
+        let first = counts.next()?;
+        counts.try_fold(first, lesser)
     }
 
     /// The count if the gate's bit is 1, else 0.
@@ -66,19 +68,22 @@ ascent::ascent_source! { loops:
     relation uncounted(Loop<'a>, Test<'a>);
     uncounted(l, t) <-- live(l, t), !test_count(l, t, _), !test_gate(l, t, _);
 
+    relation is_uncounted(Loop<'a>);
+    is_uncounted(l) <-- uncounted(l, _);
+
     relation has_count(Loop<'a>);
     has_count(l) <-- test_count(l, _, _);
 
     /// The least count of the tests, unless a gate is shut.
     relation loop_count(Loop<'a>, Count<'a>);
     loop_count(l, count) <--
-        has_count(l), !uncounted(l, _), agg counts = all(it) in test_count(l, _, it), agg gates = all(it) in test_gate(l, _, it),
+        has_count(l), !is_uncounted(l), agg counts = all(it) in test_count(l, _, it), agg gates = all(it) in test_gate(l, _, it),
         if let Some(least) = Count::least(*l, counts.iter().copied()),
         let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large();
 
     // No other test can make a loop end before its first iteration does.
     loop_count(l, count) <--
-        uncounted(l, _), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing();
+        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing();
 
     relation exact(Loop<'a>, Expr<'a>);
     exact(l, count.value) <-- loop_count(l, count), if count.assumed.is_nothing();
@@ -89,7 +94,7 @@ ascent::ascent_source! { loops:
     at_most(l, l.known().range(*k).umax) <-- symbolic_bound(l, k);
 
     relation bound(Loop<'a>, u128);
-    bound(l, least) <-- at_most(l, _), agg least = min(it) in at_most(l, it);
+    bound(l, least) <-- tested(l), agg least = min(it) in at_most(l, it);
 
     /// Each test that has a count bounds the loop.
     relation symbolic_bound(Loop<'a>, Expr<'a>);

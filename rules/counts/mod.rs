@@ -19,6 +19,9 @@ use premise::{Premise, Race};
 use super::prelude::*;
 use super::structure::{Test, Tested};
 
+/// In a loop with more tests than this, none is held against the guards above it.
+const MAX_COMPARED_TESTS: usize = 64;
+
 ascent! {
     #![ds(crate::model::index)]
     pub struct Counts<'a>;

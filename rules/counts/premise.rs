@@ -121,8 +121,14 @@ impl<'a> Race<'a> {
 
     /// The way from the start to the goal, or 0 if the start is beyond it.
     pub fn gap(self) -> Expr<'a> {
-        let further = if self.is_upward() { self.sign().max_op() } else { self.sign().min_op() };
-        self.onward(self.known().extreme(further, self.goal, self.runner.start) - self.runner.start)
+        let (start, sign) = (self.runner.start, self.sign());
+        let (nearer, further) =
+            if self.is_upward() { (sign.min_op(), sign.max_op()) } else { (sign.max_op(), sign.min_op()) };
+        // Both are the same number. The first names the start twice, and the second the goal.
+        self.onward(match start.size() <= self.goal.size() {
+            true => self.known().extreme(further, self.goal, start) - start,
+            false => self.goal - self.known().extreme(nearer, self.goal, start),
+        })
     }
 
     /// Whether the start is a whole number of steps from the goal.
@@ -138,9 +144,13 @@ impl<'a> Race<'a> {
     pub fn steps_to_goal(self) -> Expr<'a> {
         let (known, gap, speed) = (self.known(), self.gap(), self.speed());
         let room = known.range(gap).room(Unsigned, true);
-        match speed.constant() {
+        let mut speeds = known.range(speed);
+        if self.premise.assumed.all().contains(&Assumption::Positive(self.test().of, speed)) {
+            speeds = speeds.satisfying(Predicate::Sgt, &Range::exactly(0, speed.width()));
+        }
+        match () {
             _ if self.lands_on_goal() => known.quotient(gap, speed),
-            Some(speed_bits) if room >= speed_bits - 1 => known.quotient((gap + speed).plus(-1), speed),
+            _ if speeds.umin > 0 && speeds.umax - 1 <= room => known.quotient((gap + speed).plus(-1), speed),
             _ => {
                 let first = if known.is_nonzero(gap) { gap.number(1) } else { gap.is_nonzero() };
                 first + known.quotient(gap - first, speed)

@@ -71,7 +71,7 @@ pub fn exhausted_by<'a>(test: Comparison<Expr<'a>>, l: Loop<'a>, phi: Carried<'a
 /// Whether the next value is the phi shifted or divided, so that its bits run out.
 pub fn is_shift(phi: Carried<'_>) -> bool {
     let divides = |atom: Atom<'_>| matches!(atom.kind(), AtomKind::Operation(Udiv | Sdiv | Lshr | Ashr, ..));
-    phi.next.common_scale() % 2 == 0 || phi.next.atoms_within(|_| true).into_iter().any(divides)
+    phi.next.common_scale().is_multiple_of(2) || phi.next.atoms_within(|_| true).into_iter().any(divides)
 }
 
 ascent::ascent_source! { simulation:

@@ -40,8 +40,8 @@ ascent::ascent_source! { affinity:
     examined(l, a.pointer) <-- movement(a, l, cause), if cause.is_some();
 
     relation address_fault(Access<'a>, Loop<'a>, Blame<'a>);
-    address_fault(a, l, cause.at(a.pointer)) <-- movement(a, l, found), if let Some(cause) = found;
-    address_fault(a, l, worst.0.0) <-- movement(a, l, cause), if cause.is_some(), blame(l, a.pointer, worst);
+    address_fault(a, l, cause.at(a.pointer)) <-- movement(a, l, found), if let Some(cause) = found, !blame(l, a.pointer, _);
+    address_fault(a, l, worst) <-- movement(a, l, cause), if cause.is_some(), blame(l, a.pointer, worst);
 
     /// Why the address is not affine in the loop.
     relation address_reason(Access<'a>, Loop<'a>, Blame<'a>);

@@ -1,6 +1,6 @@
 //! Why a value is no recurrence of a loop: the gravest cause among all that it is computed from.
 //!
-//! Terminates: `suspect` stays among the values of the loop, and `blame` only falls.
+//! Terminates: `suspect` stays among the values of the loop, and `nearest` only falls.
 
 use crate::rules::prelude::*;
 
@@ -52,7 +52,10 @@ impl Cause {
             AtomKind::Binomial(counter, _) => {
                 (!l.function.natural_loop(counter.of).contains(place)).then_some(Cause::InnerLoop)
             }
-            AtomKind::Extension(..) => Some(Cause::MayWrap),
+            // An extension from an odd width is a mask, which is meant to wrap.
+            AtomKind::Extension(_, x) if x.width() >= 8 && x.width().is_power_of_two() => {
+                Some(Cause::MayWrap)
+            }
             _ => Some(Cause::Nonlinear),
         };
         expr.varies_in(l.counter())
@@ -72,11 +75,17 @@ ascent::ascent_source! { causes:
 
     relation suspect(Loop<'a>, Value<'a>);
     relation fault(Loop<'a>, Value<'a>, Cause);
-    suspect(l, v), fault(l, v, cause) <-- examined(l, v), if let Some(cause) = causes::own_cause(*v, *l);
+    suspect(l, v) <-- examined(l, v), if causes::own_cause(*v, *l).is_some();
 
     relation depends(Loop<'a>, Value<'a>, /* operand */ Value<'a>);
     depends(l, v, x), examined(l, x) <-- suspect(l, v), !access(v, _), !call(v), for x in v.operands(), if l.defines(x);
 
+    // What has no suspect operand is to blame itself, and so is a header phi, which is its own operand.
+    relation inherits(Loop<'a>, Value<'a>);
+    inherits(l, v) <-- depends(l, v, x), suspect(l, x), !returns_with(_, v, _, _);
+    fault(l, v, cause) <-- suspect(l, v), !inherits(l, v), if let Some(cause) = causes::own_cause(*v, *l);
+
+    fault(l, v, Cause::NotInteger) <-- suspect(l, v), if !v.is_scalar();
     fault(l, v, Cause::Limit) <-- suspect(l, v), if v.is_outgrown();
     fault(l, v, Cause::Call) <-- suspect(l, v), call(v), !access(v, _);
     fault(l, v, if is_steady { Cause::ReloadedValue } else { Cause::LoadedData }) <--
@@ -94,7 +103,12 @@ ascent::ascent_source! { causes:
         comes_from(l, p, v), access(v, load), if let Some(phi) = p.atom().as_atom(),
         if load.address.atoms_varying_in(l.counter()).contains(&phi);
 
-    lattice blame(Loop<'a>, Value<'a>, Dual<OrdLattice<Blame<'a>>>);
-    blame(l, v, Dual(OrdLattice(cause.at(*v)))) <-- fault(l, v, cause);
-    blame(l, v, *worst) <-- blame(l, x, worst), depends(l, v, x);
+    /// The gravest cause, and of the values that have it, the one fewest steps away.
+    lattice nearest(Loop<'a>, Value<'a>, Dual<OrdLattice<(Cause, u32, Value<'a>)>>);
+    nearest(l, v, Dual(OrdLattice((*cause, 0, *v)))) <-- fault(l, v, cause);
+    nearest(l, v, Dual(OrdLattice((cause, steps + 1, culprit)))) <--
+        nearest(l, x, found), depends(l, v, x), let (cause, steps, culprit) = found.0.0;
+
+    relation blame(Loop<'a>, Value<'a>, Blame<'a>);
+    blame(l, v, cause.at(culprit)) <-- nearest(l, v, found), let (cause, _, culprit) = found.0.0;
 }

@@ -13,7 +13,7 @@ ascent::ascent_source! { exit_reasons:
         if if x == *by { by.is_scalar() && by.comparison().is_none() } else { by.comparison().is_some() || !by.is_scalar() };
 
     relation exit_fault(Loop<'a>, Blame<'a>);
-    exit_fault(l, worst.0.0) <-- looks_at(l, _, x), blame(l, x, worst);
+    exit_fault(l, worst) <-- looks_at(l, _, x), blame(l, x, worst);
     exit_fault(l, Cause::Call.at(*by)) <-- made_by(l, _, by), call(by);
     exit_fault(l, Cause::ConditionalExit.at(*by)) <-- made_by(l, t, by), if !t.is_unavoidable();
     exit_fault(l, Cause::MayNotEnd.at(*by)) <-- made_by(l, _, by);

@@ -16,7 +16,7 @@ ascent! {
 
     /// The accesses in loops.
     relation access(Value<'a>, Access<'a>);
-    /// The instructions in loops that call, or that the reader does not know.
+    /// The calls in loops, but for intrinsics that only compute.
     relation call(Value<'a>);
     relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
     /// The loops that have no exact count.

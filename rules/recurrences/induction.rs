@@ -4,10 +4,25 @@
 //! poison now was not in any earlier iteration, so the flags on its increment held every time.
 
 ascent::ascent_source! { induction:
+    /// The phi goes on where one of an earlier loop has stopped.
+    relation resumes(Value<'a>, /* earlier */ Value<'a>);
+    resumes(p, earlier) <--
+        enters_with(l, p, x), for atom in x.form().atoms_within(|_| true), if let Some(earlier) = l.function.value_of(atom),
+        enters_with(ended, earlier, _), if !ended.contains(l.header());
+
+    /// The phi's place in a row of those, from 0 and modulo `MAX_ROW`.
+    relation place_in_row(Value<'a>, u8);
+    place_in_row(earlier, 0) <-- resumes(_, earlier), !resumes(earlier, _);
+    place_in_row(p, (place + 1) % MAX_ROW) <-- place_in_row(earlier, place), resumes(p, earlier);
+
+    /// The start goes by its name, so that formulae do not grow with the length of a row.
+    relation named_start(Value<'a>);
+    named_start(p) <-- place_in_row(p, 0), resumes(p, _);
+
     relation entry_form(Reading<'a>, Expr<'a>);
-    // In a row of loops that each go on where the last has stopped, a start's formula would grow without end.
+    entry_form(t, t.fit(x.sealed_atom())) <-- named_start(p), unsolved(l, p, view), enters_with(l, p, x), let t = p.read(*view);
     entry_form(t, if start.size() > MAX_START && !start.is_nameless() { t.fit(x.sealed_atom()) } else { start }) <--
-        unsolved(l, p, view), enters_with(l, p, x), let t = p.read(*view), let start = l.closed(x.read(*view).form());
+        unsolved(l, p, view), !named_start(p), enters_with(l, p, x), let t = p.read(*view), let start = l.closed(x.read(*view).form());
 
     relation back_form(Reading<'a>, Expr<'a>);
     back_form(p.read(*view), l.closed(edge.decided(x.read(*view).form(), Edge::guards))) <--

@@ -247,7 +247,9 @@ impl<'a> Knowledge<'a> {
     }
 
     fn lifted(&self, expr: Expr<'a>, sign: Sign, effort: Effort) -> Option<Linear<'a>> {
+        self.atoms.effort.set(self.atoms.effort.get().saturating_sub(expr.size() as usize));
         match expr.kind() {
+            _ if self.atoms.is_effort_spent() => None,
             Some(AtomKind::Extension(inner, x)) if inner == sign || self.range(expr).is_nonnegative() => {
                 self.lifted(x, inner, effort)
             }

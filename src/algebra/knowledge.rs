@@ -10,15 +10,27 @@ use super::range::Range;
 use crate::facts::{BinaryOp, Predicate, Value};
 use crate::flow::Loop;
 
+/// Counting steps, not time, keeps results the same on every machine.
+const BASIC_EFFORT: usize = 100_000;
+const EFFORT_PER_VALUE: usize = 50;
+
 /// What holds of each value wherever it is not poison, and of each loop's counter. It only ever narrows.
 pub struct AtomRanges {
     values: Vec<Cell<Range>>,
     most_back_edges: Vec<Cell<Option<u128>>>,
+    /// The steps that proofs may still take in this function.
+    pub(super) effort: Cell<usize>,
 }
 
 impl AtomRanges {
     pub fn new(values: impl Iterator<Item = Range>, loops: usize) -> Self {
-        AtomRanges { values: values.map(Cell::new).collect(), most_back_edges: vec![Cell::new(None); loops] }
+        let values: Vec<Cell<Range>> = values.map(Cell::new).collect();
+        let effort = Cell::new(BASIC_EFFORT + EFFORT_PER_VALUE * values.len());
+        AtomRanges { values, most_back_edges: vec![Cell::new(None); loops], effort }
+    }
+
+    pub fn is_effort_spent(&self) -> bool {
+        self.effort.get() == 0
     }
 
     pub fn of(&self, value: Value) -> Range {
@@ -44,7 +56,7 @@ impl AtomRanges {
 /// What is known at one place.
 #[derive(Clone)]
 pub struct Knowledge<'a> {
-    atoms: &'a AtomRanges,
+    pub(super) atoms: &'a AtomRanges,
     pub(super) comparisons: Vec<Comparison<Expr<'a>>>,
     bounds: Vec<(Expr<'a>, Range)>,
     pub(super) inequalities: OnceCell<Vec<Linear<'a>>>,

@@ -8,7 +8,7 @@ use super::inputs::{self, lifted};
 use super::stages::{Stage, Stopwatch};
 use super::{Analysis, Options, aliasing, pairs};
 use crate::algebra::Expr;
-use crate::model::{Access, Assumed, Assumption, Function, Loop, Value};
+use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::hopes::Hopes;
@@ -80,7 +80,8 @@ pub enum Limit {
     ExpressionSize,
     /// Loops nested deeper than `flow::MAX_DEPTH` are not loops.
     LoopDepth,
-    /// The stages had not settled after their last round, or a loop was too large to follow its phis.
+    /// The stages had not settled after their last round, proofs used up their steps, or a loop was too large to
+    /// follow its phis.
     Effort,
     /// Accesses far apart in one loop or block were not paired.
     AliasPairs,
@@ -154,7 +155,7 @@ pub(super) fn gather<'a>(
     let limits = [
         (Limit::ExpressionSize, function.has_outgrown_values()),
         (Limit::LoopDepth, function.flow.loops.is_too_deep()),
-        (Limit::Effort, is_cut_short),
+        (Limit::Effort, is_cut_short || function.ranges.is_effort_spent()),
         (Limit::AliasPairs, are_pairs_cut),
     ];
     analysis.limits = limits.into_iter().filter_map(|(limit, is_hit)| is_hit.then_some(limit)).collect();
@@ -197,10 +198,13 @@ impl<'a> Analysis<'a> {
         let facts = self.function.facts;
         let mut rules = Reasons::default();
         rules.access = in_loops.to_vec();
-        rules.call = lifted(self.function, &facts.call)
-            .map(|row| (row.0,))
-            .filter(|row| row.0.innermost_loop().is_some())
-            .collect();
+        let is_pure_intrinsic = |call: Value<'a>, callee| {
+            self.function.text(callee).starts_with("@llvm.")
+                && rows_with(&facts.memory_effect, call.id, |row| row.0).is_empty()
+        };
+        let calls = lifted(self.function, &facts.call)
+            .filter(|&(call, callee)| call.innermost_loop().is_some() && !is_pure_intrinsic(call, callee));
+        rules.call = calls.map(|row| (row.0,)).collect();
         rules.returns_with = structure.returns_with.clone();
         rules.countless = self.loops.iter().filter(|it| it.count.is_none()).map(|it| (it.of,)).collect();
         rules.uncounted = evolution.counting.results.uncounted.clone();

@@ -34,6 +34,7 @@ impl Operands {
                 .filter(|row| function.flow.graph.is_reachable(row.1))
                 .map(|&(v, _, x)| (v, x)),
         );
+        uses.extend(facts.call_argument.iter().map(|&(v, _, argument)| (v, argument)));
         uses.extend(facts.gep.iter().map(|&(v, base, _)| (v, base)));
         uses.extend(facts.gep_index.iter().map(|&(v, _, index, _)| (v, index)));
         uses.extend(facts.derived_pointer.iter().chain(&facts.opaque_use));

@@ -28,8 +28,9 @@ entry:
 }
 
 ; Storing floats leaves an integer bound alone.
-define void @typed_bound(ptr %s, ptr %a) {
+define void @typed_bound(ptr %s, ptr %a, ptr %b, ptr %c) {
   ;; hoped-count %loop = %n if %n unchanged [ByMetadata]
+  ;; overlap %loop = %a/%c
 entry:
   br label %loop
 loop:
@@ -40,6 +41,10 @@ loop:
 body:
   %p = getelementptr float, ptr %a, i32 %i
   store float 0.0, ptr %p, !tbaa !6
+  %q = getelementptr i32, ptr %b, i32 %i
+  %int = load i32, ptr %q, !tbaa !5
+  %r = getelementptr i32, ptr %c, i32 %i
+  %any = load i32, ptr %r
   %next = add i32 %i, 1
   br label %loop
 done:

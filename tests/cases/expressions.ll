@@ -58,7 +58,7 @@ entry:
 define void @extremes(i32 %a, i32 %b) {
   ;; scev %least = (%a smin %b)
   ;; scev %other = %other
-  ;; scev %size = (%a smax (-1 * %a))
+  ;; scev %size = ((-1 * %a) smax %a)
 entry:
   %less = icmp slt i32 %a, %b
   %least = select i1 %less, i32 %a, i32 %b

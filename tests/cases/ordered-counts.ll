@@ -190,7 +190,7 @@ done:
 
 ; for (i = n; i > 0; i -= 2)
 define void @downward(i32 %n) {
-  ;; count %loop = i32 ((1 + (-1 * (0 smin %n)) + %n) /u 2)
+  ;; count %loop = i32 ((1 + (0 smax %n)) /u 2)
 entry:
   br label %loop
 loop:
@@ -207,7 +207,7 @@ done:
 ; A step that may be 0 gives only a conditional count.
 define void @symbolic_step(i8 %n, i8 %s) {
   ;; count %loop = none
-  ;; hoped-count %loop = ((1 umin (0 smax %n)) + (((0 smax %n) + (-1 * (1 umin (0 smax %n)))) /u %s)) if %s positive
+  ;; hoped-count %loop = ((-1 + %s + (0 smax %n)) /u %s) if %s positive
 entry:
   br label %loop
 loop:
@@ -263,7 +263,7 @@ done:
 
 ; A narrow counter, compared after its promotion.
 define void @promoted(i8 %m) {
-  ;; count %loop = i8 %m
+  ;; count %loop = i32 (zext i8 %m to i32)
 entry:
   %n = zext i8 %m to i32
   br label %loop
