@@ -14,6 +14,7 @@ pub mod hopes;
 pub mod ranges;
 pub mod reasons;
 pub mod recurrences;
+pub mod reduction;
 pub mod structure;
 
 /// The names that every rule may use.

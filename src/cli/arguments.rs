@@ -50,6 +50,10 @@ pub enum Command {
     Export(Export),
     /// Say whether two accesses or pointers may overlap within one iteration, and why
     Alias(Alias),
+    /// Show how the results at a place were derived, or what stopped them
+    Explain(super::explain::Explain),
+    /// Reduce the strength of innermost loops, and optionally write the rewritten IR
+    Reduce(super::reduce::Reduce),
 }
 
 #[derive(Args)]
@@ -170,11 +174,11 @@ enum Assumption {
     StrictAliasing,
 }
 
-fn source() -> impl TypedValueParser<Value = Source> {
+pub fn source() -> impl TypedValueParser<Value = Source> {
     PathBufValueParser::new()
         .map(|path| if path == Path::new("-") { Source::StandardInput } else { Source::Path(path) })
 }
 
-fn filter() -> impl TypedValueParser<Value = Filter> {
+pub fn filter() -> impl TypedValueParser<Value = Filter> {
     StringValueParser::new().map(|pattern| Filter::new(&pattern))
 }

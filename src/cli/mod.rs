@@ -3,6 +3,8 @@
 mod analyze;
 mod arguments;
 mod console;
+mod explain;
+mod reduce;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -31,6 +33,8 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Analyze(arguments) => analyze::run(arguments, console),
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
+        Command::Explain(arguments) => explain::run(arguments, console),
+        Command::Reduce(arguments) => reduce::run(arguments, console),
     }
 }
 

@@ -1,0 +1,1 @@
+//! `loopfacts reduce`.
