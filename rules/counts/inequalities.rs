@@ -95,7 +95,7 @@ ascent::ascent_source! { inequalities:
     /// One step before its start, the runner would be here, with no wrap between.
     relation one_before(Race<'a>, Expr<'a>);
     one_before(r, before) <--
-        fair(r), if r.is_strict(), let before = r.runner.start - r.runner.step,
+        fair(r), if r.is_strict() && r.has_firm_speed(), let before = r.runner.start - r.runner.step,
         if r.speed().constant() == Some(1) || r.known().proves(before, r.predicate, r.runner.start);
     one_before(r, before) <--
         fair(r), if r.is_strict() && r.speed().constant().is_some(), true_line(r.test(), r.runner, r.sign(), wide),

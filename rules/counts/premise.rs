@@ -87,6 +87,13 @@ impl<'a> Race<'a> {
         self.onward(self.runner.step)
     }
 
+    /// Whether what is known of the speed holds even if it is poison, as it may be in a loop that makes no step.
+    pub fn has_firm_speed(self) -> bool {
+        let atoms = self.runner.step.atoms_within(|_| true).into_iter();
+        let mut values = atoms.filter_map(|atom| self.test().of.function.value_of(atom));
+        values.all(|v| v.range().is_full() || v.is(Attribute::Noundef))
+    }
+
     /// How far the goal is, at least, from the end of the numbers.
     pub fn room(self) -> u128 {
         self.known().range(self.goal).room(self.sign(), self.is_upward())
@@ -150,7 +157,9 @@ impl<'a> Race<'a> {
         }
         match () {
             _ if self.lands_on_goal() => known.quotient(gap, speed),
-            _ if speeds.umin > 0 && speeds.umax - 1 <= room => known.quotient((gap + speed).plus(-1), speed),
+            _ if speeds.umin > 0 && speeds.umax - 1 <= room && self.has_firm_speed() => {
+                known.quotient((gap + speed).plus(-1), speed)
+            }
             _ => {
                 let first = if known.is_nonzero(gap) { gap.number(1) } else { gap.is_nonzero() };
                 first + known.quotient(gap - first, speed)

@@ -313,3 +313,33 @@ loop:
 done:
   ret void
 }
+
+; The step is in its range, so rounding up cannot overflow.
+define void @defined_step(i8 %n, i8 noundef range(i8 1, 8) %step) {
+  ;; count %loop = i8 ((-1 + %step + (%n /u 2)) /u %step)
+entry:
+  %bound = lshr i8 %n, 1
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, %step
+  %stays = icmp ult i8 %i, %bound
+  br i1 %stays, label %loop, label %done
+done:
+  ret void
+}
+
+; A loop that makes no step may have a poison one, and its count must be 0 whatever bits that has.
+define void @step_may_be_poison(i8 %n, i8 range(i8 1, 8) %step) {
+  ;; count %loop = i8 ((((-1 * (1 umin (%n /u 2))) + (%n /u 2)) /u %step) + (1 umin (%n /u 2)))
+entry:
+  %bound = lshr i8 %n, 1
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, %step
+  %stays = icmp ult i8 %i, %bound
+  br i1 %stays, label %loop, label %done
+done:
+  ret void
+}
