@@ -80,11 +80,11 @@ impl Shape {
     }
 }
 
-/// Runs the loop on every `stride`-th combination of its arguments' values.
-fn check(shape: Shape, operands: Operands, stride: usize) -> Result<Tally, String> {
+/// Runs the loop on every combination of its arguments' values.
+fn check(shape: Shape, operands: Operands) -> Result<Tally, String> {
     let (program, arguments) = shape.program(operands);
     let mut trial = Trial::new(&program);
-    for nibbles in (0..1u128 << (4 * arguments.len())).step_by(stride) {
+    for nibbles in 0..1u128 << (4 * arguments.len()) {
         let values = arguments.iter().enumerate().map(|(position, &id)| (id, nibbles >> (4 * position) & 15));
         trial.try_inputs(Inputs::of_integers(values), FUEL);
     }
@@ -99,39 +99,31 @@ fn constants() -> impl Iterator<Item = Option<u8>> + Clone {
 }
 
 /// A stride of 1 takes every case. Any other is a prime, so as to vary every dimension.
-fn check_cases(
-    operands: impl Iterator<Item = Operands> + Clone,
-    case_stride: usize,
-    input_stride: usize,
-) -> Tally {
-    let cases = iproduct!(Shape::all(), operands).step_by(case_stride).collect_vec();
-    check_all(&cases, |&(shape, operands)| check(shape, operands, input_stride))
+fn check_cases(operands: impl Iterator<Item = Operands> + Clone, stride: usize) -> Tally {
+    let cases = iproduct!(Shape::all(), operands).step_by(stride).collect_vec();
+    check_all(&cases, |&(shape, operands)| check(shape, operands))
 }
 
-fn symbolic_limits() -> impl Iterator<Item = Operands> + Clone {
-    constants().chain([None]).map(|step| [None, step, None])
-}
-
-fn one_constant_limit() -> impl Iterator<Item = Operands> + Clone {
-    iproduct!(constants(), constants().chain([None]))
-        .flat_map(|(limit, step)| [[limit, step, None], [None, step, limit]])
-}
-
-fn constant_limits() -> impl Iterator<Item = Operands> + Clone {
-    iproduct!(constants(), constants().chain([None]), constants()).map(Operands::from)
+/// There are half a million loops with constant limits.
+fn sampling(stride: usize) -> usize {
+    if std::env::var_os("LOOPFACTS_EXHAUSTIVE").is_some() { 1 } else { stride }
 }
 
 #[test]
-fn counts_hold_for_a_sample_of_four_bit_loops() {
-    check_cases(symbolic_limits(), 3, 7).assert_at_least(&[(Kind::SymbolicCount, 100)]);
-    check_cases(one_constant_limit(), 101, 1).assert_at_least(&[(Kind::SymbolicCount, 100)]);
-    check_cases(constant_limits(), 601, 1).assert_at_least(&[(Kind::ConstantCount, 300)]);
+fn counts_hold_for_every_predicate_step_and_flag() {
+    let operands = constants().chain([None]).map(|step| [None, step, None]);
+    check_cases(operands, 1).assert_at_least(&[(Kind::SymbolicCount, 300)]);
 }
 
 #[test]
-#[ignore = "half a million programs: run it with --release"]
-fn counts_hold_for_every_four_bit_loop() {
-    check_cases(symbolic_limits(), 1, 1).assert_at_least(&[(Kind::SymbolicCount, 300)]);
-    check_cases(one_constant_limit(), 1, 1).assert_at_least(&[(Kind::SymbolicCount, 10_000)]);
-    check_cases(constant_limits(), 1, 1).assert_at_least(&[(Kind::ConstantCount, 180_000)]);
+fn counts_hold_with_one_constant_limit() {
+    let operands = iproduct!(constants(), constants().chain([None]))
+        .flat_map(|(limit, step)| [[limit, step, None], [None, step, limit]]);
+    check_cases(operands, sampling(101)).assert_at_least(&[(Kind::SymbolicCount, 100)]);
+}
+
+#[test]
+fn counts_hold_with_constant_limits() {
+    let operands = iproduct!(constants(), constants().chain([None]), constants()).map(Operands::from);
+    check_cases(operands, sampling(601)).assert_at_least(&[(Kind::ConstantCount, 300)]);
 }

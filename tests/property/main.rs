@@ -1,6 +1,7 @@
 //! Holds every claim of the report against runs of small programs in an interpreter.
 //!
 //! `LOOPFACTS_PROGRAMS=N` checks N random programs, and `LOOPFACTS_SEED=S` starts from seed S.
+//! `LOOPFACTS_EXHAUSTIVE=1` checks all four-bit counted loops, where otherwise some kinds are sampled.
 
 mod bits;
 mod claims;

@@ -1,5 +1,5 @@
 declare void @anything(ptr)
-declare void @reader(ptr readonly captures(none), ptr captures(ret: address)) #0
+declare void @reader(ptr readonly captures(none), ptr captures(address, ret: address, provenance), ptr captures(address)) #0
 declare void @old_reader(ptr nocapture) argmemonly readonly nounwind
 declare void @sets_errno() memory(errnomem: write)
 declare void @pure(ptr readnone) memory(none) nounwind willreturn
@@ -11,9 +11,9 @@ attributes #0 = { nounwind willreturn memory(read, inaccessiblemem: none) "key"=
 define void @effects(ptr %p, <2 x ptr> %many) {
 entry:
   call void @anything(ptr %p)
-  call void @reader(ptr %p, ptr %p)
+  call void @reader(ptr %p, ptr %p, ptr %p)
   call void @old_reader(ptr %p)
-  call void @reader(ptr %p, ptr %p) memory(argmem: readwrite)
+  call void @reader(ptr %p, ptr %p, ptr %p) memory(argmem: readwrite)
   call void @sets_errno()
   call void @gather(<2 x ptr> %many)
   ret void
@@ -29,6 +29,7 @@ entry:
 ; has: call_promise %entry:1 0 no_capture
 ; has: call_promise %entry:1 0 no_write
 ; lacks: call_promise %entry:1 1
+; has: call_promise %entry:1 2 no_capture
 ; has: memory_effect %entry:2 arguments read
 ; lacks: memory_effect %entry:2 other
 ; has: flag %entry:2 may_not_return
