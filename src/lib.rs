@@ -2,6 +2,7 @@
 
 pub mod algebra;
 pub mod analysis;
+pub mod cases;
 pub mod driver;
 pub mod explain;
 pub mod facts;

@@ -1,0 +1,105 @@
+//! The questions that a case may ask of the built-in analyses. `docs/testing.md` lists them.
+
+use itertools::Itertools;
+
+use crate::algebra::Expr;
+use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
+use crate::model::{Assumption, Value};
+use crate::report::Notation;
+use crate::rules::reasons::Blame;
+
+/// The answer, if there is one, or what is wrong with the question.
+pub(super) fn answer(analysis: &Analysis<'_>, question: &[&str]) -> Result<Option<String>, String> {
+    Subject(analysis).answer(question)
+}
+
+struct Subject<'r, 'a>(&'r Analysis<'a>);
+
+fn word(name: impl Into<&'static str>) -> String {
+    name.into().to_owned()
+}
+
+fn reason(Blame { cause, culprit }: Blame) -> String {
+    format!("{} {}", word(cause), culprit.name()).trim_end().to_owned()
+}
+
+impl<'r, 'a> Subject<'r, 'a> {
+    fn value(&self, name: &str) -> Result<Value<'a>, String> {
+        let found = self.0.function.live_values().find(|value| value.name() == name && value.is_scalar());
+        found.ok_or_else(|| format!("the function has no integer or pointer {name}"))
+    }
+
+    fn natural_loop(&self, header: &str) -> Result<&'r LoopFindings<'a>, String> {
+        let found = self.0.loops.iter().find(|it| it.of.header().name() == header);
+        found.ok_or_else(|| format!("no loop has the header {header}"))
+    }
+
+    fn access(&self, pointer: &str) -> Result<&'r AccessFindings<'a>, String> {
+        let through = self.0.accesses.iter().filter(|it| it.access.pointer.name() == pointer);
+        through.exactly_one().map_err(|_| format!("not exactly one access goes through {pointer}"))
+    }
+
+    fn typed(&self, expr: Expr<'a>) -> String {
+        Notation::typed(self.0.function, expr).to_string()
+    }
+
+    fn plain(&self, expr: Expr<'a>) -> String {
+        Notation::pointer(self.0.function, expr).to_string()
+    }
+
+    fn conditional(&self, conditional: &Conditional<'a>) -> String {
+        let describe = |&(assumption, proof): &(Assumption<'a>, Proof)| {
+            let statement = match assumption {
+                Assumption::Unchanged(_, load) => format!("{} unchanged", load.name()),
+                Assumption::NoWrap(_, line, sign) => format!("{} stays {sign:?}", self.plain(line)),
+                Assumption::Positive(_, expr) => format!("{} positive", self.plain(expr)),
+                Assumption::Multiple(_, expr, of) => format!("{of} divides {}", self.plain(expr)),
+            };
+            if proof == Proof::Open { statement } else { format!("{statement} [{proof:?}]") }
+        };
+        format!(
+            "{} if {}",
+            self.plain(conditional.answer),
+            conditional.assumptions.iter().map(describe).join(", ")
+        )
+    }
+
+    fn answer(&self, question: &[&str]) -> Result<Option<String>, String> {
+        let range = |name| self.value(name).map(Value::range);
+        Ok(match *question {
+            ["count", header] => self.natural_loop(header)?.count.map(|(count, _)| self.typed(count)),
+            ["bound", header] => self.natural_loop(header)?.symbolic_max.map(|bound| self.typed(bound)),
+            ["max", header] => self.natural_loop(header)?.constant_max.map(|most| most.to_string()),
+            ["multiple", header] => self.natural_loop(header)?.trip_multiple.map(|it| it.to_string()),
+            ["reason", header] => self.natural_loop(header)?.reason.map(reason),
+            ["hoped-count", header] => {
+                self.natural_loop(header)?.conditional.as_ref().map(|it| self.conditional(it))
+            }
+            ["overlap", header] => (self.natural_loop(header)?.may_overlap.iter())
+                .map(|(a, b)| format!("{}/{}", a.name(), b.name()))
+                .reduce(|a, b| format!("{a} {b}")),
+            ["scev", name] => Some(self.plain(self.value(name)?.evolution())),
+            ["signed", name] => Some(format!("{}..{}", range(name)?.smin, range(name)?.smax)),
+            ["unsigned", name] => Some(format!("{}..{}", range(name)?.umin, range(name)?.umax)),
+            ["low-zeros", name] => Some(range(name)?.trailing_zeros().to_string()),
+            ["address", pointer] => Some(self.plain(self.access(pointer)?.access.address)),
+            ["hoped-address", pointer] => {
+                self.access(pointer)?.conditional.as_ref().map(|it| self.conditional(it))
+            }
+            ["class", pointer, header] => {
+                let movement =
+                    self.access(pointer)?.movements.iter().find(|it| it.of.header().name() == header);
+                movement.and_then(|movement| {
+                    let detail = movement.stride.map(|it| self.plain(it)).or(movement.reason.map(reason))?;
+                    Some(format!("{} {detail}", word(movement.class)))
+                })
+            }
+            ["alias", first, second] => {
+                let finding = self.0.alias(self.access(first)?.access, self.access(second)?.access);
+                finding.map(|it| format!("{} {}", word(it.verdict), word(it.rule)))
+            }
+            ["limits"] => self.0.limits.iter().map(word).reduce(|a, b| format!("{a} {b}")),
+            _ => return Err("this is no known question".into()),
+        })
+    }
+}
