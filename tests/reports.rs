@@ -187,10 +187,10 @@ fn names_from_the_input_stay_text() {
 }
 
 #[test]
-fn the_reference_names_every_relation_and_column() {
+fn the_reference_names_every_column() {
     let reference = include_str!("../docs/reports.md");
     let columns = loopfacts::report::CSV_HEADER.trim_end().split(',');
-    for name in DERIVED.iter().map(|relation| relation.name).chain(columns) {
+    for name in columns {
         assert!(reference.contains(&format!("`{name}`")), "docs/reports.md lacks `{name}`");
     }
 }

@@ -41,9 +41,15 @@ ascent::ascent_source! { reloads:
     relation array(Loop<'a>, Value<'a>, Kind, /* is written */ bool, Option<(Symbol, u64)>);
     array(l, x, kind, a.may_write(), tag) <-- typed(l, a, tag), origin(a.pointer, o), object(o, x, kind), !private(x);
 
+    /// An assumption before the loop says that the two objects are not one.
+    relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
+    assumed_apart(l, x, y), assumed_apart(l, y, x) <--
+        separate_storage(assume, p, q), origin(p, x), origin(q, y), if x.innermost_loop().is_none() && y.innermost_loop().is_none(),
+        for l in assume.function.loops(), if assume.precedes(l.header().terminator()) && !l.defines(*assume) && !l.function.has_stray_cycle();
+
     /// Two arrays of a loop, one of them written, that nothing tells apart.
     relation may_overlap(Loop<'a>, Value<'a>, Value<'a>);
     may_overlap(l, *x.min(y), *x.max(y)) <--
-        array(l, x, x_kind, true, x_tag), array(l, y, y_kind, _, y_tag), if x != y, !apart(x_kind, y_kind, _),
+        array(l, x, x_kind, true, x_tag), array(l, y, y_kind, _, y_tag), if x != y, !apart(x_kind, y_kind, _), !assumed_apart(l, x, y),
         (if let Some((a, b)) = x_tag.zip(*y_tag), !disjoint_types(a, b) | if x_tag.is_none() || y_tag.is_none());
 }

@@ -8,8 +8,7 @@ use crate::model::{Assumption, Value};
 use crate::report::Notation;
 use crate::rules::reasons::Blame;
 
-/// The answer, if there is one, or what is wrong with the question.
-pub(super) fn answer(analysis: &Analysis<'_>, question: &[&str]) -> Result<Option<String>, String> {
+pub(super) fn answer(analysis: &Analysis<'_>, question: &[&str]) -> super::Answer {
     Subject(analysis).answer(question)
 }
 

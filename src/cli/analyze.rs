@@ -1,8 +1,11 @@
 //! `loopfacts analyze`: one report after another, whatever becomes of each input.
 
+use std::path::Path;
+
+use loopfacts::analyst::{RuleSet, Stage};
 use loopfacts::driver::{self, Diagnostic, Input, Program, Relations, Request, Source};
 use loopfacts::facts::directory::{self, Kind};
-use loopfacts::report::{CSV_HEADER, Format};
+use loopfacts::report::{CSV_HEADER, Format, Results};
 
 use super::arguments::Analyze;
 use super::console::{Console, HEADING};
@@ -10,6 +13,7 @@ use super::console::{Console, HEADING};
 struct Run<'a> {
     arguments: &'a Analyze,
     console: &'a Console,
+    rules: RuleSet,
     relations: Option<Relations>,
     reported_inputs: usize,
     reported_functions: usize,
@@ -20,7 +24,8 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
         directory::check_destination(destination, Kind::Relations)?;
     }
     let relations = arguments.relations.is_some().then(Relations::default);
-    let mut run = Run { arguments, console, relations, reported_inputs: 0, reported_functions: 0 };
+    let rules = arguments.rules.load(arguments.profile, console)?;
+    let mut run = Run { arguments, console, rules, relations, reported_inputs: 0, reported_functions: 0 };
     for (index, source) in arguments.inputs.iter().enumerate() {
         if console.is_output_closed() && run.relations.is_none() {
             return Ok(());
@@ -52,18 +57,30 @@ impl Run<'_> {
         // A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
         let name = if arguments.inputs.len() > 1 { source.to_string() } else { String::new() };
         let format = arguments.reporting.format();
-        let request = Request { options: arguments.reporting.options(), format, input_name: &name };
+        // CSV is one table, and that of the rules wins.
+        let describes = !(arguments.findings_only || format == Format::Csv && self.rules.has(Stage::Checks));
+        let (options, rules) = (arguments.reporting.options(), &self.rules);
+        let request = Request { options, format, input_name: &name, rules, describes };
         let selected = program.select(arguments.function.as_ref());
         let report = driver::analyze(&program, &selected, request, self.relations.as_mut(), console)?;
 
         let heading = match format {
-            Format::Csv if self.reported_inputs == 0 => CSV_HEADER.to_owned(),
+            Format::Csv if self.reported_inputs > 0 => String::new(),
+            Format::Csv if !describes => Results::csv_header(rules.widest_output()),
+            Format::Csv if rules.has(Stage::Hooks) => CSV_HEADER.replace('\n', ",stated\n"),
+            Format::Csv => CSV_HEADER.to_owned(),
             Format::Text if !name.is_empty() && !selected.is_empty() => {
                 format!("{HEADING}==> {name} <=={HEADING:#}\n\n")
             }
             _ => String::new(),
         };
-        console.print(format, [&heading].into_iter().chain(&report).map(String::as_str));
+        let files = report.results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
+        let sources = driver::read_sources(files, &[Path::new(""), source.directory()]);
+        let results = report.results.render(format, &name, &sources, rules.widest_output());
+        console.print(format, itertools::chain![[&heading], &report.pieces, [&results]].map(String::as_str));
+        if arguments.profile {
+            console.note(&format!("the profile of {source}\n{}", report.profile.trim_end()));
+        }
         self.reported_inputs += 1;
         self.reported_functions += selected.len();
 

@@ -54,6 +54,10 @@ pub enum Command {
     Explain(super::explain::Explain),
     /// Reduce the strength of innermost loops, and optionally write the rewritten IR
     Reduce(super::reduce::Reduce),
+    /// Print the reference of the relations that rule files can use
+    Relations(super::rules::Reference),
+    /// Run .ll files whose comments say what the analyses and rule files must find
+    Test(super::rules::Test),
 }
 
 #[derive(Args)]
@@ -69,6 +73,17 @@ pub struct Analyze {
     /// Also write the derived relations to this directory
     #[arg(long, value_name = "DIR")]
     pub relations: Option<PathBuf>,
+
+    /// Print only findings and the relations of rule files, without the report of each function
+    #[arg(short = 'q', long)]
+    pub findings_only: bool,
+
+    /// Show on standard error where the time went: by built-in stage, and by rule of each rule file
+    #[arg(long)]
+    pub profile: bool,
+
+    #[command(flatten)]
+    pub rules: super::rules::Rules,
 
     #[command(flatten)]
     pub reporting: Reporting,

@@ -56,6 +56,10 @@ impl Console {
         diagnose(ERROR, "error", message);
     }
 
+    pub fn note(&self, message: &str) {
+        diagnose(HEADING, "note", message);
+    }
+
     /// An empty input is valid, but more often the sign of a compiler that failed earlier in a pipe.
     pub fn warn_if_empty(&self, source: &Source, program: &Program) {
         if program.function_count() == 0 {

@@ -5,6 +5,7 @@ mod arguments;
 mod console;
 mod explain;
 mod reduce;
+mod rules;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -35,6 +36,8 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),
         Command::Reduce(arguments) => reduce::run(arguments, console),
+        Command::Relations(arguments) => rules::reference(arguments, console),
+        Command::Test(arguments) => rules::test(arguments, console),
     }
 }
 

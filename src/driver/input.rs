@@ -17,6 +17,16 @@ pub enum Source {
     Path(PathBuf),
 }
 
+impl Source {
+    /// The directory that it lies in.
+    pub fn directory(&self) -> &Path {
+        match self {
+            Self::StandardInput => Path::new(""),
+            Self::Path(path) => path.parent().unwrap_or(path),
+        }
+    }
+}
+
 impl std::fmt::Display for Source {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {

@@ -5,19 +5,25 @@
 mod alias;
 mod analyze;
 mod bitcode;
+mod decode;
 mod export;
 mod filter;
 mod input;
+mod profile;
 mod program;
 mod relations;
+mod study;
+mod text_files;
 
 pub use alias::alias;
 pub use analyze::{Report, Request, analyze};
 pub use export::export;
 pub use filter::Filter;
 pub use input::{Input, MAX_INPUT_BYTES, Source};
-pub use program::{Observer, Program};
+pub use program::{Observer, Program, Quiet};
 pub use relations::Relations;
+pub use study::{Study, Subject};
+pub use text_files::{read_sources, read_text};
 
 use crate::facts::directory;
 
@@ -38,7 +44,7 @@ impl Diagnostic {
         Self { file: file.to_string(), line: None, text: text.to_string() }
     }
 
-    fn at(self, line: usize) -> Self {
+    pub fn at(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
 }

@@ -21,6 +21,16 @@ pub trait Observer: Sync {
     fn warn(&self, warning: Diagnostic);
 }
 
+/// Hears nothing.
+pub struct Quiet;
+
+impl Observer for Quiet {
+    fn start(&self, _: u64) {}
+    fn advance(&self, _: u64) {}
+    fn finish(&self) {}
+    fn warn(&self, _: Diagnostic) {}
+}
+
 /// An input whose functions are known by name, and can be had as facts.
 pub struct Program<'a> {
     name: &'a str,
@@ -72,6 +82,16 @@ impl<'a> Program<'a> {
         observer: &dyn Observer,
         task: impl Fn(&FunctionFacts) -> Result<R, String> + Sync,
     ) -> Result<Vec<R>, Diagnostic> {
+        self.run_numbered(selected, observer, |_, facts| task(facts))
+    }
+
+    /// Like `run`, and gives the task each function's number.
+    pub fn run_numbered<R: Send>(
+        &self,
+        selected: &[usize],
+        observer: &dyn Observer,
+        task: impl Fn(usize, &FunctionFacts) -> Result<R, String> + Sync,
+    ) -> Result<Vec<R>, Diagnostic> {
         observer.start(selected.iter().map(|&function| self.size(function)).sum());
         // Largest first, so that no thread is left alone with a big function at the end. Unlike a
         // slice, which rayon splits in halves, a bridged iterator hands out its items in order.
@@ -79,7 +99,8 @@ impl<'a> Program<'a> {
         let mut outcomes: Vec<_> = queue
             .par_bridge()
             .map(|(place, &function)| {
-                let outcome = catch_unwind(AssertUnwindSafe(|| self.run_one(function, &task)));
+                let outcome =
+                    catch_unwind(AssertUnwindSafe(|| self.run_one(function, |facts| task(function, facts))));
                 observer.advance(self.size(function));
                 (
                     place,

@@ -1,13 +1,12 @@
 //! The derived relations of a run, gathered for `--relations`.
 
-use std::iter::once;
 use std::path::Path;
 
 use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
 use crate::facts::FunctionFacts;
 use crate::facts::directory::{self, Declaration, Kind, Shard};
-use crate::report;
+use crate::report::{self, Stated};
 
 /// Functions keep the numbers that `export` gives them, so derived rows join with base facts. The
 /// numbers of a later input go on from those of the one before.
@@ -21,10 +20,13 @@ impl Relations {
     pub(super) fn shard(
         facts: &FunctionFacts,
         analysis: &Analysis,
+        statements: &[Stated],
         input_name: &str,
     ) -> Result<Shard, String> {
         let mut shard = Shard::default();
         shard.push_relation(&[vec![facts.function_name().to_owned(), input_name.to_owned()]])?;
+        let stated = |it: &Stated| vec![it.hook.clone(), it.value.clone(), it.text.clone()];
+        shard.push_relation(&statements.iter().map(stated).collect::<Vec<_>>())?;
         report::derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;
         Ok(shard)
     }
@@ -41,12 +43,17 @@ impl Relations {
             doc: "Every function that was analysed, with the name of its input if there were several.",
             columns: vec![("name", "symbol"), ("input_name", "symbol")],
         };
+        let statements = Declaration {
+            name: "hook_statement",
+            doc: "A hook states this of a value, and the function's other rows may rest on it.",
+            columns: vec![("hook", "symbol"), ("value_name", "symbol"), ("statement", "symbol")],
+        };
         let derived = report::DERIVED.iter().map(|relation| Declaration {
             name: relation.name,
             doc: relation.doc,
-            columns: relation.columns.to_vec(),
+            columns: relation.columns.iter().map(|&(name, column)| (name, column.souffle_type())).collect(),
         });
-        let declarations: Vec<_> = once(functions).chain(derived).collect();
+        let declarations: Vec<_> = [functions, statements].into_iter().chain(derived).collect();
         Ok(directory::write(destination, Kind::Relations, &declarations, &self.shards)?)
     }
 }

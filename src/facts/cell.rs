@@ -22,6 +22,8 @@ pub enum Domain {
     Number,
     /// A number that may not fit Soufflé's 32 bits.
     WideNumber,
+    /// A wide number that may not fit 127 bits either.
+    Bits,
     Text,
     Word {
         name: &'static str,
@@ -33,9 +35,17 @@ impl Domain {
     pub fn souffle_type(self) -> &'static str {
         match self {
             Self::Id(_) | Self::Number => "number",
-            Self::WideNumber | Self::Text | Self::Word { .. } => "symbol",
+            Self::WideNumber | Self::Bits | Self::Text | Self::Word { .. } => "symbol",
         }
     }
+}
+
+/// A cell, whatever its type. An id is its number, and a word its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Datum<'a> {
+    Signed(i128),
+    Unsigned(u128),
+    Text(&'a str),
 }
 
 /// One column of one row.
@@ -46,6 +56,8 @@ pub trait Cell: Copy + Ord {
     fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String>;
 
     fn write(self, symbols: &Symbols, out: &mut String);
+
+    fn datum(self, symbols: &Symbols) -> Datum<'_>;
 
     fn compare(self, other: Self, _symbols: &Symbols) -> Ordering {
         self.cmp(&other)
@@ -65,6 +77,10 @@ impl Cell for Symbol {
 
     fn write(self, symbols: &Symbols, out: &mut String) {
         out.push_str(symbols.resolve(&self));
+    }
+
+    fn datum(self, symbols: &Symbols) -> Datum<'_> {
+        Datum::Text(symbols.resolve(&self))
     }
 
     fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
@@ -88,11 +104,15 @@ macro_rules! number_cells {
             fn write(self, _: &Symbols, out: &mut String) {
                 write!(out, "{self}").expect("a String takes any text");
             }
+
+            fn datum(self, _: &Symbols) -> Datum<'_> {
+                u128::try_from(self).map_or(Datum::Signed(self as i128), Datum::Unsigned)
+            }
         }
     )*};
 }
 
-number_cells!(u8: Number, u32: Number, u64: WideNumber, u128: WideNumber, i128: WideNumber);
+number_cells!(u8: Number, u32: Number, u64: WideNumber, u128: Bits, i128: WideNumber);
 
 macro_rules! id_cell {
     ($name:ident) => {
@@ -105,6 +125,10 @@ macro_rules! id_cell {
 
             fn write(self, symbols: &Symbols, out: &mut String) {
                 self.0.write(symbols, out);
+            }
+
+            fn datum(self, symbols: &Symbols) -> super::Datum<'_> {
+                self.0.datum(symbols)
             }
 
             fn id(self) -> Option<(super::cell::IdKind, u32)> {
@@ -127,6 +151,10 @@ macro_rules! word_cell {
 
             fn write(self, _: &Symbols, out: &mut String) {
                 out.push_str(self.into());
+            }
+
+            fn datum(self, _: &Symbols) -> super::Datum<'_> {
+                super::Datum::Text(self.into())
             }
         }
     };

@@ -7,6 +7,7 @@ mod relation;
 mod schema;
 mod validate;
 
+pub use cell::{Datum, Domain, IdKind};
 pub use columns::*;
 pub use schema::*;
 pub use validate::Violation;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::cell::{Cell, Domain, IdKind};
+use super::cell::{Cell, Datum, Domain, IdKind};
 use super::{FunctionFacts, RELATIONS, Symbols};
 
 /// A base relation's declaration, and the way to its rows.
@@ -39,6 +39,7 @@ pub struct BadCell {
 pub trait Row: Copy + Eq {
     fn parse(cells: &mut dyn Iterator<Item = &str>, symbols: &mut Symbols) -> Result<Self, BadCell>;
     fn write(self, symbols: &Symbols, out: &mut String);
+    fn visit(self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
     fn compare(self, other: Self, symbols: &Symbols) -> Ordering;
     /// How many leading columns are equal.
     fn shared_prefix(self, other: Self) -> usize;
@@ -65,6 +66,10 @@ macro_rules! rows {
                     out.push('\t');
                     self.$column.write(symbols, out);
                 )+
+            }
+
+            fn visit(self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
+                visitor(&[$(self.$column.datum(symbols)),+]);
             }
 
             fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
@@ -101,6 +106,8 @@ pub trait Table {
     ) -> Result<(), BadCell>;
     /// Writes a tab before each cell.
     fn write_row(&self, row: usize, symbols: &Symbols, out: &mut String);
+    /// Shows the cells of each row to the visitor.
+    fn visit(&self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
     /// The first row that has the same key as the row before it.
     fn first_conflict(&self, key_columns: usize) -> Option<usize>;
     /// The first row with an id that is not below the count of its kind, and that id.
@@ -123,6 +130,10 @@ impl<R: Row> Table for Vec<R> {
 
     fn write_row(&self, row: usize, symbols: &Symbols, out: &mut String) {
         self[row].write(symbols, out);
+    }
+
+    fn visit(&self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
+        self.iter().for_each(|row| row.visit(symbols, visitor));
     }
 
     fn first_conflict(&self, key_columns: usize) -> Option<usize> {

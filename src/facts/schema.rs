@@ -18,7 +18,7 @@ macro_rules! schema {
         $relation:ident($($column:ident: $type:ty),+) $(since $version:literal)?;
     )*) => {
         /// The base facts of one function. Each relation is a set.
-        #[derive(Debug)]
+        #[derive(Clone, Debug)]
         pub struct FunctionFacts {
             /// The text of every `Symbol` in the relations.
             pub symbols: Symbols,
@@ -40,7 +40,7 @@ macro_rules! schema {
         }
 
         /// Every base relation, for code that treats them all alike.
-        pub(super) const RELATIONS: &[Relation] = &[$(Relation {
+        pub(crate) const RELATIONS: &[Relation] = &[$(Relation {
             name: stringify!($relation),
             doc: concat!($($doc),+),
             columns: &[$((stringify!($column), <$type as super::cell::Cell>::DOMAIN)),+],

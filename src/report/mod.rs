@@ -2,19 +2,26 @@
 
 mod demangle;
 mod derived;
+mod findings;
 mod jsonl;
+mod legend;
 mod notation;
 mod query;
+mod stated;
 mod table;
 mod text;
 mod wording;
 
 pub use demangle::demangle;
-pub use derived::{DERIVED, DerivedRelation, derived_rows};
+pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
+pub use findings::{Finding, OwnCell, OwnRelation, Results, Severity, Sources, whereabouts};
+pub use legend::{Label, Legend, SourceLocation, decoded, is_in_loop};
 pub use notation::Notation;
 pub use query::alias_query;
+pub use stated::{Stated, with_statements};
 pub use table::CSV_HEADER;
 pub use text::Summary;
+pub use wording::Wording;
 
 use crate::analysis::Analysis;
 

@@ -7,7 +7,7 @@ use csv::{Position, ReaderBuilder, StringRecord};
 
 use super::Error;
 
-pub(super) struct FactFile {
+pub(crate) struct FactFile {
     pub path: PathBuf,
     bytes: Vec<u8>,
 }

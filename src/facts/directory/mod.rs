@@ -13,6 +13,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use declaration::{Declaration, base_declarations, schema_text};
+pub(crate) use file::FactFile;
 pub use format::Kind;
 pub use read::read;
 pub use reference::reference_text;

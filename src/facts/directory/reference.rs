@@ -28,7 +28,7 @@ fn label(domain: Domain) -> String {
     match domain {
         Domain::Id(kind) => format!("{kind:?}"),
         Domain::Number => "number".into(),
-        Domain::WideNumber => "wide number".into(),
+        Domain::WideNumber | Domain::Bits => "wide number".into(),
         Domain::Text => "text".into(),
         Domain::Word { name, .. } => name.into(),
     }

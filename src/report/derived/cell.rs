@@ -1,13 +1,14 @@
 //! One column of one derived row.
 
 use crate::algebra::Expr;
+use crate::analysis::Limit;
 use crate::facts::{AccessKind, BinaryOp, UnaryOp};
 use crate::model::{Access, Block, Loop, Value};
 use crate::rules::aliases::{Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::reasons::{Cause, Class};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Signed(i128),
     Unsigned(u128),
@@ -15,6 +16,12 @@ pub enum Cell<'a> {
     /// Gets its id once all expressions are known.
     Expr(Expr<'a>),
 }
+
+macro_rules! row {
+    ($($cell:expr),+) => { [$(super::cell::Cell::from($cell)),+] };
+}
+
+pub(super) use row;
 
 macro_rules! cells {
     ($($($type:ty),+ => |$it:ident| $cell:expr;)*) => {$($(
@@ -36,5 +43,5 @@ cells! {
     Loop<'a> => |it| it.header().into();
     Access<'a> => |it| it.number.into();
     &'static str => |it| Cell::Word(it);
-    AccessKind, BinaryOp, UnaryOp, Cause, Class, Method, Rule, Verdict => |it| Cell::Word(it.into());
+    AccessKind, BinaryOp, UnaryOp, Cause, Class, Limit, Method, Rule, Verdict => |it| Cell::Word(it.into());
 }

@@ -1,10 +1,37 @@
 //! The declarations of the derived relations.
 
+use super::cell::Cell;
+use super::column::{Column, column_of};
+use crate::analysis::Limit;
+use crate::exchange::ids::Kind;
+use crate::facts::{AccessKind, BinaryOp, UnaryOp};
+use crate::rules::aliases::Verdict;
+use crate::rules::reasons::{Cause, Class};
+
 pub struct DerivedRelation {
     pub name: &'static str,
     pub doc: &'static str,
-    /// Each column's name and Soufflé type, without the function's number.
-    pub columns: &'static [(&'static str, &'static str)],
+    /// Without the function's number.
+    pub columns: &'static [(&'static str, Column)],
+}
+
+/// One function's rows of one relation. It stays empty unless it is wanted.
+pub struct Table<'a, const N: usize> {
+    pub is_wanted: bool,
+    rows: Vec<[Cell<'a>; N]>,
+}
+
+impl<'a, const N: usize> Table<'a, N> {
+    pub fn push(&mut self, row: [Cell<'a>; N]) {
+        self.extend([row]);
+    }
+
+    /// Does not even make the rows of a table that is not wanted.
+    pub fn extend(&mut self, rows: impl IntoIterator<Item = [Cell<'a>; N]>) {
+        if self.is_wanted {
+            self.rows.extend(rows);
+        }
+    }
 }
 
 macro_rules! derived {
@@ -12,110 +39,135 @@ macro_rules! derived {
         pub const DERIVED: &[DerivedRelation] = &[$(DerivedRelation {
             name: stringify!($relation),
             doc: concat!($($doc),+),
-            columns: &[$((stringify!($column), stringify!($type))),+],
+            columns: &[$((stringify!($column), column_of!($type))),+],
         }),*];
 
-        /// One function's rows of each relation.
-        #[derive(Default)]
         pub struct Tables<'a> {
-            $(pub $relation: Vec<[super::Cell<'a>; [$(stringify!($column)),+].len()]>,)*
+            $(pub $relation: Table<'a, { [$(stringify!($column)),+].len() }>,)*
         }
 
         impl<'a> Tables<'a> {
-            /// In the order of `DERIVED`.
-            pub fn all(&self) -> Vec<Vec<&[super::Cell<'a>]>> {
-                vec![$(self.$relation.iter().map(|row| &row[..]).collect()),*]
+            /// `wanted` is in the order of `DERIVED`.
+            pub fn new(wanted: &[bool]) -> Self {
+                let mut wanted = wanted.iter();
+                Self { $($relation: Table { is_wanted: wanted.next() == Some(&true), rows: Vec::new() },)* }
+            }
+
+            /// The cells of each relation, row after row, in the order of `DERIVED`.
+            pub fn all(&self) -> [&[Cell<'a>]; DERIVED.len()] {
+                [$(self.$relation.rows.as_flattened()),*]
             }
         }
     };
 }
 
 derived! {
-    /// Every expression, with its width in bits. Equal polynomials have one id.
-    expression(expr: number, width: number);
+    /// Every expression that another relation has, and its parts, with its width in bits.
+    expression(expr: Expr, width: small);
     /// The expression is this constant, read as signed.
-    expression_constant(expr: number, constant: symbol);
+    expression_constant(expr: Expr, constant: i128);
     /// The expression is a value that no rule looks into.
-    expression_value(expr: number, value: number);
+    expression_value(expr: Expr, value: Value);
     /// The expression is what a load gives if it does not change in the loop. Only in conditional answers.
-    expression_steady(expr: number, value: number, header: number);
+    expression_steady(expr: Expr, value: Value, header: Loop);
     /// The expression is a `sext`, `zext` or `trunc` of the operand.
-    expression_cast(expr: number, op: symbol, operand: number);
+    expression_cast(expr: Expr, op: UnaryOp, operand: Expr);
     /// The expression is an operation that does not distribute, named as in `binary`.
-    expression_operation(expr: number, op: symbol, left: number, right: number);
+    expression_operation(expr: Expr, op: BinaryOp, left: Expr, right: Expr);
     /// The expression is the sum of its operands.
-    sum_operand(expr: number, position: number, operand: number);
+    sum_operand(expr: Expr, position: small, operand: Expr);
     /// The expression is the signed coefficient times its factors.
-    product(expr: number, coefficient: symbol);
+    product(expr: Expr, coefficient: i128);
     /// A factor of a product.
-    product_factor(expr: number, position: number, factor: number);
+    product_factor(expr: Expr, position: small, factor: Expr);
     /// The expression is `start` in the loop's first iteration, and grows by `step`, which may be a
     /// recurrence of the same loop.
-    recurrence(expr: number, start: number, step: number, header: number);
+    recurrence(expr: Expr, start: Expr, step: Expr, header: Loop);
 
     /// The integer or pointer equals the expression wherever it is not poison.
-    evolution(value: number, expr: number);
+    evolution(value: Value, expr: Expr);
     /// The inclusive bounds of an integer.
-    value_range(value: number, signed_low: symbol, signed_high: symbol, unsigned_low: symbol, unsigned_high: symbol);
+    value_range(value: Value, signed_low: i128, signed_high: i128, unsigned_low: u128, unsigned_high: u128);
     /// The integer is `scale * cast(x) + offset`, modulo its width. The cast is `none`, or a `sext` or `zext`
     /// that adds `bits`.
-    linear(value: number, scale: symbol, x: number, cast: symbol, bits: number, offset: symbol);
+    linear(value: Value, scale: i128, x: Value, cast: Cast, bits: small, offset: i128);
     /// The pointer is `base + constant`, plus its `pointer_index` terms, modulo its index width.
-    pointer_base(value: number, base: number, constant: symbol);
+    pointer_base(value: Value, base: Value, constant: i128);
     /// A term `scale * cast(index)` of a pointer. The cast is as in `linear`, or a `trunc` that drops `bits`.
-    pointer_index(value: number, scale: symbol, index: number, cast: symbol, bits: number);
+    pointer_index(value: Value, scale: i128, index: Value, cast: Cast, bits: small);
 
     /// Every natural loop, by its header block. An outermost one has depth 1.
-    natural_loop(header: number, depth: number);
+    natural_loop(header: Loop, depth: small);
     /// The loop lies directly in another.
-    loop_parent(header: number, parent: number);
+    loop_parent(header: Loop, parent: Loop);
     /// The innermost loop of a block.
-    block_loop(block: number, header: number);
+    block_loop(block: Block, header: Loop);
+    /// The loop, or one inside it, has the block.
+    loop_contains(header: Loop, block: Block);
+    /// The loop can be left along this edge.
+    loop_exit(header: Loop, from: Block, to: Block);
+    /// Each iteration that takes a back edge runs the block, which lies in no inner loop.
+    runs_every_iteration(block: Block, header: Loop);
+    /// Each iteration runs the block before it takes a back edge or an exit edge. The block lies in no inner loop.
+    runs_before_exits(block: Block, header: Loop);
+    /// The nearest block that every path to the block passes.
+    immediate_dominator(block: Block, dominator: Block);
+    /// The innermost loop of an instruction.
+    instruction_loop(value: Value, header: Loop);
+    /// The integer or pointer is computed in the loop, and may differ between its iterations while the counters of
+    /// inner loops are held still.
+    varies_in(value: Value, header: Loop);
     /// How often the loop's back edges are taken, and the rule that says so.
-    loop_count(header: number, expr: number, rule: symbol);
+    loop_count(header: Loop, expr: Expr, rule: text);
+    /// The same count, where it is a constant below 2^127.
+    loop_constant_count(header: Loop, back_edges: i128);
     /// The back edges are taken at most this often.
-    loop_symbolic_bound(header: number, expr: number);
+    loop_symbolic_bound(header: Loop, expr: Expr);
     /// The back edges are taken at most this often.
-    loop_constant_bound(header: number, bound: symbol);
+    loop_constant_bound(header: Loop, bound: u128);
     /// This divides the count plus 1.
-    loop_trip_multiple(header: number, multiple: symbol);
+    loop_trip_multiple(header: Loop, multiple: u128);
     /// Why the loop has no count, and the instruction at fault.
-    loop_reason(header: number, cause: symbol, culprit: number);
+    loop_reason(header: Loop, cause: Cause, culprit: Value);
     /// The loop's count, if the assumptions of the condition hold.
-    conditional_count(header: number, expr: number, condition: number);
+    conditional_count(header: Loop, expr: Expr, condition: Condition);
     /// Two arrays of the loop, one of them written, that nothing tells apart.
-    may_overlap(header: number, first: number, second: number);
+    may_overlap(header: Loop, first: Value, second: Value);
 
     /// Every reachable access, numbered as in the JSON Lines report, with its instruction.
-    memory_access(access: number, value: number, kind: symbol, address: number);
+    memory_access(access: Access, value: Value, kind: AccessKind, address: Expr);
+    /// Every access in a loop, with its innermost loop, its instruction and its kind.
+    loop_access(header: Loop, access: Access, value: Value, kind: AccessKind);
     /// The pointer that the address starts from, where there is one.
-    access_base(access: number, base: number);
+    access_base(access: Access, base: Value);
     /// The address less its base, in bytes.
-    access_offset(access: number, expr: number);
+    access_offset(access: Access, expr: Expr);
     /// How the address moves in a loop around the access.
-    access_class(access: number, header: number, class: symbol);
+    access_class(access: Access, header: Loop, class: Class);
     /// The bytes by which an affine address grows in each iteration.
-    access_stride(access: number, header: number, expr: number);
+    access_stride(access: Access, header: Loop, expr: Expr);
+    /// The same stride, where it is a constant.
+    access_constant_stride(access: Access, header: Loop, bytes: i128);
     /// Why the address is not affine in the loop, and the value at fault.
-    access_reason(access: number, header: number, cause: symbol, culprit: number);
+    access_reason(access: Access, header: Loop, cause: Cause, culprit: Value);
     /// The address in the loop, if the assumptions of the condition hold.
-    conditional_address(access: number, header: number, expr: number, condition: number);
+    conditional_address(access: Access, header: Loop, expr: Expr, condition: Condition);
     /// The stride of such an address, where it is affine.
-    conditional_stride(access: number, header: number, expr: number, condition: number);
+    conditional_stride(access: Access, header: Loop, expr: Expr, condition: Condition);
     /// The verdict on two nearby accesses within one iteration, and the rule that decided. It rests on strict
     /// aliasing if the rule's name ends in `_metadata`.
-    alias(first: number, second: number, verdict: symbol, rule: symbol);
+    alias(first: Access, second: Access, verdict: Verdict, rule: text);
 
     /// The condition assumes that the load gives one value throughout a run of the loop. The proof is `open`,
     /// `by_metadata` or `proved`.
-    assumes_unchanged(condition: number, header: number, value: number, proof: symbol);
+    assumes_unchanged(condition: Condition, header: Loop, value: Value, proof: Proof);
     /// The condition assumes that the recurrence does not wrap, as `signed` or as `unsigned`.
-    assumes_no_wrap(condition: number, header: number, expr: number, sign: symbol, proof: symbol);
+    assumes_no_wrap(condition: Condition, header: Loop, expr: Expr, sign: Sign, proof: Proof);
     /// The condition assumes that the expression is greater than 0.
-    assumes_positive(condition: number, header: number, expr: number, proof: symbol);
+    assumes_positive(condition: Condition, header: Loop, expr: Expr, proof: Proof);
     /// The condition assumes that the expression is a multiple of the divisor.
-    assumes_multiple(condition: number, header: number, expr: number, divisor: symbol, proof: symbol);
+    assumes_multiple(condition: Condition, header: Loop, expr: Expr, divisor: u128, proof: Proof);
 
     /// A limit made some answers about the function less precise.
-    limit_hit(name: symbol);
+    limit_hit(name: Limit);
 }

@@ -18,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use induction::Induction;
 pub use names::printable;
 pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
+pub use places::Place;
 pub use testing::Testing;
 
 use crate::analysis::Analysis;

@@ -46,7 +46,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The demangled name of the function that the instruction calls, without its parameters.
-    pub(super) fn callee(&self, call: Value<'a>) -> Option<String> {
+    pub fn callee(&self, call: Value<'a>) -> Option<String> {
         let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
         let name = demangle(self.function.text(row.1));
         let end = name.rfind('(').filter(|&end| end > 0).unwrap_or(name.len());
@@ -54,7 +54,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The source's name, or else the IR's.
-    pub(super) fn plain_name(&self, value: Value<'a>) -> String {
+    pub fn plain_name(&self, value: Value<'a>) -> String {
         match (self.source_name(value), value.name(), value.signed_constant()) {
             (Some(name), ..) => printable(name),
             (_, _, Some(0)) if value.is_pointer() => "null".to_owned(),

@@ -21,7 +21,7 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    fn new(function: &'a Function<'a>, location: Location) -> Option<Self> {
+    pub fn new(function: &'a Function<'a>, location: Location) -> Option<Self> {
         let &(_, file, line, column, within) =
             rows_with(&function.facts.location, location, |row| row.0).first()?;
         Some(Place {

@@ -1,0 +1,92 @@
+//! One function's rows of the relations that rules read, encoded.
+
+use itertools::Itertools;
+
+use super::catalog::{Origin, Relation};
+use crate::exchange::ids::{Id, Kind};
+use crate::exchange::wire::Writer;
+use crate::facts::{Datum, FunctionFacts, RELATIONS};
+use crate::report::{Column, DERIVED, Derived};
+
+/// Some of the base and derived relations.
+pub struct Wanted {
+    relations: Vec<&'static Relation>,
+}
+
+/// The rows of each wanted relation.
+pub struct Extract(Vec<Writer>);
+
+impl Wanted {
+    pub fn new(relations: impl IntoIterator<Item = &'static Relation>) -> Self {
+        Self { relations: relations.into_iter().unique_by(|it| it.name).collect() }
+    }
+
+    /// For each of `DERIVED`, whether it is wanted.
+    pub fn derived(&self) -> Vec<bool> {
+        (0..DERIVED.len())
+            .map(|index| self.relations.iter().any(|it| it.origin == Origin::Derived(index)))
+            .collect()
+    }
+
+    pub fn includes(&self, name: &str) -> bool {
+        self.relations.iter().any(|it| it.name == name)
+    }
+
+    /// Each function's part of a wanted relation.
+    pub fn pieces<'e>(
+        &self,
+        relation: &Relation,
+        extracts: &'e [Extract],
+    ) -> impl Iterator<Item = &'e [u8]> + use<'e> {
+        let index = self.relations.iter().position(|it| it.name == relation.name).expect("a wanted relation");
+        extracts.iter().map(move |extract| &extract.0[index].0[..])
+    }
+
+    /// `notice` sees the ids of each row.
+    pub fn extract(
+        &self,
+        function: usize,
+        facts: &FunctionFacts,
+        derived: Option<&Derived<'_, '_>>,
+        mut notice: impl FnMut(&[Id]),
+    ) -> Extract {
+        let mut ids = Vec::new();
+        let encode = |relation: &&Relation| {
+            let mut out = Writer::default();
+            let mut visit = |cells: &[Datum<'_>]| {
+                ids.clear();
+                let first = relation.leads_with_function.then_some(&Datum::Unsigned(0));
+                for (&cell, (_, column)) in first.into_iter().chain(cells).zip(&relation.columns) {
+                    ids.extend(write(function as u32, *column, cell, &mut out));
+                }
+                notice(&ids);
+            };
+            match (relation.origin, derived) {
+                (Origin::Base(index), _) => (RELATIONS[index].table)(facts).visit(&facts.symbols, &mut visit),
+                (Origin::Derived(index), Some(derived)) => derived.visit(index, &mut visit),
+                _ => {
+                    unreachable!("only given relations are wanted, and derived ones only after the analysis")
+                }
+            }
+            out
+        };
+        Extract(self.relations.iter().map(encode).collect())
+    }
+}
+
+/// Gives the cell's id, if it is one.
+fn write(function: u32, column: Column, cell: Datum<'_>, out: &mut Writer) -> Option<Id> {
+    let id = |kind: Kind, number: u32| Id { function, kind, number };
+    match (column, cell) {
+        (Column::Id(kind), Datum::Unsigned(number)) => {
+            out.small(function);
+            out.small(number as u32);
+            return Some(id(kind, number as u32));
+        }
+        (Column::Unsigned, Datum::Unsigned(number)) => out.unsigned(number),
+        (_, Datum::Unsigned(number)) => out.signed(number as i128),
+        (_, Datum::Signed(number)) => out.signed(number),
+        (_, Datum::Text(text)) => out.text(text),
+    }
+    None
+}

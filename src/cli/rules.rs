@@ -1,0 +1,107 @@
+//! What serves analysts' rules: their options, `loopfacts relations` and `loopfacts test`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use loopfacts::analyst::{self, RuleSet, reference};
+use loopfacts::cases;
+use loopfacts::driver::Diagnostic;
+use loopfacts::report::Format;
+
+use super::arguments::Lowering;
+use super::console::Console;
+
+#[derive(Args)]
+pub struct Rules {
+    /// Compile and run this file of Ascent rules. It is code, and runs with your rights
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+
+    /// Read the rule files' own input relations from NAME.facts in this directory
+    #[arg(long, value_name = "DIR")]
+    facts: Vec<PathBuf>,
+
+    /// Stop a rule file that runs longer than this; 0 for no limit
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    let number = text.parse().ok().filter(|number| (0.0..=YEAR).contains(number));
+    number.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0 to a year")
+}
+
+impl Rules {
+    fn settings(&self, profile: bool) -> analyst::Settings {
+        analyst::Settings {
+            facts: self.facts.clone(),
+            timeout: Some(self.timeout).filter(|it| !it.is_zero()),
+            profile,
+        }
+    }
+
+    pub fn load(&self, profile: bool, console: &Console) -> Result<RuleSet, Diagnostic> {
+        if let (Some(directory), []) = (self.facts.first(), &self.rules[..]) {
+            return Err(Diagnostic::new(
+                directory.display(),
+                "only rule files read --facts, and there is no --rules",
+            ));
+        }
+        RuleSet::load(&self.rules, &self.settings(profile), &|news| console.note(news))
+    }
+}
+
+#[derive(Args)]
+pub struct Reference {
+    /// A relation, a type, or a part of a relation's name [default: all]
+    name: Option<String>,
+}
+
+pub fn reference(arguments: &Reference, console: &Console) -> Result<(), Diagnostic> {
+    let text = match &arguments.name {
+        Some(name) => reference::about(name).map_err(|cause| Diagnostic::new(name, cause))?,
+        None => reference::everything(),
+    };
+    console.print(Format::Text, [text.as_str()]);
+    Ok(())
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Cases, or directories to search for .ll files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    lowering: Lowering,
+}
+
+pub fn test(arguments: &Test, console: &Console) -> Result<(), Diagnostic> {
+    let Test { paths, rules, lowering } = arguments;
+    let settings = cases::Settings {
+        rules: rules.rules.clone(),
+        running: rules.settings(false),
+        lowering: lowering.options(),
+    };
+    let (mut held, mut failed, mut broken) = (0, 0, 0);
+    for path in cases::find(paths)? {
+        match cases::run(&path, &settings, &|news| console.note(news)) {
+            Ok(outcome) => {
+                (held, failed) = (held + outcome.held, failed + outcome.failures.len());
+                outcome.failures.into_iter().for_each(|failure| console.error(failure));
+            }
+            Err(error) => {
+                broken += 1;
+                console.error(error);
+            }
+        }
+    }
+    let broken = if broken > 0 { format!("; files that could not run: {broken}") } else { String::new() };
+    console.print(Format::Text, [format!("expectations: {held} held, {failed} failed{broken}\n").as_str()]);
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! The analysis of a program with analysts' rules around it: hooks before, checks after.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::profile::Profile;
+use super::{Diagnostic, Observer, Program, decode};
+use crate::analysis::{self, Analysis, Stopwatch};
+use crate::analyst::hooks::{self, Statement};
+use crate::analyst::{Extract, RuleSet, Stage, Wanted};
+use crate::exchange::ids::Id;
+use crate::facts::FunctionFacts;
+use crate::report::{Derived, Legend, Results, Stated, Wording, is_in_loop};
+
+pub struct Study<'a, 'p> {
+    program: &'a Program<'p>,
+    options: analysis::Options,
+    rules: &'a RuleSet,
+    observer: &'a dyn Observer,
+    /// What the checks read.
+    wanted: Wanted,
+    wanted_derived: Vec<bool>,
+    hooked: HashMap<usize, Hooked>,
+    profile: Mutex<Profile>,
+}
+
+/// A function that hooks state something about.
+struct Hooked {
+    statements: Vec<Statement>,
+    facts: FunctionFacts,
+}
+
+/// One function, analysed with all statements about it.
+pub struct Subject<'r, 'a> {
+    pub number: usize,
+    /// As the input has them.
+    pub facts: &'r FunctionFacts,
+    pub analysis: &'r Analysis<'a>,
+}
+
+/// What the checks need of one function.
+pub struct Evidence {
+    pub(super) number: usize,
+    pub(super) rows: Extract,
+    pub(super) legend: Legend,
+}
+
+impl<'a, 'p> Study<'a, 'p> {
+    /// Runs the hooks on the selected functions.
+    pub fn begin(
+        program: &'a Program<'p>,
+        selected: &[usize],
+        options: analysis::Options,
+        rules: &'a RuleSet,
+        observer: &'a dyn Observer,
+    ) -> Result<Self, Diagnostic> {
+        let wanted = rules.wanted(Stage::Checks);
+        let (wanted_derived, hooked, profile) = (wanted.derived(), HashMap::new(), Mutex::default());
+        let mut study = Study { program, options, rules, observer, wanted, wanted_derived, hooked, profile };
+        if rules.has(Stage::Hooks) {
+            study.hooked = study.hook(selected)?;
+        }
+        Ok(study)
+    }
+
+    fn hook(&self, selected: &[usize]) -> Result<HashMap<usize, Hooked>, Diagnostic> {
+        let wanted = self.rules.wanted(Stage::Hooks);
+        let extract = |number, facts: &FunctionFacts| Ok(wanted.extract(number, facts, None, |_| {}));
+        let extracts = self.program.run_numbered(selected, self.observer, extract)?;
+        let mut statements = Vec::new();
+        for file in self.rules.with(Stage::Hooks) {
+            let outcome = file.run(Stage::Hooks, &wanted, &extracts)?;
+            self.with_profile(|profile| profile.add_rules(outcome.profile));
+            for table in &outcome.tables {
+                statements.extend(hooks::statements(file, table)?);
+            }
+        }
+        let statements = statements.into_iter().into_group_map();
+        let functions = statements.keys().copied().sorted().collect_vec();
+        let rewrite = |number, facts: &FunctionFacts| Ok(hooks::rewritten(facts, &statements[&number]));
+        let rewritten = self.program.run_numbered(&functions, self.observer, rewrite)?;
+        let statements = statements.into_iter().sorted_by_key(|it| it.0);
+        statements
+            .zip(rewritten)
+            .map(|((number, statements), facts)| Ok((number, Hooked { statements, facts: facts? })))
+            .collect()
+    }
+
+    /// Analyses each function, and gives it to the task.
+    pub fn run<R: Send>(
+        &self,
+        functions: &[usize],
+        task: impl Fn(&Subject<'_, '_>) -> Result<R, String> + Sync,
+    ) -> Result<Vec<R>, Diagnostic> {
+        self.program.run_numbered(functions, self.observer, |number, facts| {
+            let (analysed, stopwatch) =
+                (self.hooked.get(&number).map_or(facts, |it| &it.facts), Stopwatch::default());
+            let result = analysis::analyze_timed(analysed, self.options, &stopwatch, |analysis| {
+                task(&Subject { number, facts, analysis })
+            });
+            self.with_profile(|profile| profile.add_stages(&stopwatch));
+            result
+        })
+    }
+
+    pub fn hooked_functions(&self) -> usize {
+        self.hooked.len()
+    }
+
+    /// If hooks state something about the function: its analysis without them, and the statements.
+    pub fn without_hooks<R>(
+        &self,
+        subject: &Subject<'_, '_>,
+        consume: impl FnOnce(&Analysis<'_>, Vec<Stated>) -> R,
+    ) -> Option<R> {
+        let statements = &self.hooked.get(&subject.number)?.statements;
+        Some(analysis::analyze(subject.facts, self.options, |plain| {
+            let wording = Wording::new(plain);
+            consume(plain, statements.iter().map(|it| it.stated(plain, &wording)).collect())
+        }))
+    }
+
+    /// `None` if there are no checks.
+    pub fn evidence(&self, subject: &Subject<'_, '_>) -> Option<Evidence> {
+        if !self.rules.has(Stage::Checks) {
+            return None;
+        }
+        let derived = Derived::new(subject.analysis, &self.wanted_derived);
+        // Most results are about loops. Labels for those rows now spare a second analysis later.
+        let mut likely = FxHashSet::default();
+        let rows = self.wanted.extract(subject.number, subject.facts, Some(&derived), |ids| {
+            if ids.iter().any(|&id| is_in_loop(subject.analysis, id)) {
+                likely.extend(ids);
+            }
+        });
+        Some(Evidence { number: subject.number, rows, legend: Legend::of(subject.number, &derived, likely) })
+    }
+
+    /// Runs the checks, and decodes what they report.
+    pub fn check(&self, evidence: Vec<Evidence>) -> Result<Results, Diagnostic> {
+        let (extracts, mut legends): (Vec<_>, HashMap<_, _>) =
+            evidence.into_iter().map(|it| (it.rows, (it.number, it.legend))).unzip();
+        let mut tables = Vec::new();
+        for file in self.rules.with(Stage::Checks) {
+            let outcome = file.run(Stage::Checks, &self.wanted, &extracts)?;
+            self.with_profile(|profile| profile.add_rules(outcome.profile));
+            tables.extend(outcome.tables.into_iter().map(|table| (file.name(), table)));
+        }
+
+        let is_unlabelled =
+            |id: &Id| legends.get(&(id.function as usize)).is_some_and(|it| it.get(*id).is_none());
+        let missing = tables.iter().flat_map(|it| decode::ids(&it.1)).filter(is_unlabelled);
+        let missing = missing.into_group_map_by(|id| id.function as usize);
+        let label = |subject: &Subject<'_, '_>| {
+            let derived = Derived::new(subject.analysis, &self.wanted_derived);
+            Ok((
+                subject.number,
+                Legend::of(subject.number, &derived, missing[&subject.number].iter().copied()),
+            ))
+        };
+        for (number, legend) in self.run(&missing.keys().copied().sorted().collect_vec(), label)? {
+            legends.entry(number).or_default().extend(legend);
+        }
+        Ok(decode::results(tables, &legends, |function| self.hooked.contains_key(&function)))
+    }
+
+    pub fn profile(&self) -> String {
+        self.with_profile(|profile| profile.to_string())
+    }
+
+    fn with_profile<R>(&self, work: impl FnOnce(&mut Profile) -> R) -> R {
+        work(&mut self.profile.lock().expect("no holder panics"))
+    }
+}

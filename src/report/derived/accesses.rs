@@ -1,0 +1,46 @@
+//! The rows about memory accesses.
+
+use super::Derived;
+use super::cell::row;
+use crate::report::wording::conditional_stride;
+
+impl Derived<'_, '_> {
+    pub(super) fn add_placements(&mut self) {
+        let (accesses, tables) = (self.analysis.accesses.iter().map(|it| it.access), &mut self.tables);
+        if tables.access_base.is_wanted || tables.access_offset.is_wanted {
+            for (a, placement) in accesses.clone().zip(self.analysis.placements(accesses)) {
+                tables.access_base.extend(placement.base.map(|base| row![a, base]));
+                tables.access_offset.push(row![a, placement.offset]);
+            }
+        }
+    }
+
+    pub(super) fn add_accesses(&mut self) {
+        let analysis = self.analysis;
+        for findings in &analysis.accesses {
+            let (a, tables) = (findings.access, &mut self.tables);
+            tables.memory_access.extend(a.kind.map(|kind| row![a, a.instruction, kind, a.address]));
+            let innermost = a.block.innermost_loop().zip(a.kind);
+            tables.loop_access.extend(innermost.map(|(l, kind)| row![l, a, a.instruction, kind]));
+            for movement in &findings.movements {
+                tables.access_class.push(row![a, movement.of, movement.class]);
+                tables.access_stride.extend(movement.stride.map(|stride| row![a, movement.of, stride]));
+                let bytes = movement.stride.and_then(|stride| stride.signed_constant());
+                tables.access_constant_stride.extend(bytes.map(|bytes| row![a, movement.of, bytes]));
+                tables
+                    .access_reason
+                    .extend(movement.reason.map(|it| row![a, movement.of, it.cause, it.culprit]));
+            }
+            if let Some(conditional) = &findings.conditional {
+                let (l, condition) = (conditional.of, self.add_condition(conditional));
+                self.tables.conditional_address.push(row![a, l, conditional.answer, condition]);
+                self.tables
+                    .conditional_stride
+                    .extend(conditional_stride(conditional).map(|it| row![a, l, it, condition]));
+            }
+        }
+        self.tables
+            .alias
+            .extend(analysis.aliases.iter().map(|it| row![it.first, it.second, it.verdict, it.rule]));
+    }
+}

@@ -1,0 +1,92 @@
+//! The rows about values, and about the parts of expressions.
+
+use itertools::Itertools;
+
+use super::cell::{Cell, row};
+use super::{Derived, cast_of};
+use crate::algebra::{Expr, bits};
+use crate::model::Function;
+use crate::rules::decompositions::Decompositions;
+
+impl<'a> Derived<'_, 'a> {
+    pub(super) fn add_values(&mut self) {
+        let (function, tables) = (self.analysis.function, &mut self.tables);
+        let scalars = || function.live_values().filter(|it| it.is_scalar());
+        tables.evolution.extend(scalars().map(|value| row![value, value.evolution()]));
+        let ranges = scalars().filter(|it| it.is_integer()).map(|value| (value, value.range()));
+        tables.value_range.extend(ranges.map(|(value, it)| row![value, it.smin, it.smax, it.umin, it.umax]));
+        tables
+            .instruction_loop
+            .extend(function.live_values().filter_map(|it| Some(row![it, it.innermost_loop()?])));
+        let in_loops = scalars().flat_map(|value| value.loops().map(move |l| (value, l)));
+        let varying = in_loops.filter(|(value, l)| value.evolution().varies_in(l.counter()));
+        tables.varies_in.extend(varying.map(|(value, l)| row![value, l]));
+    }
+
+    /// Lists the expressions of all rows so far, and takes them and the values apart as far as that is wanted.
+    pub(super) fn add_parts(&mut self) {
+        let (function, t) = (self.analysis.function, &self.tables);
+        let wants_linear = t.linear.is_wanted || t.pointer_base.is_wanted || t.pointer_index.is_wanted;
+        let wants_shapes = [
+            t.expression.is_wanted,
+            t.expression_constant.is_wanted,
+            t.expression_value.is_wanted,
+            t.expression_steady.is_wanted,
+            t.expression_cast.is_wanted,
+            t.expression_operation.is_wanted,
+            t.sum_operand.is_wanted,
+            t.product.is_wanted,
+            t.product_factor.is_wanted,
+            t.recurrence.is_wanted,
+        ]
+        .contains(&true);
+        let cells = t.all().into_iter().flatten();
+        let mentioned = cells.filter_map(|cell| if let Cell::Expr(expr) = *cell { Some(expr) } else { None });
+        self.expressions = mentioned.unique().collect();
+
+        let whole = if wants_shapes { &self.expressions[..] } else { &[] };
+        if wants_linear || !whole.is_empty() {
+            let values = function.live_values().filter(|it| wants_linear && it.is_scalar());
+            let parts = self.analysis.decompose(values, whole.iter().copied());
+            self.add_decompositions(&parts);
+            if wants_shapes {
+                self.add_expressions(function, &parts);
+                // The rules meet expressions in an order that depends on the facts alone.
+                self.expressions = parts.expression.iter().map(|row| row.0).collect();
+            }
+        }
+    }
+
+    fn add_decompositions(&mut self, parts: &Decompositions<'a>) {
+        for &(value, index, offset) in &parts.integer_parts {
+            let (cast, bits) = cast_of(index);
+            self.tables.linear.push(row![value, index.scale, index.value, cast, bits, offset]);
+        }
+        self.tables
+            .pointer_base
+            .extend(parts.pointer_base.iter().map(|&(p, base, constant)| row![p, base, constant]));
+        for &(pointer, index) in &parts.pointer_index {
+            let (cast, bits) = cast_of(index);
+            self.tables.pointer_index.push(row![pointer, index.scale, index.value, cast, bits]);
+        }
+    }
+
+    fn add_expressions(&mut self, function: &'a Function<'a>, parts: &Decompositions<'a>) {
+        let signed = |e: Expr<'a>, bits| bits::signed(bits, e.width());
+        let (tables, header) = (&mut self.tables, |l| function.natural_loop(l));
+        tables.expression.extend(parts.expression.iter().map(|&(e,)| row![e, e.width()]));
+        tables.expression_constant.extend(parts.constant.iter().map(|&(e, bits)| row![e, signed(e, bits)]));
+        tables.expression_value.extend(parts.opaque.iter().map(|&(e, v)| row![e, v.0]));
+        tables.expression_steady.extend(parts.steady.iter().map(|&(e, v, l)| row![e, v.0, header(l)]));
+        tables.expression_cast.extend(parts.cast.iter().map(|&(e, op, x)| row![e, op, x]));
+        tables.expression_operation.extend(parts.operation.iter().map(|&(e, op, x, y)| row![e, op, x, y]));
+        tables.sum_operand.extend(parts.sum_operand.iter().map(|&(e, position, x)| row![e, position, x]));
+        tables.product.extend(parts.product.iter().map(|&(e, bits)| row![e, signed(e, bits)]));
+        tables
+            .product_factor
+            .extend(parts.product_factor.iter().map(|&(e, position, x)| row![e, position, x]));
+        tables
+            .recurrence
+            .extend(parts.recurrence.iter().map(|&(e, start, step, l)| row![e, start, step, header(l)]));
+    }
+}

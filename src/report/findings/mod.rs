@@ -1,0 +1,117 @@
+//! Findings, and the rows of analysts' relations, in each format.
+
+mod diagnostics;
+mod records;
+mod sources;
+mod tables;
+
+pub use sources::Sources;
+
+use super::Format;
+use super::legend::{Label, SourceLocation};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    strum::IntoStaticStr,
+    strum::EnumIter,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub function: Label,
+    /// What it is about.
+    pub subject: Label,
+    pub severity: Severity,
+    pub rule: String,
+    pub message: String,
+    /// Whether hooks state something about its function.
+    pub is_stated: bool,
+}
+
+/// An analyst's relation, decoded.
+pub struct OwnRelation {
+    pub name: String,
+    /// The rule file.
+    pub rules: String,
+    pub rows: Vec<Vec<OwnCell>>,
+}
+
+pub enum OwnCell {
+    Id {
+        function: Label,
+        label: Label,
+    },
+    Text(String),
+    /// A number, a truth, or anything else as it prints.
+    Other(String),
+}
+
+/// All that the rules say of one input.
+#[derive(Default)]
+pub struct Results {
+    pub findings: Vec<Finding>,
+    pub relations: Vec<OwnRelation>,
+}
+
+impl Finding {
+    /// That of the subject, or else of its function.
+    pub fn location(&self) -> Option<&SourceLocation> {
+        self.subject.location.as_ref().or(self.function.location.as_ref())
+    }
+}
+
+impl OwnCell {
+    pub fn text(&self) -> &str {
+        match self {
+            OwnCell::Id { label, .. } => &label.text,
+            OwnCell::Text(text) | OwnCell::Other(text) => text,
+        }
+    }
+}
+
+/// The function and the location of a row: those of the first ids that have them, but a function's last.
+pub fn whereabouts(row: &[OwnCell]) -> (Option<&Label>, Option<&SourceLocation>) {
+    let ids = || {
+        row.iter().filter_map(|cell| {
+            if let OwnCell::Id { function, label } = cell { Some((function, label)) } else { None }
+        })
+    };
+    let mut finest_first = ids().filter(|(function, label)| function != label).chain(ids());
+    (ids().next().map(|it| it.0), finest_first.find_map(|it| it.1.location.as_ref()))
+}
+
+impl Results {
+    pub fn text(&self, sources: &Sources) -> String {
+        self.relations.iter().map(tables::text).collect::<String>()
+            + &diagnostics::text(&self.findings, sources)
+    }
+
+    /// `cells` is the number of columns that CSV has for the cells of a row.
+    pub fn render(&self, format: Format, input_name: &str, sources: &Sources, cells: usize) -> String {
+        match format {
+            Format::Text => self.text(sources),
+            Format::Jsonl => records::jsonl(self, input_name),
+            Format::Csv => records::csv(self, input_name, cells),
+        }
+    }
+
+    pub fn csv_header(cells: usize) -> String {
+        records::csv_header(cells)
+    }
+}
