@@ -32,6 +32,10 @@ pub mod analyst;
 #[doc(hidden)]
 pub mod cases;
 #[doc(hidden)]
+pub mod compile;
+#[doc(hidden)]
+pub mod diff;
+#[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
 pub mod exchange;

@@ -1,85 +1,202 @@
 //! `loopfacts analyze`: one report after another, whatever becomes of each input.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::Args;
+use itertools::Itertools;
 use loopfacts::analyst::{RuleSet, Stage};
-use loopfacts::driver::{self, Diagnostic, Input, Program, Relations, Request, Source};
+use loopfacts::driver::{
+    self, Diagnostic, Filter, Input, Program, Relations, Repeats, Report, Request, Source,
+};
 use loopfacts::facts::directory::{self, Kind};
-use loopfacts::report::{CSV_HEADER, Format, Results};
+use loopfacts::report::{self, BuiltIn, CSV_HEADER, Finding, Format, Results};
+use rayon::prelude::*;
+use strum::IntoEnumIterator;
 
-use super::arguments::Analyze;
+use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::{Console, HEADING};
+use super::gates::Denied;
+use super::inputs::{Compiling, Job};
+use super::output::{Form, Output};
+use super::rules::Rules;
+
+/// Each thread compiles this many units before they are analysed.
+const UNITS_AHEAD: usize = 4;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  loopfacts analyze kernel.c -- -Iinclude -DN=64
+  loopfacts analyze kernel.ll --function '^blur$' --format jsonl
+  loopfacts analyze kernel.c -q --rules column-walks.ascent
+  loopfacts analyze -p build --format sarif -o findings.sarif --deny uncounted-loop")]
+pub struct Analyze {
+    /// C, C++, Fortran or Rust files, LLVM IR (.ll or .bc), fact directories, or - for IR on standard input
+    #[arg(required_unless_present = "build", value_name = "INPUT", value_parser = source())]
+    pub inputs: Vec<Source>,
+
+    /// Take the files and flags from compile_commands.json in this directory; inputs then choose among them
+    #[arg(short = 'p', value_name = "BUILD")]
+    build: Option<PathBuf>,
+
+    /// Only functions whose mangled or demangled name contains this text or regular expression
+    #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
+    function: Option<Filter>,
+
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = Form::Text)]
+    format: Form,
+
+    /// Write the report to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Print only findings: those of the rule files with their relations, or else the built-in ones
+    #[arg(short = 'q', long)]
+    findings_only: bool,
+
+    /// Exit with status 3 if there is a finding of this rule, or of at least this severity
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    deny: Vec<String>,
+
+    /// Also write the derived relations to this directory
+    #[arg(long, value_name = "DIR")]
+    relations: Option<PathBuf>,
+
+    /// Show on standard error where the time went: by built-in stage, and by rule of each rule file
+    #[arg(long)]
+    profile: bool,
+
+    #[command(flatten)]
+    assuming: Assuming,
+
+    #[command(flatten)]
+    lowering: Lowering,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    compiling: Compiling,
+}
 
 struct Run<'a> {
     arguments: &'a Analyze,
     console: &'a Console,
-    rules: RuleSet,
+    output: Output<'a>,
+    rules: &'a RuleSet,
+    denied: Denied<'a>,
+    /// A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
+    names_inputs: bool,
     relations: Option<Relations>,
+    repeats: Repeats,
+    /// For SARIF: each finding with its input, and each input's failure.
+    findings: Vec<(String, Finding)>,
+    failures: Vec<String>,
     reported_inputs: usize,
     reported_functions: usize,
+    denied_findings: usize,
 }
 
 pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     if let Some(destination) = &arguments.relations {
         directory::check_destination(destination, Kind::Relations)?;
     }
-    let relations = arguments.relations.is_some().then(Relations::default);
-    let rules = arguments.rules.load(arguments.profile, console)?;
-    let mut run = Run { arguments, console, rules, relations, reported_inputs: 0, reported_functions: 0 };
-    for (index, source) in arguments.inputs.iter().enumerate() {
-        if console.is_output_closed() && run.relations.is_none() {
-            return Ok(());
-        }
-        if let Err(error) = run.report(source, index + 1 == arguments.inputs.len()) {
-            console.error(error);
-        }
-    }
-
-    if let (Some(filter), 1.., 0) = (&arguments.function, run.reported_inputs, run.reported_functions) {
-        console.error(format!("no function matches `{}`", filter.pattern()));
-    }
-    match arguments.relations.as_ref().zip(run.relations) {
-        Some((destination, _)) if console.has_failed() => {
-            Err(Diagnostic::new(destination.display(), "not written, because of the errors above"))
-        }
-        Some((destination, relations)) => relations.write(destination),
-        None => Ok(()),
-    }
+    let jobs = arguments.compiling.jobs(&arguments.inputs, arguments.build.as_ref())?;
+    let paths = jobs
+        .iter()
+        .flatten()
+        .filter_map(|job| if let Source::Path(path) = &job.source { Some(&**path) } else { None });
+    let output = Output::new(console, arguments.output.as_ref(), paths.chain(arguments.rules.paths()))?;
+    let rules = &arguments.rules.load(arguments.profile, console)?;
+    let mut run = Run {
+        arguments,
+        console,
+        output,
+        rules,
+        denied: Denied::new(&arguments.deny, rules)?,
+        names_inputs: jobs.len() > 1,
+        relations: arguments.relations.is_some().then(Relations::default),
+        repeats: Repeats::default(),
+        findings: Vec::new(),
+        failures: Vec::new(),
+        reported_inputs: 0,
+        reported_functions: 0,
+        denied_findings: 0,
+    };
+    run.report_all(&jobs);
+    run.finish()
 }
 
 impl Run<'_> {
-    fn report(&mut self, source: &Source, is_last: bool) -> Result<(), Diagnostic> {
-        let Self { arguments, console, .. } = *self;
-        let input = Input::load(source)?;
-        let program = Program::open(&input, arguments.lowering.options())?;
-        console.warn_if_empty(source, &program);
-
-        // A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
-        let name = if arguments.inputs.len() > 1 { source.to_string() } else { String::new() };
-        let format = arguments.reporting.format();
-        // CSV is one table, and that of the rules wins.
-        let describes = !(arguments.findings_only || format == Format::Csv && self.rules.has(Stage::Checks));
-        let (options, rules) = (arguments.reporting.options(), &self.rules);
-        let request = Request { options, format, input_name: &name, rules, describes };
-        let selected = program.select(arguments.function.as_ref());
-        let report = driver::analyze(&program, &selected, request, self.relations.as_mut(), console)?;
-
-        let heading = match format {
-            Format::Csv if self.reported_inputs > 0 => String::new(),
-            Format::Csv if !describes => Results::csv_header(rules.widest_output()),
-            Format::Csv if rules.has(Stage::Hooks) => CSV_HEADER.replace('\n', ",stated\n"),
-            Format::Csv => CSV_HEADER.to_owned(),
-            Format::Text if !name.is_empty() && !selected.is_empty() => {
-                format!("{HEADING}==> {name} <=={HEADING:#}\n\n")
+    fn report_all(&mut self, jobs: &[Result<Job, Diagnostic>]) {
+        let (compiling, mut left) = (&self.arguments.compiling, jobs.len());
+        for batch in jobs.chunks(UNITS_AHEAD * rayon::current_num_threads()) {
+            // IR may be large, and is loaded only when its turn comes.
+            let compile = |job: &Result<Job, _>| {
+                job.as_ref().ok().filter(|it| it.unit.is_some()).map(|it| compiling.load(it))
+            };
+            for (job, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
+                if self.console.is_output_closed()
+                    && self.relations.is_none()
+                    && self.arguments.deny.is_empty()
+                {
+                    return;
+                }
+                left -= 1;
+                let report =
+                    |job| self.report(job, compiled.unwrap_or_else(|| compiling.load(job))?, left == 0);
+                if let Err(error) = job.as_ref().map_err(Clone::clone).and_then(report) {
+                    self.failures.push(error.to_string());
+                    self.console.error(error);
+                }
             }
-            _ => String::new(),
-        };
-        let files = report.results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
-        let sources = driver::read_sources(files, &[Path::new(""), source.directory()]);
-        let results = report.results.render(format, &name, &sources, rules.widest_output());
-        console.print(format, itertools::chain![[&heading], &report.pieces, [&results]].map(String::as_str));
+        }
+    }
+
+    /// The built-in findings that are shown.
+    fn built_in(&self) -> Vec<BuiltIn> {
+        let Analyze { format, findings_only, .. } = *self.arguments;
+        let wants_all =
+            if findings_only { !self.rules.has(Stage::Checks) } else { format.streamed().is_none() };
+        if wants_all { BuiltIn::iter().collect() } else { self.denied.built_in() }
+    }
+
+    /// The format in which functions are described, if they are.
+    fn description(&self) -> Option<Format> {
+        // CSV is one table, and that of the findings wins.
+        let has_findings = self.rules.has(Stage::Checks) || !self.arguments.deny.is_empty();
+        self.arguments
+            .format
+            .streamed()
+            .filter(|&it| !(self.arguments.findings_only || it == Format::Csv && has_findings))
+    }
+
+    fn report(&mut self, job: &Job, input: Input, is_last: bool) -> Result<(), Diagnostic> {
+        let Self { arguments, console, rules, .. } = *self;
+        let program = Program::open(&input, arguments.lowering.options())?;
+        // A build has units that are all data, or all left out by the preprocessor.
+        if arguments.build.is_none() {
+            console.warn_if_empty(&job.source, &program);
+        }
+        let name = if self.names_inputs { job.source.to_string() } else { String::new() };
+        let (options, format, built_in) =
+            (arguments.assuming.options(), self.description(), &self.built_in());
+        let request = Request { options, format, input_name: &name, rules, built_in };
+        let selected = program.select(arguments.function.as_ref());
+        let repeats = job.unit.is_some().then_some(&mut self.repeats);
+        let mut report =
+            driver::analyze(&program, &selected, request, self.relations.as_mut(), repeats, console)?;
+
+        self.denied_findings += self.denied.apply(&mut report.results.findings);
+        match arguments.format.streamed() {
+            Some(format) => self.print(format, &job.source, &name, &report),
+            None => {
+                self.findings.extend(report.results.findings.drain(..).map(|it| (job.source.to_string(), it)))
+            }
+        }
         if arguments.profile {
-            console.note(&format!("the profile of {source}\n{}", report.profile.trim_end()));
+            console.note(&format!("the profile of {}\n{}", job.source, report.profile.trim_end()));
         }
         self.reported_inputs += 1;
         self.reported_functions += selected.len();
@@ -90,5 +207,52 @@ impl Run<'_> {
             std::mem::forget(input);
         }
         Ok(())
+    }
+
+    fn print(&mut self, format: Format, source: &Source, name: &str, report: &Report) {
+        let files = report
+            .results
+            .findings
+            .iter()
+            .filter(|_| format == Format::Text)
+            .filter_map(|it| Some(&it.location()?.file[..]));
+        let sources = driver::read_sources(files, &[Path::new(""), source.directory()]);
+        let results = report.results.render(format, name, &sources, self.rules.widest_output());
+        let pieces = report.pieces.iter().chain([&results]).map(String::as_str).collect_vec();
+        let heading = match format {
+            Format::Csv if self.reported_inputs > 0 => String::new(),
+            Format::Csv if self.description().is_none() => Results::csv_header(self.rules.widest_output()),
+            Format::Csv if self.rules.has(Stage::Hooks) => CSV_HEADER.replace('\n', ",stated\n"),
+            Format::Csv => CSV_HEADER.to_owned(),
+            Format::Text if !name.is_empty() && pieces.iter().any(|it| !it.is_empty()) => {
+                format!("{HEADING}==> {} <=={HEADING:#}\n\n", report::printable(name))
+            }
+            _ => String::new(),
+        };
+        self.output.print(format, [&heading[..]].into_iter().chain(pieces));
+    }
+
+    fn finish(mut self) -> Result<(), Diagnostic> {
+        let Self { arguments, console, .. } = self;
+        if let (Some(filter), 1.., 0) = (&arguments.function, self.reported_inputs, self.reported_functions) {
+            console.error(format!("no function matches `{}`", filter.pattern()));
+        }
+        if self.denied_findings > 0 {
+            console.note(&format!("findings that --deny forbids: {}", self.denied_findings));
+            console.close_gate();
+        }
+        if self.reported_inputs > 0 {
+            if arguments.format == Form::Sarif {
+                self.output.print(Format::Jsonl, [report::sarif(&self.findings, &self.failures).as_str()]);
+            }
+            self.output.finish()?;
+        }
+        match arguments.relations.as_ref().zip(self.relations) {
+            Some((destination, _)) if console.has_failed() => {
+                Err(Diagnostic::new(destination.display(), "not written, because of the errors above"))
+            }
+            Some((destination, relations)) => relations.write(destination),
+            None => Ok(()),
+        }
     }
 }

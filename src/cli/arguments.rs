@@ -10,8 +10,9 @@ use loopfacts::{analysis, ir, report};
 
 const EXAMPLES: &str = "\
 Examples:
-  clang -g -S -emit-llvm kernel.c
-  loopfacts analyze kernel.ll
+  loopfacts analyze kernel.c -- -Iinclude -DN=64
+  loopfacts analyze -p build --format jsonl -o new.jsonl
+  loopfacts diff old.jsonl new.jsonl
   loopfacts export kernel.ll -o kernel.facts
   loopfacts alias kernel.ll --function scale kernel.c:7 kernel.c:8";
 
@@ -45,7 +46,7 @@ impl Arguments {
 pub enum Command {
     /// Report the loops and memory accesses of each function
     #[command(visible_alias = "analyse")]
-    Analyze(Analyze),
+    Analyze(Box<super::analyze::Analyze>),
     /// Write the base facts of a module as a fact directory
     Export(Export),
     /// Say whether two accesses or pointers may overlap within one iteration, and why
@@ -58,43 +59,18 @@ pub enum Command {
     Relations(super::rules::Reference),
     /// Run .ll files whose comments say what the analyses and rule files must find
     Test(super::rules::Test),
-}
-
-#[derive(Args)]
-pub struct Analyze {
-    /// LLVM IR (.ll or .bc), fact directories, or - for standard input
-    #[arg(required = true, value_name = "INPUT", value_parser = source())]
-    pub inputs: Vec<Source>,
-
-    /// Only functions whose mangled or demangled name contains this text or regular expression
-    #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
-    pub function: Option<Filter>,
-
-    /// Also write the derived relations to this directory
-    #[arg(long, value_name = "DIR")]
-    pub relations: Option<PathBuf>,
-
-    /// Print only findings and the relations of rule files, without the report of each function
-    #[arg(short = 'q', long)]
-    pub findings_only: bool,
-
-    /// Show on standard error where the time went: by built-in stage, and by rule of each rule file
-    #[arg(long)]
-    pub profile: bool,
-
-    #[command(flatten)]
-    pub rules: super::rules::Rules,
-
-    #[command(flatten)]
-    pub reporting: Reporting,
-
-    #[command(flatten)]
-    pub lowering: Lowering,
+    /// List the loops and accesses that became worse or better between two JSON Lines reports
+    Diff(super::gates::Diff),
+    /// Print the script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  loopfacts completions bash > ~/.local/share/bash-completion/completions/loopfacts"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
 pub struct Export {
-    /// LLVM IR (.ll or .bc), a fact directory, or - for standard input
+    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
     #[arg(value_parser = source())]
     pub input: Source,
 
@@ -108,11 +84,14 @@ pub struct Export {
 
     #[command(flatten)]
     pub lowering: Lowering,
+
+    #[command(flatten)]
+    pub compiling: super::inputs::Compiling,
 }
 
 #[derive(Args)]
 pub struct Alias {
-    /// LLVM IR (.ll or .bc), a fact directory, or - for standard input
+    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
     #[arg(value_parser = source())]
     pub input: Source,
 
@@ -133,6 +112,9 @@ pub struct Alias {
 
     #[command(flatten)]
     pub lowering: Lowering,
+
+    #[command(flatten)]
+    pub compiling: super::inputs::Compiling,
 }
 
 #[derive(Args)]
@@ -154,6 +136,12 @@ pub struct Reporting {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    #[command(flatten)]
+    assuming: Assuming,
+}
+
+#[derive(Args)]
+pub struct Assuming {
     /// Take something for granted that the IR does not prove
     #[arg(long, value_enum, value_name = "ASSUMPTION", value_delimiter = ',')]
     assume: Vec<Assumption>,
@@ -168,6 +156,12 @@ impl Reporting {
         }
     }
 
+    pub fn options(&self) -> analysis::Options {
+        self.assuming.options()
+    }
+}
+
+impl Assuming {
     pub fn options(&self) -> analysis::Options {
         analysis::Options { strict_aliasing: self.assume.contains(&Assumption::StrictAliasing) }
     }

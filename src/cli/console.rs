@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -20,6 +21,7 @@ pub struct Console {
     progress: ProgressBar,
     warned: Mutex<HashSet<String>>,
     has_failed: AtomicBool,
+    is_gate_closed: AtomicBool,
     is_output_closed: AtomicBool,
 }
 
@@ -30,6 +32,7 @@ impl Console {
             progress: ProgressBar::no_length().with_style(style),
             warned: Mutex::default(),
             has_failed: AtomicBool::new(false),
+            is_gate_closed: AtomicBool::new(false),
             is_output_closed: AtomicBool::new(false),
         }
     }
@@ -64,6 +67,19 @@ impl Console {
     pub fn warn_if_empty(&self, source: &Source, program: &Program) {
         if program.function_count() == 0 {
             diagnose(WARNING, "warning", Diagnostic::new(source, "no function is defined"));
+        }
+    }
+
+    /// The run has found what it was told to forbid.
+    pub fn close_gate(&self) {
+        self.is_gate_closed.store(true, Relaxed);
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        match (self.has_failed(), self.is_gate_closed.load(Relaxed)) {
+            (true, _) => ExitCode::FAILURE,
+            (_, true) => ExitCode::from(3),
+            _ => ExitCode::SUCCESS,
         }
     }
 

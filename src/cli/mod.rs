@@ -4,14 +4,19 @@ mod analyze;
 mod arguments;
 mod console;
 mod explain;
+mod gates;
+mod inputs;
+mod output;
 mod reduce;
 mod rules;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use loopfacts::driver::{self, Diagnostic, Input, Program};
+use clap::CommandFactory;
+use loopfacts::driver::{self, Diagnostic, Program};
 use loopfacts::facts::directory::{self, Kind};
+use loopfacts::report::Format;
 
 use arguments::{Alias, Arguments, Command, Export};
 use console::Console;
@@ -26,7 +31,7 @@ pub fn run() -> ExitCode {
             .unwrap_or_else(|error| console.error(error)),
         Err(error) => console.error(format!("cannot start the threads; try a smaller --jobs: {error}")),
     }
-    if console.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    console.exit_code()
 }
 
 fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
@@ -38,12 +43,17 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
+        Command::Diff(arguments) => gates::diff(arguments, console),
+        Command::Completions { shell } => {
+            completions(*shell, console);
+            Ok(())
+        }
     }
 }
 
 fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
     directory::check_destination(&arguments.output, Kind::Facts)?;
-    let input = Input::load(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let selected = program.select(arguments.function.as_ref());
     if let (Some(filter), []) = (&arguments.function, &selected[..]) {
@@ -54,11 +64,17 @@ fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
 }
 
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
-    let input = Input::load(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let (options, format) = (arguments.reporting.options(), arguments.reporting.format());
     let pair = [arguments.first.as_str(), arguments.second.as_str()];
     let answer = driver::alias(&program, &arguments.function, pair, options, format, console)?;
     console.print(format, [answer.as_str()]);
     Ok(())
+}
+
+fn completions(shell: clap_complete::Shell, console: &Console) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "loopfacts", &mut script);
+    console.print(Format::Text, [&*String::from_utf8_lossy(&script)]);
 }

@@ -1,6 +1,6 @@
 //! What serves analysts' rules: their options, `loopfacts relations` and `loopfacts test`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -13,6 +13,7 @@ use super::arguments::Lowering;
 use super::console::Console;
 
 #[derive(Args)]
+#[command(next_help_heading = "Rule files")]
 pub struct Rules {
     /// Compile and run this file of Ascent rules. It is code, and runs with your rights
     #[arg(long, value_name = "FILE")]
@@ -42,6 +43,10 @@ impl Rules {
         }
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.rules.iter().map(PathBuf::as_path)
+    }
+
     pub fn load(&self, profile: bool, console: &Console) -> Result<RuleSet, Diagnostic> {
         if let (Some(directory), []) = (self.facts.first(), &self.rules[..]) {
             return Err(Diagnostic::new(
@@ -54,6 +59,7 @@ impl Rules {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:\n  loopfacts relations access_stride\n  loopfacts relations loop")]
 pub struct Reference {
     /// A relation, a type, or a part of a relation's name [default: all]
     name: Option<String>,
@@ -69,16 +75,17 @@ pub fn reference(arguments: &Reference, console: &Console) -> Result<(), Diagnos
 }
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  loopfacts test cases --rules column-walks.ascent")]
 pub struct Test {
     /// Cases, or directories to search for .ll files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    rules: Rules,
+    lowering: Lowering,
 
     #[command(flatten)]
-    lowering: Lowering,
+    rules: Rules,
 }
 
 pub fn test(arguments: &Test, console: &Console) -> Result<(), Diagnostic> {

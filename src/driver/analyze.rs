@@ -1,11 +1,11 @@
 //! From a program to its report.
 
 use super::study::Evidence;
-use super::{Diagnostic, Observer, Program, Relations, Study, Subject};
+use super::{Diagnostic, Observer, Program, Relations, Repeats, Study, Subject};
 use crate::analysis;
 use crate::analyst::{RuleSet, Stage};
 use crate::facts::directory::Shard;
-use crate::report::{self, Format, Results, Summary};
+use crate::report::{self, BuiltIn, Finding, Format, Results, Summary};
 
 /// A text report on more loops or more functions than this starts with a summary.
 const SUMMARY_THRESHOLD: usize = 20;
@@ -14,12 +14,13 @@ const SUMMARY_THRESHOLD: usize = 20;
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub options: analysis::Options,
-    pub format: Format,
+    /// That in which to describe the functions, if at all.
+    pub format: Option<Format>,
     /// What the report calls the input.
     pub input_name: &'a str,
     pub rules: &'a RuleSet,
-    /// Whether to describe the functions, besides what rules say of them.
-    pub describes: bool,
+    /// The built-in findings to look for.
+    pub built_in: &'a [BuiltIn],
 }
 
 /// The report on one input.
@@ -31,25 +32,30 @@ pub struct Report {
 }
 
 struct Analyzed {
+    number: usize,
     text: String,
-    summary: Option<Summary>,
+    /// Its text report, where repeats are looked for.
+    identity: String,
+    summary: Summary,
     loop_count: usize,
+    findings: Vec<Finding>,
     shard: Option<Shard>,
     evidence: Option<Evidence>,
 }
 
-/// Analyses the selected functions, and adds their derived rows to `relations`.
+/// Analyses the selected functions, adds their derived rows to `relations`, and leaves out the `repeats`.
 pub fn analyze(
     program: &Program,
     selected: &[usize],
     request: Request,
     relations: Option<&mut Relations>,
+    mut repeats: Option<&mut Repeats>,
     observer: &dyn Observer,
 ) -> Result<Report, Diagnostic> {
     let study = Study::begin(program, selected, request.options, request.rules, observer)?;
-    let is_text = request.describes && request.format == Format::Text;
+    let is_text = request.format == Some(Format::Text);
     let has_many_functions = selected.len() > SUMMARY_THRESHOLD;
-    let wants_rows = relations.is_some();
+    let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
     let task = |subject: &Subject<'_, '_>| {
         let analysis = subject.analysis;
         let rows = || {
@@ -61,48 +67,59 @@ pub fn analyze(
             && has_many_functions
             && analysis.loops.is_empty()
             && !analysis.function.has_stray_cycle();
+        let format = request.format.filter(|_| !is_left_out);
+        let text = format.map(|format| describe(&study, subject, format, request)).unwrap_or_default();
         Ok(Analyzed {
-            text: if request.describes && !is_left_out {
-                describe(&study, subject, request)
-            } else {
-                String::new()
+            number: subject.number,
+            identity: match format {
+                _ if !wants_identity => String::new(),
+                Some(Format::Text) => text.clone(),
+                _ => report::render(analysis, Format::Text, ""),
             },
-            summary: is_text.then(|| Summary::of(analysis)),
+            text,
+            summary: if is_text { Summary::of(analysis) } else { Summary::default() },
             loop_count: analysis.loops.len(),
+            findings: report::built_in_findings(analysis, request.built_in, study.is_hooked(subject.number)),
             shard: wants_rows.then(rows).transpose()?,
             evidence: study.evidence(subject),
         })
     };
     let mut functions = study.run(selected, task)?;
-    let results =
+    let mut results =
         study.check(functions.iter_mut().filter_map(|function| function.evidence.take()).collect())?;
-
+    results.findings.splice(..0, functions.iter_mut().flat_map(|function| function.findings.drain(..)));
     if let Some(relations) = relations {
         let shards = functions.iter_mut().filter_map(|function| function.shard.take());
         relations.add(program, selected.iter().copied().zip(shards));
     }
+    if let Some(repeats) = &mut repeats {
+        functions.retain_mut(|function| repeats.is_new_function(std::mem::take(&mut function.identity)));
+        repeats.drop_old(&mut results.findings);
+    }
+
     let mut pieces = Vec::with_capacity(functions.len() + 1);
     let loop_count: usize = functions.iter().map(|function| function.loop_count).sum();
     if is_text && (has_many_functions || loop_count > SUMMARY_THRESHOLD) {
-        let mut total = Summary::default();
-        for summary in functions.iter_mut().filter_map(|function| function.summary.take()) {
-            total += summary;
-        }
-        let hooked = match study.hooked_functions() {
-            0 => String::new(),
-            count => format!("\nfunctions whose answers may rest on what hooks state: {count}"),
-        };
-        pieces.push(format!("{}{hooked}\n\n", total.to_string().trim_end()));
+        pieces.push(summary(&mut functions, study.hooked_functions()));
     }
-    pieces.extend(functions.into_iter().map(|function| function.text));
+    pieces.extend(functions.into_iter().map(|function| match &mut repeats {
+        Some(repeats) if is_text => {
+            repeats.loops.abridge(program.function_name(function.number), &function.text)
+        }
+        _ => function.text,
+    }));
     Ok(Report { pieces, results, profile: study.profile() })
 }
 
-fn describe(study: &Study<'_, '_>, subject: &Subject<'_, '_>, request: Request) -> String {
-    let Request { format, input_name, .. } = request;
-    let text = report::render(subject.analysis, format, input_name);
+fn describe(study: &Study<'_, '_>, subject: &Subject<'_, '_>, format: Format, request: Request) -> String {
+    let text = report::render(subject.analysis, format, request.input_name);
     let marked = study.without_hooks(subject, |plain, statements| {
-        report::with_statements(format, &report::render(plain, format, input_name), &text, &statements)
+        report::with_statements(
+            format,
+            &report::render(plain, format, request.input_name),
+            &text,
+            &statements,
+        )
     });
     match marked {
         Some(marked) => marked,
@@ -112,4 +129,14 @@ fn describe(study: &Study<'_, '_>, subject: &Subject<'_, '_>, request: Request) 
         }
         None => text,
     }
+}
+
+fn summary(functions: &mut [Analyzed], hooked_functions: usize) -> String {
+    let mut total = Summary::default();
+    functions.iter_mut().for_each(|function| total += std::mem::take(&mut function.summary));
+    let hooked = match hooked_functions {
+        0 => String::new(),
+        count => format!("\nfunctions whose answers may rest on what hooks state: {count}"),
+    };
+    format!("{}{hooked}\n\n", total.to_string().trim_end())
 }

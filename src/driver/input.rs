@@ -1,10 +1,11 @@
-//! Loading one input: IR text, bitcode or a fact directory.
+//! Loading one input: source code, IR text, bitcode or a fact directory.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Diagnostic, bitcode};
+use crate::compile::Unit;
 use crate::facts::{FunctionFacts, directory};
 
 /// The most IR text, or the most bytes of fact files, in one input.
@@ -18,6 +19,14 @@ pub enum Source {
 }
 
 impl Source {
+    /// `None` unless it is source code.
+    pub fn unit(&self) -> Option<Unit> {
+        match self {
+            Self::Path(path) if !path.is_dir() => Unit::of(path),
+            _ => None,
+        }
+    }
+
     /// The directory that it lies in.
     pub fn directory(&self) -> &Path {
         match self {
@@ -41,6 +50,8 @@ pub struct Input {
     /// What diagnostics call it.
     pub(super) name: String,
     pub(super) content: Content,
+    /// Present if system code is to be hidden: the directories of that, besides the usual ones.
+    pub(super) system_directories: Option<Vec<String>>,
 }
 
 pub(super) enum Content {
@@ -49,12 +60,32 @@ pub(super) enum Content {
 }
 
 impl Input {
+    pub fn compile(unit: &Unit, hides_system_code: bool) -> Result<Self, Diagnostic> {
+        let failure = |cause: String| Diagnostic::new(unit.file.display(), cause);
+        let compiled = unit.compile().map_err(failure)?;
+        check_size(compiled.ir.len() as u64).map_err(|error| failure(error.to_string()))?;
+        let text =
+            String::from_utf8(compiled.ir).map_err(|_| failure("the compiler wrote no IR text".into()))?;
+        Ok(Self {
+            name: format!("{} (compiled)", unit.file.display()),
+            content: Content::Text(text),
+            system_directories: hides_system_code.then_some(compiled.system_directories),
+        })
+    }
+
     pub fn load(source: &Source) -> Result<Self, Diagnostic> {
+        if let Some(unit) = source.unit() {
+            return Self::compile(&unit, true);
+        }
         let mut name = source.to_string();
         let bytes = match source {
             Source::Path(path) if path.is_dir() => {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
-                return Ok(Self { name, content: Content::Facts(directory::read(path)?) });
+                return Ok(Self {
+                    name,
+                    content: Content::Facts(directory::read(path)?),
+                    system_directories: None,
+                });
             }
             Source::Path(path) => read_file(path),
             Source::StandardInput => read_to_limit(io::stdin().lock(), 0),
@@ -70,7 +101,7 @@ impl Input {
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
-        Ok(Self { name, content: Content::Text(text) })
+        Ok(Self { name, content: Content::Text(text), system_directories: None })
     }
 }
 

@@ -12,6 +12,7 @@ mod input;
 mod profile;
 mod program;
 mod relations;
+mod repeats;
 mod study;
 mod text_files;
 
@@ -22,6 +23,7 @@ pub use filter::Filter;
 pub use input::{Input, MAX_INPUT_BYTES, Source};
 pub use program::{Observer, Program, Quiet};
 pub use relations::Relations;
+pub use repeats::Repeats;
 pub use study::{Study, Subject};
 pub use text_files::{read_sources, read_text};
 

@@ -46,7 +46,10 @@ impl<'a> Program<'a> {
     pub fn open(input: &'a Input, options: ir::Options) -> Result<Self, Diagnostic> {
         let functions = match &input.content {
             Content::Text(text) => {
-                let module = ir::Module::parse(text).map_err(|error| ir_error(&input.name, error))?;
+                let mut module = ir::Module::parse(text).map_err(|error| ir_error(&input.name, error))?;
+                if let Some(directories) = &input.system_directories {
+                    module.hide_system_code(directories);
+                }
                 Functions::Ir(Box::new(module), options)
             }
             Content::Facts(functions) => Functions::Facts(functions),
@@ -70,8 +73,11 @@ impl<'a> Program<'a> {
 
     /// The numbers of the functions that pass the filter, in order.
     pub fn select(&self, filter: Option<&Filter>) -> Vec<usize> {
-        let passes =
-            |&function: &usize| filter.is_none_or(|filter| filter.matches(self.function_name(function)));
+        let passes = |&function: &usize| {
+            let is_hidden =
+                matches!(&self.functions, Functions::Ir(module, _) if module.is_system_function(function));
+            !is_hidden && filter.is_none_or(|filter| filter.matches(self.function_name(function)))
+        };
         (0..self.function_count()).into_par_iter().filter(passes).collect()
     }
 

@@ -106,6 +106,10 @@ impl<'a, 'p> Study<'a, 'p> {
         })
     }
 
+    pub fn is_hooked(&self, function: usize) -> bool {
+        self.hooked.contains_key(&function)
+    }
+
     pub fn hooked_functions(&self) -> usize {
         self.hooked.len()
     }
@@ -164,7 +168,7 @@ impl<'a, 'p> Study<'a, 'p> {
         for (number, legend) in self.run(&missing.keys().copied().sorted().collect_vec(), label)? {
             legends.entry(number).or_default().extend(legend);
         }
-        Ok(decode::results(tables, &legends, |function| self.hooked.contains_key(&function)))
+        Ok(decode::results(tables, &legends, |function| self.is_hooked(function)))
     }
 
     pub fn profile(&self) -> String {

@@ -13,6 +13,7 @@ mod module;
 mod parse;
 mod promote;
 mod syntax;
+mod system;
 mod types;
 mod verify;
 

@@ -14,14 +14,16 @@ mod wording;
 
 pub use demangle::demangle;
 pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
-pub use findings::{Finding, OwnCell, OwnRelation, Results, Severity, Sources, whereabouts};
+pub use findings::{
+    BuiltIn, Finding, OwnCell, OwnRelation, Results, Severity, Sources, built_in_findings, sarif, whereabouts,
+};
 pub use legend::{Label, Legend, SourceLocation, decoded, is_in_loop};
 pub use notation::Notation;
 pub use query::alias_query;
 pub use stated::{Stated, with_statements};
 pub use table::CSV_HEADER;
-pub use text::Summary;
-pub use wording::Wording;
+pub use text::{Summary, ToldLoops, essence};
+pub use wording::{Wording, printable};
 
 use crate::analysis::Analysis;
 

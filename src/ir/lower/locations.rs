@@ -15,6 +15,7 @@ use crate::ir::syntax::readable;
 struct Scope {
     file: Symbol,
     function: Symbol,
+    is_hidden: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,7 +71,8 @@ impl Lowering<'_, '_> {
             next = node.get("inlinedAt").node();
         }
         for (reference, place) in chain.into_iter().rev() {
-            location = place.map(|place| self.place(place, location));
+            let is_hidden = place.is_some_and(|place| place.scope.is_hidden) && location.is_some();
+            location = if is_hidden { location } else { place.map(|place| self.place(place, location)) };
             self.locations.nodes.insert(reference, location);
         }
         Ok(location.filter(|location| self.facts.location[location.index()].2 != 0))
@@ -110,13 +112,15 @@ impl Lowering<'_, '_> {
             next = node.get("scope").node();
             if node.kind == "DISubprogram" {
                 let name = node.get("name").text().or(node.get("linkageName").text());
-                scope = Some(Scope { file: self.nameless, function: self.source_text(name) });
+                scope =
+                    Some(Scope { file: self.nameless, function: self.source_text(name), is_hidden: false });
                 break;
             }
         }
         for (reference, file) in chain.into_iter().rev() {
             if let (Some(scope), Some(file)) = (&mut scope, file) {
                 scope.file = self.source_text(metadata.node(file)?.get("filename").text());
+                scope.is_hidden = self.module.is_system_file(Some(file))?;
             }
             self.locations.scopes.insert(reference, scope);
         }

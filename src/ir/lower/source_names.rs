@@ -58,10 +58,24 @@ impl Lowering<'_, '_> {
 
     fn variable_source(&mut self, variable: Reference, is_address: bool) -> Result<Option<Source>> {
         let node = self.module.metadata.node(variable)?;
+        if self.is_hidden_variable(&node)? {
+            return Ok(None);
+        }
         // flang starts the names of its own temporaries with a dot.
         let name = node.get("name").text().filter(|name| !name.is_empty() && !name.starts_with('.'));
         let name = name.map(|name| self.facts.symbols.get_or_intern(readable(name)));
         Ok(name.map(|name| Source { name, ty: node.get("type").node(), is_address }))
+    }
+
+    /// `this` has no file but that of its function.
+    fn is_hidden_variable(&self, variable: &Node<'_>) -> Result<bool> {
+        let file = match (variable.get("file").node(), variable.get("scope").node()) {
+            (None, Some(scope)) if self.module.hides_system_code() => {
+                self.module.metadata.node(scope)?.get("file").node()
+            }
+            (file, _) => file,
+        };
+        self.module.is_system_file(file)
     }
 
     fn global_source(&mut self, value: Value) -> Result<Option<Source>> {

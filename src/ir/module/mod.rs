@@ -27,6 +27,8 @@ pub struct Module<'t> {
     pub(super) semantic_interposition: bool,
     /// Warnings about what lies outside the bodies.
     pub(super) remarks: Vec<Remark>,
+    /// Empty unless system code is hidden.
+    pub(super) system_directories: Vec<String>,
     functions: Vec<FunctionText>,
 }
 
@@ -72,6 +74,7 @@ impl<'t> Module<'t> {
                 attribute_groups: FxHashMap::default(),
                 semantic_interposition: false,
                 remarks: Vec::new(),
+                system_directories: Vec::new(),
                 functions: Vec::new(),
             },
         };

@@ -1,10 +1,14 @@
 //! Findings, and the rows of analysts' relations, in each format.
 
+mod built_in;
 mod diagnostics;
 mod records;
+mod sarif;
 mod sources;
 mod tables;
 
+pub use built_in::{BuiltIn, built_in_findings};
+pub use sarif::sarif;
 pub use sources::Sources;
 
 use super::Format;

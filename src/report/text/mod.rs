@@ -2,12 +2,14 @@
 
 pub(super) mod accesses;
 mod counts;
-mod overlaps;
+pub(super) mod overlaps;
 mod provisos;
+mod repeats;
 pub(super) mod style;
 mod summary;
 
 use itertools::Itertools;
+pub use repeats::{ToldLoops, essence};
 use style::{DOUBTFUL, FAINT, STRONG, paint};
 pub use summary::Summary;
 

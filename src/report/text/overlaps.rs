@@ -10,6 +10,12 @@ use crate::report::wording::Wording;
 const LISTED_PAIRS: usize = 8;
 
 pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<String> {
+    let line = |list| format!("{} {list}", paint(DOUBTFUL, "may overlap, unless declared restrict:"));
+    list(wording, findings).map(line).into_iter().collect()
+}
+
+/// Such as `a with b, c`.
+pub fn list<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Option<String> {
     let arrays = findings.may_overlap.iter().flat_map(|&(a, b)| [a, b]).unique();
     let names: rustc_hash::FxHashMap<_, _> = arrays.map(|array| (array, wording.name(array))).collect();
     // No `restrict` can part two reloads of one pointer.
@@ -17,7 +23,7 @@ pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Stri
     let pairs =
         distinct.map(|(a, b)| (&names[a], &names[b])).unique_by(|&(a, b)| (a.min(b), a.max(b))).collect_vec();
     if pairs.is_empty() {
-        return Vec::new();
+        return None;
     }
     let (listed, others) = pairs.split_at(pairs.len().min(LISTED_PAIRS));
     let group = |group: &[(&String, &String)]| {
@@ -27,5 +33,5 @@ pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Stri
     if !others.is_empty() {
         list += &format!("; and {} more", others.len());
     }
-    vec![format!("{} {list}", paint(DOUBTFUL, "may overlap, unless declared restrict:"))]
+    Some(list)
 }

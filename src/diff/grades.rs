@@ -1,0 +1,52 @@
+//! How good each answer about a loop or an access is.
+
+use super::entries::{Access, Loop};
+
+pub struct Grade {
+    /// Higher is better.
+    pub rank: u8,
+    pub words: String,
+}
+
+/// Its count, its region and its dependences.
+pub fn of_loop(l: &Loop) -> [Grade; 3] {
+    let either = |truth: bool, [yes, no]: [&str; 2]| Grade {
+        rank: truth.into(),
+        words: if truth { yes } else { no }.into(),
+    };
+    [
+        count(l),
+        either(l.affine_region == Some(true), ["in an affine region", "in no affine region"]),
+        either(
+            l.independent == Some(true),
+            ["independent iterations", "iterations that may depend on each other"],
+        ),
+    ]
+}
+
+fn count(l: &Loop) -> Grade {
+    let cause = l.reason.as_ref().map(|it| format!(" ({})", it.cause.replace('_', " "))).unwrap_or_default();
+    let (rank, words) = match &l.conditional {
+        _ if l.backedge_taken.is_some() => (3, "an exact count".to_owned()),
+        Some(conditional) if conditional.proved => (3, "a proved count".to_owned()),
+        Some(_) => (2, format!("a count under assumptions{cause}")),
+        None if l.symbolic_max_backedge_taken.is_some() || l.max_backedge_taken.is_some() => {
+            (1, format!("only a bound{cause}"))
+        }
+        None => (0, format!("no count{cause}")),
+    };
+    Grade { rank, words }
+}
+
+/// Its class in its innermost loop.
+pub fn of_access(access: &Access) -> Grade {
+    let movement = &access.loops[0];
+    let rank = match &movement.class[..] {
+        "invariant" | "unit_stride" => 3,
+        "constant_stride" | "symbolic_stride" => 2,
+        "polynomial" => 1,
+        _ => 0,
+    };
+    let stride = movement.stride.iter().filter(|it| *it != "0").map(|it| format!(" {it}"));
+    Grade { rank, words: movement.class.replace('_', " ") + &stride.collect::<String>() }
+}

@@ -1,0 +1,46 @@
+//! Which debug information is about system headers and standard libraries.
+
+use std::path::Path;
+
+use super::Module;
+use super::error::Result;
+use super::metadata::Reference;
+use super::syntax::readable;
+
+const SYSTEM_DIRECTORIES: &[&str] = &["/usr/include", "/usr/lib", "/usr/local/include", "/rustc"];
+
+/// Parts of the paths of toolchains and packages that may be installed anywhere.
+const SYSTEM_PARTS: &[&str] =
+    &["/include/c++/", "/lib/clang/", "/lib/gcc/", "/usr/include/", "/lib/rustlib/", "/.cargo/registry/"];
+
+impl Module<'_> {
+    /// From now on, code that was inlined from the system's files, or from these directories, lies at its call, and
+    /// their variables name nothing.
+    pub fn hide_system_code(&mut self, directories: &[String]) {
+        self.system_directories =
+            SYSTEM_DIRECTORIES.iter().map(|&it| it.to_owned()).chain(directories.iter().cloned()).collect();
+    }
+
+    pub(super) fn hides_system_code(&self) -> bool {
+        !self.system_directories.is_empty()
+    }
+
+    /// Whether the function with this index is defined in a hidden file.
+    pub fn is_system_function(&self, index: usize) -> bool {
+        let subprogram = self.globals[self.functions()[index].global as usize].debug;
+        let file = |subprogram| self.is_system_file(self.metadata.node(subprogram)?.get("file").node());
+        // Lowering reports a fault in the metadata.
+        self.hides_system_code() && subprogram.is_some_and(|it| file(it).unwrap_or(false))
+    }
+
+    /// Whether the `DIFile` is hidden.
+    pub(super) fn is_system_file(&self, file: Option<Reference>) -> Result<bool> {
+        let Some(file) = file.filter(|_| self.hides_system_code()) else { return Ok(false) };
+        let node = self.metadata.node(file)?;
+        let [directory, name] =
+            ["directory", "filename"].map(|field| readable(node.get(field).text().unwrap_or_default()));
+        let path = Path::new(if directory == "." { "" } else { &directory }).join(&*name);
+        Ok(self.system_directories.iter().any(|it| path.starts_with(it))
+            || SYSTEM_PARTS.iter().any(|part| path.to_string_lossy().contains(part)))
+    }
+}

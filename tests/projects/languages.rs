@@ -1,0 +1,76 @@
+//! Source files as inputs.
+
+use super::Workspace;
+
+fn assert_has(report: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(report.contains(part), "no `{part}` in\n{report}"));
+}
+
+#[test]
+fn rust_iterators_are_placed_in_the_users_file() {
+    let code = "fn total(values: &[u32]) -> u32 {\n    values.iter().fold(0, |sum, x| sum ^ x)\n}\n";
+    let workspace = Workspace::with(&[("my-sums.rs", code)]);
+    let report = workspace.output("analyze my-sums.rs");
+    assert_has(
+        &report,
+        &["my_sums::total  my-sums.rs:1", "loop #1", "load 4 B at ", "unit stride 4  my-sums.rs:2"],
+    );
+    assert!(!report.contains("core::") && !report.contains("macros.rs"), "{report}");
+    assert_eq!(std::fs::read_dir(&workspace.0).unwrap().count(), 1);
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let workspace = Workspace::with(&[("a.c", ""), ("a.f90", ""), ("a.ll", "")]);
+    for (file, hint) in
+        [("a.c", "apt install clang"), ("a.f90", "apt install flang"), ("absent.c", "absent.c: ")]
+    {
+        let run = workspace
+            .command(&format!("analyze {file}"))
+            .env("PATH", "")
+            .env_remove("CLANG")
+            .env_remove("FLANG")
+            .assert()
+            .code(1);
+        assert_has(&String::from_utf8_lossy(&run.get_output().stderr), &[hint]);
+    }
+    assert_has(&workspace.complaint("analyze a.ll -- -DN=1"), &["are for source code"]);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn c_takes_flags_and_a_level() {
+    let code = "#include \"size.h\"\nvoid clear(int *a) {\n    for (int i = 0; i < SIZE * N; i++)\n        a[i] = 0;\n}\n";
+    let workspace =
+        Workspace::with(&[("$(k) 1.c", code), ("k.c", code), ("include/size.h", "#define SIZE 10\n")]);
+    assert_has(&workspace.output("analyze k.c -- -Iinclude -DN=64"), &["clear  k.c:2", "runs 640 times"]);
+    assert_has(&workspace.output("analyze k.c -O2 -- -Iinclude -DN=64"), &["no loops"]);
+    assert_has(&workspace.complaint("analyze k.c"), &["error: k.c: clang", "'size.h' file not found"]);
+    workspace.command("analyze").arg("$(k) 1.c").args(["--", "-Iinclude", "-DN=1"]).assert().success();
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn cpp_hides_its_library_and_tells_an_inlined_loop_once() {
+    let code = "#include <algorithm>\n#include <vector>
+        inline void clear(int *a, int n) { for (int i = 0; i < n; i++) a[i] = 0; }
+        void first(int *a, int n) { clear(a, n); }
+        void second(int *a, int n) { clear(a, n); a[0] = 1; }
+        void other(int *a) { clear(a, 1000); }
+        void scale(std::vector<float> &v) { for (auto &x : v) x *= 2; }
+        void order(std::vector<int> &v) { std::sort(v.begin(), v.end()); }";
+    let workspace = Workspace::with(&[("v.cpp", code)]);
+    let report = workspace.output("analyze v.cpp");
+    assert_has(&report, &["│ as in first(int*, int)", "runs 1000 times", "unit stride 4  v.cpp:7"]);
+    assert!(!report.contains(".h:") && report.matches("runs n times").count() == 1, "{report}");
+    assert_has(&workspace.output("analyze v.cpp --system-headers"), &["stl_algo.h:"]);
+}
+
+#[test]
+#[ignore = "needs flang"]
+fn fortran_leaves_no_module_file() {
+    let code = "module m\ncontains\nsubroutine clear(a, n)\n  integer :: n, i\n  real :: a(n)\n  do i = 1, n\n    a(i) = 0\n  end do\nend\nend\n";
+    let workspace = Workspace::with(&[("m.f90", code)]);
+    assert_has(&workspace.output("analyze m.f90"), &["unit stride 4  m.f90:7"]);
+    assert_eq!(std::fs::read_dir(&workspace.0).unwrap().count(), 1);
+}
