@@ -9,12 +9,14 @@ mod aggregators;
 pub mod aliases;
 pub mod counts;
 pub mod decompositions;
+pub mod dependences;
 pub mod forms;
 pub mod hopes;
 pub mod ranges;
 pub mod reasons;
 pub mod recurrences;
 pub mod reduction;
+pub mod regions;
 pub mod structure;
 
 /// The names that every rule may use.

@@ -50,6 +50,8 @@ pub mod ir;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
+pub mod polyhedra;
+#[doc(hidden)]
 pub mod reduce;
 #[doc(hidden)]
 pub mod report;

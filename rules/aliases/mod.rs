@@ -3,15 +3,18 @@
 mod cases;
 mod distances;
 mod escapes;
+mod families;
 mod metadata;
 mod objects;
 mod offsets;
 mod pair;
+mod reach;
 mod reloads;
 mod sizes;
 mod verdicts;
 
 use ascent::lattice::bounded_set::BoundedSet;
+pub use families::Family;
 pub use objects::Kind;
 use pair::Case;
 pub use pair::{Pair, Rule, Scope, Verdict};
@@ -65,6 +68,8 @@ ascent! {
 
     include_source!(objects::objects);
     include_source!(escapes::escapes);
+    include_source!(families::families);
+    include_source!(reach::reach);
     include_source!(cases::cases);
     include_source!(offsets::offsets);
     include_source!(distances::distances);

@@ -8,7 +8,8 @@ mod guards;
 mod progress;
 
 pub use exits::{Test, Tested};
-use guards::{MAX_CONDITION_DEPTH, stated};
+pub use guards::MAX_CONDITION_DEPTH;
+use guards::stated;
 
 use super::prelude::*;
 

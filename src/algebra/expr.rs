@@ -23,6 +23,9 @@ const MAX_SIZE: u32 = 160;
 pub struct Time(u32);
 
 impl Time {
+    /// Later than every atom.
+    pub const END: Time = Time(u32::MAX);
+
     pub fn of_rank(rank: u32) -> Time {
         Time(2 * rank + 2)
     }
@@ -31,7 +34,7 @@ impl Time {
         Time(self.0 + 1)
     }
 
-    fn just_before(self) -> Time {
+    pub fn just_before(self) -> Time {
         Time(self.0 - 1)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use super::bits::{self, Sign};
 use super::comparison::Comparison;
-use super::expr::{Atom, AtomKind, Expr, Term};
+use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use super::inequalities::Linear;
 use super::range::Range;
 use crate::facts::{BinaryOp, Predicate, Value};
@@ -141,6 +141,10 @@ impl<'a> Knowledge<'a> {
         count == 0
             || self.range(expr).trailing_zeros() >= count
             || self.range(expr.truncated(count as u8)).umax == 0
+    }
+
+    pub fn most_back_edges(&self, counter: Counter) -> Option<u128> {
+        self.atoms.most_back_edges(counter.of)
     }
 
     pub fn is_positive(&self, expr: Expr<'a>) -> bool {

@@ -6,13 +6,15 @@ use rustc_hash::FxHashMap;
 use super::evolution::Evolution;
 use super::inputs::{self, lifted};
 use super::stages::{Stage, Stopwatch};
-use super::{Analysis, Options, aliasing, pairs};
+use super::survey::Objects;
+use super::{Analysis, Concurrency, Options, Subscripted, aliasing, pairs};
 use crate::algebra::Expr;
 use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::hopes::Hopes;
 use crate::rules::reasons::{Blame, Class, Reasons};
+use crate::rules::regions::Obstacle;
 
 /// A loop with more accesses than this gets no proofs of reloads, and no list of overlapping arrays.
 const MAX_LOOP_ACCESSES: usize = 512;
@@ -31,6 +33,11 @@ pub struct LoopFindings<'a> {
     pub reason: Option<Blame<'a>>,
     /// Arrays of the loop itself, one of them written, that nothing tells apart.
     pub may_overlap: Vec<(Value<'a>, Value<'a>)>,
+    /// The region that holds the loop, as an index.
+    pub region: Option<usize>,
+    /// Empty exactly where there is a region.
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub concurrency: Concurrency<'a>,
 }
 
 pub struct AccessFindings<'a> {
@@ -39,6 +46,7 @@ pub struct AccessFindings<'a> {
     pub movements: Vec<Movement<'a>>,
     /// The address as a recurrence of the innermost loop in which it is none without assumptions.
     pub conditional: Option<Conditional<'a>>,
+    pub subscripted: Option<Subscripted<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +62,7 @@ pub struct Movement<'a> {
 pub struct Conditional<'a> {
     pub of: Loop<'a>,
     pub answer: Expr<'a>,
+    pub assumed: Assumed<'a>,
     pub assumptions: Vec<(Assumption<'a>, Proof)>,
 }
 
@@ -85,6 +94,10 @@ pub enum Limit {
     Effort,
     /// Accesses far apart in one loop or block were not paired.
     AliasPairs,
+    /// A loop had too many accesses for subscripts and dependences.
+    RegionSize,
+    /// The accesses to one base in a loop were too many to compare.
+    DependencePairs,
 }
 
 impl<'a> LoopFindings<'a> {
@@ -131,9 +144,15 @@ pub(super) fn gather<'a>(
         loops: counted(function, &evolution),
         accesses: accesses
             .iter()
-            .map(|&access| AccessFindings { access, movements: Vec::new(), conditional: None })
+            .map(|&access| AccessFindings {
+                access,
+                movements: Vec::new(),
+                conditional: None,
+                subscripted: None,
+            })
             .collect(),
         aliases: Vec::new(),
+        regions: Vec::new(),
         limits: Vec::new(),
         structure: Default::default(),
     };
@@ -150,7 +169,7 @@ pub(super) fn gather<'a>(
     let is_cut_short = evolution.is_cut_short;
     drop(evolution);
     analysis.structure = structure;
-    let are_pairs_cut =
+    let (are_pairs_cut, objects) =
         stopwatch.time(Stage::Aliases, || analysis.disambiguate(&accesses, in_loops, reloads));
     let limits = [
         (Limit::ExpressionSize, function.has_outgrown_values()),
@@ -159,6 +178,10 @@ pub(super) fn gather<'a>(
         (Limit::AliasPairs, are_pairs_cut),
     ];
     analysis.limits = limits.into_iter().filter_map(|(limit, is_hit)| is_hit.then_some(limit)).collect();
+    if !analysis.loops.is_empty() {
+        let (regions, proofs) = stopwatch.time(Stage::Regions, || analysis.find_regions(objects));
+        stopwatch.time(Stage::Dependences, || analysis.find_dependences(&regions, &proofs));
+    }
     analysis
 }
 
@@ -172,6 +195,9 @@ fn counted<'a>(function: &'a Function<'a>, evolution: &Evolution<'_, 'a>) -> Vec
         conditional: None,
         reason: None,
         may_overlap: Vec::new(),
+        region: None,
+        obstacles: Vec::new(),
+        concurrency: Concurrency::default(),
     };
     let (mut loops, counts) = (function.loops().map(unknown).collect_vec(), &evolution.counting.results);
     counts
@@ -185,7 +211,7 @@ fn counted<'a>(function: &'a Function<'a>, evolution: &Evolution<'_, 'a>) -> Vec
 
 fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: Assumed<'a>) -> Option<Conditional<'a>> {
     let assumptions = assumed.all().iter().map(|&assumption| (assumption, Proof::Open)).collect_vec();
-    (!assumptions.is_empty()).then_some(Conditional { of, answer, assumptions })
+    (!assumptions.is_empty()).then_some(Conditional { of, answer, assumed, assumptions })
 }
 
 impl<'a> Analysis<'a> {
@@ -287,10 +313,10 @@ impl<'a> Analysis<'a> {
         accesses: &[Access<'a>],
         mut in_loops: Vec<(Value<'a>, Access<'a>)>,
         reloads: Vec<(Loop<'a>, Access<'a>, Assumed<'a>)>,
-    ) -> bool {
+    ) -> (bool, Objects<'a>) {
         let (nearby, is_cut) = pairs::nearby(accesses, &self.structure.has_stray_cycle);
-        if nearby.is_empty() && in_loops.is_empty() {
-            return is_cut;
+        if nearby.is_empty() && self.loops.is_empty() {
+            return (is_cut, Objects::default());
         }
         in_loops.extend(
             pairs::written_arguments(self.function, accesses.len() as u32).map(|it| (it.instruction, it)),
@@ -328,6 +354,8 @@ impl<'a> Analysis<'a> {
         for (assumption, proof) in conditionals.flat_map(|it| &mut it.assumptions) {
             *proof = proofs.get(assumption).copied().unwrap_or(Proof::Open);
         }
-        is_cut || !rules.crowded.is_empty()
+        rules.reach.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
+        let objects = if self.loops.is_empty() { Objects::default() } else { Objects::of(&rules) };
+        (is_cut || !rules.crowded.is_empty(), objects)
     }
 }

@@ -3,16 +3,21 @@
 mod aliasing;
 mod counting;
 mod decomposition;
+mod dependences;
 mod evolution;
 mod findings;
 mod inputs;
 mod pairs;
+mod regions;
 mod stages;
+mod survey;
 mod turns;
 
 use bumpalo::Bump;
 pub use decomposition::Placement;
+pub use dependences::Concurrency;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
+pub use regions::{Region, Statement, Subscripted};
 pub use stages::{Stage, Stopwatch};
 
 use crate::algebra::Algebra;
@@ -36,6 +41,8 @@ pub struct Analysis<'a> {
     pub accesses: Vec<AccessFindings<'a>>,
     /// Nearby pairs that have a verdict, in order.
     pub aliases: Vec<AliasFinding<'a>>,
+    /// In the order of their first loops' headers.
+    pub regions: Vec<Region<'a>>,
     /// The limits that made some answers less precise.
     pub limits: Vec<Limit>,
     structure: Structure<'a>,

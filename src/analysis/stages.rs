@@ -16,6 +16,8 @@ pub enum Stage {
     Hopes,
     Reasons,
     Aliases,
+    Regions,
+    Dependences,
 }
 
 /// Stages take turns, so a benchmark cannot time one from outside.

@@ -1,6 +1,7 @@
 //! Cases: `.ll` files whose comments say what the analyses and rule files must find.
 
 mod expectations;
+mod nests;
 mod questions;
 
 use std::path::{Path, PathBuf};

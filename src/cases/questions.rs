@@ -2,11 +2,14 @@
 
 use itertools::Itertools;
 
+use super::nests;
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
 use crate::model::{Assumption, Value};
 use crate::report::Notation;
 use crate::rules::reasons::Blame;
+
+const UNKNOWN: &str = "this is no known question";
 
 pub(super) fn answer(analysis: &Analysis<'_>, question: &[&str]) -> super::Answer {
     Subject(analysis).answer(question)
@@ -98,7 +101,12 @@ impl<'r, 'a> Subject<'r, 'a> {
                 finding.map(|it| format!("{} {}", word(it.verdict), word(it.rule)))
             }
             ["limits"] => self.0.limits.iter().map(word).reduce(|a, b| format!("{a} {b}")),
-            _ => return Err("this is no known question".into()),
+            ["subscripts", base] => nests::subscripts(self.0, base),
+            ["domain", block] => nests::domain(self.0, block),
+            [question, header] => {
+                nests::about_loop(self.0, question, self.natural_loop(header)?).ok_or(UNKNOWN)?
+            }
+            _ => return Err(UNKNOWN.into()),
         })
     }
 }

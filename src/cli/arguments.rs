@@ -53,6 +53,8 @@ pub enum Command {
     Alias(Alias),
     /// Show how the results at a place were derived, or what stopped them
     Explain(super::explain::Explain),
+    /// Print the iteration domains and access maps of affine regions, in isl's notation
+    Isl(super::isl::Isl),
     /// Reduce the strength of innermost loops, and optionally write the rewritten IR
     Reduce(super::reduce::Reduce),
     /// Print the reference of the relations that rule files can use

@@ -7,6 +7,7 @@ mod explain;
 mod gates;
 mod inputs;
 mod output;
+mod isl;
 mod reduce;
 mod rules;
 
@@ -14,7 +15,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use loopfacts::driver::{self, Diagnostic, Program};
+use loopfacts::driver::{self, Diagnostic, Filter, Program, Source};
 use loopfacts::facts::directory::{self, Kind};
 use loopfacts::report::Format;
 
@@ -40,6 +41,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),
+        Command::Isl(arguments) => isl::run(arguments, console),
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
@@ -51,15 +53,26 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
     }
 }
 
+/// The functions of a command's one input. A filter that matches none is an error.
+fn selected(
+    program: &Program,
+    input: &Source,
+    filter: Option<&Filter>,
+    console: &Console,
+) -> Result<Vec<usize>, Diagnostic> {
+    let selected = program.select(filter);
+    if let (Some(filter), []) = (filter, &selected[..]) {
+        return Err(Diagnostic::new(input, format!("no function matches `{}`", filter.pattern())));
+    }
+    console.warn_if_empty(input, program);
+    Ok(selected)
+}
+
 fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
     directory::check_destination(&arguments.output, Kind::Facts)?;
     let input = arguments.compiling.load_one(&arguments.input)?;
     let program = Program::open(&input, arguments.lowering.options())?;
-    let selected = program.select(arguments.function.as_ref());
-    if let (Some(filter), []) = (&arguments.function, &selected[..]) {
-        return Err(Diagnostic::new(&arguments.input, format!("no function matches `{}`", filter.pattern())));
-    }
-    console.warn_if_empty(&arguments.input, &program);
+    let selected = selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
     driver::export(&program, &selected, &arguments.output, console)
 }
 

@@ -71,6 +71,9 @@ words! {
         Freeze, Abs, Ctpop, Ctlz, Cttz,
     }
 
+    /// An operation whose operands may be taken in any order, but for the rounding of floating point.
+    Operator { Add, Mul, And, Or, Xor, Smin, Smax, Umin, Umax, Fadd, Fmul, Fmin, Fmax }
+
     /// The relation that an `icmp` tests.
     Predicate { Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge }
 
@@ -125,4 +128,15 @@ words! {
 
     /// What a call may do to memory.
     Effect { Read, Write }
+}
+
+impl Operator {
+    pub fn is_extremum(self) -> bool {
+        matches!(self, Self::Smin | Self::Smax | Self::Umin | Self::Umax | Self::Fmin | Self::Fmax)
+    }
+
+    /// Whether another order of the operands may round differently.
+    pub fn rounds(self) -> bool {
+        matches!(self, Self::Fadd | Self::Fmul)
+    }
 }

@@ -125,6 +125,16 @@ schema! {
     /// The instruction or constant uses `operand` in a way that no other relation states.
     opaque_use(value: Value, operand: Value);
 
+    /// The value is no scalar, and folds its other operands into `operand`: `x` in `x - y`, or `z` in
+    /// `fmuladd(x, y, z)`. This and the next three only add to `opaque_use`, for finding reductions.
+    combines(value: Value, operator: Operator, operand: Value);
+    /// The `fcmp` is true if `less` is below `more`, and false if it is above.
+    float_order(value: Value, less: Value, more: Value);
+    /// A `select` of values that are no scalars.
+    opaque_select(value: Value, condition: Value, if_true: Value, if_false: Value);
+    /// The phi of values that are no scalars takes `input` when control comes from `from`.
+    opaque_phi_input(value: Value, from: Block, input: Value);
+
     /// The integer is poison unless it lies from `low` up to `high`, inclusive, counting modulo its
     /// width. At most one row for a value.
     declared_range(value: Value, low: u128, high: u128);

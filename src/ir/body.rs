@@ -38,6 +38,10 @@ pub enum Op<'t> {
     Unary(UnaryOp),
     AddressSpaceCast,
     Compare(Predicate),
+    /// An `fcmp` that tests which operand is the lesser.
+    FloatOrder {
+        is_less: bool,
+    },
     Select,
     /// Its targets are the blocks that its operands come from.
     Phi,

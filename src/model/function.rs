@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::guards::Guards;
 use super::handles::{Block, Loop, Value};
 use super::instruction::Operands;
+use super::premises::Premises;
 use super::reading::View;
 use super::solutions::Solutions;
 use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges, Expr, Range};
@@ -40,6 +41,7 @@ pub struct Function<'a> {
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
     pub(super) operands: OnceCell<Operands>,
     pub(super) terminators: Vec<(u32, facts::Value)>,
+    pub(super) premises: Premises<'a>,
     has_stray_cycle: bool,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Function<'a> {
             operands: OnceCell::new(),
             terminators: terminators(facts),
             outgrown: RefCell::default(),
+            premises: Premises::default(),
             has_stray_cycle: facts.edge.iter().any(|&(from, to)| {
                 let is_back_edge = flow.loops.headed_by(to).is_some_and(|l| flow.loops.contains(l, from));
                 flow.graph.is_reachable(from) && flow.graph.is_retreating(from, to) && !is_back_edge

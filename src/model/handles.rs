@@ -154,6 +154,10 @@ impl<'a> Block<'a> {
         self.function.flow.graph.predecessors(self.id).iter().map(move |&id| self.function.block(id))
     }
 
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> {
+        self.function.flow.graph.successors(self.id).iter().map(move |&id| self.function.block(id))
+    }
+
     pub fn dominates(self, other: Block<'a>) -> bool {
         self.function.flow.dominators.dominates(self.id, other.id)
     }

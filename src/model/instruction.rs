@@ -83,6 +83,26 @@ impl<'a> Value<'a> {
         rows!(self, gep_index).iter().map(move |row| (self.function.value(row.2), row.3))
     }
 
+    /// Whether this is a call of one of LLVM's own functions.
+    pub fn is_intrinsic(self) -> bool {
+        rows!(self, call).first().is_some_and(|row| self.function.text(row.1).starts_with("@llvm."))
+    }
+
+    /// The base of a `getelementptr`, and the sum of its constant offsets.
+    pub fn gep(self) -> Option<(Value<'a>, i128)> {
+        rows!(self, gep).first().map(|row| (self.function.value(row.1), row.2))
+    }
+
+    /// The operand of a `bitcast` between pointers, or the like.
+    pub fn copied(self) -> Option<Value<'a>> {
+        rows!(self, unary).first().filter(|row| row.1 == UnaryOp::Copy).map(|row| self.function.value(row.2))
+    }
+
+    /// The number of bytes that a memory intrinsic touches.
+    pub fn length(self) -> Option<Value<'a>> {
+        rows!(self, access_length).first().map(|row| self.function.value(row.1))
+    }
+
     /// What an `icmp` tests.
     pub fn comparison(self) -> Option<Comparison<Value<'a>>> {
         let &(_, predicate, left, right) = rows!(self, compare).first()?;

@@ -3,6 +3,7 @@
 mod demangle;
 mod derived;
 mod findings;
+mod isl;
 mod jsonl;
 mod legend;
 mod notation;
@@ -10,13 +11,14 @@ mod query;
 mod stated;
 mod table;
 mod text;
-mod wording;
+pub(crate) mod wording;
 
 pub use demangle::demangle;
 pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
 pub use findings::{
     BuiltIn, Finding, OwnCell, OwnRelation, Results, Severity, Sources, built_in_findings, sarif, whereabouts,
 };
+pub use isl::isl_listing;
 pub use legend::{Label, Legend, SourceLocation, decoded, is_in_loop};
 pub use notation::Notation;
 pub use query::alias_query;

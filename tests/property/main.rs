@@ -8,6 +8,7 @@ mod claims;
 mod counts;
 mod generate;
 mod machine;
+mod nests;
 mod program;
 mod random;
 mod trial;

@@ -47,7 +47,7 @@ const MINIMUMS: &[(Kind, usize)] = &[
     (Kind::PromotedProgram, 60),
 ];
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name)
         .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }

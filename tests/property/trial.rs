@@ -33,6 +33,10 @@ impl<'a> Trial<'a> {
         fuel - left
     }
 
+    pub fn runs(&self) -> &[(Inputs, Trace)] {
+        &self.runs
+    }
+
     pub fn has_runs(&self) -> bool {
         !self.runs.is_empty()
     }

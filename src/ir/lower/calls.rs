@@ -22,6 +22,7 @@ impl<'a, 't> Lowering<'a, 't> {
             return Ok(());
         }
         self.callee(id, callee);
+        self.accumulation(id);
         let mut attributes = self.callee_attributes(id, signature);
         attributes.effects = attributes.effects.union(call.bundle_effects);
         attributes.include(&call.attributes);

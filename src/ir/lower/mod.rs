@@ -1,6 +1,7 @@
 //! States what a checked body says as base facts. Where in doubt it says less, but never leaves out a use
 //! of a pointer or an effect on memory.
 
+mod accumulation;
 mod aliasing;
 mod calls;
 mod control;
@@ -162,6 +163,7 @@ impl<'t> Lowering<'_, 't> {
             _ => {
                 if !self.operation(id)? {
                     self.opaque_uses(id, self.body.operands(id));
+                    self.accumulation(id);
                 }
             }
         }

@@ -50,13 +50,9 @@ fn is_fast_math_flag(word: &str) -> bool {
     matches!(word, "fast" | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc")
 }
 
-#[rustfmt::skip]
+/// Those that test no order.
 fn is_float_predicate(word: &str) -> bool {
-    matches!(
-        word,
-        "false" | "oeq" | "ogt" | "oge" | "olt" | "ole" | "one" | "ord"
-            | "true" | "ueq" | "ugt" | "uge" | "ult" | "ule" | "une" | "uno"
-    )
+    matches!(word, "false" | "oeq" | "one" | "ord" | "true" | "ueq" | "une" | "uno")
 }
 
 impl<'t> Parser<'_, 't> {
@@ -106,6 +102,10 @@ impl<'t> Parser<'_, 't> {
                 node.flags.insert(flag);
             } else if let ("icmp", Ok(predicate)) = (node.opcode, word.text.parse()) {
                 node.op = Op::Compare(predicate);
+            } else if let ("fcmp", "olt" | "ole" | "ult" | "ule" | "ogt" | "oge" | "ugt" | "uge") =
+                (node.opcode, word.text)
+            {
+                node.op = Op::FloatOrder { is_less: word.text.contains('l') };
             } else if word.text == "inrange" {
                 self.cursor.skip_group()?;
             } else if !(is_fast_math_flag(word.text)

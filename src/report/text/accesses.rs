@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::provisos;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
-use crate::analysis::{AccessFindings, Conditional, Movement, Placement};
+use crate::analysis::{AccessFindings, Conditional, Movement, Placement, Proof, Subscripted};
 use crate::model::{Access, Assumption};
 use crate::report::wording::{Wording, class_phrase, conditional_stride, printable};
 use crate::rules::reasons::{Blame, Class};
@@ -17,6 +17,7 @@ pub fn lines<'a>(
     let access = findings.access;
     let mut title = format!("{} at {}", what(wording, access), address(wording, access, placement));
     let mut details = Vec::new();
+    details.extend(findings.subscripted.as_ref().and_then(|found| subscripts(wording, access, found)));
     let (regular, irregular): (Vec<&Movement<'a>>, _) =
         findings.movements.iter().partition(|it| it.stride.is_some());
     match (&regular[..], &irregular[..]) {
@@ -37,6 +38,23 @@ pub fn lines<'a>(
     }
     title += &format!("  {}", paint(FAINT, whereabouts(wording, access)));
     std::iter::once(title).chain(details.into_iter().map(|line| format!("  {line}"))).collect()
+}
+
+/// Such as `a[i][j] of sizes [*][m], where 0 <= j < m (proved)`.
+fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted<'a>) -> Option<String> {
+    let whole = Some(found.subscripts).filter(|it| it.moves())?;
+    let mut line = format!("is {}", paint(STRONG, wording.element(access, whole)));
+    if whole.length.constant() != Some(whole.element) {
+        line += &format!(" in elements of {} B", whole.element);
+    }
+    if !whole.sizes.is_empty() && whole.strided().is_none() {
+        let proof = |bound| found.provisos.iter().find(|it| it.0 == bound).map_or(Proof::Open, |it| it.1);
+        let mut bounds = whole
+            .bounds()
+            .map(|bound| format!("{} {}", wording.proviso(bound), provisos::status(proof(bound))));
+        line += &format!(", of sizes {} if {}", wording.sizes(access, whole), bounds.join(" and "));
+    }
+    Some(line)
 }
 
 /// Why the address is not affine in some loops, and what it would be in the first of them if all went well.

@@ -1,9 +1,11 @@
 //! The text report: a function's loops as a tree, with the accesses in each.
 
 pub(super) mod accesses;
+mod concurrency;
 mod counts;
 pub(super) mod overlaps;
 mod provisos;
+mod regions;
 mod repeats;
 pub(super) mod style;
 mod summary;
@@ -41,6 +43,7 @@ impl<'a> Item<'_, 'a> {
 }
 
 struct Tree<'r, 'a> {
+    analysis: &'r Analysis<'a>,
     wording: &'r Wording<'a>,
     /// In the order of the IR.
     items: std::collections::HashMap<Option<Loop<'a>>, Vec<Item<'r, 'a>>>,
@@ -59,7 +62,8 @@ pub(super) fn render(analysis: &Analysis<'_>) -> String {
     let placements = analysis.placements(in_loops().map(|it| it.access));
     let accesses = in_loops().zip(placements).map(|(findings, placement)| Item::Access(findings, placement));
     let items = accesses.chain(analysis.loops.iter().map(Item::Loop)).sorted_by_key(Item::block);
-    let mut lines = Tree { wording: &wording, items: items.into_group_map_by(Item::parent) }.body(None);
+    let mut lines =
+        Tree { analysis, wording: &wording, items: items.into_group_map_by(Item::parent) }.body(None);
 
     if wording.has_shown_counter() {
         lines.push(paint(FAINT, "#N in a formula is the iteration of loop #N, from 0."));
@@ -103,8 +107,17 @@ impl<'a> Tree<'_, 'a> {
             paint(STRONG, format!("loop {}{variable}", wording.loop_number(l))),
             paint(FAINT, place)
         );
-        let inside =
-            [counts::lines(wording, findings), self.body(Some(l)), overlaps::lines(wording, findings)];
+        let items = self.items.get(&Some(l)).into_iter().flatten();
+        let inner = items
+            .filter_map(|item| if let Item::Loop(inner) = *item { Some(inner) } else { None })
+            .collect_vec();
+        let inside = [
+            counts::lines(wording, findings),
+            regions::lines(wording, self.analysis, findings, &inner),
+            concurrency::lines(wording, self.analysis, findings),
+            self.body(Some(l)),
+            overlaps::lines(wording, findings),
+        ];
         let guide = paint(FAINT, "│");
         std::iter::once(title)
             .chain(inside.into_iter().flatten().map(|line| format!("{guide} {line}")))

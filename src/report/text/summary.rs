@@ -9,8 +9,10 @@ use itertools::Itertools;
 
 use super::style::{STRONG, paint};
 use crate::analysis::{Analysis, LoopFindings, Proof};
-use crate::report::wording::class_phrase;
+use crate::report::wording::{class_phrase, hindrance_phrase};
+use crate::rules::dependences::Parallelism;
 use crate::rules::reasons::{Cause, Class};
+use crate::rules::regions::Hindrance;
 
 #[derive(Debug, Default)]
 pub struct Summary(BTreeMap<Tally, usize>);
@@ -22,6 +24,10 @@ enum Tally {
     FunctionAtLimit,
     Loop(Answer),
     Uncounted(Cause),
+    InRegion,
+    /// Once for each loop that has an obstacle of the kind.
+    Hindered(Hindrance),
+    Verdict(Parallelism),
     /// In its innermost loop.
     Access(Class),
 }
@@ -66,6 +72,16 @@ impl Summary {
             analysis.limits.first().map(|_| Tally::FunctionAtLimit),
             analysis.loops.iter().map(|it| Tally::Loop(Answer::of(it))),
             analysis.loops.iter().filter_map(|it| Some(Tally::Uncounted(it.reason?.cause))),
+            analysis.loops.iter().filter_map(|it| it.region.map(|_| Tally::InRegion)),
+            analysis.loops.iter().flat_map(|it| it
+                .obstacles
+                .iter()
+                .map(|it| Tally::Hindered(it.kind))
+                .dedup()),
+            analysis.loops.iter().map(|it| match it.concurrency.verdict {
+                Parallelism::Vectorisable(_) => Tally::Verdict(Parallelism::Vectorisable(None)),
+                verdict => Tally::Verdict(verdict),
+            }),
             analysis.accesses.iter().filter_map(|it| Some(Tally::Access(it.movements.first()?.class))),
         ];
         Summary(tallies.counts().into_iter().collect())
@@ -105,12 +121,24 @@ impl Display for Summary {
             self.rows(|it| if let Tally::Access(class) = it { Some(class_phrase(class)) } else { None });
         section(out, "loops", &loops)?;
         section(out, "loops without an exact count, by reason", &causes)?;
+        let verdicts =
+            self.rows(|it| if let Tally::Verdict(it) = it { Some(<&str>::from(it).into()) } else { None });
+        section(out, "loops, by whether they may run in parallel", &verdicts)?;
+        let mut obstacles =
+            self.rows(|it| if let Tally::Hindered(kind) = it { Some(hindrance_phrase(kind)) } else { None });
+        obstacles.sort_by_key(|row| Reverse(row.1));
+        let all: usize = loops.iter().map(|row| row.1).sum();
+        let title = "loops outside affine regions, by obstacle (one may have several)";
+        shares(out, title, all - self.count(Tally::InRegion), &obstacles)?;
         section(out, "accesses in loops, by class in the innermost", &accesses)
     }
 }
 
 fn section(out: &mut Formatter<'_>, title: &str, rows: &[(String, usize)]) -> fmt::Result {
-    let total: usize = rows.iter().map(|row| row.1).sum();
+    shares(out, title, rows.iter().map(|row| row.1).sum(), rows)
+}
+
+fn shares(out: &mut Formatter<'_>, title: &str, total: usize, rows: &[(String, usize)]) -> fmt::Result {
     if total > 0 {
         writeln!(out, "{}", paint(STRONG, format!("{title}: {total}")))?;
     }

@@ -37,9 +37,17 @@ impl<'a> Induction<'a> {
     /// `a + b*k = a + b/step * (variable - start)`, where the step divides `b`.
     fn put_into(&self, expr: Expr<'a>) -> Option<Expr<'a>> {
         let (width, counter) = (expr.width(), self.of.counter());
-        let [rest, slope] = expr.coefficients(counter)[..] else { return None };
-        let line = self.line_at(width)?;
+        let coefficients = expr.coefficients(counter);
+        let line = Some(self).filter(|_| coefficients.len() > 1)?.line_at(width)?;
         let step = line.step.signed_constant()?;
+        let variable = expr.algebra().atom(AtomKind::Value(self.phi.id, counter.header), width);
+        let moved = variable - simplified(line.start);
+        // 2 * C(k, 2) = k*k - k
+        if let ([rest, slope, curve], 1) = (&coefficients[..], step) {
+            let (half, _) = curve.split_multiple(2).filter(|&(_, remainder)| remainder == 0)?;
+            return Some(*rest + *slope * moved + half * (moved * moved - moved));
+        }
+        let [rest, slope] = coefficients[..] else { return None };
         let divided = |coefficient: u128| {
             let whole = bits::signed(coefficient, width);
             (whole.checked_rem(step)? == 0).then(|| (whole / step) as u128)
@@ -48,8 +56,7 @@ impl<'a> Induction<'a> {
         for term in slope.terms() {
             ratio = ratio + expr.product_of(divided(term.coefficient)?, term.factors);
         }
-        let variable = expr.algebra().atom(AtomKind::Value(self.phi.id, counter.header), width);
-        Some(rest + ratio * (variable - simplified(line.start)))
+        Some(rest + ratio * moved)
     }
 }
 
@@ -94,7 +101,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The variable that counts 0, 1, 2, … without wrapping, if the loop has one.
-    pub(super) fn plain_counter(&self, l: Loop<'a>, width: Width) -> Option<&str> {
+    pub fn plain_counter(&self, l: Loop<'a>, width: Width) -> Option<&str> {
         let counts = |it: &&Induction<'a>| it.step == 1 && it.start.is_zero() && it.line_at(width).is_some();
         self.named(l).inductions.iter().find(counts).map(|it| it.name.as_str())
     }

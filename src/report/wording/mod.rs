@@ -5,8 +5,10 @@
 mod formula;
 mod induction;
 mod names;
+mod obstacles;
 mod phrases;
 mod places;
+mod polyhedra;
 mod simplify;
 mod testing;
 
@@ -17,8 +19,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use induction::Induction;
 pub use names::printable;
+pub use obstacles::{hindrance_phrase, remedy};
 pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
 pub use places::Place;
+pub use polyhedra::listed;
 pub use testing::Testing;
 
 use crate::analysis::Analysis;

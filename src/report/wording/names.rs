@@ -81,14 +81,22 @@ impl<'a> Wording<'a> {
         a.address == b.address || self.name(first) == self.name(second)
     }
 
-    /// An instruction, so that it can be found in the source and in the IR: `v->n (load %3 at a.c:7)`.
-    pub fn instruction(&self, value: Value<'a>) -> String {
-        let Some(block) = value.block() else { return self.plain_name(value) };
-        let place = match (self.place_of(value), self.place_of(block.terminator())) {
+    /// `at a.c:7`; for an instruction that was moved and has no line, that of its block; or else the block.
+    pub fn whereabouts(&self, instruction: Value<'a>) -> String {
+        let Some(block) = instruction.block() else { return "outside the function".to_owned() };
+        match (self.place_of(instruction), self.place_of(block.terminator())) {
             (Some(place), _) => format!("at {}", place.short()),
             (None, Some(place)) => format!("near {}", place.short()),
             (None, None) => format!("in {}", printable(block.name())),
-        };
+        }
+    }
+
+    /// An instruction, so that it can be found in the source and in the IR: `v->n (load %3 at a.c:7)`.
+    pub fn instruction(&self, value: Value<'a>) -> String {
+        if value.block().is_none() {
+            return self.plain_name(value);
+        }
+        let place = self.whereabouts(value);
         let found = format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
         let name = Some(value).filter(|it| it.is_scalar()).map(|it| self.name(it));
         let name = name.filter(|name| !name.starts_with(['%', '?']) && !name.starts_with("load("));

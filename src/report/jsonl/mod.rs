@@ -1,5 +1,8 @@
 //! The JSON Lines report: one object for a function. `docs/reports.md` describes the keys.
 
+mod dependences;
+mod regions;
+
 use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
@@ -47,6 +50,7 @@ struct FunctionEntry<'a, V, A> {
     accesses: Vec<AccessEntry<'a>>,
     aliases: A,
     aliases_by_metadata: Option<Vec<AliasEntry>>,
+    regions: Vec<regions::RegionEntry<'a>>,
     limits: Vec<&'static str>,
 }
 
@@ -64,6 +68,11 @@ struct LoopEntry<'a> {
     conditional: Option<ConditionalEntry<'a>>,
     reason: Option<ReasonEntry<'a>>,
     may_overlap: Vec<[&'a str; 2]>,
+    affine_region: bool,
+    region: Option<usize>,
+    obstacles: Vec<regions::ObstacleEntry<'a>>,
+    #[serde(flatten)]
+    concurrency: dependences::ConcurrencyEntry<'a>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -87,6 +96,7 @@ struct AccessEntry<'a> {
     address: Option<Text<Notation<'a>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     loops: Vec<MovementEntry<'a>>,
+    array: Option<regions::ArrayEntry<'a>>,
     conditional: Option<ConditionalEntry<'a>>,
 }
 
@@ -99,10 +109,16 @@ struct MovementEntry<'a> {
     reason: Option<ReasonEntry<'a>>,
 }
 
-#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct ReasonEntry<'a> {
     cause: &'static str,
+    #[serde(flatten)]
+    culprit: InstructionEntry<'a>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct InstructionEntry<'a> {
     value: Option<&'a str>,
     block: Option<&'a str>,
     index: Option<u32>,
@@ -161,6 +177,7 @@ pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
         accesses: analysis.accesses.iter().map(access).collect(),
         aliases: Each(|| aliases(false)),
         aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true).collect()),
+        regions: analysis.regions.iter().map(regions::region).collect(),
         limits: analysis.limits.iter().map(Into::into).collect(),
     };
     serde_json::to_string(&entry).expect("all keys are strings") + "\n"
@@ -181,6 +198,10 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>) -> LoopEntry<'a> {
             .map(|it| ConditionalEntry { backedge_taken: Some(typed(it.answer)), ..conditional(it) }),
         reason: findings.reason.map(reason),
         may_overlap: findings.may_overlap.iter().map(|(a, b)| [a.name(), b.name()]).collect(),
+        affine_region: findings.region.is_some(),
+        region: findings.region,
+        obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
+        concurrency: dependences::concurrency(findings),
     }
 }
 
@@ -207,6 +228,7 @@ fn access<'a>(findings: &AccessFindings<'a>) -> AccessEntry<'a> {
         size: access.size(),
         address: Some(access.address).filter(|address| !address.is_nameless()).map(pointer),
         loops: findings.movements.iter().map(movement).collect(),
+        array: regions::array(findings),
         conditional: (findings.conditional.as_ref())
             .map(|it| ConditionalEntry { address: Some(pointer(it.answer)), ..conditional(it) }),
     }
@@ -222,8 +244,11 @@ fn movement<'a>(movement: &Movement<'a>) -> MovementEntry<'a> {
 }
 
 fn reason(Blame { cause, culprit }: Blame<'_>) -> ReasonEntry<'_> {
-    ReasonEntry {
-        cause: cause.into(),
+    ReasonEntry { cause: cause.into(), culprit: instruction(culprit) }
+}
+
+fn instruction(culprit: Value<'_>) -> InstructionEntry<'_> {
+    InstructionEntry {
         value: Some(culprit.name()).filter(|name| !name.is_empty()),
         block: culprit.block().map(|block| block.name()),
         index: culprit.block().map(|_| culprit.position()),

@@ -1,0 +1,56 @@
+//! The nests that walk an array against its layout, and whether their loops may change places.
+
+use super::Blocker;
+use crate::rules::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Interchange<'a> {
+    Legal,
+    /// Once the accesses between the two loops have loops of their own.
+    LegalAfterSplitting,
+    Blocked(Blocker<'a>),
+}
+
+/// The access jumps in its innermost loop, and has unit stride in an outer one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CrossWalk<'a> {
+    pub access: Access<'a>,
+    pub outer: Loop<'a>,
+    pub interchange: Interchange<'a>,
+}
+
+ascent::ascent_source! { interchange:
+    relation crosses(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Access<'a>);
+    crosses(inner, outer, a) <--
+        class(a, inner, jump), if inner.is_leaf() && matches!(jump, Class::ConstantStride | Class::SymbolicStride),
+        class(a, outer, Class::UnitStride);
+
+    /// The two loops, and those between them.
+    relation band(Loop<'a>, Loop<'a>, Loop<'a>);
+    band(inner, outer, l) <-- crosses(inner, outer, _), for l in inner.header().loops(), if l.depth() >= outer.depth();
+
+    relation forbids(Loop<'a>, Loop<'a>, Blocker<'a>);
+    forbids(inner, outer, b) <-- band(inner, outer, l), hurdle(l, b);
+
+    // Loops may be permuted if no dependence points backwards in any of them. A local is private only to the
+    // iterations of a loop that stays around all its accesses.
+    relation crossing(Loop<'a>, Loop<'a>, Dependence<'a>);
+    crossing(inner, outer, d) <-- band(inner, outer, l), carries(l, d), !private_to_body(inner, l, d);
+    relation private_to_body(Loop<'a>, Loop<'a>, Dependence<'a>);
+    private_to_body(inner, l, d) <-- band(inner, _, l), carries(l, d), touch(l, f, d.source), private(inner, f), private(l, f);
+    forbids(inner, outer, Blocker::Dependence(*d)) <--
+        crossing(inner, outer, d),
+        if !inner.contains(d.source.block) || !inner.contains(d.sink.block) || d.distances.map_or(true, |all| all.iter().any(|it| it.may_be_negative()));
+
+    relation imperfect(Loop<'a>, Loop<'a>);
+    imperfect(inner, outer) <-- band(inner, outer, outer), touch(outer, _, a), if !inner.contains(a.block);
+
+    relation cross_walk(Loop<'a>, CrossWalk<'a>);
+    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Blocked(first) }) <--
+        crosses(inner, outer, a), agg first = min(it) in forbids(inner, outer, it);
+    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::LegalAfterSplitting }) <--
+        crosses(inner, outer, a), !forbids(inner, outer, _), imperfect(inner, outer);
+    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Legal }) <--
+        crosses(inner, outer, a), !forbids(inner, outer, _), !imperfect(inner, outer);
+}

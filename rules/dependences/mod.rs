@@ -1,0 +1,71 @@
+//! The dependences between the accesses of each loop, and whether its iterations may run at once.
+
+mod extrema;
+mod interchange;
+mod pairs;
+mod privates;
+mod question;
+mod reductions;
+mod subscript_tests;
+mod verdicts;
+
+pub use interchange::{CrossWalk, Interchange};
+pub use pairs::{Dependence, Hazard, Undecided};
+use question::{Model, Overlap, Question};
+pub use reductions::Reduction;
+pub use subscript_tests::SubscriptTest;
+pub use verdicts::{Blocker, Parallelism};
+
+use super::aliases::Family;
+use super::prelude::*;
+use super::reasons::Class;
+use super::regions::{Footprint, Subscripts};
+use crate::facts::Operator;
+use crate::model::{Hoisting, Proviso, Provisos, Scope};
+use crate::polyhedra::Interval;
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Dependences<'a>;
+
+    relation natural_loop(Loop<'a>);
+    /// The loop has too many accesses, or a cycle that is no loop.
+    relation unanalysed(Loop<'a>);
+    /// The accesses of the loop, by their base objects.
+    relation touch(Loop<'a>, Family<'a>, Access<'a>);
+    relation footprint(Loop<'a>, Access<'a>, Footprint<'a>);
+    relation subscripts(Loop<'a>, Access<'a>, Subscripts<'a>);
+    relation wanders(Loop<'a>, Access<'a>);
+    relation class(Access<'a>, Loop<'a>, Class);
+    relation hoisting(Loop<'a>, Hoisting<'a>);
+    /// The provisos of the loop that are not proved.
+    relation open(Loop<'a>, Proviso<'a>);
+    relation event(Loop<'a>, Value<'a>);
+    relation opaque_effect(Loop<'a>, Value<'a>, Effect);
+    /// Under the provisos, the number of iterations is known as the loop starts.
+    relation counted(Loop<'a>, Provisos<'a>);
+    /// What keeps the loop from having an exact count.
+    relation count_culprit(Loop<'a>, Value<'a>);
+
+    /// The loop is counted and no call in it writes, so its scalars are looked at. What follows lists only
+    /// the instructions of such loops, with floating-point numbers and vectors beside the scalars.
+    relation examined(Loop<'a>);
+    relation uses(/* user */ Value<'a>, Value<'a>);
+    relation combines(Value<'a>, Operator, Value<'a>);
+    relation resizes(Value<'a>, Value<'a>);
+    relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
+    relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
+    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    /// The comparison is true if the first is less than the second, and false if it is greater. The sign is
+    /// that of integers.
+    relation orders(Value<'a>, Value<'a>, Value<'a>, Option<Sign>);
+    relation stored_value(Value<'a>, Value<'a>);
+
+    include_source!(pairs::pairs);
+    include_source!(subscript_tests::subscript_tests);
+    include_source!(privates::privates);
+    include_source!(extrema::extrema);
+    include_source!(reductions::reductions);
+    include_source!(verdicts::loop_verdicts);
+    include_source!(interchange::interchange);
+}

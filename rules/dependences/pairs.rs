@@ -1,0 +1,137 @@
+//! The pairs of accesses that may depend on each other, the equations of each, and what is left of them.
+
+use crate::polyhedra::Interval;
+use crate::rules::prelude::*;
+
+/// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
+pub const MAX_PAIRS: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Hazard {
+    /// A read after a write.
+    Flow,
+    /// A write after a read.
+    Anti,
+    Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Undecided {
+    TooManyAccesses,
+    VaryingBase,
+    NonAffine,
+    /// Two pointers into one object, an unknown distance apart.
+    DifferentPointers,
+}
+
+/// The sink may touch a byte after the source has, in one run of the loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Dependence<'a> {
+    pub of: Loop<'a>,
+    pub source: Access<'a>,
+    pub sink: Access<'a>,
+    /// By how many iterations the sink is later, in the loops around both from this one inwards. An undecided
+    /// pair may meet in either order, at any distance.
+    pub distances: Result<&'a [Interval], Undecided>,
+}
+
+impl<'a> Dependence<'a> {
+    /// The distance in each loop around both accesses, outermost first. `None` if the pair is undecided.
+    pub fn in_shared_loops(self) -> Option<Vec<(Loop<'a>, Interval)>> {
+        let distances =
+            self.distances.ok()?.iter().rev().copied().chain(std::iter::repeat(Interval::exactly(0)));
+        let mut all = super::question::shared_loops(self.source, self.sink).zip(distances).collect_vec();
+        all.reverse();
+        Some(all)
+    }
+
+    pub fn hazard(self) -> Hazard {
+        match (self.source.may_write(), self.sink.may_write()) {
+            (true, true) => Hazard::Output,
+            (true, false) => Hazard::Flow,
+            (false, _) => Hazard::Anti,
+        }
+    }
+
+    /// Whether it may join two iterations of its loop.
+    pub fn is_carried(self) -> bool {
+        self.distances.map_or(true, |distances| distances[0].may_be_positive())
+    }
+}
+
+ascent::ascent_source! { pairs:
+    relation write(Loop<'a>, Family<'a>, Access<'a>);
+    write(l, f, a) <-- touch(l, f, a), if a.may_write();
+
+    relation written(Loop<'a>, Family<'a>);
+    written(l, f) <-- write(l, f, _);
+
+    relation busy(Loop<'a>, Family<'a>, /* first write */ Access<'a>);
+    busy(l, f, writes[0]) <--
+        written(l, f), agg writes = all(it) in write(l, f, it), agg accesses = count() in touch(l, f, _),
+        if writes.len() * accesses > pairs::MAX_PAIRS;
+
+    /// Two accesses to one base, or one with itself, of which one writes. The earlier in an iteration is first.
+    relation pair(Loop<'a>, Access<'a>, Access<'a>);
+    pair(l, first, second) <--
+        write(l, f, a), !busy(l, f, _), touch(l, f, b), if !b.may_write() || a <= b, if !question::are_distinct_cells(*l, *a, *b),
+        let (first, second) = if question::comes_first(*l, *b, *a) { (*b, *a) } else { (*a, *b) };
+
+    relation placed(Loop<'a>, Access<'a>, Access<'a>);
+    placed(l, a, b) <-- pair(l, a, b), footprint(l, a, x), footprint(l, b, y), if x.base == y.base;
+
+    /// One iteration is asked about in the innermost loop around both.
+    relation question(Question<'a>);
+    question(Question { of: *l, source, sink, is_carried: true }) <-- placed(l, a, b), for (source, sink) in [(*a, *b), (*b, *a)];
+    question(Question { of: *l, source: *a, sink: *b, is_carried: false }) <--
+        placed(l, a, b), if a != b && question::shared_loops(*a, *b).next() == Some(*l);
+
+    /// What the difference of two offsets is to rest on, so that it is the distance of the addresses.
+    relation unwrapped(Question<'a>, Overlap<'a>, Provisos<'a>, /* is affine */ bool);
+    unwrapped(q, overlap, s.provisos(x.provisos, y.provisos.all()), is_affine) <--
+        question(q), footprint(q.of, q.source, x), footprint(q.of, q.sink, y), let s = Scope::of(q.of),
+        if let Some(overlap) = q.overlap([x.offset, x.length], [y.offset, y.length]),
+        let is_affine = overlap.gap.is_affine(s.since(), &|_| true);
+
+    relation may_wrap(Question<'a>);
+    relation loose_address(Question<'a>);
+    loose_address(q) <-- question(q), for a in [q.source, q.sink], open(q.of, Proviso::AddressFits(a));
+    may_wrap(q) <-- loose_address(q), unwrapped(q, overlap, _, _), if !q.is_short(*overlap);
+
+    relation address_provisos(Question<'a>, Vec<Proviso<'a>>);
+    address_provisos(q, vec![Proviso::AddressFits(q.source), Proviso::AddressFits(q.sink)]) <-- may_wrap(q);
+    address_provisos(q, Vec::new()) <-- question(q), !may_wrap(q);
+
+    relation model(Question<'a>, Model<'a>);
+
+    // The offsets are less than a length apart.
+    model(q, Model { is_flat: true, is_affine: *is_affine, overlaps: q.list([*overlap]), provisos }) <--
+        unwrapped(q, overlap, own, is_affine), address_provisos(q, more), let provisos = Scope::of(q.of).provisos(*own, more.clone());
+
+    // Subscripts that stay in bounds meet only where they meet in every dimension.
+    model(q, Model { is_flat: false, is_affine: true, overlaps: q.list(overlaps), provisos }) <--
+        unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_provisos(q, more),
+        if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.overlap(a, b)).collect::<Option<Vec<_>>>(),
+        let provisos = Scope::of(q.of).provisos(x.provisos, y.provisos.all().chain(more.clone()));
+
+    relation dependence(Dependence<'a>);
+    dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, provisos) <--
+        remaining(q, distances, provisos);
+
+    relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
+    doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, _, a);
+    doubt(l, a, b, Undecided::VaryingBase) <-- pair(l, a, b), (wanders(l, a) | wanders(l, b));
+    doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l, a, x), footprint(l, b, y), if x.base != y.base;
+    doubt(l, a, b, Undecided::NonAffine) <-- pair(l, a, b), (!footprint(l, a, _) | !footprint(l, b, _));
+    doubt(q.of, first, second, Undecided::NonAffine) <--
+        question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
+        let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };
+    doubt(q.of, q.source, q.sink, Undecided::NonAffine) <-- question(q), if !q.is_carried, !refutation(q, _, _), !remaining(q, _, _);
+    dependence(Dependence { of: *l, source: *a, sink: *b, distances: Err(why) }) <-- doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it);
+
+    /// What the loop's list of dependences rests on.
+    relation rests_on(Loop<'a>, Provisos<'a>);
+    rests_on(q.of, provisos) <-- refutation(q, _, provisos);
+}

@@ -1,0 +1,101 @@
+//! One verdict for each loop: what stops its iterations from running at once, if anything does.
+
+use super::Dependence;
+use crate::rules::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Parallelism {
+    Parallel,
+    /// Parallel, once each thread has accumulators of its own.
+    Reduction,
+    /// This many iterations may run in step, statement by statement; `None` is any number.
+    Vectorisable(Option<i128>),
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Blocker<'a> {
+    /// The loop has too many accesses, or a cycle that is no loop.
+    Unanalysed,
+    /// The number of iterations is not known as the loop starts.
+    EarlyExit(Value<'a>),
+    Call(Value<'a>),
+    /// A volatile or atomic instruction.
+    OrderedAccess(Value<'a>),
+    CarriedScalar(Value<'a>),
+    Dependence(Dependence<'a>),
+}
+
+impl<'a> Blocker<'a> {
+    /// The one instruction at fault, if it is one.
+    pub fn culprit(self) -> Option<Value<'a>> {
+        match self {
+            Self::EarlyExit(it) | Self::Call(it) | Self::OrderedAccess(it) | Self::CarriedScalar(it) => {
+                Some(it)
+            }
+            Self::Unanalysed | Self::Dependence(_) => None,
+        }
+    }
+}
+
+ascent::ascent_source! { loop_verdicts:
+    /// The call writes, or may read what the loop writes.
+    relation meddles(Loop<'a>, Value<'a>);
+    meddles(l, v) <-- opaque_effect(l, v, effect), (written(l, _) | if *effect == Effect::Write);
+
+    /// What blocks the loop whatever its accesses do.
+    relation hurdle(Loop<'a>, Blocker<'a>);
+    hurdle(l, Blocker::Unanalysed) <-- unanalysed(l);
+    hurdle(l, Blocker::EarlyExit(*v)) <-- count_culprit(l, v), !counted(l, _);
+    hurdle(l, Blocker::EarlyExit(l.header().terminator())) <-- natural_loop(l), !counted(l, _), !count_culprit(l, _), !unanalysed(l);
+    hurdle(l, Blocker::Call(*v)) <-- meddles(l, v), if !v.has(Volatile) && !v.has(Atomic);
+    hurdle(l, Blocker::OrderedAccess(*v)) <-- event(l, v), if v.has(Volatile) || v.has(Atomic);
+
+    relation reduced(Loop<'a>, Value<'a>);
+    reduced(l, r.accumulator) <-- reduction(l, r);
+    hurdle(l, Blocker::CarriedScalar(*p)) <-- carried(l, p), !induction(l, p, _), !reduced(l, p);
+
+    relation carries(Loop<'a>, Dependence<'a>);
+    carries(d.of, d) <-- dependence(d), if d.is_carried();
+
+    /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
+    relation privatised(Dependence<'a>);
+    privatised(d), assumes(l, Proviso::Private(f.root)) <-- carries(l, d), touch(l, f, d.source), private(l, f);
+    relation excused(Dependence<'a>);
+    excused(d) <-- privatised(d);
+    excused(d) <-- carries(l, d), reduces(l, d.source, cell), reduces(l, d.sink, cell);
+
+    relation obstructs(Loop<'a>, Dependence<'a>);
+    obstructs(l, d) <-- carries(l, d), !excused(d);
+
+    relation blocker(Loop<'a>, Blocker<'a>);
+    blocker(l, b) <-- hurdle(l, b);
+    blocker(l, Blocker::Dependence(*d)) <-- obstructs(l, d);
+
+    /// Iterations in step keep a dependence that points forwards in the body, and one longer than their number.
+    relation width_limit(Loop<'a>, i128);
+    width_limit(l, 1) <-- obstructs(l, d), if d.distances.is_err() || !l.is_leaf();
+    width_limit(l, distances[0].least.unwrap_or(1)) <--
+        obstructs(l, d), if let Ok(distances) = d.distances, if !question::comes_first(*l, d.source, d.sink);
+
+    relation verdict(Loop<'a>, Parallelism);
+    verdict(l, Parallelism::Parallel) <-- natural_loop(l), !blocker(l, _), !reduction(l, _);
+    verdict(l, Parallelism::Reduction) <-- reduction(l, _), !blocker(l, _);
+    verdict(l, Parallelism::Blocked) <-- natural_loop(l), agg _ = min(it) in hurdle(l, it);
+    verdict(l, Parallelism::Vectorisable(None)) <-- obstructs(l, _), !hurdle(l, _), !width_limit(l, _);
+    verdict(l, if width > 1 { Parallelism::Vectorisable(Some(width)) } else { Parallelism::Blocked }) <--
+        natural_loop(l), !hurdle(l, _), agg width = min(it) in width_limit(l, it);
+
+    /// What the verdict and the dependences rest on.
+    relation assumes(Loop<'a>, Proviso<'a>);
+    assumes(l, p) <-- (rests_on(l, all) | counted(l, all) | induction(l, _, all)), for p in all.all();
+    assumes(l, p) <-- verdict(l, v), if *v != Parallelism::Blocked, open(l, p), if matches!(p, Proviso::NoOverlap(..) | Proviso::Returns(_));
+
+    /// No two iterations touch one byte through one base, one of them writing, and that assumes nothing.
+    relation independent(Loop<'a>);
+    relation hopes(Loop<'a>);
+    hopes(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), open(q.of, p);
+    independent(l) <-- natural_loop(l), !unanalysed(l), !meddles(l, _), !carries(l, _), !hopes(l);
+}

@@ -1,0 +1,55 @@
+//! Each access as an invariant base plus an offset that is a polynomial over the integers.
+
+use crate::model::{Hoisting, Provided, Provisos, Site};
+use crate::polyhedra::Integer;
+use crate::rules::prelude::*;
+
+/// The pointers that the address adds once, each as a term of its own.
+pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (Value<'a>, Expr<'a>)> {
+    address.terms().iter().filter_map(move |term| {
+        let (1, &[atom]) = (term.coefficient, term.factors) else { return None };
+        let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
+        Some((t.scope.function().value(id), address.lift(atom))).filter(|it| it.0.is_pointer())
+    })
+}
+
+/// How many bytes the access touches.
+pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, Integer<'a>>> {
+    let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address.algebra(), size.into()));
+    t.access.size().map(|size| (bytes(size), Provisos::NONE)).or_else(|| {
+        let length = t.access.instruction.length()?.numeric_form(Unsigned, block);
+        t.scope.read(hoisting.apply(length), Some(Unsigned), &block.known())
+    })
+}
+
+ascent::ascent_source! { addresses:
+    // A phi whose step is reloaded has a closed form only in the conditional address.
+    relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
+    solved_address(t, found) <--
+        site(t, _, _), hoped_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
+        if t.scope.values_in(t.access.address).any(Value::is_phi),
+        hoisting(t.scope, h), if let Some(found) = h.apply_assuming(*address, *assumed);
+
+    relation address(Site<'a>, Provided<'a, Expr<'a>>);
+    address(t, found) <-- solved_address(t, found);
+    address(t, h.apply(t.access.address)) <-- site(t, _, _), !solved_address(t, _), hoisting(t.scope, h);
+
+    /// What the address starts from. In `p + (q - r)` that is the pointer which leads back to the object, and
+    /// with no pointer among the terms it is the origin.
+    relation base(Site<'a>, Value<'a>, Expr<'a>);
+    base(t, pointer, start) <--
+        address(t, found), site(t, origin, f), hoisting(t.scope, h),
+        let is_foreign = |p: Value<'a>| p != h.stand_in(*origin) && p != h.stand_in(f.root),
+        let (pointer, start) = addresses::pointers_in(*t, found.0).min_by_key(|it| is_foreign(it.0))
+            .unwrap_or_else(|| (*origin, h.apply(t.access.instruction.closed_here(origin.form())).0));
+
+    relation fixed_base(Site<'a>, Value<'a>, Expr<'a>);
+    fixed_base(t, pointer, start) <--
+        base(t, pointer, start), if !start.varies_in(t.scope.since()) && start.width() == t.access.address.width();
+
+    relation footprint(Site<'a>, Footprint<'a>);
+    footprint(t, Footprint { base: *pointer, offset, length, provisos: t.scope.provisos(provisos, more.all()) }) <--
+        fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
+        if let Some((offset, provisos)) = t.scope.read((found.0 - *start, found.1), None, &t.access.block.known()),
+        if let Some((length, more)) = addresses::length(*t, *h);
+}

@@ -1,0 +1,68 @@
+//! The iterations in which each block of a region runs.
+//!
+//! Terminates: the steps of a level are acyclic.
+
+use crate::polyhedra::Condition;
+
+/// The iterations in which something runs; or, if it is not exact, may run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Domain<'a> {
+    pub condition: Condition<'a>,
+    pub is_exact: bool,
+}
+
+impl<'a> Domain<'a> {
+    pub(super) fn exactly(condition: Condition<'a>) -> Self {
+        Domain { condition, is_exact: true }
+    }
+
+    pub(super) fn and(self, condition: Condition<'a>) -> Self {
+        Domain { condition: self.condition.and(condition), ..self }
+    }
+
+    /// Past the limit of size, only what both sides share is kept.
+    pub(super) fn or(self, other: Self) -> Self {
+        let condition = self.condition.or(other.condition);
+        if condition.size() <= super::branches::MAX_COMPARISONS {
+            return Domain { condition, is_exact: self.is_exact && other.is_exact };
+        }
+        let simple = condition.conjuncts().filter(|it| it.size() == 1);
+        Domain { condition: simple.fold(Condition::ALWAYS, Condition::and), is_exact: false }
+    }
+}
+
+ascent::ascent_source! { domains:
+    /// With one exiting block, the loop goes on exactly where k < count.
+    relation goes_on(Scope<'a>, Block<'a>, /* k <= count */ Condition<'a>, /* k < count */ Condition<'a>);
+    goes_on(s, b, started.0, Condition::below(bounds::counter(*l), found.0)) <--
+        region(s), extent(s, l, found), starts(s, l, started), agg b = only(it) in exiting(l, it),
+        if b.innermost_loop() == Some(*l) && b.successors().filter(|&to| l.contains(to)).count() == 1;
+
+    relation domain(Scope<'a>, Node<'a>, Domain<'a>);
+    domain(s, s.entry, Domain::exactly(Condition::ALWAYS)) <-- region(s);
+    domain(s, Node::Block(l.header()), entered.and(Condition::NonNegative(bounds::counter(*l))).and(started.0)) <--
+        domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started);
+    domain(s, node, same) <-- domain(s, earlier, same), twin(node, earlier), holds(s, node);
+
+    /// The iterations in which the node is reached by its way of this number.
+    relation arrives(Scope<'a>, Node<'a>, usize, Domain<'a>);
+    relation leaves(Scope<'a>, /* from */ Node<'a>, Node<'a>, usize, Edge<'a>, Domain<'a>);
+    leaves(s, from, node, way, edge, before) <-- domain(s, from, before), step(node, from, way, edge), holds(s, node), !twin(node, _);
+
+    // A loop of a region ends, and all its exits meet.
+    arrives(s, node, way, before) <-- leaves(s, from, node, way, _, before), if matches!(from, Node::Loop(_));
+    arrives(s, node, way, Domain { condition: before.condition.without(*started), ..*before }.and(*stays)) <--
+        leaves(s, from, node, way, _, before), if let Node::Block(b) = from, goes_on(s, b, started, stays);
+    arrives(s, node, way, before.and(found.0)), relies_on(s, b, found.1) <--
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found);
+
+    // A branch on data may go either way.
+    arrives(s, node, way, Domain { is_exact: false, ..*before }) <--
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), !taken(s, edge, _);
+
+    /// The same by any way up to this one.
+    relation gathered(Scope<'a>, Node<'a>, usize, Domain<'a>);
+    gathered(s, node, 0, first) <-- arrives(s, node, 0, first);
+    gathered(s, node, next, earlier.or(*more)) <-- gathered(s, node, way, earlier), let next = way + 1, arrives(s, node, next, more);
+    domain(s, node, all.or(*all)) <-- gathered(s, node, way, all), last_step(node, way);
+}

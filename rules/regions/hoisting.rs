@@ -1,0 +1,66 @@
+//! The loads that a scope may treat as parameters, provided that nothing writes what they read.
+//!
+//! Terminates: `unsteady` stays among the loads of the scope.
+
+use crate::model::Hoisting;
+use crate::polyhedra::Unwrapper;
+use crate::rules::prelude::*;
+
+/// The least and greatest number of bytes by which the store lies after the load.
+pub fn distance<'a>(load: Access<'a>, store: Access<'a>, hoisting: Hoisting<'a>) -> Option<(i128, i128)> {
+    let [from, to] = [load, store].map(|access| hoisting.apply(access.address).0);
+    let gap = Some(to).filter(|to| to.width() == from.width() && !to.is_nameless())? - from;
+    let (known, since) = (store.block.known(), hoisting.scope.since());
+    Unwrapper::new(&known, since, 0).congruent(gap, Signed).span(&known)
+}
+
+pub fn misses(load: Access<'_>, store: Access<'_>, (least, greatest): (i128, i128)) -> bool {
+    let lies_before = |size: u64| greatest <= -i128::from(size);
+    load.greatest_size.is_some_and(|size| least >= size.into())
+        || store.greatest_size.is_some_and(lies_before)
+}
+
+ascent::ascent_source! { hoisting:
+    /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data.
+    relation opaque_effect(Scope<'a>, Value<'a>, Effect);
+    opaque_effect(s, v, effect) <--
+        event(s, v), memory_effect(v, memory, effect), if !v.has(Lifetime),
+        if *memory != Memory::Inaccessible || !v.is_intrinsic();
+
+    /// A plain load of an integer or pointer, from an address in which no counter of the scope stands.
+    relation reload(Scope<'a>, Value<'a>, Access<'a>, Family<'a>);
+    reload(t.scope, v, t.access, f) <--
+        site(t, _, f), let v = t.access.instruction, if t.access.kind == Some(AccessKind::Load) && v.is_scalar(),
+        !opaque_effect(t.scope, _, Effect::Write), if !v.has(Volatile) && !v.has(Atomic) && !t.access.address.is_nameless(),
+        if !t.access.address.atoms_varying_in(t.scope.since()).into_iter().any(Atom::is_counter);
+
+    /// With every reload hoisted, so that two loads of one pointer are seen to be one base.
+    relation tentative(Scope<'a>, Hoisting<'a>);
+    tentative(s, Hoisting::new(*s, &loads)) <-- scope(s), agg loads = all(it) in reload(s, _, it, _);
+
+    relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>);
+    store_into(t.scope, h.stand_in(f.root), t.access) <-- site(t, _, f), if t.access.may_write(), tentative(t.scope, h);
+
+    /// A store to the base that the load reads, with the bounds of its distance.
+    relation rival(Scope<'a>, Access<'a>, Access<'a>, Option<(i128, i128)>);
+    rival(s, load, store, hoisting::distance(*load, *store, *h)) <--
+        reload(s, _, load, f), tentative(s, h), let root = h.stand_in(f.root), store_into(s, root, store);
+
+    relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
+    address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address);
+
+    relation unsteady(Scope<'a>, Value<'a>);
+    unsteady(s, load.instruction) <-- rival(s, load, store, gap), if !gap.is_some_and(|gap| hoisting::misses(*load, *store, gap));
+    unsteady(s, v) <-- address_names(s, v, x), !reload(s, x, _, _);
+    unsteady(s, v) <-- unsteady(s, x), address_names(s, v, x);
+
+    relation steady(Scope<'a>, Access<'a>);
+    steady(s, load) <-- reload(s, v, load, _), !unsteady(s, v);
+
+    relation hoisting(Scope<'a>, Hoisting<'a>);
+    hoisting(s, Hoisting::new(*s, &loads)) <-- scope(s), agg loads = all(it) in steady(s, it);
+
+    /// The base object of each access, where reloads of one pointer are one.
+    relation family_of(Site<'a>, Family<'a>);
+    family_of(t, Family { root: h.stand_in(f.root), ..*f }) <-- site(t, _, f), hoisting(t.scope, h);
+}

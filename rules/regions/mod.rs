@@ -1,0 +1,84 @@
+//! Which scopes are regions of static control, with their subscripts, domains and provisos.
+//!
+//! The driver runs this on every loop, and then on rows of neighbouring regions, to join them.
+
+mod addresses;
+mod bounds;
+mod branches;
+mod domains;
+mod elements;
+mod hoisting;
+mod obstacles;
+mod provisos;
+mod shapes;
+mod true_addresses;
+
+pub use domains::Domain;
+pub use elements::Array;
+pub use obstacles::{Hindrance, Obstacle};
+pub use shapes::Subscripts;
+
+use super::aliases::{Family, Kind};
+use super::prelude::*;
+use crate::model::{Hoisting, Node, Provided, Proviso, Provisos, Scope, Site};
+use crate::polyhedra::{Condition, Integer};
+
+/// An access as `base + offset`, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Footprint<'a> {
+    pub base: Value<'a>,
+    /// A polynomial in counters and parameters.
+    pub offset: Integer<'a>,
+    pub length: Integer<'a>,
+    pub provisos: Provisos<'a>,
+}
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Regions<'a>;
+
+    relation scope(Scope<'a>);
+    /// The scope has too many accesses to be looked into.
+    relation crowded(Scope<'a>);
+    /// The blocks and loops of the scope, at all levels.
+    relation holds(Scope<'a>, Node<'a>);
+    /// The accesses of the scope, with the origins of their pointers.
+    relation site(Site<'a>, Value<'a>, Family<'a>);
+    /// The calls, stack allocations, volatile or atomic instructions and the like of the scope.
+    relation event(Scope<'a>, Value<'a>);
+
+    /// Within one iteration, the first node can directly follow the second. The ways into a node are numbered.
+    relation step(Node<'a>, Node<'a>, usize, Edge<'a>);
+    relation last_step(Node<'a>, usize);
+    /// The first node runs exactly when the second, earlier one does.
+    relation twin(Node<'a>, Node<'a>);
+    relation exit(Loop<'a>, Edge<'a>);
+    relation stray_edge(Edge<'a>);
+    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    relation switch(Block<'a>, Value<'a>, Block<'a>);
+    relation switch_case(Block<'a>, u128, Block<'a>);
+    /// The condition has the truth exactly when each of the two parts has its own.
+    relation connective(Value<'a>, bool, Value<'a>, bool, Value<'a>, bool);
+    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    relation memory_effect(Value<'a>, Memory, Effect);
+
+    /// The exact count, or else the conditional one.
+    relation count_of(Loop<'a>, Expr<'a>, Assumed<'a>);
+    relation hoped_address(Access<'a>, Loop<'a>, Expr<'a>, Assumed<'a>);
+    /// Two different objects of these kinds share no byte.
+    relation apart(Kind, Kind);
+    /// An assumption before the loop says that the two objects are not one.
+    relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
+
+    include_source!(hoisting::hoisting);
+    include_source!(addresses::addresses);
+    include_source!(true_addresses::true_addresses);
+    include_source!(elements::elements);
+    include_source!(shapes::shapes);
+    include_source!(bounds::bounds);
+    include_source!(branches::branches);
+    include_source!(obstacles::obstacles);
+    include_source!(domains::domains);
+    include_source!(provisos::provisos);
+}

@@ -1,0 +1,149 @@
+//! The dimensions of an array, from the strides of all its accesses, and each access's subscripts.
+//!
+//! A flat index can be split in many ways. Each way of reading the strides proposes a shape, and the one
+//! whose subscripts are affine and most surely in bounds is taken.
+
+use crate::model::{Proviso, Provisos};
+use crate::polyhedra::Integer;
+use crate::rules::prelude::*;
+
+/// A shorter row of constant length needs a proof or a declaration: `a[2*i + j]` is no matrix.
+pub const LEAST_LIKELY_ROW: i128 = 16;
+/// Below this, the bound of a subscript comes from the program and not from a type.
+pub const TELLING_BOUND: i128 = 1 << 20;
+
+/// The offset is `member` plus `element` times the flat index of the subscripts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Subscripts<'a> {
+    pub base: Value<'a>,
+    /// In bytes, as are the next two.
+    pub element: i128,
+    pub member: i128,
+    pub length: Integer<'a>,
+    /// Of all dimensions but the first.
+    pub sizes: &'a [Integer<'a>],
+    pub subscripts: &'a [Integer<'a>],
+    pub provisos: Provisos<'a>,
+}
+
+impl<'a> Subscripts<'a> {
+    /// How many elements it touches. A member lies within one.
+    pub fn span(self) -> Integer<'a> {
+        self.length.over(self.length.number(self.element)).unwrap_or(self.length.number(1))
+    }
+
+    /// The flat index of a walk with a symbolic step, which is no matrix to its author.
+    pub fn strided(self) -> Option<Integer<'a>> {
+        let (&[step], &[row, column]) = (self.sizes, self.subscripts) else { return None };
+        (column.constant() == Some(0) && step.constant().is_none()).then(|| row * step)
+    }
+
+    /// Whether the subscripts say more than a constant offset does.
+    pub fn moves(self) -> bool {
+        self.subscripts.iter().any(|it| it.constant().is_none())
+    }
+
+    /// The start and the length along each dimension: in bytes along the last.
+    pub fn stretches(self) -> impl Iterator<Item = [Integer<'a>; 2]> {
+        self.subscripts.iter().enumerate().map(move |(at, &subscript)| match at == self.sizes.len() {
+            true => [subscript.times(self.element).plus(self.member), self.length],
+            false => [subscript, subscript.number(1)],
+        })
+    }
+
+    /// That each subscript but the first stays within its dimension.
+    pub fn bounds(self) -> impl Iterator<Item = Proviso<'a>> {
+        let (one, elements) = (self.length.number(1), self.span());
+        self.sizes.iter().zip(&self.subscripts[1..]).enumerate().map(move |(at, (&size, &subscript))| {
+            Proviso::InBounds {
+                subscript,
+                span: if at + 1 == self.sizes.len() { elements } else { one },
+                size,
+            }
+        })
+    }
+}
+
+/// Where a shape's strides come from. Between equals, the earlier wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Source {
+    /// The scales of the indices, which a fixed-size array's type gives.
+    Scales,
+    Strides,
+    /// The symbolic strides, without constant factors: `a[2*i][j]`.
+    Factors,
+    /// The same without constant terms: `a[i][i]`.
+    Terms,
+    /// The symbolic strides of the scope's own loops.
+    OwnLoops,
+    Flat,
+}
+
+/// How far a shape may be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Doubt {
+    None,
+    Unproved,
+    /// One dimension, which is never wrong and says least.
+    Flat,
+    Unlikely,
+}
+
+ascent::ascent_source! { shapes:
+    /// The index moves by this much in some loop, of the scope (true) or around it.
+    relation stride(Array<'a>, Integer<'a>, bool);
+    stride(a, step, k.header >= a.scope.since().header) <--
+        flat(a, _, index, _), for k in index.counters(), let step = index.coefficient(k).magnitude(), if !step.varies_in(a.scope.since());
+
+    relation spacing(Array<'a>, shapes::Source, Integer<'a>);
+    spacing(a, shapes::Source::Strides, step) <-- stride(a, step, _);
+    spacing(a, shapes::Source::Factors, step.primitive()), spacing(a, shapes::Source::Terms, step.plus(-step.constant_term()).primitive()) <--
+        stride(a, step, _), if step.constant().is_none();
+    spacing(a, shapes::Source::OwnLoops, step.primitive()) <-- stride(a, step, is_own), if *is_own && step.constant().is_none();
+    spacing(a, shapes::Source::Scales, index.number(scale as i128 / whole.element)), spacing(a, shapes::Source::Scales, index.number(1)) <--
+        flat(a, t, index, whole), for scale in elements::scales(t.access.pointer),
+        if scale as i128 > whole.element && scale as i128 % whole.element == 0;
+
+    relation source(Array<'a>, shapes::Source);
+    source(a, source) <-- spacing(a, source, _);
+
+    relation proposal(Array<'a>, &'a [Integer<'a>], shapes::Source);
+    proposal(a, sizes, source) <--
+        source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = crate::polyhedra::sizes_from(&steps), if !sizes.is_empty();
+    proposal(a, &[][..], shapes::Source::Flat) <-- array(a);
+
+    relation shape(Array<'a>, &'a [Integer<'a>]);
+    shape(a, sizes) <-- proposal(a, sizes, _);
+
+    /// The access has these subscripts in the shape, and they are affine.
+    relation fits(Array<'a>, &'a [Integer<'a>], Site<'a>, Subscripts<'a>);
+    fits(a, sizes, t, Subscripts { sizes, subscripts, ..*whole }) <--
+        shape(a, sizes), flat(a, t, index, whole), let subscripts = index.subscripts(sizes),
+        if subscripts.iter().chain([&whole.length]).all(|&it| t.scope.is_affine(it, t.access.block));
+
+    relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Proviso<'a>);
+    bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.bounds();
+
+    relation claim(Block<'a>, Proviso<'a>);
+    relation in_bounds(Block<'a>, Proviso<'a>);
+    in_bounds(b, bound) <-- claim(b, bound), if bound.is_proved_in(*b);
+
+    relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
+    doubt(a, sizes, if sizes.is_empty() { shapes::Doubt::Flat } else { shapes::Doubt::None }) <-- shape(a, sizes);
+
+    // A constant row is unlikely if it is short, or if the program bounds the subscript by more.
+    doubt(a, sizes, if size.constant().is_some_and(is_unlikely) { shapes::Doubt::Unlikely } else { shapes::Doubt::Unproved }) <--
+        bound_at(a, sizes, b, bound), !in_bounds(b, bound), !proposal(a, sizes, shapes::Source::Scales),
+        if let Proviso::InBounds { subscript, size, .. } = bound,
+        let is_unlikely = |size: i128| size < shapes::LEAST_LIKELY_ROW || b.proves((-*subscript).plus(shapes::TELLING_BOUND));
+
+    /// Fewer accesses left out, less doubt, a last subscript that moves, and then the order of sources.
+    relation ranking(Array<'a>, (std::cmp::Reverse<usize>, shapes::Doubt, bool, shapes::Source, &'a [Integer<'a>]));
+    ranking(a, (std::cmp::Reverse(all.len()), worst, is_still, *source, *sizes)) <--
+        proposal(a, sizes, source), agg all = all(it) in fits(a, sizes, _, it), agg worst = max(it) in doubt(a, sizes, it),
+        let is_still = all.iter().all(|it| it.subscripts[sizes.len()].constant().is_some());
+
+    relation subscripts(Site<'a>, Subscripts<'a>);
+    subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..*found }) <--
+        array(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found);
+}

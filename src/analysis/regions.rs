@@ -1,0 +1,160 @@
+//! Runs the region rules: on every loop, and then on neighbouring regions, to join them.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::findings::Proof;
+use super::survey::{Objects, Survey};
+use super::{Analysis, Limit};
+use crate::model::{Access, Block, Loop, Node, Proviso, Scope};
+use crate::polyhedra::Integer;
+use crate::rules::regions::{Domain, Regions, Subscripts};
+
+/// Each round joins regions in pairs, so one region has at most 2^this many nests.
+const JOINING_ROUNDS: usize = 4;
+
+/// A maximal stretch of static control.
+pub struct Region<'a> {
+    pub scope: Scope<'a>,
+    /// At all depths, outer ones first.
+    pub loops: Vec<Loop<'a>>,
+    /// The blocks that head a loop or touch memory, in order.
+    pub statements: Vec<Statement<'a>>,
+    pub provisos: Vec<(Proviso<'a>, Proof)>,
+}
+
+impl<'a> Region<'a> {
+    /// The invariants that its domains and subscripts name.
+    pub fn parameters(&self) -> Vec<Integer<'a>> {
+        let in_access = |it: &(_, Subscripts<'a>)| [it.1.subscripts, it.1.sizes, &[it.1.span()]].concat();
+        let numbers = self.statements.iter().flat_map(|it| {
+            it.domain.condition.integers().into_iter().chain(it.accesses.iter().flat_map(in_access))
+        });
+        numbers.unique().flat_map(|it| it.parameters(self.scope.since())).unique().collect()
+    }
+}
+
+pub struct Statement<'a> {
+    pub block: Block<'a>,
+    pub domain: Domain<'a>,
+    pub accesses: Vec<(Access<'a>, Subscripts<'a>)>,
+}
+
+/// The subscripts of an access, in the widest scope in which they are affine.
+pub struct Subscripted<'a> {
+    pub scope: Scope<'a>,
+    pub subscripts: Subscripts<'a>,
+    pub provisos: Vec<(Proviso<'a>, Proof)>,
+}
+
+/// Says which provisos the rules have proved.
+pub(super) struct Proofs<'a>(FxHashSet<(Scope<'a>, Proviso<'a>)>);
+
+impl<'a> Proofs<'a> {
+    pub fn of(rules: &Regions<'a>) -> Self {
+        Proofs(rules.open.iter().copied().collect())
+    }
+
+    pub fn judge(
+        &self,
+        scope: Scope<'a>,
+        all: impl Iterator<Item = Proviso<'a>>,
+    ) -> Vec<(Proviso<'a>, Proof)> {
+        let is_open = |it: Proviso<'a>| matches!(it, Proviso::Private(_)) || self.0.contains(&(scope, it));
+        all.sorted().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
+    }
+}
+
+fn regions_of<'a>(rules: &Regions<'a>, proofs: &Proofs<'a>) -> Vec<Region<'a>> {
+    let scopes: FxHashSet<Scope<'a>> = rules.region.iter().map(|row| row.0).collect();
+    let sites =
+        rules.subscripts.iter().filter(|row| scopes.contains(&row.0.scope)).sorted_by_key(|row| row.0);
+    let mut accesses =
+        sites.map(|&(t, found)| ((t.scope, t.access.block), (t.access, found))).into_group_map();
+    let mut needs = rules.needs.iter().copied().filter(|row| scopes.contains(&row.0)).into_group_map();
+    let mut domains = rules.domain.iter().map(|&(s, node, domain)| (s, (node, domain))).into_group_map();
+    let region = |&scope: &Scope<'a>| {
+        let nodes = domains.remove(&scope).unwrap_or_default();
+        let statement = |&(node, domain): &(Node<'a>, Domain<'a>)| {
+            let Node::Block(block) = node else { return None };
+            let accesses = accesses.remove(&(scope, block)).unwrap_or_default();
+            let is_header = block.headed_loop().is_some() && node != scope.entry;
+            (is_header || !accesses.is_empty()).then_some(Statement { block, domain, accesses })
+        };
+        Region {
+            scope,
+            loops: nodes
+                .iter()
+                .filter_map(|row| if let Node::Loop(l) = row.0 { Some(l) } else { None })
+                .sorted()
+                .collect(),
+            statements: nodes.iter().filter_map(statement).sorted_by_key(|it| it.block).collect(),
+            provisos: proofs.judge(scope, needs.remove(&scope).into_iter().flatten()),
+        }
+    };
+    scopes.iter().sorted().map(region).collect()
+}
+
+/// Joins neighbours for as long as what lies between them is static too.
+fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'a>> {
+    let mut tried = FxHashSet::default();
+    for _ in 0..JOINING_ROUNDS {
+        regions.sort_by_key(|it| (it.scope.first.parent(), it.scope.first.header().time()));
+        let neighbours = regions.iter().tuple_windows().map(|(a, b)| (a.scope, b.scope));
+        let rows = neighbours.filter(|(a, b)| !tried.contains(&(a.last, b.first))).collect_vec();
+        let scopes = rows.iter().filter_map(|&(a, b)| survey.row(a, b)).collect_vec();
+        if scopes.is_empty() {
+            break;
+        }
+        let mut rules = survey.region_rules(scopes);
+        rules.run();
+        let found = regions_of(&rules, &Proofs::of(&rules));
+        let mut found: FxHashMap<Loop<'a>, Region<'a>> =
+            found.into_iter().map(|it| (it.scope.first, it)).collect();
+        tried.extend(
+            rows.iter().filter(|(a, _)| !found.contains_key(&a.first)).map(|(a, b)| (a.last, b.first)),
+        );
+        let mut separate = std::mem::take(&mut regions).into_iter();
+        while let Some(region) = separate.next() {
+            regions
+                .push(found.remove(&region.scope.first).inspect(|_| _ = separate.next()).unwrap_or(region));
+        }
+    }
+    regions.sort_by_key(|it| it.scope.first.header());
+    regions
+}
+
+impl<'a> Analysis<'a> {
+    /// Returns the rules as they ran on single loops, which the dependences build on.
+    pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> (Regions<'a>, Proofs<'a>) {
+        let survey = &Survey::new(self, objects);
+        let mut rules = survey.region_rules(survey.single_loops());
+        rules.run();
+        let proofs = Proofs::of(&rules);
+        for &(t, subscripts) in rules.subscripts.iter().sorted_by_key(|row| row.0.scope.first.depth()) {
+            self.accesses[t.access.number as usize].subscripted.get_or_insert_with(|| Subscripted {
+                scope: t.scope,
+                subscripts,
+                provisos: proofs.judge(t.scope, subscripts.provisos.all()),
+            });
+        }
+        self.regions = joined(survey, regions_of(&rules, &proofs));
+        for (number, region) in self.regions.iter().enumerate() {
+            region.loops.iter().for_each(|l| self.loops[l.id.index()].region = Some(number));
+            for &(access, subscripts) in region.statements.iter().flat_map(|it| &it.accesses) {
+                let provisos = region.provisos.iter().filter(|it| subscripts.provisos.all().contains(&it.0));
+                self.accesses[access.number as usize].subscripted = Some(Subscripted {
+                    scope: region.scope,
+                    subscripts,
+                    provisos: provisos.copied().collect(),
+                });
+            }
+        }
+        for &(scope, obstacle) in rules.obstacle.iter().sorted_unstable() {
+            let findings = &mut self.loops[scope.first.id.index()];
+            findings.obstacles.extend(findings.region.is_none().then_some(obstacle));
+        }
+        self.limits.extend((!rules.crowded.is_empty()).then_some(Limit::RegionSize));
+        (rules, proofs)
+    }
+}

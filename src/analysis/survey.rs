@@ -1,0 +1,217 @@
+//! What earlier stages found, laid out by block, as the inputs of the region rules.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Analysis;
+use super::inputs::lifted;
+use crate::facts::Flag;
+use crate::model::{
+    Access, Assumed, Block, Bound, Function, Levels, Loop, Node, Scope, Site, Value, rows_with,
+};
+use crate::rules::aliases::{Aliases, Family, Kind};
+use crate::rules::regions::Regions;
+use crate::rules::structure::Structure;
+
+/// The accesses of a scope with more than this many are not looked into.
+const MAX_ACCESSES: usize = 512;
+/// Two regions are joined across at most this many blocks.
+const MAX_BLOCKS_BETWEEN: usize = 128;
+
+/// The origin and the base object of each pointer of an access, and the kinds that never overlap.
+#[derive(Default)]
+pub(super) struct Objects<'a> {
+    of_pointers: FxHashMap<Value<'a>, (Value<'a>, Family<'a>)>,
+    apart: Vec<(Kind, Kind)>,
+    assumed_apart: Vec<(Loop<'a>, Value<'a>, Value<'a>)>,
+}
+
+impl<'a> Objects<'a> {
+    pub fn of(rules: &Aliases<'a>) -> Self {
+        let families: FxHashMap<_, _> = rules.family.iter().copied().collect();
+        let with_family = |&(pointer, origin)| Some((pointer, (origin, *families.get(&origin)?)));
+        Objects {
+            of_pointers: rules.origin.iter().filter_map(with_family).collect(),
+            apart: rules.apart.iter().map(|row| (row.0, row.1)).unique().collect(),
+            assumed_apart: rules.assumed_apart.clone(),
+        }
+    }
+
+    /// In unreachable corners a pointer may lead back to nothing.
+    fn behind(&self, root: Value<'a>) -> (Value<'a>, Family<'a>) {
+        self.of_pointers
+            .get(&root)
+            .copied()
+            .unwrap_or((root, Family { root, kind: Kind::Many, is_private: false }))
+    }
+}
+
+/// A scope with its blocks and loops.
+pub(super) type Extent<'a> = (Scope<'a>, Vec<Node<'a>>);
+
+pub(super) struct Survey<'a> {
+    function: &'a Function<'a>,
+    objects: Objects<'a>,
+    levels: Levels<'a>,
+    /// Indexed by loop.
+    nodes: Vec<Vec<Node<'a>>>,
+    /// In the order of their blocks, as are the events.
+    accesses: Vec<Access<'a>>,
+    events: Vec<Value<'a>>,
+    /// The inputs that do not depend on the scopes.
+    common: Regions<'a>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(analysis: &Analysis<'a>, objects: Objects<'a>) -> Self {
+        let (function, facts, structure) = (analysis.function, analysis.function.facts, &analysis.structure);
+        let mut nodes = function.loops().map(|_| Vec::new()).collect_vec();
+        for block in function.flow.graph.order().iter().map(|&id| function.block(id)) {
+            let own = block.headed_loop().map(Node::Loop).into_iter().chain([Node::Block(block)]);
+            block.loops().for_each(|l| nodes[l.id.index()].extend(own.clone()));
+        }
+        let flagged = facts
+            .flag
+            .iter()
+            .filter(|row| matches!(row.1, Flag::Volatile | Flag::Atomic | Flag::MayNotReturn));
+        let events = flagged.map(|row| row.0).chain(facts.memory_effect.iter().map(|row| row.0));
+        let events = events.chain(facts.stack_slot.iter().map(|row| row.0)).map(|id| function.value(id));
+        set_bounds(analysis, structure);
+        Survey {
+            function,
+            levels: Levels::of(function, &structure.doomed.iter().map(|row| row.0).collect()),
+            nodes,
+            accesses: analysis.accesses.iter().map(|it| it.access).collect(),
+            events: events.sorted_unstable_by_key(|it| (it.block(), it.id)).dedup().collect(),
+            common: common_inputs(analysis, structure, &objects),
+            objects,
+        }
+    }
+
+    pub fn single_loops(&self) -> Vec<Extent<'a>> {
+        self.function.loops().map(|l| (Scope::of(l), self.nodes[l.id.index()].clone())).collect()
+    }
+
+    /// The scope from one region to the next, if they are siblings with no other loop on the way.
+    pub fn row(&self, earlier: Scope<'a>, later: Scope<'a>) -> Option<Extent<'a>> {
+        let (first, last) = Some((earlier.first, later.last)).filter(|(a, b)| a.parent() == b.parent())?;
+        let is_within = |l: Loop<'a>, scope: Scope<'a>| {
+            (scope.first.header().time()..=scope.last.header().time()).contains(&l.header().time())
+        };
+        let is_own =
+            |l: Loop<'a>| l.parent() == first.parent() && (is_within(l, earlier) || is_within(l, later));
+        let entry = earlier.entry.common_dominator(later.entry);
+        let mut way =
+            self.levels.loops_from(first, last).filter(|&l| is_own(l)).map(Node::Loop).collect_vec();
+        let (mut nodes, mut next) = (Vec::new(), 0);
+        while let Some(&node) = way.get(next) {
+            match node {
+                Node::Loop(l) => nodes.extend(&self.nodes[Some(l).filter(|&l| is_own(l))?.id.index()]),
+                Node::Block(_) => nodes.push(Some(node).filter(|_| way.len() <= MAX_BLOCKS_BETWEEN)?),
+            }
+            let before = self.levels.steps_to(node).iter().filter(|_| node != entry).map(|row| row.1);
+            way.extend(before.dedup().filter(|it| !way.contains(it)).take(MAX_BLOCKS_BETWEEN).collect_vec());
+            next += 1;
+        }
+        (!self.function.has_stray_cycle()).then_some((Scope { first, last, entry }, nodes))
+    }
+
+    pub fn region_rules(&self, extents: Vec<Extent<'a>>) -> Regions<'a> {
+        let (mut rules, facts) = (Regions::default(), self.function.facts);
+        macro_rules! copy {
+            ($($relation:ident),*) => { $(rules.$relation = self.common.$relation.clone();)* };
+        }
+        copy!(
+            exit,
+            stray_edge,
+            connective,
+            enters_with,
+            returns_with,
+            count_of,
+            hoped_address,
+            apart,
+            assumed_apart
+        );
+        let mut seen = FxHashSet::default();
+        for (scope, nodes) in extents {
+            let blocks = nodes.iter().filter(|&&node| node != scope.entry);
+            let blocks =
+                blocks.filter_map(|node| if let Node::Block(block) = node { Some(*block) } else { None });
+            let accesses = blocks.clone().flat_map(|block| rows_with(&self.accesses, block, |it| it.block));
+            if accesses.clone().count() > MAX_ACCESSES {
+                rules.crowded.push((scope,));
+            } else {
+                rules.site.extend(accesses.map(|&access| {
+                    let (origin, family) = self.objects.behind(access.pointer);
+                    (Site { scope, access }, origin, family)
+                }));
+            }
+            let events = blocks.flat_map(|block| rows_with(&self.events, Some(block), |it| it.block()));
+            rules.event.extend(events.map(|&event| (scope, event)));
+            rules.scope.push((scope,));
+            rules.holds.extend(nodes.iter().map(|&node| (scope, node)));
+            nodes
+                .into_iter()
+                .filter(|&node| seen.insert(node))
+                .for_each(|node| self.describe(node, &mut rules));
+        }
+        let events = rules.event.iter().map(|row| row.1).unique();
+        let effects =
+            events.flat_map(|it| lifted(self.function, rows_with(&facts.memory_effect, it.id, |row| row.0)));
+        rules.memory_effect = effects.collect();
+        rules
+    }
+
+    /// Adds the control flow into the node and out of it.
+    fn describe(&self, node: Node<'a>, rules: &mut Regions<'a>) {
+        let (function, facts, steps) = (self.function, self.function.facts, self.levels.steps_to(node));
+        rules.step.extend(steps.iter().enumerate().map(|(way, &(to, from, edge))| (to, from, way, edge)));
+        rules.last_step.extend(steps.len().checked_sub(1).map(|way| (node, way)));
+        rules.twin.extend(self.levels.twin_of(node).map(|earlier| (node, earlier)));
+        let Node::Block(block) = node else { return };
+        rules.branch.extend(lifted(function, rows_with(&facts.branch, block.id, |row| row.0)));
+        rules.switch.extend(lifted(function, rows_with(&facts.switch, block.id, |row| row.0)));
+        rules.switch_case.extend(lifted(function, rows_with(&facts.switch_case, block.id, |row| row.0)));
+    }
+}
+
+fn common_inputs<'a>(
+    analysis: &Analysis<'a>,
+    structure: &Structure<'a>,
+    objects: &Objects<'a>,
+) -> Regions<'a> {
+    let mut rules = Regions::default();
+    rules.exit = structure.exit.clone();
+    (rules.apart, rules.assumed_apart) = (objects.apart.clone(), objects.assumed_apart.clone());
+    rules.enters_with = structure.enters_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
+    rules.returns_with = structure.returns_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
+    let is_back_edge =
+        |edge: crate::model::Edge<'a>| edge.to.headed_loop().is_some_and(|l| l.contains(edge.from));
+    rules.stray_edge =
+        structure.edge.iter().copied().filter(|&(it,)| it.is_retreating() && !is_back_edge(it)).collect();
+    let parts = structure.amounts_to.iter().sorted_unstable().collect_vec();
+    let connectives = parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter_map(|parts| match *parts {
+        [&(c, truth, x, x_truth)] => Some((c, truth, x, x_truth, x, x_truth)),
+        [&(c, truth, x, x_truth), &(.., y, y_truth)] => Some((c, truth, x, x_truth, y, y_truth)),
+        _ => None,
+    });
+    rules.connective = connectives.dedup_by(|a, b| a.0 == b.0).collect();
+    for findings in &analysis.loops {
+        let hoped = findings.conditional.as_ref().map(|it| (findings.of, it.answer, it.assumed));
+        rules
+            .count_of
+            .extend(findings.count.map(|(count, _)| (findings.of, count, Assumed::NOTHING)).or(hoped));
+    }
+    let hoped = analysis.accesses.iter().filter_map(|it| Some((it.access, it.conditional.as_ref()?)));
+    rules.hoped_address = hoped.map(|(access, it)| (access, it.of, it.answer, it.assumed)).collect();
+    rules
+}
+
+fn set_bounds<'a>(analysis: &Analysis<'a>, structure: &Structure<'a>) {
+    let mut exits: std::collections::HashMap<Loop<'a>, Vec<Block<'a>>> =
+        structure.exits_at.iter().copied().into_group_map();
+    analysis.function.set_bounds(analysis.loops.iter().filter_map(|it| {
+        let is_exact = it.count.is_some() && !analysis.function.has_stray_cycle();
+        Some((it.of, Bound { most: it.symbolic_max?, exits: exits.remove(&it.of).filter(|_| is_exact) }))
+    }));
+}

@@ -1,0 +1,93 @@
+//! The inequalities between true integers that hold in a block: those of its loops' counts, and its guards.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, Function, Loop, Value};
+use crate::algebra::{Comparison, Counter, Expr, Sign, Time};
+use crate::facts::{Predicate, Width};
+use crate::polyhedra::{Condition, Integer, System, Unwrapper};
+
+/// The most back edges that a loop takes.
+#[derive(Clone)]
+pub struct Bound<'a> {
+    pub most: Expr<'a>,
+    /// If the bound is the count: all the blocks that can leave the loop.
+    pub exits: Option<Vec<Block<'a>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Premises<'a> {
+    bounds: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
+    of_blocks: RefCell<FxHashMap<Block<'a>, &'a [Integer<'a>]>>,
+}
+
+impl<'a> Function<'a> {
+    /// To be called once the counts are final, and before any premise is asked for.
+    pub fn set_bounds(&self, bounds: impl Iterator<Item = (Loop<'a>, Bound<'a>)>) {
+        self.premises.bounds.borrow_mut().extend(bounds);
+    }
+
+    /// The width of C's `int`, as far as the pointers tell.
+    pub fn int_width(&self) -> Width {
+        self.facts.pointer.first().map_or(32, |row| if row.1 >= 32 { 32 } else { row.1 / 2 })
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The closed form in a block, from which the value's number can best be read.
+    pub fn numeric_form(self, sign: Sign, block: Block<'a>) -> Expr<'a> {
+        let wide = self.with_headroom(sign).and_then(|reading| reading.own_form());
+        self.function.closed(wide.unwrap_or_else(|| self.form()), block.innermost_loop())
+    }
+}
+
+impl<'a> Block<'a> {
+    /// Integers that are at least 0 whenever the block runs.
+    pub fn premises(self) -> &'a [Integer<'a>] {
+        let premises = &self.function.premises;
+        if let Some(&known) = premises.of_blocks.borrow().get(&self) {
+            return known;
+        }
+        let known = self.known();
+        // Nothing varies since the end of time, so no reading assumes anything.
+        let never = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() });
+        let Some(mut reader) = never.map(|it| Unwrapper::new(&known, it, 0)) else { return &[] };
+        let mut conditions = Vec::new();
+        for l in self.loops() {
+            let Some(Bound { most, exits }) = premises.bounds.borrow().get(&l).cloned() else { continue };
+            let most = reader.exact(most, Sign::Unsigned);
+            let is_passed =
+                |exit: &Block<'a>| *exit != self && exit.dominates(self) && exit.innermost_loop() == Some(l);
+            let goes_on = exits.is_some_and(|exits| exits.iter().all(is_passed));
+            conditions.push(Condition::below(most.counter(l.counter()), most.plus((!goes_on).into())));
+        }
+        for guard in self.guards().filter(|guard| guard.predicate != Predicate::Ne) {
+            let sign = guard.predicate.sign().unwrap_or(Sign::Signed);
+            let Comparison { left, right, .. } = guard.map(|side| side.numeric_form(sign, self));
+            if !left.is_too_large() && !right.is_too_large() {
+                conditions.push(Condition::comparing(
+                    reader.exact(left, sign),
+                    guard.predicate,
+                    reader.exact(right, sign),
+                ));
+            }
+        }
+        let inequalities = conditions.into_iter().flat_map(|condition| match condition {
+            Condition::NonNegative(x) => [Some(x), None],
+            Condition::Zero(x) => [Some(x), Some(-x)],
+            _ => [None, None],
+        });
+        let all = self.function.algebra.arena().alloc_slice_copy(&inequalities.flatten().collect::<Vec<_>>());
+        premises.of_blocks.borrow_mut().insert(self, all);
+        all
+    }
+
+    /// Whether the integer is at least 0 whenever the block runs.
+    pub fn proves(self, number: Integer<'a>) -> bool {
+        let known = self.known();
+        number.span(&known).is_some_and(|span| span.0 >= 0)
+            || !System::new(&known, &[(-number).plus(-1)], self.premises()).may_hold()
+    }
+}

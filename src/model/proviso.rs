@@ -1,0 +1,73 @@
+//! What a region, a subscript or a dependence rests on: all that a check at run time would have to cover.
+
+use itertools::Itertools;
+
+use super::{Access, Assumption, Block, Value};
+use crate::polyhedra::{Fit, Integer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Proviso<'a> {
+    /// No byte that is written through one of the bases is touched through the other.
+    NoOverlap(Value<'a>, Value<'a>),
+    /// Nothing writes what the load reads.
+    Invariant(Value<'a>),
+    /// `span` elements from the subscript on lie in a dimension of this size.
+    InBounds {
+        subscript: Integer<'a>,
+        span: Integer<'a>,
+        size: Integer<'a>,
+    },
+    NonNegative(Integer<'a>),
+    Fits(Fit<'a>),
+    /// The base plus the offset, as true numbers, is the address.
+    AddressFits(Access<'a>),
+    /// What a conditional count or address assumes.
+    Counting(Assumption<'a>),
+    /// The call returns.
+    Returns(Value<'a>),
+    /// Each iteration gets its own copy of the local object.
+    Private(Value<'a>),
+}
+
+impl<'a> Proviso<'a> {
+    /// Whether ranges, counts and guards show that it holds whenever the block runs.
+    pub fn is_proved_in(self, block: Block<'a>) -> bool {
+        self.inequalities().is_some_and(|all| all.into_iter().all(|it| block.proves(it)))
+    }
+
+    /// Integers that are all at least 0 exactly when it holds, if it is about numbers.
+    pub fn inequalities(self) -> Option<[Integer<'a>; 2]> {
+        match self {
+            Proviso::InBounds { subscript, span, size } => Some([subscript, size - subscript - span]),
+            Proviso::NonNegative(number) => Some([number, number.number(0)]),
+            Proviso::Fits(fit) if fit.width < 127 => {
+                Some([fit.number.plus(-fit.ends().0), (-fit.number).plus(fit.ends().1)])
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A set of provisos.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Provisos<'a>(&'a [Proviso<'a>]);
+
+impl<'a> Provisos<'a> {
+    pub const NONE: Self = Provisos(&[]);
+
+    pub fn all(self) -> impl Iterator<Item = Proviso<'a>> {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn with(self, arena: &'a bumpalo::Bump, more: impl IntoIterator<Item = Proviso<'a>>) -> Self {
+        let mut more = more.into_iter().peekable();
+        if more.peek().is_none() {
+            return self;
+        }
+        Provisos(arena.alloc_slice_copy(&self.all().chain(more).sorted().dedup().collect_vec()))
+    }
+}

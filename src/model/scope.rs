@@ -1,0 +1,161 @@
+//! A stretch of code that may be a region, and how expressions read in it.
+
+use itertools::Itertools;
+
+use super::levels::Node;
+use super::proviso::{Proviso, Provisos};
+use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
+use crate::algebra::{Atom, AtomKind, Counter, Expr, Knowledge, Memo, Sign};
+use crate::polyhedra::{Integer, Unwrapper};
+
+/// One loop, or a row of loops with the code that leads from its entry to each of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Scope<'a> {
+    pub first: Loop<'a>,
+    pub last: Loop<'a>,
+    /// Of a block, only the branch at its end belongs to the scope.
+    pub entry: Node<'a>,
+}
+
+/// An access, seen from a scope around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site<'a> {
+    pub scope: Scope<'a>,
+    pub access: Access<'a>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(l: Loop<'a>) -> Self {
+        Scope { first: l, last: l, entry: Node::Loop(l) }
+    }
+
+    pub fn function(self) -> &'a Function<'a> {
+        self.first.function
+    }
+
+    /// What varies in this counter varies in the scope.
+    pub fn since(self) -> Counter {
+        match self.entry {
+            Node::Loop(l) => l.counter(),
+            Node::Block(block) => {
+                Counter { of: self.first.id, header: block.time().just_after().just_after() }
+            }
+        }
+    }
+
+    /// The loops of the scope around a block, innermost first.
+    pub fn loops_at(self, block: Block<'a>) -> impl Iterator<Item = Loop<'a>> {
+        block.loops().take_while(move |&l| Some(l) != self.first.parent())
+    }
+
+    /// Whether the integer is affine in the counters of those loops, with invariant parameters.
+    pub fn is_affine(self, number: Integer<'a>, block: Block<'a>) -> bool {
+        number.is_affine(self.since(), &|counter| self.function().natural_loop(counter.of).contains(block))
+    }
+
+    /// The values of the scope that an expression names, even those that it assumes to be unchanged.
+    pub fn values_in(self, expr: Expr<'a>) -> impl Iterator<Item = Value<'a>> {
+        let steady = Counter { header: self.since().header.just_before(), ..self.since() };
+        let atoms = if expr.varies_in(steady) { expr.atoms_varying_in(steady) } else { Vec::new() };
+        atoms.into_iter().filter_map(move |atom| match atom.kind() {
+            AtomKind::Value(id, _) if atom.varies_in(self.since()) => Some(self.function().value(id)),
+            AtomKind::Steady(id, _) => Some(self.function().value(id)),
+            _ => None,
+        })
+    }
+
+    pub fn provisos(self, known: Provisos<'a>, more: impl IntoIterator<Item = Proviso<'a>>) -> Provisos<'a> {
+        known.with(self.function().algebra.arena(), more)
+    }
+}
+
+/// An answer, and what it rests on.
+pub type Provided<'a, T> = (T, Provisos<'a>);
+
+/// The loads that a scope treats as if they ran once, before it. Loads of one address become one parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hoisting<'a> {
+    pub scope: Scope<'a>,
+    /// Each with the first load of its address. Sorted.
+    loads: &'a [(Value<'a>, Provided<'a, Value<'a>>)],
+}
+
+type Loads<'a> = [(Value<'a>, Provided<'a, Value<'a>>)];
+
+fn find<'a>(loads: &Loads<'a>, load: Value<'a>) -> Option<Provided<'a, Value<'a>>> {
+    loads.binary_search_by_key(&load, |row| row.0).ok().map(|at| loads[at].1)
+}
+
+fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<'a, Expr<'a>> {
+    let found = scope.values_in(expr).filter_map(|value| find(loads, value)).collect_vec();
+    let is_steady = |atom: &Atom<'a>| matches!(atom.kind(), AtomKind::Steady(..));
+    if found.is_empty() && !expr.atoms_within(|_| true).iter().any(is_steady) {
+        return (expr, Provisos::NONE);
+    }
+    let replacement = |atom: Atom<'a>| {
+        let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
+        let value = scope.function().value(id);
+        let steady = |(first, _): Provided<'a, Value<'a>>| {
+            expr.algebra().atom(AtomKind::Steady(first.id, scope.since()), atom.width())
+        };
+        let replaced = find(loads, value).map(steady).or_else(|| is_steady(&atom).then(|| value.atom()))?;
+        (replaced.as_atom() != Some(atom)).then_some(replaced)
+    };
+    let provisos = scope.provisos(Provisos::NONE, found.iter().flat_map(|it| it.1.all()));
+    (expr.rewritten(&replacement, &Memo::default()), provisos)
+}
+
+impl<'a> Hoisting<'a> {
+    pub fn new(scope: Scope<'a>, accesses: &[Access<'a>]) -> Self {
+        let (mut loads, mut firsts) = (Vec::new(), rustc_hash::FxHashMap::default());
+        for load in accesses.iter().sorted_by_key(|it| (it.block.time(), it.instruction.position())) {
+            let (value, (address, provisos)) = (load.instruction, hoisted(scope, &loads, load.address));
+            let first = *firsts.entry((address, value.width(), value.is_pointer())).or_insert(value);
+            let row = (value, (first, scope.provisos(provisos, [Proviso::Invariant(first)])));
+            loads.insert(loads.partition_point(|row| row.0 < value), row);
+        }
+        Hoisting { scope, loads: scope.function().algebra.arena().alloc_slice_copy(&loads) }
+    }
+
+    /// The load that stands for the value, or else the value itself.
+    pub fn stand_in(self, value: Value<'a>) -> Value<'a> {
+        find(self.loads, value).map_or(value, |(first, _)| first)
+    }
+
+    pub fn apply(self, expr: Expr<'a>) -> Provided<'a, Expr<'a>> {
+        hoisted(self.scope, self.loads, expr)
+    }
+
+    /// The same for a conditional answer. `None` if it needs a load that is not hoisted.
+    pub fn apply_assuming(self, expr: Expr<'a>, assumed: Assumed<'a>) -> Option<Provided<'a, Expr<'a>>> {
+        let (expr, provisos) = self.apply(expr);
+        let provisos = assumed.all().iter().try_fold(provisos, |provisos, &assumption| match assumption {
+            Assumption::Unchanged(_, load) => {
+                Some(self.scope.provisos(provisos, find(self.loads, load)?.1.all()))
+            }
+            _ => Some(self.scope.provisos(provisos, [Proviso::Counting(assumption)])),
+        });
+        Some((expr, provisos?))
+    }
+}
+
+impl<'a> Scope<'a> {
+    /// The expression as a true integer, read with the sign; or, with none, one that wraps to it.
+    /// `None` if it names a value that varies.
+    pub fn read(
+        self,
+        (expr, provisos): Provided<'a, Expr<'a>>,
+        sign: Option<Sign>,
+        known: &Knowledge<'a>,
+    ) -> Option<Provided<'a, Integer<'a>>> {
+        if expr.is_nameless() || !expr.is_free_of_values_in(self.since()) {
+            return None;
+        }
+        let mut unwrapper = Unwrapper::new(known, self.since(), self.function().int_width());
+        let number = match sign {
+            Some(sign) => unwrapper.exact(expr, sign),
+            None => unwrapper.congruent(expr, Sign::Signed),
+        };
+        Some((number, self.provisos(provisos, unwrapper.hopes.into_iter().map(Proviso::Fits))))
+    }
+}

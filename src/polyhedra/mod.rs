@@ -1,0 +1,15 @@
+//! Arithmetic on true integers, which never wrap: subscripts, iteration domains, and their inequalities.
+
+mod condition;
+mod division;
+mod elimination;
+mod integer;
+mod system;
+mod unwrapping;
+
+pub use condition::Condition;
+pub use division::sizes_from;
+pub use elimination::Interval;
+pub use integer::{Integer, Monomial, Unknown};
+pub use system::System;
+pub use unwrapping::{Fit, Unwrapper};

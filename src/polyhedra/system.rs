@@ -1,0 +1,115 @@
+//! Questions to a set of inequalities. Each product of unknowns is one variable.
+
+use itertools::Itertools;
+
+use super::elimination::{Interval, Row, project};
+use super::integer::{Integer, Monomial, Unknown, monomial_span};
+use crate::algebra::Knowledge;
+
+/// Premises that would bring in more variables than this are not used.
+const MAX_VARIABLES: usize = 14;
+/// Only this many minima and maxima are taken arm by arm.
+const MAX_SPLITS: usize = 2;
+
+/// Each integer in it is at least 0.
+pub struct System<'k, 'a> {
+    known: &'k Knowledge<'a>,
+    variables: Vec<Monomial<'a>>,
+    inequalities: Vec<Integer<'a>>,
+    /// One of each pair holds.
+    splits: Vec<[Integer<'a>; 2]>,
+}
+
+impl<'k, 'a> System<'k, 'a> {
+    /// The required inequalities, and those premises that have a bearing on them.
+    pub fn new(known: &'k Knowledge<'a>, required: &[Integer<'a>], premises: &[Integer<'a>]) -> Self {
+        let mut system =
+            System { known, variables: Vec::new(), inequalities: Vec::new(), splits: Vec::new() };
+        required.iter().for_each(|&inequality| system.add(inequality));
+        let mut unused = premises.to_vec();
+        while let Some(next) = unused.iter().position(|&it| system.is_concerned_with(it)) {
+            system.add(unused.remove(next));
+        }
+        system
+    }
+
+    fn is_concerned_with(&self, premise: Integer<'a>) -> bool {
+        let new = premise.terms().filter(|term| !self.variables.contains(&term.1)).count();
+        new < premise.terms().count() && self.variables.len() + new <= MAX_VARIABLES
+    }
+
+    fn add(&mut self, inequality: Integer<'a>) {
+        self.inequalities.push(inequality);
+        for (_, monomial) in inequality.terms() {
+            if !self.variables.contains(&monomial) {
+                self.variables.push(monomial);
+                self.define(inequality.term(1, monomial), monomial);
+            }
+        }
+    }
+
+    /// Adds what a variable is known to be.
+    fn define(&mut self, own: Integer<'a>, monomial: Monomial<'a>) {
+        let &[atom] = monomial else { return };
+        let bounds = match Unknown::from(atom) {
+            _ if self.variables.len() > MAX_VARIABLES => return,
+            Unknown::Min(x, y) => [x - own, y - own],
+            Unknown::Max(x, y) => [own - x, own - y],
+            Unknown::Floor(x, d) => [x - own.times(d), (own.times(d) - x).plus(d - 1)],
+            Unknown::Quotient(x, d) => [(x - own.times(d)).plus(d - 1), (own.times(d) - x).plus(d - 1)],
+            // Both readings of a number that is not negative agree.
+            Unknown::Parameter(x, sign) if self.known.range(x).is_nonnegative() => {
+                let other = own.of(Unknown::Parameter(x, sign.other()));
+                if !other.terms().all(|term| self.variables.contains(&term.1)) {
+                    return;
+                }
+                [own - other, other - own]
+            }
+            _ => return,
+        };
+        if matches!(atom.into(), Unknown::Min(..) | Unknown::Max(..)) && self.splits.len() < MAX_SPLITS {
+            self.splits.push(bounds.map(|bound| -bound));
+        }
+        bounds.into_iter().for_each(|bound| self.add(bound));
+    }
+
+    /// Column 0 is for the subject of a question, and the last for the constant.
+    fn row(&self, subject: i128, inequality: Integer<'a>) -> Option<Row> {
+        let mut row = Row::from_elem(0, self.variables.len() + 2);
+        (row[0], row[self.variables.len() + 1]) = (subject, inequality.constant_term());
+        for (coefficient, monomial) in inequality.terms() {
+            row[1 + self.variables.iter().position(|it| *it == monomial)?] = coefficient;
+        }
+        Some(row)
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let mut rows = self.inequalities.iter().filter_map(|&it| self.row(0, it)).collect_vec();
+        let constant = self.variables.len() + 1;
+        for (column, &monomial) in (1..).zip(&self.variables) {
+            let Some((least, greatest)) = monomial_span(monomial, self.known) else { continue };
+            for (sign, end) in [(1, least.saturating_neg()), (-1, greatest)] {
+                let mut row = Row::from_elem(0, constant + 1);
+                (row[column], row[constant]) = (sign, end);
+                rows.extend((end != i128::MAX).then_some(row));
+            }
+        }
+        rows
+    }
+
+    /// What the integer can be. `None` if the inequalities have no solution.
+    pub fn bounds_of(&self, subject: Integer<'a>) -> Option<Interval> {
+        let mut rows = self.rows();
+        rows.extend([self.row(1, -subject), self.row(-1, subject)].into_iter().flatten());
+        let case = |choices: usize| {
+            let arms =
+                self.splits.iter().enumerate().filter_map(|(at, arms)| self.row(0, arms[choices >> at & 1]));
+            project(rows.iter().cloned().chain(arms), self.variables.len() + 1)
+        };
+        (0..1 << self.splits.len()).filter_map(case).reduce(Interval::join)
+    }
+
+    pub fn may_hold(&self) -> bool {
+        self.inequalities.first().is_none_or(|any| self.bounds_of(any.number(0)).is_some())
+    }
+}

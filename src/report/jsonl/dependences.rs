@@ -1,0 +1,119 @@
+//! Dependences and the verdicts on loops in the JSON Lines report.
+
+use serde::Serialize;
+
+use super::regions::{ProvisoEntry, provisos};
+use super::{Decimal, InstructionEntry, instruction};
+use crate::analysis::LoopFindings;
+use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct ConcurrencyEntry<'a> {
+    independent: bool,
+    verdict: &'static str,
+    width: Option<Decimal<i128>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reductions: Vec<ReductionEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    blockers: Vec<BlockerEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    dependences: Vec<DependenceEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumptions: Vec<ProvisoEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    against_layout: Vec<CrossWalkEntry<'a>>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct DependenceEntry {
+    source: u32,
+    sink: u32,
+    kind: Option<&'static str>,
+    directions: Option<Vec<&'static str>>,
+    distances: Option<Vec<Option<Decimal<i128>>>>,
+    undecided: Option<&'static str>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct ReductionEntry<'a> {
+    accumulator: &'a str,
+    operator: &'static str,
+    store: Option<u32>,
+    reorders_floating_point: bool,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct BlockerEntry<'a> {
+    kind: &'static str,
+    #[serde(flatten)]
+    culprit: Option<InstructionEntry<'a>>,
+    source: Option<u32>,
+    sink: Option<u32>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct CrossWalkEntry<'a> {
+    access: u32,
+    unit_stride_in: &'a str,
+    interchange: &'static str,
+    blocker: Option<BlockerEntry<'a>>,
+}
+
+pub fn concurrency<'a>(findings: &LoopFindings<'a>) -> ConcurrencyEntry<'a> {
+    let found = &findings.concurrency;
+    ConcurrencyEntry {
+        independent: found.is_independent,
+        verdict: found.verdict.into(),
+        width: if let Parallelism::Vectorisable(width) = found.verdict { width.map(Decimal) } else { None },
+        reductions: found.reductions.iter().map(reduction).collect(),
+        blockers: found.blockers.iter().map(blocker).collect(),
+        dependences: found.dependences.iter().map(dependence).collect(),
+        assumptions: provisos(findings.of.function, &found.provisos),
+        against_layout: found.cross_walks.iter().map(cross_walk).collect(),
+    }
+}
+
+fn dependence(it: &Dependence<'_>) -> DependenceEntry {
+    let distances = it.in_shared_loops();
+    DependenceEntry {
+        source: it.source.number,
+        sink: it.sink.number,
+        kind: it.distances.is_ok().then(|| it.hazard().into()),
+        directions: distances.as_ref().map(|all| all.iter().map(|it| it.1.direction()).collect()),
+        distances: distances.map(|all| all.iter().map(|it| it.1.constant().map(Decimal)).collect()),
+        undecided: it.distances.err().map(Into::into),
+    }
+}
+
+fn reduction<'a>(it: &Reduction<'a>) -> ReductionEntry<'a> {
+    ReductionEntry {
+        accumulator: it.accumulator.name(),
+        operator: it.operator.into(),
+        store: it.store.map(|store| store.number),
+        reorders_floating_point: it.operator.rounds(),
+    }
+}
+
+fn blocker<'a>(it: &Blocker<'a>) -> BlockerEntry<'a> {
+    let pair = if let Blocker::Dependence(pair) = it { Some(pair) } else { None };
+    BlockerEntry {
+        kind: it.into(),
+        culprit: it.culprit().map(instruction),
+        source: pair.map(|it| it.source.number),
+        sink: pair.map(|it| it.sink.number),
+    }
+}
+
+fn cross_walk<'a>(it: &CrossWalk<'a>) -> CrossWalkEntry<'a> {
+    CrossWalkEntry {
+        access: it.access.number,
+        unit_stride_in: it.outer.header().name(),
+        interchange: it.interchange.into(),
+        blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
+    }
+}

@@ -1,0 +1,175 @@
+//! Regions, obstacles, subscripts and provisos in the JSON Lines report.
+
+use serde::Serialize;
+
+use super::{AssumptionEntry, Decimal, InstructionEntry, ProofEntry, Text, assumption, instruction, proof};
+use crate::algebra::Sign;
+use crate::analysis::{AccessFindings, Proof, Region, Statement};
+use crate::facts::{MAX_WIDTH, Width};
+use crate::model::{Function, Proviso};
+use crate::polyhedra::Integer;
+use crate::report::Notation;
+use crate::report::isl::Isl;
+use crate::rules::regions::Obstacle;
+
+type Written<'a> = Text<Notation<'a>>;
+
+#[derive(Serialize)]
+pub struct RegionEntry<'a> {
+    entry: &'a str,
+    loops: Vec<&'a str>,
+    parameters: Vec<ParameterEntry<'a>>,
+    statements: Vec<StatementEntry<'a>>,
+    assumptions: Vec<ProvisoEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct ParameterEntry<'a> {
+    name: String,
+    expression: Written<'a>,
+}
+
+#[derive(Serialize)]
+struct StatementEntry<'a> {
+    block: &'a str,
+    domain: String,
+    exact: bool,
+    accesses: Vec<MapEntry>,
+}
+
+#[derive(Serialize)]
+struct MapEntry {
+    access: u32,
+    map: String,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct ObstacleEntry<'a> {
+    kind: &'static str,
+    #[serde(flatten)]
+    culprit: InstructionEntry<'a>,
+    expression: Option<Written<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct ArrayEntry<'a> {
+    base: &'a str,
+    element_size: u64,
+    member_offset: u64,
+    sizes: Vec<Written<'a>>,
+    subscripts: Vec<Written<'a>>,
+    /// A row for each subscript, and a column for each of the loops.
+    coefficients: Vec<Vec<Written<'a>>>,
+    loops: Vec<&'a str>,
+    assumptions: Vec<ProvisoEntry<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum ProvisoEntry<'a> {
+    Counting(AssumptionEntry<'a>),
+    Other {
+        #[serde(flatten)]
+        statement: ProvisoStatement<'a>,
+        #[serde(flatten)]
+        proof: ProofEntry,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum ProvisoStatement<'a> {
+    NoOverlap { bases: [&'a str; 2] },
+    InvariantLoad { value: &'a str },
+    InBounds { subscript: Written<'a>, elements: Written<'a>, size: Written<'a> },
+    NonNegative { expression: Written<'a> },
+    Fits { expression: Written<'a>, bits: Decimal<Width>, signed: bool },
+    AddressFits { access: u32 },
+    Returns(InstructionEntry<'a>),
+    Private { value: &'a str },
+}
+
+fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) -> Written<'a> {
+    Text(Notation::integer(function, number.as_expr(width)))
+}
+
+pub(super) fn provisos<'a>(
+    function: &'a Function<'a>,
+    all: &[(Proviso<'a>, Proof)],
+) -> Vec<ProvisoEntry<'a>> {
+    let wide = |number: Integer<'a>| Text(Notation::typed(function, number.as_expr(MAX_WIDTH)));
+    let entry = |&(proviso, how): &(Proviso<'a>, Proof)| {
+        let statement = match proviso {
+            Proviso::Counting(it) => return ProvisoEntry::Counting(assumption(function, it, how)),
+            Proviso::NoOverlap(a, b) => ProvisoStatement::NoOverlap { bases: [a.name(), b.name()] },
+            Proviso::Invariant(load) => ProvisoStatement::InvariantLoad { value: load.name() },
+            Proviso::InBounds { subscript, span, size } => ProvisoStatement::InBounds {
+                subscript: wide(subscript),
+                elements: wide(span),
+                size: wide(size),
+            },
+            Proviso::NonNegative(number) => ProvisoStatement::NonNegative { expression: wide(number) },
+            Proviso::Fits(fit) => ProvisoStatement::Fits {
+                expression: wide(fit.number),
+                bits: Decimal(fit.width),
+                signed: fit.sign == Sign::Signed,
+            },
+            Proviso::AddressFits(access) => ProvisoStatement::AddressFits { access: access.number },
+            Proviso::Returns(call) => ProvisoStatement::Returns(instruction(call)),
+            Proviso::Private(local) => ProvisoStatement::Private { value: local.name() },
+        };
+        ProvisoEntry::Other { statement, proof: proof(how) }
+    };
+    all.iter().map(entry).collect()
+}
+
+pub fn region<'a>(region: &Region<'a>) -> RegionEntry<'a> {
+    let (function, isl) = (region.scope.function(), Isl::new(region, None));
+    let statement = |it: &Statement<'a>| StatementEntry {
+        block: it.block.name(),
+        domain: isl.domain(it),
+        exact: it.domain.is_exact,
+        accesses: it
+            .accesses
+            .iter()
+            .map(|&(access, found)| MapEntry { access: access.number, map: isl.map(it, found) })
+            .collect(),
+    };
+    let parameter = |(number, name): &(Integer<'a>, String)| ParameterEntry {
+        name: name.clone(),
+        expression: Text(Notation::typed(function, number.as_expr(MAX_WIDTH))),
+    };
+    RegionEntry {
+        entry: region.scope.entry.block().name(),
+        loops: region.loops.iter().map(|l| l.header().name()).collect(),
+        parameters: isl.parameters.iter().map(parameter).collect(),
+        statements: region.statements.iter().map(statement).collect(),
+        assumptions: provisos(function, &region.provisos),
+    }
+}
+
+pub fn obstacle<'a>(&Obstacle { kind, culprit, expr }: &Obstacle<'a>) -> ObstacleEntry<'a> {
+    let expression = expr.map(|expr| Text(Notation::pointer(culprit.function, expr)));
+    ObstacleEntry { kind: kind.into(), culprit: instruction(culprit), expression }
+}
+
+pub fn array<'a>(findings: &AccessFindings<'a>) -> Option<ArrayEntry<'a>> {
+    let (access, found) = (findings.access, findings.subscripted.as_ref()?);
+    let (function, whole) = (access.block.function, found.subscripts);
+    let write = |&number: &Integer<'a>| written(function, number, access.address.width());
+    let mut loops: Vec<_> = found.scope.loops_at(access.block).collect();
+    loops.reverse();
+    let row =
+        |subscript: &Integer<'a>| loops.iter().map(|l| write(&subscript.coefficient(l.counter()))).collect();
+    Some(ArrayEntry {
+        base: whole.base.name(),
+        element_size: whole.element as u64,
+        member_offset: whole.member as u64,
+        sizes: whole.sizes.iter().map(write).collect(),
+        subscripts: whole.subscripts.iter().map(write).collect(),
+        coefficients: whole.subscripts.iter().map(row).collect(),
+        loops: loops.iter().map(|l| l.header().name()).collect(),
+        assumptions: provisos(function, &found.provisos),
+    })
+}

@@ -1,0 +1,130 @@
+//! What keeps a loop out of a region, or from running in parallel, in plain words.
+
+use itertools::Itertools;
+
+use super::Wording;
+use crate::analysis::AccessFindings;
+use crate::facts::Operator;
+use crate::model::{Access, Loop};
+use crate::rules::dependences::{Blocker, Dependence, Reduction, Undecided};
+use crate::rules::regions::{Hindrance, Obstacle};
+
+pub fn hindrance_phrase(kind: Hindrance) -> String {
+    <&str>::from(kind).replace("non_", "non-").replace('_', " ")
+}
+
+pub fn remedy(kind: Hindrance) -> Option<&'static str> {
+    Some(match kind {
+        Hindrance::IrreducibleControl => "enter the cycle at one place only",
+        Hindrance::SeveralExits => "make the test part of the loop's condition, or test before the loop",
+        Hindrance::NonAffineBound => "compute the number of iterations before the loop, and count up to it",
+        Hindrance::NonAffineBranch => "test before the nest, or move the test into the inner loop",
+        Hindrance::UnknownCall => "inline the function, declare it const, or move the call out of the loop",
+        Hindrance::VolatileAccess => "work on a plain copy",
+        Hindrance::AtomicAccess => "accumulate in a local, and publish it after the loop",
+        Hindrance::StackAllocation => "allocate before the loop",
+        Hindrance::IntegerToPointer => "add to a pointer, not to an integer",
+        Hindrance::MissingBase => "pass the address in as a pointer",
+        Hindrance::VaryingBase => "index one flat array, or load the pointer before the loop",
+        Hindrance::NonAffineAccess => "write the index as a sum of counters times invariants",
+        Hindrance::MixedElementSizes => "access the array through one type",
+        Hindrance::UnsettledAliasing => "give the loop a fixed set of arrays",
+        Hindrance::TooLarge => "split the loop, or unroll it less",
+        Hindrance::NoExit => return None,
+    })
+}
+
+fn operator_phrase(operator: Operator) -> &'static str {
+    match operator {
+        Operator::Add | Operator::Fadd => "a sum",
+        Operator::Mul | Operator::Fmul => "a product",
+        Operator::And => "a bitwise and",
+        Operator::Or => "a bitwise or",
+        Operator::Xor => "a bitwise xor",
+        Operator::Smin | Operator::Umin | Operator::Fmin => "a minimum",
+        Operator::Smax | Operator::Umax | Operator::Fmax => "a maximum",
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub fn obstacle(&self, Obstacle { kind, culprit, expr }: Obstacle<'a>) -> String {
+        let subject = match (expr, kind) {
+            (Some(expr), _) => {
+                format!("{} {}", self.formula(expr, culprit.innermost_loop()), self.whereabouts(culprit))
+            }
+            (None, Hindrance::SeveralExits | Hindrance::NoExit | Hindrance::TooLarge) => {
+                self.whereabouts(culprit)
+            }
+            (None, _) => self.instruction(culprit),
+        };
+        format!("{}: {subject}", hindrance_phrase(kind))
+    }
+
+    /// Such as `a[i]`, or else the address.
+    pub fn cell(&self, accesses: &[AccessFindings<'a>], access: Access<'a>) -> String {
+        match accesses[access.number as usize].subscripted.as_ref().filter(|it| it.subscripts.moves()) {
+            Some(found) => self.element(access, found.subscripts),
+            None if access.address.is_nameless() => "?".to_owned(),
+            None => (self.member(access.instruction)).unwrap_or_else(|| {
+                format!("*({})", self.formula(access.address, access.block.innermost_loop()))
+            }),
+        }
+    }
+
+    pub fn dependence(&self, accesses: &[AccessFindings<'a>], pair: Dependence<'a>) -> String {
+        let side = |it: Access<'a>| {
+            let verb = if it.may_write() { "write" } else { "read" };
+            format!("the {verb} of {} {}", self.cell(accesses, it), self.whereabouts(it.instruction))
+        };
+        let (source, sink) =
+            (side(pair.source), if pair.source == pair.sink { "itself".to_owned() } else { side(pair.sink) });
+        let why = match pair.distances {
+            Ok(_) => {
+                let own = pair.in_shared_loops().into_iter().flatten().skip_while(|it| it.0 != pair.of);
+                let mut parts = own.map(|(l, distance): (Loop<'a>, _)| match distance.constant() {
+                    Some(number) => format!("distance {number} in {}", self.loop_name(l)),
+                    None => format!("direction {} in {}", distance.direction(), self.loop_name(l)),
+                });
+                return format!(
+                    "{} dependence from {source} to {sink}, {}",
+                    <&str>::from(pair.hazard()),
+                    parts.join(", ")
+                );
+            }
+            Err(Undecided::TooManyAccesses) => return format!("too many accesses to compare with {source}"),
+            Err(Undecided::VaryingBase) => "a base varies",
+            Err(Undecided::NonAffine) => "an address is not affine",
+            Err(Undecided::DifferentPointers) => "their pointers are an unknown distance apart",
+        };
+        format!("{source} may meet {sink}: {why}")
+    }
+
+    pub fn blocker(&self, accesses: &[AccessFindings<'a>], blocker: Blocker<'a>) -> String {
+        match blocker {
+            Blocker::Unanalysed => "too many accesses, or a cycle that is no loop".to_owned(),
+            Blocker::EarlyExit(culprit) => format!("an exit that depends on {}", self.instruction(culprit)),
+            Blocker::Call(call) => format!("a call: {}", self.instruction(call)),
+            Blocker::OrderedAccess(access) => {
+                format!("a volatile or atomic access: {}", self.instruction(access))
+            }
+            Blocker::CarriedScalar(phi) => {
+                format!("a value carried to the next iteration: {}", self.carried(phi))
+            }
+            Blocker::Dependence(pair) => self.dependence(accesses, pair),
+        }
+    }
+
+    pub fn reduction(&self, accesses: &[AccessFindings<'a>], reduction: Reduction<'a>) -> String {
+        let target = reduction
+            .store
+            .map_or_else(|| self.plain_name(reduction.accumulator), |it| self.cell(accesses, it));
+        let note = if reduction.operator.rounds() { " (reorders floating point)" } else { "" };
+        format!("{} in {target}{note}", operator_phrase(reduction.operator))
+    }
+
+    /// A header phi, with the line that gives it its next value.
+    fn carried(&self, phi: crate::model::Value<'a>) -> String {
+        let next = phi.operands().filter(|it| phi.innermost_loop().is_some_and(|l| l.defines(*it))).last();
+        format!("{} {}", self.plain_name(phi), self.whereabouts(next.unwrap_or(phi)))
+    }
+}

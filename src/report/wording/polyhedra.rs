@@ -1,0 +1,166 @@
+//! Subscripts, domains and provisos as a person writes them.
+
+use itertools::Itertools;
+
+use super::Wording;
+use super::simplify::simplified;
+use crate::algebra::{Expr, Sign, Term, bits};
+use crate::analysis::Proof;
+use crate::model::{Access, Loop, Proviso};
+use crate::polyhedra::{Condition, Integer};
+use crate::rules::regions::Subscripts;
+
+/// Further bases in one phrase are only counted.
+const LISTED_BASES: usize = 8;
+
+fn readable(number: Integer<'_>) -> Expr<'_> {
+    number.as_plain_expr(if i64::try_from(number.constant_term()).is_ok() { 64 } else { 128 })
+}
+
+/// `a, b and c`, and how many more there are.
+pub fn listed(items: impl IntoIterator<Item = String>, last: &str) -> String {
+    let mut items = items.into_iter().unique().collect_vec();
+    if items.len() > LISTED_BASES + 1 {
+        let others = items.drain(LISTED_BASES..).count();
+        items.push(format!("{others} more"));
+    }
+    match &items[..] {
+        [first @ .., end] if !first.is_empty() => format!("{} {last} {end}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub fn integer(&self, number: Integer<'a>, place: Option<Loop<'a>>) -> String {
+        self.formula(readable(number), place)
+    }
+
+    /// Such as `a[i][j + 1]`, or `bodies[i]+24` for the member at byte 24.
+    pub fn element(&self, access: Access<'a>, found: Subscripts<'a>) -> String {
+        let place = access.block.innermost_loop();
+        let base = self.formula(found.base.atom(), place);
+        let base = if base.contains(' ') && !base.starts_with("load(") { format!("({base})") } else { base };
+        let subscripts = found.strided().map_or_else(|| found.subscripts.to_vec(), |flat| vec![flat]);
+        let member = Some(found.member).filter(|&it| it != 0).map(|bytes| format!("+{bytes}"));
+        format!(
+            "{base}[{}]{}",
+            subscripts.iter().map(|&it| self.integer(it, place)).join("]["),
+            member.unwrap_or_default()
+        )
+    }
+
+    /// Such as `[*][m]`.
+    pub fn sizes(&self, access: Access<'a>, found: Subscripts<'a>) -> String {
+        let sizes = found.sizes.iter().map(|&it| self.integer(it, access.block.innermost_loop()));
+        format!("[{}]", std::iter::once("*".to_owned()).chain(sizes).join("]["))
+    }
+
+    /// The term that varies soonest, the symbol that relates it to the rest, and the rest.
+    fn relation(
+        &self,
+        number: Integer<'a>,
+        symbol: &'static str,
+        place: Option<Loop<'a>>,
+    ) -> (String, &'static str, String) {
+        let expr = simplified(self.with_variables(simplified(readable(number)), place));
+        let order = |term: &&Term<'a>| expr.product_of(1, term.factors).time();
+        let Some(term) = expr.terms().iter().max_by_key(order) else {
+            return (self.formula(expr, place), symbol, "0".to_owned());
+        };
+        let own = expr.product_of(term.coefficient, term.factors);
+        let (own, symbol, rest) = match (bits::signed(term.coefficient, expr.width()) > 0, symbol, expr - own)
+        {
+            (true, _, rest) => (own, symbol, -rest),
+            (false, ">=", rest)
+                if bits::signed(rest.constant_term(), rest.width()) < 0 || rest.constant().is_some() =>
+            {
+                (-own, "<", rest.plus(1))
+            }
+            (false, ">=", rest) => (-own, "<=", rest),
+            (false, _, rest) => (-own, symbol, rest),
+        };
+        (self.formula(own, place), symbol, self.formula(rest, place))
+    }
+
+    /// Such as `0 <= i < n and j != i`.
+    pub fn condition(&self, condition: Condition<'a>, place: Option<Loop<'a>>) -> String {
+        let clause = |part: Condition<'a>| match part {
+            Condition::NonNegative(x) => self.relation(x, ">=", place),
+            Condition::Zero(x) => self.relation(x, "=", place),
+            Condition::NonZero(x) => self.relation(x, "!=", place),
+            Condition::Any(cases) if !cases.is_empty() => (
+                format!("({})", cases.iter().map(|&it| self.condition(it, place)).join(" or ")),
+                "",
+                String::new(),
+            ),
+            _ => ("no iteration".to_owned(), "", String::new()),
+        };
+        let chained = condition.conjuncts().map(clause).coalesce(|a, b| match (a.1, b.1) {
+            (">=", "<" | "<=") if a.0 == b.0 => Ok((format!("{} <= {}", a.2, a.0), b.1, b.2)),
+            ("<" | "<=", ">=") if a.0 == b.0 => Ok((format!("{} <= {}", b.2, b.0), a.1, a.2)),
+            _ => Err((a, b)),
+        });
+        chained
+            .map(|(left, symbol, right)| format!("{left} {symbol} {right}").trim_end().to_owned())
+            .join(" and ")
+    }
+
+    /// The innermost loop whose counter the integers name.
+    fn home(&self, numbers: &[Integer<'a>]) -> Option<Loop<'a>> {
+        let atoms = numbers.iter().flat_map(|it| it.as_plain_expr(64).atoms_within(|_| true));
+        let loops = atoms.filter_map(|atom| match atom.kind() {
+            crate::algebra::AtomKind::Binomial(counter, _) => Some(self.function.natural_loop(counter.of)),
+            _ => None,
+        });
+        loops.max_by_key(|l| l.depth())
+    }
+
+    pub fn proviso(&self, proviso: Proviso<'a>) -> String {
+        match proviso {
+            Proviso::NoOverlap(a, b) => format!("{} does not overlap {}", self.name(a), self.name(b)),
+            Proviso::Invariant(load) => format!("nothing writes {}", self.name(load)),
+            Proviso::InBounds { subscript, span, size } => {
+                let text = |number| self.integer(number, self.home(&[subscript, span, size]));
+                match span.constant() {
+                    Some(1) if subscript.constant() == Some(0) => format!("{} is positive", text(size)),
+                    Some(1) => format!("0 <= {} < {}", text(subscript), text(size)),
+                    _ => format!("0 <= {} <= {}", text(subscript), text(size - span)),
+                }
+            }
+            Proviso::NonNegative(number) => {
+                self.condition(Condition::NonNegative(number), self.home(&[number]))
+            }
+            Proviso::Fits(fit) => {
+                let sign = if fit.sign == Sign::Signed { "a signed" } else { "an unsigned" };
+                let number = self.integer(fit.number, self.home(&[fit.number]));
+                format!("{number} does not wrap as {sign} {}-bit number", fit.width)
+            }
+            Proviso::AddressFits(_) => "no address wraps".to_owned(),
+            Proviso::Counting(assumption) => self.assumption(assumption),
+            Proviso::Returns(call) => format!("{} returns", self.instruction(call)),
+            Proviso::Private(local) => format!("each iteration has its own {}", self.name(local)),
+        }
+    }
+
+    /// Those that are not proved, with the overlaps of each base in one phrase.
+    pub fn provisos(&self, all: &[(Proviso<'a>, Proof)]) -> Vec<String> {
+        let (mut overlaps, others): (Vec<_>, Vec<_>) =
+            all.iter().filter(|it| it.1 != Proof::Proved).partition_map(|it| match it.0 {
+                Proviso::NoOverlap(a, b) => itertools::Either::Left([a, b]),
+                other => itertools::Either::Right(self.proviso(other)),
+            });
+        let mut phrases = Vec::new();
+        while let Some((base, _)) =
+            overlaps.concat().into_iter().counts().into_iter().max_by_key(|&(base, pairs)| (pairs, base))
+        {
+            let partners =
+                overlaps.extract_if(.., |pair| pair.contains(&base)).flatten().filter(|&it| it != base);
+            phrases.push(format!(
+                "{} does not overlap {}",
+                self.name(base),
+                listed(partners.map(|it| self.name(it)), "or")
+            ));
+        }
+        phrases.into_iter().chain(others).unique().collect()
+    }
+}
