@@ -11,14 +11,21 @@ pub const MAX_STEPS: u8 = 8;
 
 /// The base of a `getelementptr nusw`, and the true number of bytes that it adds, given what the access
 /// assumes anyway.
-pub fn true_step<'a>(p: Value<'a>, t: Site<'a>, hoisting: Hoisting<'a>, given: Provisos<'a>) -> Option<(Value<'a>, Integer<'a>)> {
+pub fn true_step<'a>(
+    p: Value<'a>,
+    t: Site<'a>,
+    hoisting: Hoisting<'a>,
+    given: Provisos<'a>,
+) -> Option<(Value<'a>, Integer<'a>)> {
     let (base, constant) = p.gep().filter(|_| p.has(Nusw))?;
     let known = t.access.block.known();
     let add = |sum: Integer<'a>, (index, scale): (Value<'a>, u64)| {
         let form = Some(index.widened(Signed, p.width()).form()).filter(|it| it.width() == p.width())?;
         let (index, provisos) =
             t.scope.read((hoisting.apply(p.closed_here(form)).0, Provisos::NONE), Some(Signed), &known)?;
-        let holds = |proviso: crate::model::Proviso<'a>| given.all().contains(&proviso) || proviso.is_proved_in(t.access.block);
+        let holds = |proviso: crate::model::Proviso<'a>| {
+            given.all().contains(&proviso) || proviso.is_proved_in(t.access.block)
+        };
         provisos.all().all(holds).then(|| sum + index.times(scale.into()))
     };
     Some((base, p.indices().try_fold(Integer::new(p.function.algebra, constant), add)?))

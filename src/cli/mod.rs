@@ -6,8 +6,8 @@ mod console;
 mod explain;
 mod gates;
 mod inputs;
-mod output;
 mod isl;
+mod output;
 mod reduce;
 mod rules;
 

@@ -270,7 +270,7 @@ for.end:
 ; An unsigned index may wrap, and a call without effects is harmless.
 ; for (unsigned i = 0; i < n; i++) a[first + i] = pure(1);
 define void @wrapping(i32 %n, i32 %first, ptr %a) {
-  ;; provided %for.cond = %first + %i does not wrap as an unsigned 32-bit number; no address wraps
+  ;; provided %for.cond = %first + %i does not wrap as an unsigned 32-bit number
 entry:
   br label %for.cond
 for.cond:

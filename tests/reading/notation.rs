@@ -53,7 +53,7 @@ macro_rules! show_as_displayed {
 }
 
 show_as_displayed! {
-    u8 u32 u64 u128 i128 BinaryOp UnaryOp Predicate Flag Property Attribute Promise AccessKind Memory Effect
+    u8 u32 u64 u128 i128 BinaryOp UnaryOp Predicate Flag Property Attribute Promise AccessKind Operator Memory Effect
 }
 
 macro_rules! show_tuples {
@@ -92,7 +92,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         global stack_slot binary unary compare select phi_input overflow gep gep_index derived_pointer flag
         opaque_use declared_range assume separate_storage attribute alignment object_size dereferenceable access access_size
         access_length stored_value call call_argument call_promise memory_effect access_type type_member
-        in_scope outside_scope scope_start location inlined_at located source_name
+        combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name
     }
     lines.iter().map(|line| line.split(' ').map(str::to_owned).collect()).collect()
 }

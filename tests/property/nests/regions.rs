@@ -99,7 +99,8 @@ fn domain<'a>(run: Run<'_, 'a>, statement: &Statement<'a>, tally: &mut Tally) ->
         visits.map(|it| loops.iter().map(|&l| it.iteration(l)).collect()).collect();
     // Points around the first and last executed ones, and around the origin.
     let steps = || loops.iter().map(|_| -1..=2).multi_cartesian_product();
-    let centres = executed.iter().take(8).chain(executed.iter().rev().take(8)).cloned().chain([vec![1; loops.len()]]);
+    let centres =
+        executed.iter().take(8).chain(executed.iter().rev().take(8)).cloned().chain([vec![1; loops.len()]]);
     let nearby = centres.flat_map(|centre| {
         steps().map(move |step| centre.iter().zip(step).map(|(a, b)| a + b).collect_vec())
     });

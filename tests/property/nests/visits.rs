@@ -61,7 +61,13 @@ impl<'r, 'a> Execution<'r, 'a> {
         let mut values = trace.initial.iter().map(|word| word.bits).collect_vec();
         let (mut results, mut iterations) = (trace.results.iter(), vec![0; analysis.loops.len()]);
         let function = analysis.function;
-        let blocks: HashMap<_, _> = function.facts.block.iter().map(|row| function.block(row.0)).map(|it| (it.name().to_owned(), it)).collect();
+        let blocks: HashMap<_, _> = function
+            .facts
+            .block
+            .iter()
+            .map(|row| function.block(row.0))
+            .map(|it| (it.name().to_owned(), it))
+            .collect();
         let mut visits: Vec<Visit<'a>> = Vec::new();
         for &number in &trace.path {
             let (block, written) = (blocks[&block_name(number)], &program.blocks[number.index()]);
