@@ -1,4 +1,6 @@
 //! Conditions taken apart: "c has this truth" in terms of simpler conditions.
+//!
+//! Terminates: `cut_short` climbs from a block to its only predecessor, which dominates it.
 
 ascent::ascent_source! { conditions:
     /// The integer is 0 exactly when the condition is false.
@@ -25,6 +27,24 @@ ascent::ascent_source! { conditions:
     amounts_to(c, fixed == 0, a, side), amounts_to(c, fixed == 0, open, fixed == 0) <--
         choice(c, a, x, y), if c.width() == 1,
         for (side, open, other) in [(true, x, y), (false, y, x)], if let Some(fixed) = other.constant();
+
+    /// The phi joins `a && b && … && last`, which is cut short with 0, or the same with `||` and 1. The block
+    /// leads to this many of its inputs, and all of those but `last` are that constant.
+    relation cut_short(Value<'a>, u128, /* last */ Value<'a>, Block<'a>, usize);
+    cut_short(p, fixed, last, edge.from, 1) <--
+        phi_input(p, edge, last), if p.width() == 1 && last.constant().is_none() && edge.to.predecessors().len() > 2,
+        !cyclic_phi(p), for fixed in [0, 1];
+
+    /// The condition must have this truth for the phi to get past one of those constants.
+    relation goes_on_if(Value<'a>, u128, Value<'a>, Value<'a>, bool);
+    cut_short(p, fixed, last, fork, inputs + 1), goes_on_if(p, fixed, last, c, yes == b) <--
+        cut_short(p, fixed, last, b, inputs), if let Some((fork, join)) = b.predecessors().exactly_one().ok().zip(p.block()),
+        branch(fork, c, yes, no), phi_input(p, fork.to(join), skipped), if skipped.constant() == Some(*fixed);
+
+    // (a && b && last) is true when all three are, provided that the phi has no other input
+    amounts_to(p, *fixed == 0, c, side), amounts_to(p, *fixed == 0, last, *fixed == 0) <--
+        cut_short(p, fixed, last, _, inputs), if p.block().is_some_and(|join| join.predecessors().len() == *inputs),
+        goes_on_if(p, fixed, last, c, side);
 
     // (zext a != 0) = a, and (zext a == 0) = not a
     amounts_to(c, truth, a, truth == (*predicate == Ne)) <--

@@ -244,3 +244,49 @@ entry:
 loop:
   br label %loop
 }
+
+; Three bounds, as an unoptimised `&&` joins them.
+define void @three_bounds(i32 %n, i32 %m, i32 %k) {
+  ;; count %loop = i32 ((%n umin %k) umin %m)
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %join ]
+  %next = add i32 %i, 1
+  %a = icmp ult i32 %i, %n
+  br i1 %a, label %second, label %join
+second:
+  %b = icmp uge i32 %i, %m
+  br i1 %b, label %join, label %third
+third:
+  %c = icmp ult i32 %i, %k
+  br label %join
+join:
+  %all = phi i1 [ false, %loop ], [ false, %second ], [ %c, %third ]
+  br i1 %all, label %loop, label %done
+done:
+  ret void
+}
+
+; Here the second test keeps the loop going.
+define void @mixed_short_circuit(i32 %n, i32 %m, i32 %k) {
+  ;; count %loop = none
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %join ]
+  %next = add i32 %i, 1
+  %a = icmp ult i32 %i, %n
+  br i1 %a, label %second, label %join
+second:
+  %b = icmp uge i32 %i, %m
+  br i1 %b, label %join, label %third
+third:
+  %c = icmp ult i32 %i, %k
+  br label %join
+join:
+  %all = phi i1 [ false, %loop ], [ true, %second ], [ %c, %third ]
+  br i1 %all, label %loop, label %done
+done:
+  ret void
+}

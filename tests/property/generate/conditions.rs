@@ -1,7 +1,7 @@
 //! Comparisons, and the ways to join them.
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Flag, Predicate};
+use loopfacts::facts::{BinaryOp, Block, Flag, Predicate};
 use strum::IntoEnumIterator;
 
 use super::Generator;
@@ -98,10 +98,17 @@ impl Generator<'_> {
             }
             _ => {
                 let result = self.builder.declare(decided, false);
-                let [rest, end] = [(); 2].map(|()| self.builder.new_block());
-                let [if_true, if_false] = if is_and { [rest, end] } else { [end, rest] };
-                self.builder.branch(first, if_true, if_false);
-                self.builder.open(rest);
+                let end = self.builder.new_block();
+                self.cut_short(first, is_and, end);
+                while self.chance(0.3) {
+                    // Now and then the inputs that skip the rest do not agree.
+                    if self.chance(0.2) {
+                        let other = self.builder.constant(BOOL, is_and.into());
+                        self.builder.assign(result, other);
+                    }
+                    let (middle, goes_on_if) = (self.condition(), self.chance(0.5));
+                    self.cut_short(middle, goes_on_if, end);
+                }
                 let second = second(self);
                 self.builder.assign(result, second);
                 self.builder.jump(end);
@@ -109,5 +116,12 @@ impl Generator<'_> {
                 self.builder.read(result)
             }
         }
+    }
+
+    fn cut_short(&mut self, condition: Id, goes_on_if: bool, end: Block) {
+        let rest = self.builder.new_block();
+        let [if_true, if_false] = if goes_on_if { [rest, end] } else { [end, rest] };
+        self.builder.branch(condition, if_true, if_false);
+        self.builder.open(rest);
     }
 }
