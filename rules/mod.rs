@@ -1,6 +1,7 @@
 //! The rules. Each folder is one stage: its `mod.rs` lists the relations that come in and the rule files.
 //!
-//! Above each rule stands the identity it uses, and when that holds.
+//! Above each rule stands the identity it uses, and when that holds. A last condition `fired!(…)` is always
+//! true: it names the rule and its premises for explanations, in the words of the folder's `say.rs`.
 
 // The code that Ascent generates clones, borrows and casts uniformly, whatever the column's type.
 #![allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
@@ -36,5 +37,7 @@ mod prelude {
     pub use crate::facts::UnaryOp::{self, Inttoptr, Ptrtoint, Sext, Trunc, Zext};
     pub use crate::facts::{AccessKind, Attribute, Effect, Memory, Property};
     pub use crate::model::View::{Wide, Wrapped};
+    pub use crate::model::journal::{Claim, Term, say};
+    pub(crate) use crate::model::journal::{claims, fired};
     pub use crate::model::{Access, Assumed, Assumption, Block, Edge, Loop, Reading, Value, View};
 }

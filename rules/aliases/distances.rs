@@ -31,7 +31,8 @@ ascent::ascent_source! { distances:
 
     relation decided(Case<'a>, Verdict, Rule);
     decided(c, verdict, Rule::ConstantDistance) <--
-        spaced(c, distance), if let Some(verdict) = distance.signed_constant().and_then(|it| c.pair.at_distance(it));
+        spaced(c, distance), if let Some(verdict) = distance.signed_constant().and_then(|it| c.pair.at_distance(it)),
+        if fired!(c.pair.first.block, Rule::ConstantDistance, [say::distance(c.pair, *distance)] => say::decided(*c, verdict, Rule::ConstantDistance));
 
     relation varying(Case<'a>, Expr<'a>);
     varying(c, distance) <-- spaced(c, distance), if distance.constant().is_none() && c.pair.sizes().is_some();
@@ -40,35 +41,49 @@ ascent::ascent_source! { distances:
     distance(c, d, c.pair.known().range(*d)) <-- (varying(c, d) | exact_distance(c, d));
 
     // size of second <= distance <= 2^width - size of first
-    decided(c, Verdict::No, Rule::DistanceRange) <-- distance(c, _, range), if c.pair.is_clear_within(range);
+    decided(c, Verdict::No, rule) <--
+        distance(c, d, range), let is_clear = |range: Range| c.pair.is_clear_within(&range), if is_clear(*range), let rule = Rule::DistanceRange,
+        if fired!(c.pair.first.block, rule, [say::measured(c.pair, *d, is_clear)] => say::decided(*c, Verdict::No, rule));
 
     // Wrapping keeps the remainder modulo a power of two.
-    decided(c, Verdict::No, Rule::DistanceRemainder) <--
-        distance(c, _, range), let known = (range.zeros | range.ones).trailing_ones().min(63),
-        if c.pair.is_clear_modulo(range.ones % (1 << known), 1 << known);
+    decided(c, Verdict::No, rule) <--
+        distance(c, d, range), let rule = Rule::DistanceRemainder,
+        let is_clear = |range: Range| {
+            let modulus = 1 << (range.zeros | range.ones).trailing_ones().min(63);
+            c.pair.is_clear_modulo(range.ones % modulus, modulus)
+        },
+        if is_clear(*range),
+        if fired!(c.pair.first.block, rule, [say::measured(c.pair, *d, is_clear)] => say::decided(*c, Verdict::No, rule));
 
     // A true integer keeps it modulo any divisor of its scales.
     decided(c, Verdict::No, Rule::DistanceRemainder) <--
         exact_distance(c, d), let scale = d.common_scale(), if (1..1 << 64).contains(&scale),
-        if c.pair.is_clear_modulo((d.constant_term() as i128).rem_euclid(scale as i128) as u128, scale);
+        if c.pair.is_clear_modulo((d.constant_term() as i128).rem_euclid(scale as i128) as u128, scale),
+        if fired!(c.pair.first.block, Rule::DistanceRemainder, [say::distance(c.pair, *d)] => say::decided(*c, Verdict::No, Rule::DistanceRemainder));
 
     /// The distance is `scale * q + constant`, with `q` in one of two ranges.
-    relation either_side(Case<'a>, u128, [Range; 2], u128);
+    relation either_side(Case<'a>, Expr<'a>, u128, [Range; 2], u128);
 
     // q != 0 is q >= 1 or q <= -1
-    either_side(c, scale, [Predicate::Sgt, Slt].map(|side| range.satisfying(side, &zero)), constant) <--
+    either_side(c, d, scale, [Predicate::Sgt, Slt].map(|side| range.satisfying(side, &zero)), constant) <--
         distance(c, d, _), if let Some((scale, q, constant)) = distances::factored(*d),
         let (range, zero) = (c.pair.known().range(q), Range::exactly(0, q.width())), if c.pair.known().differs_from_zero(q);
-    either_side(c, scale, gaps, constant) <--
+    either_side(c, d, scale, gaps, constant) <--
         distance(c, d, _), if let Some((scale, q, constant)) = distances::factored(*d), if let Some(gaps) = distances::extension_gaps(q);
 
     decided(c, Verdict::No, Rule::LeastDistance) <--
-        either_side(c, scale, sides, constant), let number = |bits: &u128| Range::exactly(*bits, sides[0].width),
-        if sides.iter().all(|q| c.pair.is_clear_within(&q.apply(Mul, &number(scale)).apply(Add, &number(constant))));
+        either_side(c, d, scale, sides, constant), let number = |bits: &u128| Range::exactly(*bits, sides[0].width),
+        if sides.iter().all(|q| c.pair.is_clear_within(&q.apply(Mul, &number(scale)).apply(Add, &number(constant)))),
+        if fired!(c.pair.first.block, Rule::LeastDistance,
+            [say::measured(c.pair, *d, |_| distances::factored(*d).map(|(_, q, _)| (c.pair.known().range(q), c.pair.known().differs_from_zero(q))))]
+            => say::decided(*c, Verdict::No, Rule::LeastDistance));
 
     // The guards give distance >= size of second, or distance <= -size of first.
     decided(c, Verdict::No, Rule::GuardedDistance) <--
         distance(c, d, _), if d.terms().len() > 1, if let Some((first, second)) = c.pair.sizes(),
-        if first.max(second) < bits::sign_bit(d.width()), let known = c.pair.known(),
-        if known.proves(*d, Predicate::Sge, d.number(second)) || known.proves(*d, Predicate::Sle, -d.number(first));
+        if first.max(second) < bits::sign_bit(d.width()),
+        let is_ordered = || c.pair.known().proves(*d, Predicate::Sge, d.number(second)) || c.pair.known().proves(*d, Predicate::Sle, -d.number(first)),
+        if is_ordered(),
+        if fired!(c.pair.first.block, Rule::GuardedDistance,
+            [say::measured(c.pair, *d, |_| is_ordered())] => say::decided(*c, Verdict::No, Rule::GuardedDistance));
 }

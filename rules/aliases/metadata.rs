@@ -19,7 +19,8 @@ ascent::ascent_source! { metadata:
         type_root(a, at, root), type_root(b, bt, root), !lies_at(a, at, b, bt), !lies_at(b, bt, a, at);
 
     finding(p, (Rule::TypeMetadata, Verdict::No)) <--
-        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt), disjoint_types((*a, *at), (*b, *bt));
+        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt), disjoint_types((*a, *at), (*b, *bt)),
+        if fired!(v, Rule::TypeMetadata, [p.sides().map(|side| say::metadata(side, "!tbaa"))] => say::verdict(p, Verdict::No, Rule::TypeMetadata));
 
     relation has_metadata(bool);
     has_metadata(true) <-- (access_type(_, _, _) | in_scope(_, _, _));
@@ -38,5 +39,7 @@ ascent::ascent_source! { metadata:
         scoped(p, own, _, domain), in_scope(own, domain, scope), scope_start(start, scope),
         if p.scope != Scope::Iteration && start.innermost_loop().is_some();
 
-    finding(p, (Rule::ScopeMetadata, Verdict::No)) <-- scoped(p, own, _, domain), !unexcluded(p, own, domain);
+    finding(p, (Rule::ScopeMetadata, Verdict::No)) <--
+        scoped(p, own, _, domain), !unexcluded(p, own, domain),
+        if fired!(own, Rule::ScopeMetadata, [p.sides().map(|side| say::metadata(side, "scope"))] => say::verdict(p, Verdict::No, Rule::ScopeMetadata));
 }

@@ -10,6 +10,7 @@ mod offsets;
 mod pair;
 mod reach;
 mod reloads;
+pub mod say;
 mod sizes;
 mod verdicts;
 

@@ -34,7 +34,9 @@ ascent::ascent_source! { objects:
     /// The pointer is the second, moved within its object.
     relation origin(Value<'a>, Value<'a>);
     origin(p, p) <-- pointer(p), !steps_from(p, _);
-    origin(p, o) <-- origin(base, o), steps_from(p, base);
+    origin(p, o) <--
+        origin(base, o), steps_from(p, base),
+        if fired!(p, "derived_pointer", [say::instruction(p), (base != o).then(|| say::origin(base, o))] => say::origin(p, o));
 
     relation merges(Value<'a>, /* origin of an input */ Value<'a>);
     merges(m, o) <-- alternative(m, _, x), origin(x, o);

@@ -151,13 +151,17 @@ impl<'a> Pair<'a> {
         Some((self.first.greatest_size?.into(), self.second.greatest_size?.into()))
     }
 
+    /// Throughout a loop, the first access stands for all iterations, and so the second counts as later.
+    pub(super) fn later_block(self) -> Block<'a> {
+        let is_first_later =
+            self.scope == Scope::Iteration && self.first.block.time() > self.second.block.time();
+        if is_first_later { self.first.block } else { self.second.block }
+    }
+
     /// What holds when both accesses execute: at the later one.
     pub(super) fn known(self) -> Rc<Knowledge<'a>> {
         match self.scope {
-            Scope::Iteration if self.first.block.time() > self.second.block.time() => {
-                self.first.block.known()
-            }
-            Scope::Iteration | Scope::WholeLoop => self.second.block.known(),
+            Scope::Iteration | Scope::WholeLoop => self.later_block().known(),
             Scope::Unguarded | Scope::Any => Rc::new(self.first.block.function.known()),
         }
     }

@@ -24,7 +24,9 @@ ascent::ascent_source! { sizes:
         pointer(p), gep(p, base, constant), if p.has(Inbounds),
         if let Some(step) = sizes::least_step(*p, *constant), if step.unsigned_abs() < bits::sign_bit(p.width());
     least_offset(p, 0) <-- pointer(p), !inbounds_step(p, _, _);
-    least_offset(p, least.saturating_add_signed(*step)) <-- least_offset(base, least), inbounds_step(p, base, step);
+    least_offset(p, further) <--
+        least_offset(base, least), inbounds_step(p, base, step), let further = least.saturating_add_signed(*step),
+        if fired!(p, "inbounds_step", [say::operand_ranges(*p), say::offset(*base, *least)] => say::offset(*p, further));
 
     /// In the case, the two objects are not one.
     relation excluded(Case<'a>, Value<'a>, Value<'a>, Rule);
@@ -39,21 +41,25 @@ ascent::ascent_source! { sizes:
     // The access would end past the object's end.
     excluded(c, x, y, Rule::LargerThanObject) <--
         intrudes(c, side, other, x, y), object_size(other, size), let own = c.pair.sides()[*side], least_offset(own.pointer, least),
-        if least.saturating_add(own.least_size.into()) > u128::from(*size);
+        if least.saturating_add(own.least_size.into()) > u128::from(*size),
+        if fired!(x, Rule::LargerThanObject, [say::object_size(other, size), say::offset(own.pointer, *least)] => say::excluded(c, x, y));
 
     // More bytes can be read from the pointer than the object has.
     excluded(c, x, y, Rule::LargerThanObject) <--
-        intrudes(c, side, other, x, y), object_size(other, size), dereferenceable([x, y][*side], bytes), if bytes > size;
+        intrudes(c, side, other, x, y), object_size(other, size), dereferenceable([x, y][*side], bytes), if bytes > size,
+        if fired!(x, Rule::LargerThanObject, [say::object_size(other, size), say::dereferenceable([x, y][*side], bytes)] => say::excluded(c, x, y));
 
     // Even in the same object, the access would start after the other has ended.
     excluded(c, x, y, Rule::BeyondOffset) <--
         intrudes(c, side, other, x, y), let own = c.pair.sides()[*side], least_offset(own.pointer, least),
         if *least > 0 && own.greatest_size.is_some() && c.depth == 0 && c.origins[1 - side] == *other,
-        if sizes::greatest_end(c.pair.sides()[1 - side], *other).is_some_and(|end| end <= *least);
+        if sizes::greatest_end(c.pair.sides()[1 - side], *other).is_some_and(|end| end <= *least),
+        if fired!(x, Rule::BeyondOffset, [say::offset(own.pointer, *least), say::address(c.pair.sides()[1 - side])] => say::excluded(c, x, y));
 
     // An assumption has been passed on the way to one of the accesses.
     excluded(c, x, y, Rule::SeparateStorage) <--
         separate_storage(assume, p, q), origin(p, first), origin(q, second), for (a, b) in [(first, second), (second, first)],
         case(a, b, c), if c.pair.sides().iter().any(|side| assume.precedes(side.instruction)),
-        if [a, b].iter().all(|origin| origin.innermost_loop().is_none() && !origin.function.has_stray_cycle()), clash(a, b, x, y);
+        if [a, b].iter().all(|origin| origin.innermost_loop().is_none() && !origin.function.has_stray_cycle()), clash(a, b, x, y),
+        if fired!(x, Rule::SeparateStorage, [say::instruction(assume)] => say::excluded(c, x, y));
 }

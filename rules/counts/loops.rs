@@ -52,17 +52,27 @@ pub fn trip_multiple<'a>(l: Loop<'a>, count: Expr<'a>) -> u128 {
 }
 
 ascent::ascent_source! { loops:
+    relation failure(Premise<'a>, Expr<'a>, Method);
+    failure(p, k, method) <-- fails_at(p, k, method);
+    failure(p, k, Method::Evaluation) <-- evaluated(p, k);
+
     relation candidate(Test<'a>, Count<'a>);
-    candidate(p.test, Count::new(*p, *k, *method)) <-- fails_at(p, k, method), if !p.is_relaxed && !k.is_too_large();
-    candidate(p.test, Count::new(*p, *k, Method::Evaluation)) <-- evaluated(p, k);
+    candidate(p.test, count) <--
+        failure(p, k, method), if !p.is_relaxed && !k.is_too_large(), let count = Count::new(*p, *k, *method),
+        if fired!(p.test.of, "simplification",
+            [say::fails_at(p, k, method), say::given_on_entry(p.test.of, [*k], || p.known().simplified(*k))] => say::fails_at(p, count.value, method));
 
     relation test_count(Loop<'a>, Test<'a>, Count<'a>);
-    test_count(l, t, best) <-- live(l, t), agg best = min(it) in candidate(t, it);
+    test_count(l, t, best) <--
+        live(l, t), agg best = min(it) in candidate(t, it),
+        if fired!(l, [say::fails_at(Premise { assumed: best.assumed, ..Premise::of(*t) }, best.value, best.method)] => say::tests_with(l, best));
 
     relation gate_of(Test<'a>, (Expr<'a>, Assumed<'a>));
     gate_of(p.test, (*bit, p.assumed)) <-- gate(p, bit), !candidate(p.test, _);
     relation test_gate(Loop<'a>, Test<'a>, (Expr<'a>, Assumed<'a>));
-    test_gate(l, t, first) <-- live(l, t), agg first = min(it) in gate_of(t, it);
+    test_gate(l, t, first) <--
+        live(l, t), agg first = min(it) in gate_of(t, it),
+        if fired!(l, [say::gate(Premise { assumed: first.1, ..Premise::of(*t) }, first.0)] => say::gates_with(l, first));
 
     /// Nothing says when this test fails.
     relation uncounted(Loop<'a>, Test<'a>);
@@ -79,19 +89,29 @@ ascent::ascent_source! { loops:
     loop_count(l, count) <--
         has_count(l), !is_uncounted(l), agg counts = all(it) in test_count(l, _, it), agg gates = all(it) in test_gate(l, _, it),
         if let Some(least) = Count::least(*l, counts.iter().copied()),
-        let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large();
+        let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large(),
+        if fired!(l, "least_of_tests",
+            [say::least(*l, counts.iter().copied()), gates.iter().map(|it| say::gates_with(l, it)), say::idle_tests(l)]
+            => say::count(*l, count));
 
     // No other test can make a loop end before its first iteration does.
     loop_count(l, count) <--
-        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing();
+        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing(),
+        if fired!(l, "ends_at_once", [say::tests_with(l, count)] => say::count(*l, count));
 
     relation exact(Loop<'a>, Expr<'a>);
-    exact(l, count.value) <-- loop_count(l, count), if count.assumed.is_nothing();
+    exact(l, count.value) <--
+        loop_count(l, count), if fired!(l, [say::count(*l, *count)] => say::loop_count(l, count.value, count.assumed)),
+        if count.assumed.is_nothing();
 
     /// The back edges are taken at most this often.
     relation at_most(Loop<'a>, u128);
-    at_most(p.test.of, p.known().range(*k).umax) <-- (fails_at(p, k, _) | evaluated(p, k)), if p.assumed.is_nothing();
-    at_most(l, l.known().range(*k).umax) <-- symbolic_bound(l, k);
+    at_most(l, most()) <--
+        failure(p, k, method), if p.assumed.is_nothing(), let l = p.test.of, let most = || l.known().range(*k).umax,
+        if fired!(l, "range_of_count", [say::fails_at(p, k, method), say::given_on_entry(l, [*k], most)] => say::at_most(l, most()));
+    at_most(l, most()) <--
+        symbolic_bound(l, k), let most = || l.known().range(*k).umax,
+        if fired!(l, "range_of_count", [say::bounded_by(*l, *k), say::given_on_entry(*l, [*k], most)] => say::at_most(l, most()));
 
     relation bound(Loop<'a>, u128);
     bound(l, least) <-- tested(l), agg least = min(it) in at_most(l, it);
@@ -101,13 +121,18 @@ ascent::ascent_source! { loops:
     symbolic_bound(l, k) <-- exact(l, k);
     symbolic_bound(l, least.value) <--
         has_count(l), !exact(l, _), agg counts = all(it) in test_count(l, _, it),
-        if let Some(least) = Count::least(*l, counts.iter().copied().filter(|it| it.assumed.is_nothing()));
+        let sure = counts.iter().copied().filter(|it| it.assumed.is_nothing()), if let Some(least) = Count::least(*l, sure.clone()),
+        if fired!(l, "least_of_some_tests", [say::least(*l, sure)] => say::symbolic_bound(l, least.value));
 
     /// The header runs a multiple of this many times.
     relation trip_multiple(Loop<'a>, u128);
-    trip_multiple(l, loops::trip_multiple(*l, *k)) <-- exact(l, k);
+    trip_multiple(l, divisor) <--
+        exact(l, k), let divide = || loops::trip_multiple(*l, *k), let divisor = divide(),
+        if fired!(l, "divisor_of_count", [say::exact(*l, *k), say::given_on_entry(*l, [*k], divide)] => say::trip_multiple(l, divisor));
 
     /// The loop's counter once the loop has ended, at least as wide as an address.
     relation last_counter(Loop<'a>, Expr<'a>);
-    last_counter(l, l.known().resized(*k, Unsigned, k.width().max(64))) <-- exact(l, k);
+    last_counter(l, last) <--
+        exact(l, k), let widen = || l.known().resized(*k, Unsigned, k.width().max(64)), let last = widen(),
+        if fired!(l, "exit_value", [say::exact(*l, *k), say::given_on_entry(*l, [*k], widen)] => say::last_counter(l, last));
 }

@@ -8,6 +8,7 @@ mod equalities;
 mod inequalities;
 mod loops;
 mod premise;
+pub mod say;
 mod simulation;
 mod sweeps;
 mod wrapping;

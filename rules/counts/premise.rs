@@ -99,6 +99,10 @@ impl<'a> Race<'a> {
         self.known().range(self.goal).room(self.sign(), self.is_upward())
     }
 
+    pub fn has_room_for_a_step(self) -> bool {
+        self.known().range(self.speed()).umax.saturating_sub(1) <= self.room()
+    }
+
     /// The race with `<` for `<=`, after moving the start and the goal onward by these amounts.
     pub fn made_strict(self, start: i128, goal: i128) -> Self {
         let by = |amount: i128| if self.is_upward() { amount } else { -amount };
@@ -145,6 +149,16 @@ impl<'a> Race<'a> {
         self.speed()
             .constant()
             .is_some_and(|speed| self.known().divides_distance(speed, low, high, self.sign()))
+    }
+
+    /// ⌈gap / speed⌉ for the longest gap and the least speed in their ranges.
+    pub fn most_steps(self) -> u128 {
+        let (known, sign) = (self.known(), self.sign());
+        let (start, goal) = (known.range(self.runner.start), known.range(self.goal));
+        let (low, high) = if self.is_upward() { (start, goal) } else { (goal, start) };
+        let [low, high] = [low.least(sign), high.greatest(sign)].map(|end| Range::exactly(end, goal.width));
+        let gap = high.apply(sign.max_op(), &low).apply(Sub, &low);
+        gap.umax.div_ceil(known.range(self.speed()).umin.max(1))
     }
 
     /// ⌈gap / speed⌉, written so that nothing overflows.

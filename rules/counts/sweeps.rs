@@ -4,6 +4,14 @@
 
 use crate::rules::prelude::*;
 
+/// Whether `most` of the line's longest steps fit between its start and either end of the numbers of a sign.
+pub fn has_room<'a>(l: Loop<'a>, line: Line<'a>, sign: Sign, most: u128) -> bool {
+    let (start, step) = (l.known().range(line.start), l.known().range(line.step));
+    [(step.smax.max(0), true), (step.smin.min(0), false)].into_iter().all(|(step, is_upward)| {
+        step.unsigned_abs().checked_mul(most).is_some_and(|way| way <= start.room(sign, is_upward))
+    })
+}
+
 /// Whether a line with a constant step is still among the numbers of a sign in iteration `last`.
 pub fn ends_within<'a>(l: Loop<'a>, line: Line<'a>, sign: Sign, last: Expr<'a>) -> bool {
     let (known, width) = (l.known(), line.start.width());
@@ -26,9 +34,13 @@ ascent::ascent_source! { sweeps:
     relation swept(Value<'a>, Range);
 
     // p is in start + [0, most] * step
-    swept(p, start.swept(&l.known().range(line.step), *most)) <--
+    swept(p, range) <--
         bound(l, most), enters_with(l, p, x), if p.is_integer(), if let Some(line) = p.evolution().line(l.counter()),
-        let start = l.known().range(line.start).meet(&x.range()), agg entries = count() in enters_with(l, p, _), if entries == 1;
+        agg entries = count() in enters_with(l, p, _), if entries == 1,
+        let sweep = || l.known().range(line.start).meet(&x.range()).swept(&l.known().range(line.step), *most), let range = sweep(),
+        if fired!(l, "sweep", [
+            say::closed(p.wrapped(), Some(*l)), say::at_most(l, most), say::given_on_entry(*l, [line.start, line.step, x.atom()], sweep)
+        ] => say::lies_in(p, range));
 
     obstacle(t.of, atom) <--
         stated(t, c), for side in [c.left, c.right], for atom in side.atoms_varying_in(t.of.counter()),
@@ -51,26 +63,33 @@ ascent::ascent_source! { sweeps:
 
     // There is room for the longest sweep, either way.
     stays_within(l, line, sign) <--
-        reads_line(l, _, line, sign), bound(l, most), let (start, step) = (l.known().range(line.start), l.known().range(line.step)),
-        if [(step.smax.max(0), true), (step.smin.min(0), false)].into_iter().all(|(step, is_upward)| {
-            step.unsigned_abs().checked_mul(*most).is_some_and(|way| way <= start.room(*sign, is_upward))
-        });
+        reads_line(l, _, line, sign), bound(l, most), let fits = || sweeps::has_room(*l, *line, *sign, *most), if fits(),
+        if fired!(l, "room_for_sweep", [say::at_most(l, most), say::given_on_entry(*l, [line.start, line.step], fits)] => say::stays_within(l, line, sign));
 
     // A line that ends within the numbers never left them.
-    stays_within(l, line, sign) <-- reads_line(l, _, line, sign), symbolic_bound(l, last), if sweeps::ends_within(*l, *line, *sign, *last);
+    stays_within(l, line, sign) <--
+        reads_line(l, _, line, sign), symbolic_bound(l, last), let fits = || sweeps::ends_within(*l, *line, *sign, *last), if fits(),
+        if fired!(l, "ends_in_range", [say::bounded_by(*l, *last), say::given_on_entry(*l, [line.start, *last], fits)] => say::stays_within(l, line, sign));
 
     /// The atom equals the expression.
     relation solution(Atom<'a>, Expr<'a>);
 
     // ext {a,+,b} = {ext a,+,sext b}
-    solution(atom, Line { start: l.known().resized(line.start, *sign, width), step: l.known().resized(line.step, Signed, width) }.along(l.counter())) <--
-        stays_within(l, line, sign), reads_line(l, atom, line, sign), if matches!(atom.kind(), AtomKind::Extension(..)), let width = atom.width();
+    solution(atom, wide) <--
+        stays_within(l, line, sign), reads_line(l, atom, line, sign), if matches!(atom.kind(), AtomKind::Extension(..)), let width = atom.width(),
+        let widen = || Line { start: l.known().resized(line.start, *sign, width), step: l.known().resized(line.step, Signed, width) },
+        let wide = widen().along(l.counter()),
+        if fired!(l, "extension_of_line",
+            [say::stays_within(l, line, sign), say::given_on_entry(*l, [line.start, line.step], widen)] => say::solution(wide.lift(*atom), wide));
 
     // {a,+,d*b} / d = {a / d,+,b}, for a division that rounds down, or that has nothing to round
-    solution(atom, Line { start: line.start.apply(op, by), step: line.step.number((step / divisor) as u128) }.along(l.counter())) <--
+    solution(atom, quotient) <--
         stays_within(l, line, sign), reads_line(l, atom, line, sign), if let AtomKind::Operation(op, _, by) = atom.kind(),
         if let Some((step, amount)) = line.step.signed_constant().zip(by.signed_constant()), if amount > 0,
         if let Some(divisor) = if op == Ashr { (amount < 64).then(|| 1 << amount) } else { Some(amount) }, if step % divisor == 0,
-        let start = l.known().range(line.start),
-        if op != Sdiv || step > 0 && start.is_nonnegative() || start.apply(Srem, &l.known().range(by)).constant() == Some(0);
+        let start = || l.known().range(line.start),
+        let rounds_down = || op != Sdiv || step > 0 && start().is_nonnegative() || start().apply(Srem, &l.known().range(by)).constant() == Some(0),
+        if rounds_down(), let quotient = Line { start: line.start.apply(op, by), step: line.step.number((step / divisor) as u128) }.along(l.counter()),
+        if fired!(l, "division_of_line",
+            [say::stays_within(l, line, sign), say::given_on_entry(*l, [line.start], rounds_down)] => say::solution(quotient.lift(*atom), quotient));
 }

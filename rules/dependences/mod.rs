@@ -6,6 +6,7 @@ mod pairs;
 mod privates;
 mod question;
 mod reductions;
+pub mod say;
 mod subscript_tests;
 mod verdicts;
 

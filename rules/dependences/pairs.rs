@@ -129,7 +129,9 @@ ascent::ascent_source! { pairs:
         question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
         let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };
     doubt(q.of, q.source, q.sink, Undecided::NonAffine) <-- question(q), if !q.is_carried, !refutation(q, _, _), !remaining(q, _, _);
-    dependence(Dependence { of: *l, source: *a, sink: *b, distances: Err(why) }) <-- doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it);
+    dependence(d) <--
+        doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it), let d = Dependence { of: *l, source: *a, sink: *b, distances: Err(why) },
+        if fired!(l, "undecided_pair", [[*a, *b].map(say::address)] => say::undecided(d));
 
     /// What the loop's list of dependences rests on.
     relation rests_on(Loop<'a>, Provisos<'a>);

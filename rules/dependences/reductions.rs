@@ -21,10 +21,13 @@ ascent::ascent_source! { reductions:
 
     /// Each iteration can compute the phi from its own number.
     relation induction(Loop<'a>, Value<'a>, Provisos<'a>);
-    induction(l, p, Provisos::NONE) <-- carried(l, p), if p.is_scalar() && p.evolution().is_free_of_values_in(l.counter());
+    induction(l, p, Provisos::NONE) <--
+        carried(l, p), if p.is_scalar() && p.evolution().is_free_of_values_in(l.counter()),
+        if fired!(l, [say::closed(p.wrapped(), Some(*l))] => say::harmless(l));
     induction(l, p, provisos) <--
         carried(l, p), if p.is_scalar() && l.latches().len() == 1, phi_input(p, edge, next), if l.contains(edge.from), hoisting(l, h),
-        let (step, provisos) = h.apply(l.closed(next.form() - p.atom())), if !provisos.is_empty() && !step.varies_in(l.counter());
+        let (step, provisos) = h.apply(l.closed(next.form() - p.atom())), if !provisos.is_empty() && !step.varies_in(l.counter()),
+        if fired!(l, [say::instruction(p), say::provisos(provisos)] => say::harmless(l));
 
     /// A load and a later store of one cell in one block. With the counters of inner loops held still, the cell
     /// does not move.
@@ -55,7 +58,7 @@ ascent::ascent_source! { reductions:
     passes(l, acc, x, v, Some(*op)) <-- use_of(l, acc, x, v), picks(v, op, _), merges(v, x);
     passes(l, acc, x, v, None) <-- use_of(l, acc, x, v), merges(v, x), !picks(v, _, _);
     passes(l, acc, x, v, None) <-- use_of(l, acc, x, v), resizes(v, x), if v.width() >= acc.width();
-    link(l, acc, v) <-- passes(l, acc, _, v, _);
+    link(l, acc, v) <-- passes(l, acc, _, v, _), if fired!(l, [say::instruction(v)] => say::links(l, acc));
 
     /// The store keeps the accumulator in memory: the cell that it was loaded from, or a copy of the register.
     relation deposit(Loop<'a>, Value<'a>, Access<'a>);

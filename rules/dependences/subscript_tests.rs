@@ -49,12 +49,18 @@ ascent::ascent_source! { subscript_tests:
     proof(q, (false, !m.is_flat, *test, m.provisos)) <-- refuted(q, m, test), !is_conditional(q, m);
 
     relation refutation(Question<'a>, SubscriptTest, Provisos<'a>);
-    refutation(q, best.2, best.3) <-- question(q), agg best = min(it) in proof(q, it);
+    refutation(q, best.2, best.3) <--
+        question(q), agg best = min(it) in proof(q, it), let needs_bounds = best.2 == SubscriptTest::Bounds,
+        if fired!(q.of, best.2, [say::model(*q, !best.1), needs_bounds.then(|| say::space(*q)).unwrap_or_default()] => say::refuted(q)),
+        if fired!(q.of, [q.is_carried.then(|| say::refuted(q))] => say::refutations(q.of));
 
     /// Subscripts tell the distances better than a flat offset does.
     relation estimate(Question<'a>, (bool, &'a [Interval], Provisos<'a>));
     estimate(q, (m.is_flat, *distances, m.provisos)) <-- solved(q, m, found), if let Some(distances) = found;
 
     relation remaining(Question<'a>, &'a [Interval], Provisos<'a>);
-    remaining(q, best.1, best.2) <-- question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it);
+    remaining(q, best.1, best.2) <--
+        question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it),
+        if fired!(q.of, "possible_distances", [say::model(*q, best.0), say::space(*q)]
+            => say::decided(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(best.1) }));
 }

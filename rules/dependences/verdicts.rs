@@ -62,7 +62,10 @@ ascent::ascent_source! { loop_verdicts:
 
     /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
     relation privatised(Dependence<'a>);
-    privatised(d), assumes(l, Proviso::Private(f.root)) <-- carries(l, d), touch(l, f, d.source), private(l, f);
+    privatised(d), assumes(l, Proviso::Private(f.root)) <--
+        carries(l, d), touch(l, f, d.source), private(l, f),
+        if fired!(l, "private_object", [say::instruction(f.root)] => say::private(l, f.root)),
+        if fired!(l, [say::private(l, f.root)] => say::harmless(l));
     relation excused(Dependence<'a>);
     excused(d) <-- privatised(d);
     excused(d) <-- carries(l, d), reduces(l, d.source, cell), reduces(l, d.sink, cell);

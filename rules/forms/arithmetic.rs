@@ -23,16 +23,24 @@ pub fn plain_op(v: Value<'_>, op: BinaryOp) -> BinaryOp {
     if v.holds(Disjoint) { Add } else { op }
 }
 
+/// The flag that lets an extension through the operation, if it needs one.
+pub fn licence(v: Value<'_>, view: View) -> Option<Claim<'_>> {
+    let Wide(sign, _) = view else { return None };
+    [sign.no_wrap_flag(), Disjoint, Nusw].into_iter().find_map(|flag| say::holds(v, flag))
+}
+
 ascent::ascent_source! { arithmetic:
     // Each use of undef may see another value, so not even undef - undef is known.
     settled(v) <--
         due(v), binary(v, written, x, y), let (op, a) = (arithmetic::plain_op(*v, *written), x.form()), if !a.is_nameless(),
-        if arithmetic::is_arithmetic(op, *x, *y) || v.is_steady(a) && v.is_steady(y.form()), if v.wrapped().equals(a.apply(op, y.form()));
+        if arithmetic::is_arithmetic(op, *x, *y) || v.is_steady(a) && v.is_steady(y.form()), if v.wrapped().equals(a.apply(op, y.form())),
+        if fired!(v, "arithmetic", [say::operand_forms(*v, Wrapped), say::holds(*v, Disjoint)] => say::written(v.wrapped()));
 
     // A comparison is worth a form only if that shows it to be invariant.
     settled(v) <--
         due(v), compare(v, predicate, x, y), if v.is_steady(x.form()) && v.is_steady(y.form()),
-        if v.wrapped().equals(x.form().compared(*predicate, y.form()));
+        if v.wrapped().equals(x.form().compared(*predicate, y.form())),
+        if fired!(v, "invariant_comparison", [say::operand_forms(*v, Wrapped)] => say::written(v.wrapped()));
 
     relation widening(Value<'a>, Sign, u8, BinaryOp, Value<'a>, Value<'a>);
     widening(v, sign, width, arithmetic::plain_op(*v, *op), x, y) <-- wanted(v, view), binary(v, op, x, y), if let Wide(sign, width) = view;
@@ -41,7 +49,9 @@ ascent::ascent_source! { arithmetic:
     relation distributes(Value<'a>, View, BinaryOp, Reading<'a>, Reading<'a>);
     wanted(x.value, x.view), wanted(y.value, y.view) <-- distributes(_, _, _, x, y);
     settled(v) <--
-        due(v), distributes(v, view, op, x, y), if !x.form().is_nameless(), if v.read(*view).equals(x.form().apply(*op, y.form()));
+        due(v), distributes(v, view, op, x, y), if !x.form().is_nameless(), if v.read(*view).equals(x.form().apply(*op, y.form())),
+        if fired!(v, "extension_distributes",
+            [say::instruction(v), arithmetic::licence(*v, *view), say::form(*x), say::form(*y)] => say::written(v.read(*view)));
 
     // The flag says that the true result fits, and a sum without carries always does. A shift's amount is a plain number.
     distributes(v, Wide(*sign, *width), op, x.widened(*sign, *width), y.widened(if *op == Shl { Unsigned } else { *sign }, *width)) <--

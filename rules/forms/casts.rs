@@ -24,7 +24,9 @@ ascent::ascent_source! { casts:
     /// The reading of the value is the other reading, cut to its width.
     relation converts(Value<'a>, View, Reading<'a>);
     wanted(x.value, x.view) <-- converts(_, _, x), if x.view != Wrapped;
-    settled(v) <-- due(v), converts(v, view, x), let t = v.read(*view), if t.equals(t.fit(x.form()));
+    settled(v) <--
+        due(v), converts(v, view, x), let t = v.read(*view), if t.equals(t.fit(x.form())),
+        if fired!(v, "cast", [say::instruction(v), arithmetic::licence(*v, *view), say::form(*x)] => say::written(t));
 
     converts(v, Wrapped, x.widened(*sign, v.width())) <-- resizes(v, sign, x);
 
@@ -39,5 +41,7 @@ ascent::ascent_source! { casts:
         if v.width() == x.width() || v.width() < x.width() && v.holds(sign.no_wrap_flag());
 
     // abs x = smax(x, -x)
-    settled(v) <-- due(v), unary(v, op, x), if *op == UnaryOp::Abs, if v.wrapped().equals(x.form().apply(Smax, -x.form()));
+    settled(v) <--
+        due(v), unary(v, op, x), if *op == UnaryOp::Abs, if v.wrapped().equals(x.form().apply(Smax, -x.form())),
+        if fired!(v, "absolute_value", [say::operand_forms(*v, Wrapped)] => say::written(v.wrapped()));
 }

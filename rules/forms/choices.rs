@@ -45,6 +45,12 @@ pub fn test_in<'a>(t: Reading<'a>, condition: Value<'a>) -> Option<Comparison<Re
     Some(test.map(|side| side.widened(test.predicate.sign().unwrap_or(Unsigned), t.width())))
 }
 
+/// The condition of a choice, and the forms that it is read with.
+pub fn condition<'a>(t: Reading<'a>, c: Value<'a>) -> Vec<Claim<'a>> {
+    let sides = test_in(t, c).map_or_else(|| vec![c.wrapped()], |test| vec![test.left, test.right]);
+    say::instruction(c).into_iter().chain(sides.into_iter().flat_map(say::form)).collect()
+}
+
 ascent::ascent_source! { form_choices:
     /// A reading of a phi or select whose form is needed.
     relation open(Value<'a>, View);
@@ -58,7 +64,8 @@ ascent::ascent_source! { form_choices:
     // phi(x, x, …) = x
     settled(p) <--
         due(p), open(p, view), if let Ok(x) = p.operands().map(|x| x.read(*view).form()).all_equal_value(),
-        if p.read(*view).equals(x);
+        if p.read(*view).equals(x),
+        if fired!(p, "equal_arms", [say::operand_forms(*p, *view)] => say::written(p.read(*view)));
 
     // A choice between different arms may be a minimum or a maximum. If it is invariant, it is y + c * (x - y).
     settled(v) <--
@@ -67,5 +74,7 @@ ascent::ascent_source! { form_choices:
         let test = choices::test_in(t, *c).map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(Reading::form)),
         let is_steady = v.innermost_loop().is_some() && [test.left, test.right, x, y].into_iter().all(|it| v.is_steady(it)),
         if let Some(form) = choices::as_extreme(test, x, y).or_else(|| is_steady.then(|| choices::blended(test, x, y))),
-        if t.equals(form);
+        if t.equals(form),
+        if fired!(v, if choices::as_extreme(test, x, y).is_some() { "minimum_or_maximum" } else { "invariant_choice" },
+            [say::operand_forms(*v, *view), choices::condition(t, *c)] => say::written(t));
 }

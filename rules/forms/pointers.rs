@@ -10,9 +10,17 @@ pub fn address<'a>(t: Reading<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {
     t.value.indices().fold(base.read(t.view).form().plus(offset), add)
 }
 
+/// What `address` has read.
+pub fn parts<'a>(t: Reading<'a>, base: Value<'a>) -> Vec<Claim<'a>> {
+    let indices = t.value.indices().flat_map(|(index, _)| say::form(index.widened(Signed, t.width())));
+    say::instruction(t.value).into_iter().chain(say::form(base.read(t.view))).chain(indices).collect()
+}
+
 ascent::ascent_source! { pointers:
     wanted(index, Wide(Signed, p.width())) <-- gep(p, _, _), for (index, _) in p.indices(), if index.width() < p.width();
-    settled(p) <-- due(p), gep(p, base, offset), if p.wrapped().equals(pointers::address(p.wrapped(), *base, *offset));
+    settled(p) <--
+        due(p), gep(p, base, offset), let t = p.wrapped(), if t.equals(pointers::address(t, *base, *offset)),
+        if fired!(p, "address_arithmetic", [pointers::parts(t, *base)] => say::written(t));
 
     /// With nusw, the unsigned base plus the signed offsets is the true address.
     relation true_address(Value<'a>, u8, /* base */ Value<'a>, i128);
@@ -21,5 +29,6 @@ ascent::ascent_source! { pointers:
         if p.has(Nusw) && p.indices().all(|(index, _)| index.width() <= p.width());
     wanted(index, Wide(Signed, *width)) <-- true_address(p, width, _, _), for (index, _) in p.indices();
     settled(p) <--
-        due(p), true_address(p, width, base, offset), let t = p.widened(Unsigned, *width), if t.equals(pointers::address(t, *base, *offset));
+        due(p), true_address(p, width, base, offset), let t = p.widened(Unsigned, *width), if t.equals(pointers::address(t, *base, *offset)),
+        if fired!(p, "true_address", [pointers::parts(t, *base), say::flag(p, Nusw)] => say::written(t));
 }

@@ -3,6 +3,8 @@
 //! The obstacles of an expression are taken away one at a time, each by the one remedy that it has.
 //! Terminates: a remedy puts in only invariants and the loop's counter.
 
+pub mod say;
+
 use super::prelude::*;
 
 /// The atom to be dealt with next: a value, or an extended phi, before the extensions around them.
@@ -39,7 +41,10 @@ ascent! {
     relation remedy(Loop<'a>, Atom<'a>, Expr<'a>, Assumed<'a>);
     hoping(l, wished, better, assumed.and(*more)) <--
         held_up(l, atom, wished, e, assumed), remedy(l, atom, replacement, more),
-        let better = e.with(*atom, *replacement), if better != *e;
+        let better = e.with(*atom, *replacement), if better != *e,
+        if fired!(l, "obstacle_removed",
+            [say::hoping(*l, *wished, *e, *assumed), say::hoping(*l, e.lift(*atom), *replacement, *more)]
+            => say::hoping(*l, *wished, better, assumed.and(*more)));
 
     /// No obstacle is left: all that varies is the counters of this loop and of inner ones.
     relation hoped(Loop<'a>, Expr<'a>, Expr<'a>, Assumed<'a>);
@@ -56,19 +61,26 @@ ascent! {
         access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, load.address);
 
     // A load from an invariant address is invariant, if nothing overwrites it.
-    remedy(l, atom, steady, assumed.with(Assumption::Unchanged(*l, load.instruction))) <--
+    remedy(l, atom, steady, assumed.with(unchanged)) <--
         reload(l, atom, load), hoped(l, load.address, address, assumed), if !address.varies_in(l.counter()),
-        let steady = address.algebra().atom(AtomKind::Steady(load.instruction.id, l.counter()), atom.width());
+        let steady = address.algebra().atom(AtomKind::Steady(load.instruction.id, l.counter()), atom.width()),
+        let unchanged = Assumption::Unchanged(*l, load.instruction),
+        if fired!(l, "steady_reload", [say::address(*load), say::hoping(*l, load.address, *address, *assumed), say::assumption(unchanged)]
+            => say::hoping(*l, steady.lift(*atom), steady, assumed.with(unchanged)));
 
     // p = start + Σ step, once the step is a recurrence
     wish(l, step) <-- held_up(l, atom, _, _, _), increment(l, atom, _, step);
     remedy(l, atom, *start + sum, assumed) <--
-        increment(l, atom, start, step), hoped(l, step, regular, assumed), if let Some(sum) = regular.summed_over(l.counter());
+        increment(l, atom, start, step), hoped(l, step, regular, assumed), if let Some(sum) = regular.summed_over(l.counter()),
+        if fired!(l, "sum_of_steps", [say::increment(*l, *atom), say::hoping(*l, *step, *regular, *assumed)]
+            => say::hoping(*l, sum.lift(*atom), *start + sum, *assumed));
 
     // ext {a,+,b} = {ext a,+,sext b}, if the line does not wrap
-    remedy(l, atom, wide.along(l.counter()), Assumed::NOTHING.with(Assumption::NoWrap(*l, x, sign))) <--
+    remedy(l, atom, wide, assumed) <--
         held_up(l, atom, _, _, _), if let AtomKind::Extension(sign, x) = atom.kind(),
         // A very narrow counter is a mask or a ring buffer's index, and is meant to wrap.
         if x.width() >= 8 || x.width() * 2 >= atom.width(), if let Some(line) = x.line(l.counter()),
-        let wide = Line { start: line.start.resized(sign, atom.width()), step: line.step.resized(Signed, atom.width()) };
+        let wide = Line { start: line.start.resized(sign, atom.width()), step: line.step.resized(Signed, atom.width()) }.along(l.counter()),
+        let no_wrap = Assumption::NoWrap(*l, x, sign), let assumed = Assumed::NOTHING.with(no_wrap),
+        if fired!(l, "extension_of_line", [say::assumption(no_wrap)] => say::hoping(*l, x.lift(*atom), wide, assumed));
 }

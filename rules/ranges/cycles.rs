@@ -36,6 +36,13 @@ pub fn closed_under(sources: Range, steps: &[Step<'_>]) -> Range {
     Range::full(sources.width)
 }
 
+/// What `closed_under` has read.
+pub fn grounds<'a>(p: Value<'a>, sources: &[Value<'a>], steps: &[Step<'a>]) -> Vec<Claim<'a>> {
+    let of_sources = sources.iter().filter_map(|&x| say::range(x));
+    let of_steps = steps.iter().flat_map(|step| say::operand_ranges(step.result));
+    say::operand_ranges(p).into_iter().chain(of_sources).chain(of_steps).collect()
+}
+
 ascent::ascent_source! { cycles:
     /// The phi may take this value, or one that steps make of it.
     relation carries(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
@@ -61,5 +68,6 @@ ascent::ascent_source! { cycles:
     settled(p) <--
         due(p), followed(_, p), agg start = (transfer::arriving)(edge, x) in entry(p, edge, x),
         agg sources = all(it) in source(p, it), agg steps = all(it) in step(p, it),
-        if p.lies_in(cycles::closed_under(sources.iter().fold(start, |all, x| all.join(&x.range())), &steps));
+        let range = cycles::closed_under(sources.iter().fold(start, |all, x| all.join(&x.range())), &steps),
+        if fired!(p, "closed_under_steps", [cycles::grounds(*p, &sources, &steps)] => say::lies_in(p, range)), if p.lies_in(range);
 }

@@ -26,11 +26,13 @@ ascent::ascent_source! { transfer:
     relation settled(Value<'a>);
     due(v) <-- settled(x), waits_for(v, x);
 
-    settled(v) <-- due(v), binary(v, op, x, y), if v.lies_in(transfer::result(*v, *op, &x.range_at(*v), &y.range_at(*v)));
+    settled(v) <--
+        due(v), binary(v, op, x, y), let range = transfer::result(*v, *op, &x.range_at(*v), &y.range_at(*v)),
+        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
 
     settled(v) <--
         due(v), unary(v, op, x), let (a, width) = (x.range_at(*v), v.width()),
-        if v.lies_in(match op {
+        let range = match op {
             Zext if v.has(Nneg) => a.satisfying(Predicate::Sge, &Range::exactly(0, a.width)).resized(Unsigned, width),
             Sext => a.resized(Signed, width),
             // A flag on a truncation says that the operand fits.
@@ -39,17 +41,22 @@ ascent::ascent_source! { transfer:
             // Frozen poison is any number.
             UnaryOp::Freeze => if x.is(Attribute::Noundef) || x.constant().is_some() { a } else { Range::full(width) },
             _ => a.measured(*op, v.has(EdgeIsPoison)),
-        });
+        },
+        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
 
     settled(v) <--
         due(v), compare(v, predicate, x, y), let (a, b) = (x.range_at(*v), y.range_at(*v)),
-        if v.lies_in(Range::between(a.always(*predicate, &b).into(), (!a.always(predicate.given(false), &b)).into(), 1));
+        let range = Range::between(a.always(*predicate, &b).into(), (!a.always(predicate.given(false), &b)).into(), 1),
+        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
 
     // Each arm of a select is taken only with its own outcome of the condition.
     settled(v) <--
         due(v), select(v, c, x, y), let test = c.comparison(),
         let (a, b) = (x.narrowed_by(x.range_at(*v), test), y.narrowed_by(y.range_at(*v), test.map(Comparison::negated))),
-        if v.lies_in(match c.range().constant() { Some(0) => b, Some(_) => a, None => a.join(&b) });
+        let range = match c.range().constant() { Some(0) => b, Some(_) => a, None => a.join(&b) },
+        if fired!(v, "arm_ranges", [say::operand_ranges(*v), say::operand_ranges(*c), say::range(*c)] => say::lies_in(v, range)), if v.lies_in(range);
 
-    settled(p) <-- due(p), phi(p), agg inputs = (transfer::arriving)(edge, x) in phi_input(p, edge, x), if p.lies_in(inputs);
+    settled(p) <--
+        due(p), phi(p), agg range = (transfer::arriving)(edge, x) in phi_input(p, edge, x),
+        if fired!(p, "input_ranges", [say::operand_ranges(*p)] => say::lies_in(p, range)), if p.lies_in(range);
 }

@@ -28,7 +28,9 @@ ascent::ascent_source! { affinity:
     differences(a, l, all.get(1).copied(), all.len() <= 2 && all[1..].iter().all(|it| !it.varies_in(l.counter()))) <--
         movement(a, l, cause), if cause.is_none(), let all = a.address.coefficients(l.counter());
 
-    stride(a, l, first.unwrap_or(a.address.number(0))) <-- differences(a, l, first, is_affine), if *is_affine;
+    stride(a, l, step) <--
+        differences(a, l, first, is_affine), if *is_affine, let step = first.unwrap_or(a.address.number(0)),
+        if fired!(l, "coefficient_of_counter", [say::address(*a)] => say::stride(a, l, step));
     class(a, l, Class::Polynomial) <-- differences(a, l, _, is_affine), if !is_affine;
     class(a, l, match step.signed_constant() {
         Some(0) => Class::Invariant,
@@ -40,13 +42,19 @@ ascent::ascent_source! { affinity:
     examined(l, a.pointer) <-- movement(a, l, cause), if cause.is_some();
 
     relation address_fault(Access<'a>, Loop<'a>, Blame<'a>);
-    address_fault(a, l, cause.at(a.pointer)) <-- movement(a, l, found), if let Some(cause) = found, !blame(l, a.pointer, _);
-    address_fault(a, l, worst) <-- movement(a, l, cause), if cause.is_some(), blame(l, a.pointer, worst);
+    address_fault(a, l, cause.at(a.pointer)) <--
+        movement(a, l, found), if let Some(cause) = found, !blame(l, a.pointer, _),
+        if fired!(l, "no_formula", [say::address(*a)] => say::not_affine(a, l, cause.at(a.pointer)));
+    address_fault(a, l, worst) <--
+        movement(a, l, cause), if cause.is_some(), blame(l, a.pointer, worst),
+        if fired!(l, "operand_at_fault", [say::address(*a), say::blame(*l, a.pointer, *worst)] => say::not_affine(a, l, worst));
 
     /// Why the address is not affine in the loop.
     relation address_reason(Access<'a>, Loop<'a>, Blame<'a>);
     address_reason(a, l, worst) <-- movement(a, l, _), agg worst = min(it) in address_fault(a, l, it);
-    address_reason(a, l, Cause::Nonlinear.at(a.pointer)) <-- differences(a, l, _, is_affine), if !is_affine;
+    address_reason(a, l, blame) <--
+        differences(a, l, _, is_affine), if !is_affine, let blame = Cause::Nonlinear.at(a.pointer),
+        if fired!(l, "stride_changes", [say::address(*a)] => say::not_affine(a, l, blame));
 
     class(a, l, if is_loaded { Class::Indirect } else { Class::Irregular }) <--
         address_reason(a, l, reason), movement(a, l, cause), if cause.is_some(),

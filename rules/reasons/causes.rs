@@ -26,7 +26,7 @@ pub enum Cause {
     NotInteger,
     /// The value is not a sum or a product of counters.
     Nonlinear,
-    /// The value extends a narrow counter, which may wrap.
+    /// The value extends or tests a counter that may wrap.
     MayWrap,
     /// Some iterations skip the test.
     ConditionalExit,
@@ -83,16 +83,32 @@ ascent::ascent_source! { causes:
     // What has no suspect operand is to blame itself, and so is a header phi, which is its own operand.
     relation inherits(Loop<'a>, Value<'a>);
     inherits(l, v) <-- depends(l, v, x), suspect(l, x), !returns_with(_, v, _, _);
-    fault(l, v, cause) <-- suspect(l, v), !inherits(l, v), if let Some(cause) = causes::own_cause(*v, *l);
+    fault(l, v, cause) <--
+        suspect(l, v), !inherits(l, v), if let Some(cause) = causes::own_cause(*v, *l),
+        if fired!(l, "no_formula", [say::suspect(*v)] => say::fault(l, v, cause));
 
-    fault(l, v, Cause::NotInteger) <-- suspect(l, v), if !v.is_scalar();
-    fault(l, v, Cause::Limit) <-- suspect(l, v), if v.is_outgrown();
-    fault(l, v, Cause::Call) <-- suspect(l, v), call(v), !access(v, _);
-    fault(l, v, if is_steady { Cause::ReloadedValue } else { Cause::LoadedData }) <--
-        suspect(l, v), access(v, load), let is_steady = !load.address.varies_in(l.counter()) && !v.has(Volatile) && !v.has(Atomic);
-    fault(l, v, Cause::ConditionalStep) <-- suspect(l, v), if v.is_choice() && v.evolution() == v.atom();
-    fault(l, p, Cause::ConditionalStep) <-- suspect(l, p), returns_with(l, p, _, x), returns_with(l, p, _, y), if x != y;
-    fault(l, p, Cause::InnerLoop) <-- suspect(l, p), returns_with(inner, p, _, _), if inner != l;
+    fault(l, v, Cause::NotInteger) <--
+        suspect(l, v), if !v.is_scalar(),
+        if fired!(l, "no_formula", [say::instruction(v)] => say::fault(l, v, Cause::NotInteger));
+    fault(l, v, Cause::Limit) <--
+        suspect(l, v), if v.is_outgrown(),
+        if fired!(l, "formula_too_large", [say::instruction(v)] => say::fault(l, v, Cause::Limit));
+    fault(l, v, Cause::Call) <--
+        suspect(l, v), call(v), !access(v, _),
+        if fired!(l, "opaque_call", [say::instruction(v)] => say::fault(l, v, Cause::Call));
+    fault(l, v, cause) <--
+        suspect(l, v), access(v, load), let is_steady = !load.address.varies_in(l.counter()) && !v.has(Volatile) && !v.has(Atomic),
+        let cause = if is_steady { Cause::ReloadedValue } else { Cause::LoadedData },
+        if fired!(l, "load_in_loop", [say::address(*load)] => say::fault(l, v, cause));
+    fault(l, v, Cause::ConditionalStep) <--
+        suspect(l, v), if v.is_choice() && v.evolution() == v.atom(),
+        if fired!(l, "unequal_arms", [say::operand_forms(*v, Wrapped)] => say::fault(l, v, Cause::ConditionalStep));
+    fault(l, p, Cause::ConditionalStep) <--
+        suspect(l, p), returns_with(l, p, _, x), returns_with(l, p, _, y), if x != y,
+        if fired!(l, "unequal_back_edges", [say::instruction(p)] => say::fault(l, p, Cause::ConditionalStep));
+    fault(l, p, Cause::InnerLoop) <--
+        suspect(l, p), returns_with(inner, p, _, _), if inner != l,
+        if fired!(l, "phi_of_inner_loop", [say::instruction(p)] => say::fault(l, p, Cause::InnerLoop));
 
     /// The header phi's next value is made from this one, with no load between.
     relation comes_from(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
@@ -101,13 +117,15 @@ ascent::ascent_source! { causes:
 
     fault(l, v, Cause::LinkedStructure) <--
         comes_from(l, p, v), access(v, load), if let Some(phi) = p.atom().as_atom(),
-        if load.address.atoms_varying_in(l.counter()).contains(&phi);
+        if load.address.atoms_varying_in(l.counter()).contains(&phi),
+        if fired!(l, "load_feeds_its_address", [say::address(*load), say::instruction(p)] => say::fault(l, v, Cause::LinkedStructure));
 
     /// The gravest cause, and of the values that have it, the one fewest steps away.
     lattice nearest(Loop<'a>, Value<'a>, Dual<OrdLattice<(Cause, u32, Value<'a>)>>);
     nearest(l, v, Dual(OrdLattice((*cause, 0, *v)))) <-- fault(l, v, cause);
     nearest(l, v, Dual(OrdLattice((cause, steps + 1, culprit)))) <--
-        nearest(l, x, found), depends(l, v, x), let (cause, steps, culprit) = found.0.0;
+        nearest(l, x, found), depends(l, v, x), let (cause, steps, culprit) = found.0.0,
+        if fired!(l, "operand_at_fault", [say::instruction(v), say::blame(*l, *x, cause.at(culprit))] => say::tainted(l, v, cause.at(culprit)));
 
     relation blame(Loop<'a>, Value<'a>, Blame<'a>);
     blame(l, v, cause.at(culprit)) <-- nearest(l, v, found), let (cause, _, culprit) = found.0.0;

@@ -3,6 +3,7 @@
 mod affinity;
 mod causes;
 mod exits;
+pub mod say;
 
 pub use affinity::Class;
 pub use causes::{Blame, Cause};

@@ -42,18 +42,25 @@ ascent::ascent_source! { induction:
     relation recurrence(Reading<'a>, Expr<'a>);
 
     // p = start + Σ step, where the step is a polynomial in the counter
-    recurrence(t, *start + sum) <-- increment(l, t, start, step), if let Some(sum) = step.summed_over(l.counter());
+    recurrence(t, *start + sum) <--
+        increment(l, t, start, step), if let Some(sum) = step.summed_over(l.counter()),
+        if fired!(l, "sum_of_steps", [say::phi_inputs(*l, *t)] => say::solution(t.opaque(), *start + sum));
 
     // p(k) = next(k - 1), where that also gives the start
     recurrence(t, delayed) <--
-        carried(l, t, start, next), if let Some((delayed, first)) = next.delayed(l.counter()), if first == *start;
+        carried(l, t, start, next), if let Some((delayed, first)) = next.delayed(l.counter()), if first == *start,
+        if fired!(l, "trailing_phi", [say::phi_inputs(*l, *t)] => say::solution(t.opaque(), delayed));
 
     // p = ext {trunc start,+,step}, where next = ext (trunc p + step) and the start survives the same round trip
-    recurrence(t, (narrow_start + sum).resized(sign, t.width())) <--
+    recurrence(t, closed) <--
         carried(l, t, start, next), if t.view == Wrapped, if let Some(AtomKind::Extension(sign, narrow)) = next.kind(),
         let narrow_start = start.truncated(narrow.width()),
         if narrow_start.resized(sign, t.width()) == *start || l.known().range(*start).fits(sign, narrow.width()),
-        if let Some(sum) = (narrow - t.opaque().truncated(narrow.width())).summed_over(l.counter());
+        if let Some(sum) = (narrow - t.opaque().truncated(narrow.width())).summed_over(l.counter()),
+        let closed = (narrow_start + sum).resized(sign, t.width()),
+        if fired!(l, "recurrence_through_casts",
+            [say::phi_inputs(*l, *t), say::given_on_entry(*l, [*start], || l.known().range(*start).fits(sign, narrow.width()))]
+            => say::solution(t.opaque(), closed));
 
     relation solution(Atom<'a>, Expr<'a>);
     solution(atom, closed) <-- recurrence(t, closed), if !closed.is_too_large(), if let Some(atom) = t.opaque().as_atom();

@@ -48,8 +48,11 @@ ascent::ascent_source! { addresses:
         base(t, pointer, start), if !start.varies_in(t.scope.since()) && start.width() == t.access.address.width();
 
     relation footprint(Site<'a>, Footprint<'a>);
-    footprint(t, Footprint { base: *pointer, offset, length, provisos: t.scope.provisos(provisos, more.all()) }) <--
+    footprint(t, print) <--
         fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
         if let Some((offset, provisos)) = t.scope.read((found.0 - *start, found.1), None, &t.access.block.known()),
-        if let Some((length, more)) = addresses::length(*t, *h);
+        if let Some((length, more)) = addresses::length(*t, *h),
+        let print = Footprint { base: *pointer, offset, length, provisos: t.scope.provisos(provisos, more.all()) },
+        if fired!(pointer, "base_and_offset", [say::address(t.access), say::provisos(print.provisos)] => say::footprint(t, print)),
+        if fired!(pointer, [say::footprint(t, print)] => say::footprint_of(t));
 }

@@ -29,7 +29,8 @@ ascent::ascent_source! { bounds:
     relation extent(Scope<'a>, Loop<'a>, Provided<'a, Integer<'a>>);
     extent(s, l, found) <--
         nest(s, l), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
-        if let Some(found) = s.read(hoisted, Some(Unsigned), &l.known()), if s.is_affine(found.0, l.header());
+        if let Some(found) = s.read(hoisted, Some(Unsigned), &l.known()), if s.is_affine(found.0, l.header()),
+        if fired!(l, [say::loop_count(l, back_edges, assumed), say::provisos(found.1)] => say::extent(s, l));
 
     relation exiting(Loop<'a>, Block<'a>);
     exiting(l, edge.from) <-- exit(l, edge);
@@ -41,7 +42,8 @@ ascent::ascent_source! { bounds:
     relation stays(Scope<'a>, Loop<'a>, Block<'a>, Provided<'a, Condition<'a>>);
     stays(s, l, b, found) <--
         tested_at(s, l, b), if b.innermost_loop() == Some(*l) && l.always_runs(*b), branch(b, _, yes, no),
-        let inside = b.to(if l.contains(*yes) { *yes } else { *no }), taken(s, inside, found), if bounds::is_convex(found.0, *l);
+        let inside = b.to(if l.contains(*yes) { *yes } else { *no }), taken(s, inside, found), if bounds::is_convex(found.0, *l),
+        if fired!(l, [say::decision(s, b)] => say::extent(s, l));
 
     relation untamed(Scope<'a>, Loop<'a>, Block<'a>);
     untamed(s, l, b) <-- tested_at(s, l, b), !stays(s, l, b, _);
@@ -50,12 +52,16 @@ ascent::ascent_source! { bounds:
     relation starts(Scope<'a>, Loop<'a>, Provided<'a, Condition<'a>>);
 
     // k <= count
-    starts(s, l, (Condition::below(bounds::counter(*l), found.0.plus(1)), found.1)) <-- extent(s, l, found);
+    starts(s, l, (started, found.1)) <--
+        extent(s, l, found), let started = Condition::below(bounds::counter(*l), found.0.plus(1)),
+        if fired!(l, "affine_count", [say::extent(s, l)] => say::starts(s, l, started));
 
     // k = 0, or the tests passed in iterations 0 and k - 1, and so in all between
-    starts(s, l, (is_first.or(bounds::at(passes, *l, k.number(0)).and(bounds::at(passes, *l, k.plus(-1)))), provisos)) <--
+    starts(s, l, (started, provisos)) <--
         tested_at(s, l, _), !untamed(s, l, _), agg tests = all(it) in stays(s, l, _, it),
         let k = bounds::counter(*l), let is_first = Condition::Zero(k),
         let passes = tests.iter().fold(Condition::ALWAYS, |all, it| all.and(it.0)),
-        let provisos = s.provisos(Provisos::NONE, tests.iter().flat_map(|it| it.1.all()));
+        let provisos = s.provisos(Provisos::NONE, tests.iter().flat_map(|it| it.1.all())),
+        let started = is_first.or(bounds::at(passes, *l, k.number(0)).and(bounds::at(passes, *l, k.plus(-1)))),
+        if fired!(l, "affine_tests", [say::extent(s, l)] => say::starts(s, l, started));
 }

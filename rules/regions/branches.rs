@@ -63,13 +63,16 @@ ascent::ascent_source! { branches:
     /// The edge is taken exactly where the condition holds, once its block has run.
     relation taken(Scope<'a>, Edge<'a>, Provided<'a, Condition<'a>>);
     taken(s, b.to(*yes), found), taken(s, b.to(*no), (found.0.given(false), found.1)) <--
-        asked(s, b), branch(b, c, yes, no), if yes != no, means(s, b, c, found);
+        asked(s, b), branch(b, c, yes, no), if yes != no, means(s, b, c, found),
+        if fired!(c, "affine_condition", [say::condition(*c, *b), say::provisos(found.1)] => say::means(s, b, c, found.0)),
+        if fired!(c, [say::means(s, b, c, found.0)] => say::decision(s, b));
     taken(s, b.to(only), (Condition::ALWAYS, Provisos::NONE)) <-- asked(s, b), if let Ok(only) = b.successors().exactly_one();
 
     // A switch takes the edge of the case that its selector equals, and the default's if it equals no other edge's.
     relation selector(Scope<'a>, Block<'a>, Provided<'a, Integer<'a>>, u8, /* default */ Block<'a>);
     selector(s, b, found, x.width(), default) <--
-        asked(s, b), switch(b, x, default), if b.successors().len() > 1, hoisting(s, h), if let Some(found) = branches::number(*x, Signed, *b, *h);
+        asked(s, b), switch(b, x, default), if b.successors().len() > 1, hoisting(s, h), if let Some(found) = branches::number(*x, Signed, *b, *h),
+        if fired!(x, [say::instruction(b.terminator()), say::closed(x.wrapped(), b.innermost_loop())] => say::decision(s, b));
     relation case(Block<'a>, (u128, Block<'a>));
     case(b, (*bits, *to)) <-- selector(_, b, _, _, _), switch_case(b, bits, to);
     taken(s, b.to(to), (hit.given(to != *default), x.1)) <--

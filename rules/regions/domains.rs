@@ -41,24 +41,32 @@ ascent::ascent_source! { domains:
     relation domain(Scope<'a>, Node<'a>, Domain<'a>);
     domain(s, s.entry, Domain::exactly(Condition::ALWAYS)) <-- region(s);
     domain(s, Node::Block(l.header()), entered.and(Condition::NonNegative(bounds::counter(*l))).and(started.0)) <--
-        domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started);
-    domain(s, node, same) <-- domain(s, earlier, same), twin(node, earlier), holds(s, node);
+        domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started),
+        if fired!(l, [say::way_to(s, node), say::starts(s, l, started.0)] => say::way_to(s, Node::Block(l.header()))),
+        if fired!(l, [say::way_to(s, Node::Block(l.header()))] => say::parts(s));
+    domain(s, node, same) <--
+        domain(s, earlier, same), twin(node, earlier), holds(s, node),
+        if fired!(s.first, [say::way_to(s, earlier)] => say::way_to(s, node));
 
     /// The iterations in which the node is reached by its way of this number.
     relation arrives(Scope<'a>, Node<'a>, usize, Domain<'a>);
     relation leaves(Scope<'a>, /* from */ Node<'a>, Node<'a>, usize, Edge<'a>, Domain<'a>);
-    leaves(s, from, node, way, edge, before) <-- domain(s, from, before), step(node, from, way, edge), holds(s, node), !twin(node, _);
+    leaves(s, from, node, way, edge, before) <--
+        domain(s, from, before), step(node, from, way, edge), holds(s, node), !twin(node, _),
+        if fired!(s.first, [say::way_to(s, from)] => say::way_to(s, node));
 
     // A loop of a region ends, and all its exits meet.
     arrives(s, node, way, before) <-- leaves(s, from, node, way, _, before), if matches!(from, Node::Loop(_));
     arrives(s, node, way, Domain { condition: before.condition.without(*started), ..*before }.and(*stays)) <--
         leaves(s, from, node, way, _, before), if let Node::Block(b) = from, goes_on(s, b, started, stays);
     arrives(s, node, way, before.and(found.0)), relies_on(s, b, found.1) <--
-        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found);
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found),
+        if fired!(b, [say::decision(s, b)] => say::way_to(s, node));
 
     // A branch on data may go either way.
     arrives(s, node, way, Domain { is_exact: false, ..*before }) <--
-        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), !taken(s, edge, _);
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), !taken(s, edge, _),
+        if fired!(b, [say::instruction(b.terminator())] => say::way_to(s, node));
 
     /// The same by any way up to this one.
     relation gathered(Scope<'a>, Node<'a>, usize, Domain<'a>);

@@ -10,6 +10,7 @@ mod elements;
 mod hoisting;
 mod obstacles;
 mod provisos;
+pub mod say;
 mod shapes;
 mod true_addresses;
 

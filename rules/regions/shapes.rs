@@ -93,7 +93,9 @@ ascent::ascent_source! { shapes:
     /// The index moves by this much in some loop, of the scope (true) or around it.
     relation stride(Array<'a>, Integer<'a>, bool);
     stride(a, step, k.header >= a.scope.since().header) <--
-        flat(a, _, index, _), for k in index.counters(), let step = index.coefficient(k).magnitude(), if !step.varies_in(a.scope.since());
+        flat(a, t, index, _), for k in index.counters(), let step = index.coefficient(k).magnitude(), if !step.varies_in(a.scope.since()),
+        if fired!(a.base, "stride_of_index", [say::footprint_of(t)] => say::stride(a, step)),
+        if fired!(a.base, [say::stride(a, step)] => say::strides(a));
 
     relation spacing(Array<'a>, shapes::Source, Integer<'a>);
     spacing(a, shapes::Source::Strides, step) <-- stride(a, step, _);
@@ -126,7 +128,9 @@ ascent::ascent_source! { shapes:
 
     relation claim(Block<'a>, Proviso<'a>);
     relation in_bounds(Block<'a>, Proviso<'a>);
-    in_bounds(b, bound) <-- claim(b, bound), if bound.is_proved_in(*b);
+    in_bounds(b, bound) <--
+        claim(b, bound), if bound.is_proved_in(*b),
+        if fired!(b, "within_iteration_space", [say::premises(*b, bound.inequalities().into_iter().flatten())] => say::in_bounds(b, bound));
 
     relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
     doubt(a, sizes, if sizes.is_empty() { shapes::Doubt::Flat } else { shapes::Doubt::None }) <-- shape(a, sizes);
@@ -145,5 +149,10 @@ ascent::ascent_source! { shapes:
 
     relation subscripts(Site<'a>, Subscripts<'a>);
     subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..*found }) <--
-        array(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found);
+        array(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found),
+        if fired!(a.base, say::shape_rule(best.3), [say::strides(a), say::footprint_of(t)] => say::shape(a, found)),
+        if fired!(a.base, "split_index",
+            [say::footprint_of(t), say::shape(a, found), found.bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, found)),
+        if fired!(a.base, [say::subscripts(t, found)] => say::subscripts_of(t)),
+        if fired!(a.base, [say::subscripts(t, found)] => say::parts(t.scope));
 }

@@ -28,6 +28,11 @@ impl<'a> Test<'a> {
         self.of.function.closed(form, self.block.innermost_loop())
     }
 
+    /// The test's condition, or else the terminator.
+    pub fn maker(self) -> Value<'a> {
+        if let Tested::Condition(c, _) = self.subject { c } else { self.block.terminator() }
+    }
+
     /// Whether every iteration that is followed by another has passed the test.
     pub fn is_unavoidable(self) -> bool {
         self.of.always_runs(self.block)

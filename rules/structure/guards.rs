@@ -46,12 +46,14 @@ ascent::ascent_source! { guards:
 
     relation edge_guard(Edge<'a>, Comparison<Value<'a>>);
     edge_guard(edge, guard) <--
-        known_on(edge, c, truth, _), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y);
+        known_on(edge, c, truth, _), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y),
+        if fired!(c, "branch_taken", [say::instruction(c), say::instruction(edge.from.terminator())] => say::guard(edge, guard));
 
     relation guard(Block<'a>, Comparison<Value<'a>>);
     guard(edge.to, guard) <-- edge_guard(edge, guard), if edge.dominates_its_target();
     guard(b, guard) <--
-        known_in(b, c, truth), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y);
+        known_in(b, c, truth), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y),
+        if fired!(c, "llvm_assume", [say::instruction(c)] => say::block_guard(*b, guard));
 
     /// The operation is known not to break the flag once this edge is taken.
     relation safe_after(Value<'a>, Flag, Edge<'a>);
@@ -62,5 +64,7 @@ ascent::ascent_source! { guards:
 
     /// Every use of the value comes after its overflow check, so to all its users it is as if it had the flag.
     relation checked(Value<'a>, Flag);
-    checked(v, flag) <-- safe_after(v, flag, edge), !used_unchecked(v, flag, edge);
+    checked(v, flag) <--
+        safe_after(v, flag, edge), !used_unchecked(v, flag, edge),
+        if fired!(v, "checked_for_overflow", [say::instruction(v), say::instruction(edge.from.terminator())] => say::proved(v, flag));
 }

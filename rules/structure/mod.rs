@@ -6,6 +6,7 @@ mod declared;
 mod exits;
 mod guards;
 mod progress;
+mod say;
 
 pub use exits::{Test, Tested};
 pub use guards::MAX_CONDITION_DEPTH;

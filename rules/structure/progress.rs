@@ -22,7 +22,13 @@ ascent::ascent_source! { progress:
 
     /// Running forever in the loop is undefined.
     relation must_end(Loop<'a>);
-    must_end(l) <-- natural_loop(l), if l.function.has(Property::WillReturn);
-    must_end(l) <-- natural_loop(l), if l.function.has(Property::MustProgress), !may_interact(l);
-    must_end(l) <-- natural_loop(l), !has_unmarked_latch(l), !may_interact(l);
+    must_end(l) <--
+        natural_loop(l), if l.function.has(Property::WillReturn),
+        if fired!(l, "function_returns", [say::property(Property::WillReturn)] => say::must_end(l));
+    must_end(l) <--
+        natural_loop(l), if l.function.has(Property::MustProgress), !may_interact(l),
+        if fired!(l, "must_progress", [say::property(Property::MustProgress), say::no_interaction(l)] => say::must_end(l));
+    must_end(l) <--
+        natural_loop(l), !has_unmarked_latch(l), !may_interact(l),
+        if fired!(l, "must_progress", [say::marked_latches(l), say::no_interaction(l)] => say::must_end(l));
 }

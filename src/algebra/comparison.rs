@@ -66,7 +66,7 @@ impl Predicate {
 }
 
 /// The statement `left predicate right`, of values or of expressions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Comparison<T> {
     pub left: T,
     pub predicate: Predicate,

@@ -14,7 +14,7 @@ use crate::flow::Loop;
 const BASIC_EFFORT: usize = 100_000;
 const EFFORT_PER_VALUE: usize = 50;
 
-/// What holds of each value wherever it is not poison, and of each loop's counter. It only ever narrows.
+/// What holds of each value wherever it is not poison, and of each loop's counter. Rules only ever narrow it.
 pub struct AtomRanges {
     values: Vec<Cell<Range>>,
     most_back_edges: Vec<Cell<Option<u128>>>,
@@ -45,6 +45,24 @@ impl AtomRanges {
     pub fn narrow(&self, value: Value, range: &Range) -> bool {
         let narrowed = self.of(value).meet(range);
         self.values[value.index()].replace(narrowed) != narrowed
+    }
+
+    /// For asking what would follow from less. The caller puts the old range back.
+    pub fn replace(&self, value: Value, range: Range) -> Range {
+        self.values[value.index()].replace(range)
+    }
+
+    /// The same, for a loop's counter.
+    pub fn replace_limit(&self, of: Loop, most: Option<u128>) -> Option<u128> {
+        self.most_back_edges[of.index()].replace(most)
+    }
+
+    /// Runs proofs that do not count against the function's steps.
+    pub fn with_spare_effort<R>(&self, work: impl FnOnce() -> R) -> R {
+        let left = self.effort.replace(BASIC_EFFORT);
+        let result = work();
+        self.effort.set(left);
+        result
     }
 
     pub fn limit(&self, of: Loop, most: u128) {

@@ -52,7 +52,7 @@ impl<'r, 'a> Counting<'r, 'a> {
         function.finish(&rules.last_counter);
         rules.bound.iter().for_each(|(l, most)| ranges.limit(l.id, *most));
         let narrowed =
-            rules.swept.iter().filter(|(phi, range)| ranges.narrow(phi.id, range)).map(|row| row.0).collect();
+            rules.swept.iter().filter(|(phi, range)| phi.narrow(*range)).map(|row| row.0).collect();
         function.forget_knowledge();
 
         macro_rules! refresh {

@@ -4,16 +4,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::evolution::Evolution;
-use super::inputs::{self, lifted};
+use super::inputs;
 use super::stages::{Stage, Stopwatch};
 use super::survey::Objects;
 use super::{Analysis, Concurrency, Options, Subscripted, aliasing, pairs};
 use crate::algebra::Expr;
-use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
+use crate::model::{Access, Assumed, Assumption, Function, Loop, Value};
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::hopes::Hopes;
-use crate::rules::reasons::{Blame, Class, Reasons};
+use crate::rules::reasons::{Blame, Class};
 use crate::rules::regions::Obstacle;
 
 /// A loop with more accesses than this gets no proofs of reloads, and no list of overlapping arrays.
@@ -133,7 +133,7 @@ pub(super) fn gather<'a>(
         rules.run();
         function.set_guards(std::mem::take(&mut rules.guard), std::mem::take(&mut rules.edge_guard));
         rules.checked.iter().for_each(|&(value, flag)| value.prove(flag));
-        rules.declared.iter().for_each(|(value, range)| _ = function.ranges.narrow(value.id, range));
+        rules.declared.iter().for_each(|&(value, range)| _ = value.narrow(range));
         rules
     });
     let evolution = Evolution::run(function, &structure, stopwatch);
@@ -221,17 +221,8 @@ impl<'a> Analysis<'a> {
         structure: &crate::rules::structure::Structure<'a>,
         in_loops: &[(Value<'a>, Access<'a>)],
     ) {
-        let facts = self.function.facts;
-        let mut rules = Reasons::default();
+        let mut rules = inputs::reasons(self.function, structure);
         rules.access = in_loops.to_vec();
-        let is_pure_intrinsic = |call: Value<'a>, callee| {
-            self.function.text(callee).starts_with("@llvm.")
-                && rows_with(&facts.memory_effect, call.id, |row| row.0).is_empty()
-        };
-        let calls = lifted(self.function, &facts.call)
-            .filter(|&(call, callee)| call.innermost_loop().is_some() && !is_pure_intrinsic(call, callee));
-        rules.call = calls.map(|row| (row.0,)).collect();
-        rules.returns_with = structure.returns_with.clone();
         rules.countless = self.loops.iter().filter(|it| it.count.is_none()).map(|it| (it.of,)).collect();
         rules.uncounted = evolution.counting.results.uncounted.clone();
         rules.stated = evolution.counting.results.stated.clone();
@@ -244,6 +235,17 @@ impl<'a> Analysis<'a> {
             let (stride, reason) = (strides.get(&(access, of)).copied(), reasons.get(&(access, of)).copied());
             self.accesses[access.number as usize].movements.push(Movement { of, class, stride, reason });
         }
+    }
+
+    /// Why a value is no recurrence of its innermost loop.
+    pub fn obstacle(&self, value: Value<'a>) -> Option<Blame<'a>> {
+        let l = value.innermost_loop()?;
+        let mut rules = inputs::reasons(self.function, &self.structure);
+        let accesses = self.accesses.iter().map(|it| (it.access.instruction, it.access));
+        rules.access = accesses.filter(|row| l.defines(row.0)).collect();
+        rules.examined = vec![(l, value)];
+        rules.run();
+        rules.blame.iter().filter(|row| (row.0, row.1) == (l, value)).map(|row| row.2).min()
     }
 
     /// Finds the conditional answers, and returns the reloads that they may rest on.

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::turns::Turns;
 use crate::facts::{self, Flag};
-use crate::model::{Block, Edge, Function, Value};
+use crate::model::{Block, Edge, Function, Value, rows_with};
 use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
+use crate::rules::reasons::Reasons;
 use crate::rules::structure::Structure;
 
 /// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
@@ -182,5 +183,20 @@ pub(super) fn forms<'a>(
             rules.merge.push((phi,));
         }
     }
+    rules
+}
+
+/// The rules for reasons, still without accesses and tests to examine.
+pub(super) fn reasons<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> Reasons<'a> {
+    let facts = function.facts;
+    let is_pure_intrinsic = |call: Value<'a>, callee| {
+        function.text(callee).starts_with("@llvm.")
+            && rows_with(&facts.memory_effect, call.id, |row| row.0).is_empty()
+    };
+    let calls = lifted(function, &facts.call)
+        .filter(|&(call, callee)| call.innermost_loop().is_some() && !is_pure_intrinsic(call, callee));
+    let mut rules = Reasons::default();
+    rules.call = calls.map(|row| (row.0,)).collect();
+    rules.returns_with = structure.returns_with.clone();
     rules
 }

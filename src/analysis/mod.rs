@@ -60,8 +60,28 @@ pub fn analyze_timed<R>(
     stopwatch: &Stopwatch,
     consume: impl FnOnce(&Analysis<'_>) -> R,
 ) -> R {
+    run(facts, options, stopwatch, false, consume)
+}
+
+/// Like `analyze`, and keeps a journal of the rules that fire.
+pub(crate) fn analyze_with_journal<R>(
+    facts: &FunctionFacts,
+    options: Options,
+    consume: impl FnOnce(&Analysis<'_>) -> R,
+) -> R {
+    run(facts, options, &Stopwatch::default(), true, consume)
+}
+
+fn run<R>(
+    facts: &FunctionFacts,
+    options: Options,
+    stopwatch: &Stopwatch,
+    keeps_journal: bool,
+    consume: impl FnOnce(&Analysis<'_>) -> R,
+) -> R {
     let arena = Bump::with_capacity(facts.value.len() * 128);
     let algebra = Algebra::new(&arena, facts.value.len());
-    let function = Function::new(facts, &algebra);
+    let mut function = Function::new(facts, &algebra);
+    function.journal = keeps_journal.then(Default::default);
     consume(&findings::gather(&function, options, stopwatch))
 }

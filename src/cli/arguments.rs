@@ -14,7 +14,8 @@ Examples:
   loopfacts analyze -p build --format jsonl -o new.jsonl
   loopfacts diff old.jsonl new.jsonl
   loopfacts export kernel.ll -o kernel.facts
-  loopfacts alias kernel.ll --function scale kernel.c:7 kernel.c:8";
+  loopfacts alias kernel.ll --function scale kernel.c:7 kernel.c:8
+  loopfacts explain kernel.ll kernel.c:7";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES)]

@@ -1,12 +1,70 @@
 //! `loopfacts explain`.
 
-use loopfacts::driver::Diagnostic;
+use clap::{Args, ValueEnum};
+use loopfacts::driver::{self, Diagnostic, Filter, Program, Source};
+use loopfacts::explain::{self, Place};
+use loopfacts::report;
 
+use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::Console;
+use super::inputs::Compiling;
+use super::rules::Rules;
 
-#[derive(clap::Args)]
-pub struct Explain {}
+#[derive(Args)]
+pub struct Explain {
+    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
+    #[arg(value_parser = source())]
+    input: Source,
 
-pub fn run(_: &Explain, _: &Console) -> Result<(), Diagnostic> {
-    Err(Diagnostic::new("explain", "not available yet"))
+    /// file:line; or, with --function, a loop's header, a value, a variable or %block:index [default: every
+    /// loop and access]
+    place: Option<String>,
+
+    /// The function: its mangled or demangled name, or a pattern that only it matches
+    #[arg(short, long, value_name = "NAME", value_parser = filter())]
+    function: Option<Filter>,
+
+    /// The form of the explanation
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    #[command(flatten)]
+    assuming: Assuming,
+
+    #[command(flatten)]
+    lowering: Lowering,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Trees, for a person
+    Text,
+    /// One JSON object
+    Json,
+    /// A graph for Graphviz
+    Dot,
+}
+
+pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
+    let rules = arguments.rules.load(false, console)?;
+    let input = arguments.compiling.load_one(&arguments.input)?;
+    let program = Program::open(&input, arguments.lowering.options())?;
+    let place = arguments.place.as_deref().map_or(Place::Everywhere, Place::new);
+    let (format, stream) = match arguments.format {
+        Format::Text => (explain::Format::Text, report::Format::Text),
+        Format::Json => (explain::Format::Json, report::Format::Jsonl),
+        Format::Dot => (explain::Format::Dot, report::Format::Jsonl),
+    };
+    let (function, options) = (arguments.function.as_ref(), arguments.assuming.options());
+    console.print(
+        stream,
+        [driver::explain(&program, function, &place, options, &rules, format, console)?.as_str()],
+    );
+    Ok(())
 }

@@ -24,7 +24,7 @@ pub fn alias(
 }
 
 /// A whole name wins over the names that merely contain it.
-fn only_match(program: &Program, filter: &Filter) -> Result<usize, Diagnostic> {
+pub(super) fn only_match(program: &Program, filter: &Filter) -> Result<usize, Diagnostic> {
     let (named, others): (Vec<_>, Vec<_>) = program
         .select(Some(filter))
         .into_iter()

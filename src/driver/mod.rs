@@ -6,6 +6,7 @@ mod alias;
 mod analyze;
 mod bitcode;
 mod decode;
+mod explain;
 mod export;
 mod filter;
 mod input;
@@ -18,6 +19,7 @@ mod text_files;
 
 pub use alias::alias;
 pub use analyze::{Report, Request, analyze};
+pub use explain::explain;
 pub use export::export;
 pub use filter::Filter;
 pub use input::{Input, MAX_INPUT_BYTES, Source};

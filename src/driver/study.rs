@@ -110,6 +110,11 @@ impl<'a, 'p> Study<'a, 'p> {
         self.hooked.contains_key(&function)
     }
 
+    /// The function's facts as the hooks have rewritten them, if they have.
+    pub(super) fn hooked_facts(&self, function: usize) -> Option<&FunctionFacts> {
+        self.hooked.get(&function).map(|it| &it.facts)
+    }
+
     pub fn hooked_functions(&self) -> usize {
         self.hooked.len()
     }

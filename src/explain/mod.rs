@@ -1,1 +1,46 @@
-//! `loopfacts explain`.
+//! `loopfacts explain`: the derivations of the results at a place, from the journal of the rules that fired.
+
+mod definitions;
+mod derivation;
+mod dot;
+mod json;
+mod nests;
+mod places;
+mod results;
+mod sentences;
+mod text;
+
+use itertools::Itertools;
+
+pub(crate) use derivation::Derivations;
+pub use places::Place;
+
+use crate::analysis::{self, Options};
+use crate::facts::FunctionFacts;
+use crate::report::wording::Wording;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Dot,
+}
+
+/// The explanations of one function, or `None` if it has nothing at the place.
+pub(crate) fn of_function(facts: &FunctionFacts, options: Options, place: &Place) -> Option<Derivations> {
+    place.may_be_in(facts).then(|| {
+        analysis::analyze_with_journal(facts, options, |analysis| {
+            let wording = Wording::new(analysis);
+            let subjects = place.subjects(analysis, &wording);
+            (!subjects.is_empty()).then(|| Derivations::of(analysis, &wording, &subjects))
+        })
+    })?
+}
+
+pub(crate) fn render(functions: &[Derivations], format: Format) -> String {
+    match format {
+        Format::Text => functions.iter().map(text::render).join("\n"),
+        Format::Json => json::render(functions),
+        Format::Dot => dot::render(functions),
+    }
+}

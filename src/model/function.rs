@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::guards::Guards;
 use super::handles::{Block, Loop, Value};
 use super::instruction::Operands;
+use super::journal::Journal;
 use super::premises::Premises;
 use super::reading::View;
 use super::solutions::Solutions;
@@ -32,6 +33,8 @@ pub struct Function<'a> {
     pub flow: Flow,
     pub algebra: &'a Algebra<'a>,
     pub ranges: AtomRanges,
+    /// Only if the function is to be explained.
+    pub journal: Option<Journal<'a>>,
     pub(super) outlines: Vec<Outline>,
     pub(super) guards: OnceCell<Guards<'a>>,
     pub(super) wrapped_forms: Vec<Cell<Option<Expr<'a>>>>,
@@ -57,6 +60,7 @@ impl<'a> Function<'a> {
             facts,
             algebra,
             ranges: AtomRanges::new(outlines.iter().map(first_range), flow.loops.len()),
+            journal: None,
             guards: OnceCell::new(),
             wrapped_forms: vec![Cell::new(None); outlines.len()],
             wide_forms: RefCell::default(),

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::function::{Function, rows_with};
@@ -14,7 +15,7 @@ use crate::facts::Predicate;
 const NEAREST_AT_A_PLACE: usize = 24;
 const NEAREST_OF_A_VALUE: usize = 16;
 
-type Guard<'a> = Comparison<Value<'a>>;
+pub type Guard<'a> = Comparison<Value<'a>>;
 
 pub struct Guards<'a> {
     /// In the order of their blocks' times.
@@ -29,9 +30,38 @@ pub struct Guards<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place<'a> {
+pub(super) enum Place<'a> {
     Entry(Loop<'a>),
     Block(Block<'a>),
+}
+
+impl<'a> Place<'a> {
+    /// The edge into a loop that has only one.
+    pub fn sole_entry(self) -> Option<Edge<'a>> {
+        let Place::Entry(l) = self else { return None };
+        let entries = l.header().predecessors().filter(|&block| !l.contains(block));
+        entries.exactly_one().ok().map(|only| only.to(l.header()))
+    }
+
+    /// The nearest block that comes before the place, or is it.
+    pub fn block(self) -> Block<'a> {
+        match self {
+            Place::Block(block) => block,
+            Place::Entry(l) => l.header().immediate_dominator().unwrap_or(l.header()),
+        }
+    }
+
+    pub fn innermost_loop(self) -> Option<Loop<'a>> {
+        match self {
+            Place::Block(block) => block.innermost_loop(),
+            Place::Entry(l) => l.parent(),
+        }
+    }
+
+    /// Nearest first.
+    pub fn guards(self) -> Vec<Guard<'a>> {
+        self.sole_entry().map_or_else(|| self.block().guards().collect(), |edge| edge.guards().collect())
+    }
 }
 
 impl<'a> Function<'a> {
@@ -69,23 +99,35 @@ impl<'a> Function<'a> {
     }
 
     fn knowledge(&'a self, place: Place<'a>) -> Rc<Knowledge<'a>> {
-        let gather = || {
-            let (guards, innermost): (Vec<Guard<'a>>, _) = match place {
-                Place::Block(block) => (block.guards().collect(), block.innermost_loop()),
-                Place::Entry(entered) => (entered.entry_guards(), entered.parent()),
-            };
-            let mut knowledge = Knowledge::new(&self.ranges);
-            for guard in guards.into_iter().rev() {
-                let comparison = guard.map(|side| self.closed(side.form(), innermost));
-                if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
-                    knowledge.learn_range(comparison.left, guard.left.range());
-                    knowledge.learn_range(comparison.right, guard.right.range());
-                    knowledge.learn(comparison);
-                }
-            }
-            Rc::new(knowledge)
-        };
+        let gather = || self.learned(place, &place.guards());
         Rc::clone(self.guards().knowledge.borrow_mut().entry(place).or_insert_with(gather))
+    }
+
+    fn learned(&'a self, place: Place<'a>, guards: &[Guard<'a>]) -> Rc<Knowledge<'a>> {
+        let (mut knowledge, innermost) = (Knowledge::new(&self.ranges), place.innermost_loop());
+        for guard in guards.iter().rev() {
+            let comparison = guard.map(|side| self.closed(side.form(), innermost));
+            if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
+                knowledge.learn_range(comparison.left, guard.left.range());
+                knowledge.learn_range(comparison.right, guard.right.range());
+                knowledge.learn(comparison);
+            }
+        }
+        Rc::new(knowledge)
+    }
+
+    /// Does some work as if only these guards held at the place. It leaves no trace in the analysis.
+    pub(super) fn with_only<R>(
+        &'a self,
+        place: Place<'a>,
+        guards: &[Guard<'a>],
+        work: impl FnOnce() -> R,
+    ) -> R {
+        let supposed = FxHashMap::from_iter([(place, self.learned(place, guards))]);
+        let real = self.guards().knowledge.replace(supposed);
+        let result = self.ranges.with_spare_effort(work);
+        self.guards().knowledge.replace(real);
+        result
     }
 
     /// What holds everywhere.
@@ -100,9 +142,14 @@ impl<'a> Block<'a> {
         let guards = self.function.guards();
         let nearest = |block: Block<'a>| guards.nearest[block.id.index()];
         std::iter::successors(nearest(self), move |block| nearest(block.immediate_dominator()?))
-            .flat_map(|block| rows_with(&guards.of_blocks, block.time(), |(block, _)| block.time()))
-            .map(|&(_, guard)| guard)
+            .flat_map(Block::own_guards)
             .take(NEAREST_AT_A_PLACE)
+    }
+
+    /// The guards that start to hold in this block.
+    pub(super) fn own_guards(self) -> impl Iterator<Item = Guard<'a>> {
+        let rows = rows_with(&self.function.guards().of_blocks, self.time(), |(block, _)| block.time());
+        rows.iter().map(|&(_, guard)| guard)
     }
 
     /// What holds of closed forms in the block.
@@ -136,15 +183,6 @@ impl<'a> Edge<'a> {
 }
 
 impl<'a> Loop<'a> {
-    fn entry_guards(self) -> Vec<Guard<'a>> {
-        let header = self.header();
-        let entries: Vec<Block<'a>> = header.predecessors().filter(|&block| !self.contains(block)).collect();
-        match entries[..] {
-            [only] => only.to(header).guards().collect(),
-            _ => header.immediate_dominator().into_iter().flat_map(Block::guards).collect(),
-        }
-    }
-
     /// What holds of closed forms whenever the loop is entered.
     pub fn known(self) -> Rc<Knowledge<'a>> {
         self.function.knowledge(Place::Entry(self))
@@ -161,11 +199,15 @@ impl<'a> Value<'a> {
     pub fn narrowed_in(self, range: Range, block: Option<Block<'a>>) -> Range {
         let guards = self.function.guards();
         let Some(block) = block.filter(|_| guards.is_guarded[self.id.index()]) else { return range };
-        let own = rows_with(&guards.of_values, self, |(_, guard)| guard.left);
+        self.narrowed_by(range, self.guards_in(block))
+    }
+
+    /// The nearest guards that hold in a block and have this value on their left.
+    pub(super) fn guards_in(self, block: Block<'a>) -> impl Iterator<Item = Guard<'a>> {
+        let own = rows_with(&self.function.guards().of_values, self, |(_, guard)| guard.left);
         let earlier = &own[..own.partition_point(|(guarded, _)| guarded.time() <= block.time())];
         let nearest = &earlier[earlier.len().saturating_sub(NEAREST_OF_A_VALUE)..];
-        let holding = nearest.iter().filter(|(guarded, _)| guarded.dominates(block));
-        self.narrowed_by(range, holding.map(|&(_, guard)| guard))
+        nearest.iter().filter(move |(guarded, _)| guarded.dominates(block)).map(|&(_, guard)| guard)
     }
 
     /// A range of this value, narrowed by the guards that hold as an edge is taken.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::function::{Function, Outline};
+use super::journal::{fired, say};
 use crate::algebra::{AtomKind, Counter, Expr, Range, Sign, Time, bits};
 use crate::facts::{self, Attribute, Flag, Width};
 use crate::flow;
@@ -127,8 +128,15 @@ impl<'a> Value<'a> {
     /// Records that the value is in the range wherever it is not poison. Always true, so that a rule can
     /// say it as a condition.
     pub fn lies_in(self, range: Range) -> bool {
-        self.function.ranges.narrow(self.id, &range);
+        self.narrow(range);
         true
+    }
+
+    /// The same, and says whether it was news.
+    pub fn narrow(self, range: Range) -> bool {
+        let before = self.function.journal.as_ref().and_then(|_| say::range(self));
+        self.function.ranges.narrow(self.id, &range)
+            && fired!(self, "both_ranges", [before, say::lies_in(self, range)] => say::range(self))
     }
 
     /// The signs in which the instruction's flags say that it does not wrap.

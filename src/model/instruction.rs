@@ -1,7 +1,7 @@
 //! Looks up what an instruction is, where a join would cost a whole relation for a few rows.
 
 use super::function::{Function, rows_with};
-use super::handles::{Block, Value};
+use super::handles::{Block, Edge, Value};
 use crate::algebra::{Comparison, Expr, Sign};
 use crate::facts::{self, BinaryOp, Flag, UnaryOp, Width};
 
@@ -70,6 +70,14 @@ impl<'a> Value<'a> {
 
     pub fn is_phi(self) -> bool {
         !rows!(self, phi_input).is_empty()
+    }
+
+    /// What a phi takes along each edge from reachable code.
+    pub fn inputs(self) -> impl Iterator<Item = (Edge<'a>, Value<'a>)> {
+        rows!(self, phi_input).iter().filter_map(move |&(_, from, input)| {
+            let from = Some(self.function.block(from)).filter(|it| it.is_reachable())?;
+            Some((from.to(self.block()?), self.function.value(input)))
+        })
     }
 
     /// Whether this is a select, or a phi that joins paths within one iteration.

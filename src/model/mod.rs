@@ -7,6 +7,7 @@ mod guards;
 mod handles;
 pub mod index;
 mod instruction;
+pub mod journal;
 mod levels;
 mod premises;
 mod proviso;

@@ -43,6 +43,13 @@ impl<'a> Value<'a> {
     }
 }
 
+impl<'a> Loop<'a> {
+    /// The count or the bound that the premises of its blocks state.
+    pub fn stated_bound(self) -> Option<Expr<'a>> {
+        self.function.premises.bounds.borrow().get(&self).map(|it| it.most)
+    }
+}
+
 impl<'a> Block<'a> {
     /// Integers that are at least 0 whenever the block runs.
     pub fn premises(self) -> &'a [Integer<'a>] {

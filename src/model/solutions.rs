@@ -1,10 +1,14 @@
 //! Closed forms: what an open form becomes when solved phis and the counts of finished loops are put in.
 
+use std::cell::RefCell;
+
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::function::Function;
 use super::handles::{Loop, Value};
 use crate::algebra::{Atom, AtomKind, Expr, Memo};
+use crate::flow;
 
 pub(super) struct Solutions<'a> {
     of_atoms: FxHashMap<Atom<'a>, Expr<'a>>,
@@ -60,16 +64,51 @@ impl<'a> Function<'a> {
         if solutions.of_atoms.is_empty() {
             return expr;
         }
-        let replacement = |atom: Atom<'a>| match atom.kind() {
-            AtomKind::Binomial(counter, order) => {
-                let is_running = place.is_some_and(|place| self.flow.loops.encloses(counter.of, place.id));
-                solutions.last_counters[counter.of.index()]
-                    .filter(|_| !is_running)?
-                    .choose(order, atom.width())
-            }
-            _ => solutions.of_atoms.get(&atom).copied(),
-        };
+        let replacement = |atom| self.substitution(&solutions, atom, place)?.put_in_for(atom);
         expr.rewritten(&replacement, &solutions.memos[place.map_or(0, |place| place.id.index() + 1)])
+    }
+
+    /// All that `closed` puts in.
+    pub(super) fn substitutions(&self, expr: Expr<'a>, place: Option<Loop<'a>>) -> Vec<Substitution<'a>> {
+        let (solutions, made) = (self.solutions.borrow(), RefCell::new(Vec::new()));
+        let replacement = |atom| {
+            let substitution = self.substitution(&solutions, atom, place)?;
+            substitution.put_in_for(atom).inspect(|_| made.borrow_mut().push(substitution))
+        };
+        expr.rewritten(&replacement, &Memo::default());
+        made.into_inner().into_iter().unique().collect()
+    }
+
+    fn substitution(
+        &self,
+        solutions: &Solutions<'a>,
+        atom: Atom<'a>,
+        place: Option<Loop<'a>>,
+    ) -> Option<Substitution<'a>> {
+        match atom.kind() {
+            AtomKind::Binomial(counter, _) => {
+                let is_running = place.is_some_and(|place| self.flow.loops.encloses(counter.of, place.id));
+                let last = solutions.last_counters[counter.of.index()].filter(|_| !is_running)?;
+                Some(Substitution::Ended(counter.of, last))
+            }
+            _ => solutions.of_atoms.get(&atom).map(|&closed| Substitution::Solved(atom, closed)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Substitution<'a> {
+    Solved(Atom<'a>, Expr<'a>),
+    /// A loop has ended with this counter.
+    Ended(flow::Loop, Expr<'a>),
+}
+
+impl<'a> Substitution<'a> {
+    fn put_in_for(self, atom: Atom<'a>) -> Option<Expr<'a>> {
+        match (self, atom.kind()) {
+            (Self::Ended(_, last), AtomKind::Binomial(_, order)) => last.choose(order, atom.width()),
+            (Self::Ended(_, closed) | Self::Solved(_, closed), _) => Some(closed),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ mod notation;
 mod query;
 mod stated;
 mod table;
-mod text;
+pub(crate) mod text;
 pub(crate) mod wording;
 
 pub use demangle::demangle;

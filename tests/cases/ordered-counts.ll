@@ -66,11 +66,11 @@ done:
   ret void
 }
 
-; Without it, a large n is never reached.
+; Without it, the counter may step over a large n.
 define void @wrapping_step(i32 %n) {
   ;; count %loop = none
   ;; max %loop = none
-  ;; reason %loop = may_not_end %more
+  ;; reason %loop = may_wrap %more
   ;; hoped-count %loop = ((2 + (0 smax %n)) /u 3) if {0,+,3}<%loop> stays Signed
 entry:
   br label %loop

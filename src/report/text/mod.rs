@@ -1,13 +1,13 @@
 //! The text report: a function's loops as a tree, with the accesses in each.
 
-pub(super) mod accesses;
+pub mod accesses;
 mod concurrency;
-mod counts;
+pub mod counts;
 pub(super) mod overlaps;
 mod provisos;
 mod regions;
 mod repeats;
-pub(super) mod style;
+pub mod style;
 mod summary;
 
 use itertools::Itertools;

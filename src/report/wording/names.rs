@@ -40,7 +40,7 @@ pub(super) fn abridged(name: &str) -> String {
 }
 
 impl<'a> Wording<'a> {
-    pub(super) fn source_name(&self, value: Value<'a>) -> Option<&'a str> {
+    pub fn source_name(&self, value: Value<'a>) -> Option<&'a str> {
         let rows = rows_with(&self.function.facts.source_name, value.id, |row| row.0);
         rows.first().map(|row| self.function.text(row.1))
     }

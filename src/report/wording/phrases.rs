@@ -74,7 +74,7 @@ impl<'a> Wording<'a> {
             Cause::InnerLoop => "an inner loop that has no count",
             Cause::NotInteger => "a value that is not an integer",
             Cause::Nonlinear => "a value that is not linear",
-            Cause::MayWrap => "a narrow counter that may wrap",
+            Cause::MayWrap => "a counter that may wrap",
             Cause::ConditionalExit => "a test that some iterations skip",
             Cause::MayNotEnd => return format!("the loop may never end: {culprit}"),
         };

@@ -106,7 +106,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The innermost loop whose counter the integers name.
-    fn home(&self, numbers: &[Integer<'a>]) -> Option<Loop<'a>> {
+    pub fn home(&self, numbers: &[Integer<'a>]) -> Option<Loop<'a>> {
         let atoms = numbers.iter().flat_map(|it| it.as_plain_expr(64).atoms_within(|_| true));
         let loops = atoms.filter_map(|atom| match atom.kind() {
             crate::algebra::AtomKind::Binomial(counter, _) => Some(self.function.natural_loop(counter.of)),
