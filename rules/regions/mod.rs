@@ -21,8 +21,9 @@ pub use shapes::Subscripts;
 
 use super::aliases::{Family, Kind};
 use super::prelude::*;
+use crate::algebra::Time;
 use crate::model::{Hoisting, Node, Provided, Proviso, Provisos, Scope, Site};
-use crate::polyhedra::{Condition, Integer};
+use crate::polyhedra::{Condition, Integer, sizes_from};
 
 /// An access as `base + offset`, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

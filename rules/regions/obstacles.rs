@@ -56,7 +56,7 @@ ascent::ascent_source! { obstacles:
     flaw(s, Hindrance::NoExit.at(l.header().terminator(), None)) <-- nest(s, l), !exit(l, _);
 
     // Exits that meet at once are one way out. Of those that do not, all but the first are named.
-    relation exit_of(Loop<'a>, (crate::algebra::Time, Edge<'a>));
+    relation exit_of(Loop<'a>, (Time, Edge<'a>));
     exit_of(l, (edge.from.time(), *edge)) <-- exit(l, edge);
     relation side_exit(Loop<'a>, Block<'a>);
     side_exit(l, other.1.from) <--

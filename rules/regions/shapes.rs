@@ -111,7 +111,7 @@ ascent::ascent_source! { shapes:
 
     relation proposal(Array<'a>, &'a [Integer<'a>], shapes::Source);
     proposal(a, sizes, source) <--
-        source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = crate::polyhedra::sizes_from(&steps), if !sizes.is_empty();
+        source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = sizes_from(&steps), if !sizes.is_empty();
     proposal(a, &[][..], shapes::Source::Flat) <-- array(a);
 
     relation shape(Array<'a>, &'a [Integer<'a>]);

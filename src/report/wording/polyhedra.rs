@@ -95,6 +95,7 @@ impl<'a> Wording<'a> {
             ),
             _ => ("no iteration".to_owned(), "", String::new()),
         };
+        #[allow(clippy::result_large_err, reason = "`coalesce` takes back both clauses in an `Err`")]
         let chained = condition.conjuncts().map(clause).coalesce(|a, b| match (a.1, b.1) {
             (">=", "<" | "<=") if a.0 == b.0 => Ok((format!("{} <= {}", a.2, a.0), b.1, b.2)),
             ("<" | "<=", ">=") if a.0 == b.0 => Ok((format!("{} <= {}", b.2, b.0), a.1, a.2)),
