@@ -215,7 +215,8 @@ fn unreadable_inputs_get_their_cause() {
         .set_len(loopfacts::driver::MAX_INPUT_BYTES + 1)
         .unwrap();
     assert_has(&workspace.failure("analyze huge.ll"), "huge.ll: larger than the limit of 1 GiB");
-    assert_has(&workspace.failure("analyze ."), "not a fact directory");
+    fs::create_dir(workspace.path("empty")).unwrap();
+    assert_has(&workspace.failure("analyze empty"), "not a fact directory");
 }
 
 #[test]

@@ -31,6 +31,8 @@ debug = false
 debug-assertions = false
 overflow-checks = true
 strip = true
+panic = "abort"
+lto = "off"
 
 [workspace]
 "#

@@ -9,14 +9,14 @@ use loopfacts::driver::{
     self, Diagnostic, Filter, Input, Program, Relations, Repeats, Report, Request, Source,
 };
 use loopfacts::facts::directory::{self, Kind};
-use loopfacts::report::{self, BuiltIn, CSV_HEADER, Finding, Format, Results};
+use loopfacts::report::{self, BuiltIn, CSV_HEADER, Finding, Format, Page, Results, Sources};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::{Console, HEADING};
 use super::gates::Denied;
-use super::inputs::{Compiling, Job};
+use super::inputs::{Compiling, Job, Shard, path_of};
 use super::output::{Form, Output};
 use super::rules::Rules;
 
@@ -27,17 +27,23 @@ const UNITS_AHEAD: usize = 4;
 #[command(after_help = "\
 Examples:
   loopfacts analyze kernel.c -- -Iinclude -DN=64
+  loopfacts analyze -p build --format html -o report.html
   loopfacts analyze kernel.ll --function '^blur$' --format jsonl
   loopfacts analyze kernel.c -q --rules column-walks.ascent
   loopfacts analyze -p build --format sarif -o findings.sarif --deny uncounted-loop")]
 pub struct Analyze {
-    /// C, C++, Fortran or Rust files, LLVM IR (.ll or .bc), fact directories, or - for IR on standard input
+    /// C, C++, Fortran or Rust files, LLVM IR (.ll or .bc), fact directories, trees of IR and fact directories, or -
+    /// for IR on standard input
     #[arg(required_unless_present = "build", value_name = "INPUT", value_parser = source())]
     pub inputs: Vec<Source>,
 
     /// Take the files and flags from compile_commands.json in this directory; inputs then choose among them
     #[arg(short = 'p', value_name = "BUILD")]
     build: Option<PathBuf>,
+
+    /// Take only the Kth of N equal stretches of the inputs, from 1
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
 
     /// Only functions whose mangled or demangled name contains this text or regular expression
     #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
@@ -90,7 +96,8 @@ struct Run<'a> {
     names_inputs: bool,
     relations: Option<Relations>,
     repeats: Repeats,
-    /// For SARIF: each finding with its input, and each input's failure.
+    page: Page,
+    /// For SARIF: each finding with its input.
     findings: Vec<(String, Finding)>,
     failures: Vec<String>,
     reported_inputs: usize,
@@ -103,10 +110,8 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
         directory::check_destination(destination, Kind::Relations)?;
     }
     let jobs = arguments.compiling.jobs(&arguments.inputs, arguments.build.as_ref())?;
-    let paths = jobs
-        .iter()
-        .flatten()
-        .filter_map(|job| if let Source::Path(path) = &job.source { Some(&**path) } else { None });
+    let paths = jobs.iter().flatten().map(|job| path_of(&job.source));
+    let is_lone = matches!(&jobs[..], [Ok(job)] if arguments.build.is_some() || arguments.inputs == [job.source.clone()]);
     let output = Output::new(console, arguments.output.as_ref(), paths.chain(arguments.rules.paths()))?;
     let rules = &arguments.rules.load(arguments.profile, console)?;
     let mut run = Run {
@@ -115,17 +120,25 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
         output,
         rules,
         denied: Denied::new(&arguments.deny, rules)?,
-        names_inputs: jobs.len() > 1,
+        names_inputs: !is_lone || arguments.shard.is_some(),
         relations: arguments.relations.is_some().then(Relations::default),
         repeats: Repeats::default(),
+        page: Page::default(),
         findings: Vec::new(),
         failures: Vec::new(),
         reported_inputs: 0,
         reported_functions: 0,
         denied_findings: 0,
     };
-    run.report_all(&jobs);
+    let own = arguments.shard.map_or(&jobs[..], |shard| shard.of(&jobs));
+    console.start_inputs(own.len());
+    run.report_all(own);
+    console.finish_inputs();
     run.finish()
+}
+
+fn read_sources<'n>(files: impl Iterator<Item = &'n str>, input: &Source) -> Sources {
+    driver::read_sources(files, &[Path::new(""), input.directory()])
 }
 
 impl Run<'_> {
@@ -150,6 +163,7 @@ impl Run<'_> {
                     self.failures.push(error.to_string());
                     self.console.error(error);
                 }
+                self.console.advance_inputs();
             }
         }
     }
@@ -182,7 +196,14 @@ impl Run<'_> {
         let name = if self.names_inputs { job.source.to_string() } else { String::new() };
         let (options, format, built_in) =
             (arguments.assuming.options(), self.description(), &self.built_in());
-        let request = Request { options, format, input_name: &name, rules, built_in };
+        let request = Request {
+            options,
+            format,
+            input_name: &name,
+            rules,
+            built_in,
+            wants_sheets: arguments.format == Form::Html,
+        };
         let selected = program.select(arguments.function.as_ref());
         let repeats = job.unit.is_some().then_some(&mut self.repeats);
         let mut report =
@@ -191,6 +212,20 @@ impl Run<'_> {
         self.denied_findings += self.denied.apply(&mut report.results.findings);
         match arguments.format.streamed() {
             Some(format) => self.print(format, &job.source, &name, &report),
+            None if arguments.format == Form::Html => {
+                let of_findings =
+                    report.results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
+                let sources = read_sources(
+                    report.sheets.iter().flat_map(|it| it.files()).chain(of_findings),
+                    &job.source,
+                );
+                self.page.add(
+                    &job.source.to_string(),
+                    std::mem::take(&mut report.sheets),
+                    &report.results,
+                    &sources,
+                );
+            }
             None => {
                 self.findings.extend(report.results.findings.drain(..).map(|it| (job.source.to_string(), it)))
             }
@@ -216,7 +251,7 @@ impl Run<'_> {
             .iter()
             .filter(|_| format == Format::Text)
             .filter_map(|it| Some(&it.location()?.file[..]));
-        let sources = driver::read_sources(files, &[Path::new(""), source.directory()]);
+        let sources = read_sources(files, source);
         let results = report.results.render(format, name, &sources, self.rules.widest_output());
         let pieces = report.pieces.iter().chain([&results]).map(String::as_str).collect_vec();
         let heading = match format {
@@ -234,17 +269,29 @@ impl Run<'_> {
 
     fn finish(mut self) -> Result<(), Diagnostic> {
         let Self { arguments, console, .. } = self;
-        if let (Some(filter), 1.., 0) = (&arguments.function, self.reported_inputs, self.reported_functions) {
+        // Another shard may have the function.
+        if let (Some(filter), None, 1.., 0) =
+            (&arguments.function, arguments.shard, self.reported_inputs, self.reported_functions)
+        {
             console.error(format!("no function matches `{}`", filter.pattern()));
         }
         if self.denied_findings > 0 {
             console.note(&format!("findings that --deny forbids: {}", self.denied_findings));
             console.close_gate();
         }
-        if self.reported_inputs > 0 {
-            if arguments.format == Form::Sarif {
-                self.output.print(Format::Jsonl, [report::sarif(&self.findings, &self.failures).as_str()]);
-            }
+        if self.reported_inputs > 0 || self.failures.is_empty() {
+            let title = || {
+                arguments
+                    .build
+                    .as_ref()
+                    .map_or_else(|| arguments.inputs.iter().take(3).join(", "), |it| it.display().to_string())
+            };
+            let document = match arguments.format {
+                Form::Sarif => report::sarif(&self.findings, &self.failures),
+                Form::Html => self.page.render(&title(), &self.failures),
+                _ => String::new(),
+            };
+            self.output.print(Format::Jsonl, [document.as_str()]);
             self.output.finish()?;
         }
         match arguments.relations.as_ref().zip(self.relations) {

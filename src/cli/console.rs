@@ -19,6 +19,8 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub struct Console {
     /// Hides itself unless standard error is a terminal.
     progress: ProgressBar,
+    /// Whether the bar counts the inputs of the run, and not the work on one.
+    counts_inputs: AtomicBool,
     warned: Mutex<HashSet<String>>,
     has_failed: AtomicBool,
     is_gate_closed: AtomicBool,
@@ -30,6 +32,7 @@ impl Console {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%").expect("a valid template");
         Self {
             progress: ProgressBar::no_length().with_style(style),
+            counts_inputs: AtomicBool::new(false),
             warned: Mutex::default(),
             has_failed: AtomicBool::new(false),
             is_gate_closed: AtomicBool::new(false),
@@ -37,15 +40,44 @@ impl Console {
         }
     }
 
+    /// Shows one bar for all these inputs, until `finish_inputs`.
+    pub fn start_inputs(&self, count: usize) {
+        if count > 1 {
+            self.start(count as u64);
+            self.counts_inputs.store(true, Relaxed);
+        }
+    }
+
+    pub fn advance_inputs(&self) {
+        if self.counts_inputs.load(Relaxed) {
+            self.progress.inc(1);
+        }
+    }
+
+    pub fn finish_inputs(&self) {
+        self.counts_inputs.store(false, Relaxed);
+        self.finish();
+    }
+
+    /// The bar, unless it counts inputs.
+    fn work(&self) -> Option<&ProgressBar> {
+        (!self.counts_inputs.load(Relaxed)).then_some(&self.progress)
+    }
+
+    fn diagnose(&self, style: Style, label: &str, message: impl Display) {
+        // If standard error is gone too, the exit status is all that is left to tell.
+        let _ = self.progress.suspend(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}"));
+    }
+
     /// Prints to standard output. That its reader has gone is no error.
     pub fn print<'a>(&self, format: Format, pieces: impl IntoIterator<Item = &'a str>) {
         if self.is_output_closed() {
             return;
         }
-        let outcome = match format {
+        let outcome = self.progress.suspend(|| match format {
             Format::Text => write_all(anstream::stdout().lock(), pieces),
             Format::Jsonl | Format::Csv => write_all(io::stdout().lock(), pieces),
-        };
+        });
         if let Err(error) = outcome {
             self.is_output_closed.store(true, Relaxed);
             if error.kind() != ErrorKind::BrokenPipe {
@@ -56,17 +88,17 @@ impl Console {
 
     pub fn error(&self, message: impl Display) {
         self.has_failed.store(true, Relaxed);
-        diagnose(ERROR, "error", message);
+        self.diagnose(ERROR, "error", message);
     }
 
     pub fn note(&self, message: &str) {
-        diagnose(HEADING, "note", message);
+        self.diagnose(HEADING, "note", message);
     }
 
     /// An empty input is valid, but more often the sign of a compiler that failed earlier in a pipe.
     pub fn warn_if_empty(&self, source: &Source, program: &Program) {
         if program.function_count() == 0 {
-            diagnose(WARNING, "warning", Diagnostic::new(source, "no function is defined"));
+            self.diagnose(WARNING, "warning", Diagnostic::new(source, "no function is defined"));
         }
     }
 
@@ -94,22 +126,28 @@ impl Console {
 
 impl Observer for Console {
     fn start(&self, size: u64) {
-        self.progress.set_length(size);
-        self.progress.reset();
+        if let Some(bar) = self.work() {
+            bar.set_length(size);
+            bar.reset();
+        }
     }
 
     fn advance(&self, size: u64) {
-        self.progress.inc(size);
+        if let Some(bar) = self.work() {
+            bar.inc(size);
+        }
     }
 
     fn finish(&self) {
-        self.progress.finish_and_clear();
+        if let Some(bar) = self.work() {
+            bar.finish_and_clear();
+        }
     }
 
     /// Each unknown thing is reported once in a run, where it is first met.
     fn warn(&self, warning: Diagnostic) {
         if self.warned.lock().expect("no holder panics").insert(warning.text.clone()) {
-            diagnose(WARNING, "warning", warning);
+            self.diagnose(WARNING, "warning", warning);
         }
     }
 }
@@ -118,9 +156,4 @@ fn write_all<'a>(stream: impl Write, pieces: impl IntoIterator<Item = &'a str>) 
     let mut stream = BufWriter::with_capacity(1 << 16, stream);
     pieces.into_iter().try_for_each(|piece| stream.write_all(piece.as_bytes()))?;
     stream.flush()
-}
-
-fn diagnose(style: Style, label: &str, message: impl Display) {
-    // If standard error is gone too, the exit status is all that is left to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }

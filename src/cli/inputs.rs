@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::Args;
 use loopfacts::compile::{self, Unit};
-use loopfacts::driver::{Diagnostic, Input, Source};
+use loopfacts::driver::{self, Diagnostic, Input, Source};
 
 #[derive(Args)]
 #[command(next_help_heading = "Source code")]
@@ -30,43 +31,82 @@ pub struct Job {
     pub unit: Option<Unit>,
 }
 
+impl Job {
+    fn new(source: Source) -> Self {
+        Job { unit: source.unit(), source }
+    }
+}
+
+/// Each input that could not be found stands in its place as an error.
+pub type Jobs = Vec<Result<Job, Diagnostic>>;
+
 impl Compiling {
-    /// With a database, the inputs choose among its files.
-    pub fn jobs(
-        &self,
-        inputs: &[Source],
-        database: Option<&PathBuf>,
-    ) -> Result<Vec<Result<Job, Diagnostic>>, Diagnostic> {
+    /// A tree stands for its modules. With a database, the inputs choose among its files.
+    pub fn jobs(&self, inputs: &[Source], database: Option<&PathBuf>) -> Result<Jobs, Diagnostic> {
         let Some(database) = database else {
-            let jobs: Vec<_> = inputs.iter().map(job).collect();
-            if jobs.iter().all(|it| it.unit.is_none()) && (self.level.is_some() || !self.flags.is_empty()) {
-                return Err(Diagnostic::new(
-                    &inputs[0],
-                    "-O and the flags after `--` are for source code, and this is none",
-                ));
-            }
-            return Ok(jobs.into_iter().map(Ok).collect());
+            self.check_use(inputs)?;
+            let expanded = |source: &Source| match driver::modules_under(path_of(source)) {
+                Some(modules) => modules.into_iter().map(|it| it.map(Source::Path)).collect(),
+                None => vec![Ok(source.clone())],
+            };
+            return Ok(inputs.iter().flat_map(expanded).map(|source| source.map(Job::new)).collect());
         };
-        let only: Vec<_> =
-            inputs.iter().map(|it| if let Source::Path(path) = it { path } else { Path::new("-") }).collect();
+        let only: Vec<_> = inputs.iter().map(path_of).collect();
         let of_unit = |unit: Unit| Job { source: Source::Path(unit.file.clone()), unit: Some(unit) };
         Ok(compile::read_database(database, &only)?.into_iter().map(|unit| unit.map(of_unit)).collect())
     }
 
+    fn check_use(&self, inputs: &[Source]) -> Result<(), Diagnostic> {
+        if inputs.iter().all(|it| it.unit().is_none()) && (self.level.is_some() || !self.flags.is_empty()) {
+            return Err(Diagnostic::new(
+                &inputs[0],
+                "-O and the flags after `--` are for source code, and this is none",
+            ));
+        }
+        Ok(())
+    }
+
     pub fn load(&self, job: &Job) -> Result<Input, Diagnostic> {
         let Some(unit) = job.unit.clone() else { return Input::load(&job.source) };
-        Input::compile(
-            &Unit { flags: self.flags.clone(), level: self.level.clone(), ..unit },
-            !self.system_headers,
-        )
+        let unit = Unit { flags: self.flags.clone(), level: self.level.clone(), ..unit };
+        Input::compile(&unit, !self.system_headers)
     }
 
     /// The input of a command that takes only one.
     pub fn load_one(&self, source: &Source) -> Result<Input, Diagnostic> {
-        self.load(&self.jobs(std::slice::from_ref(source), None)?.remove(0)?)
+        self.check_use(std::slice::from_ref(source))?;
+        self.load(&Job::new(source.clone()))
     }
 }
 
-fn job(source: &Source) -> Job {
-    Job { source: source.clone(), unit: source.unit() }
+pub fn path_of(source: &Source) -> &Path {
+    if let Source::Path(path) = source { path } else { Path::new("-") }
+}
+
+/// One of several runs that share the inputs.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    /// From 1.
+    number: u32,
+    count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers =
+            text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let shard = numbers.map(|(number, count)| Shard { number, count });
+        shard.filter(|it| (1..=it.count).contains(&it.number)).ok_or("expected K/N, with K from 1 to N")
+    }
+}
+
+impl Shard {
+    /// A stretch of the list, so that the shards' reports in order are that of one run.
+    pub fn of<T>(self, all: &[T]) -> &[T] {
+        let end_of =
+            |number: u32| (all.len() as u64 * u64::from(number)).div_ceil(self.count.into()) as usize;
+        &all[end_of(self.number - 1)..end_of(self.number)]
+    }
 }

@@ -1,5 +1,7 @@
 //! Where the report of `analyze` goes, and in which form.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -18,6 +20,8 @@ pub enum Form {
     Csv,
     /// The findings, as SARIF 2.1.0
     Sarif,
+    /// One page with the source and its loops, which works offline
+    Html,
 }
 
 impl Form {
@@ -32,10 +36,16 @@ impl Form {
     }
 }
 
-/// Standard output, or a file that is written only when the report is whole.
+/// Standard output, or a file that appears only when the report is whole.
 pub struct Output<'a> {
     console: &'a Console,
-    file: Option<(&'a Path, String)>,
+    draft: Option<Draft<'a>>,
+}
+
+struct Draft<'a> {
+    path: &'a Path,
+    /// It has no name, so an interrupted run leaves nothing behind. After a failure, this is the error.
+    file: io::Result<BufWriter<File>>,
 }
 
 impl<'a> Output<'a> {
@@ -45,36 +55,64 @@ impl<'a> Output<'a> {
         path: Option<&'a PathBuf>,
         mut inputs: impl Iterator<Item = &'i Path>,
     ) -> Result<Self, Diagnostic> {
-        let path = path.filter(|it| *it != Path::new("-"));
-        if let Some(path) = path {
-            let refusal = |cause| Err(Diagnostic::new(path.display(), cause));
-            if path.is_dir() {
-                return refusal("this is a directory, and -o needs a file");
-            } else if !path.with_file_name(".").is_dir() {
-                return refusal("its directory does not exist");
-            } else if path
-                .canonicalize()
-                .is_ok_and(|own| inputs.any(|it| it.canonicalize().is_ok_and(|it| it == own)))
-            {
-                return refusal("this is an input, and would be overwritten");
-            }
+        let Some(path) = path.filter(|it| *it != Path::new("-")) else {
+            return Ok(Self { console, draft: None });
+        };
+        let refusal = |cause: &str| Diagnostic::new(path.display(), cause);
+        if path.is_dir() {
+            return Err(refusal("this is a directory, and -o needs a file"));
+        } else if !path.with_file_name(".").is_dir() {
+            return Err(refusal("its directory does not exist"));
+        } else if path
+            .canonicalize()
+            .is_ok_and(|own| inputs.any(|it| it.canonicalize().is_ok_and(|it| it == own)))
+        {
+            return Err(refusal("this is an input, and would be overwritten"));
         }
-        Ok(Self { console, file: path.map(|path| (path.as_path(), String::new())) })
+        let file = if is_device(path) {
+            tempfile::tempfile()
+        } else {
+            tempfile::tempfile_in(path.with_file_name("."))
+        };
+        let file = BufWriter::with_capacity(1 << 16, file.map_err(|error| refusal(&error.to_string()))?);
+        Ok(Self { console, draft: Some(Draft { path, file: Ok(file) }) })
     }
 
     pub fn print<'p>(&mut self, format: Format, pieces: impl IntoIterator<Item = &'p str>) {
-        match &mut self.file {
-            Some((_, text)) if format == Format::Text => {
-                text.extend(pieces.into_iter().flat_map(anstream::adapter::strip_str))
+        let Some(draft) = &mut self.draft else { return self.console.print(format, pieces) };
+        let Ok(file) = &mut draft.file else { return };
+        let mut write = |piece: &str| file.write_all(piece.as_bytes());
+        let outcome = match format {
+            Format::Text => {
+                pieces.into_iter().flat_map(anstream::adapter::strip_str).try_for_each(&mut write)
             }
-            Some((_, text)) => text.extend(pieces),
-            None => self.console.print(format, pieces),
+            _ => pieces.into_iter().try_for_each(&mut write),
+        };
+        if let Err(error) = outcome {
+            draft.file = Err(error);
         }
     }
 
     pub fn finish(self) -> Result<(), Diagnostic> {
-        self.file.map_or(Ok(()), |(path, text)| {
-            std::fs::write(path, text).map_err(|error| Diagnostic::new(path.display(), error))
-        })
+        let Some(Draft { path, file }) = self.draft else { return Ok(()) };
+        file.and_then(|file| publish(file.into_inner()?, path))
+            .map_err(|error| Diagnostic::new(path.display(), error))
     }
+}
+
+/// Such as `/dev/null` or a pipe, which must not be replaced.
+fn is_device(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
+fn publish(mut draft: File, path: &Path) -> io::Result<()> {
+    draft.rewind()?;
+    if is_device(path) {
+        return io::copy(&mut draft, &mut File::create(path)?).map(drop);
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut named =
+        tempfile::Builder::new().make_in(target.with_file_name("."), |name| File::create_new(name))?;
+    io::copy(&mut draft, named.as_file_mut())?;
+    Ok(named.persist(target).map(drop)?)
 }

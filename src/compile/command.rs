@@ -71,7 +71,13 @@ impl Unit {
             }
             Language::C | Language::Cpp => {
                 command.args(["-g", "-S", "-emit-llvm", &format!("-O{level}"), "-w", "-Qunused-arguments"]);
-                command.args(["-fno-discard-value-names", "-fdebug-compilation-dir=."]);
+                // Inlining makes the IR's names long, and clang would leave out the members of library types.
+                command.arg(if self.language == Language::C {
+                    "-fno-discard-value-names"
+                } else {
+                    "-fstandalone-debug"
+                });
+                command.arg("-fdebug-compilation-dir=.");
                 command.args(["-x", if self.language == Language::C { "c" } else { "c++" }]);
                 command.arg(format!("-fdebug-prefix-map={}=", std::env::current_dir()?.join("").display()));
             }

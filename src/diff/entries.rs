@@ -44,7 +44,7 @@ pub struct Loop {
     pub conditional: Option<Conditional>,
     pub reason: Option<Reason>,
     pub affine_region: Option<bool>,
-    pub independent: Option<bool>,
+    pub verdict: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -8,20 +8,17 @@ pub struct Grade {
     pub words: String,
 }
 
-/// Its count, its region and its dependences.
+/// Its count, its region and its verdict.
 pub fn of_loop(l: &Loop) -> [Grade; 3] {
-    let either = |truth: bool, [yes, no]: [&str; 2]| Grade {
-        rank: truth.into(),
-        words: if truth { yes } else { no }.into(),
+    let grade = |(rank, words): (u8, &str)| Grade { rank, words: words.to_owned() };
+    let region =
+        if l.affine_region == Some(true) { (1, "in an affine region") } else { (0, "in no affine region") };
+    let verdict = match l.verdict.as_deref() {
+        Some("parallel" | "reduction") => (2, "parallel"),
+        Some("vectorisable") => (1, "vectorisable"),
+        _ => (0, "not parallel"),
     };
-    [
-        count(l),
-        either(l.affine_region == Some(true), ["in an affine region", "in no affine region"]),
-        either(
-            l.independent == Some(true),
-            ["independent iterations", "iterations that may depend on each other"],
-        ),
-    ]
+    [count(l), grade(region), grade(verdict)]
 }
 
 fn count(l: &Loop) -> Grade {

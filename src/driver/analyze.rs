@@ -2,10 +2,10 @@
 
 use super::study::Evidence;
 use super::{Diagnostic, Observer, Program, Relations, Repeats, Study, Subject};
-use crate::analysis;
 use crate::analyst::{RuleSet, Stage};
 use crate::facts::directory::Shard;
-use crate::report::{self, BuiltIn, Finding, Format, Results, Summary};
+use crate::report::{self, BuiltIn, Finding, Format, Results, Sheet, Summary};
+use crate::{analysis, explain};
 
 /// A text report on more loops or more functions than this starts with a summary.
 const SUMMARY_THRESHOLD: usize = 20;
@@ -21,12 +21,15 @@ pub struct Request<'a> {
     pub rules: &'a RuleSet,
     /// The built-in findings to look for.
     pub built_in: &'a [BuiltIn],
+    /// Whether to describe the loops for the HTML report.
+    pub wants_sheets: bool,
 }
 
 /// The report on one input.
 pub struct Report {
     /// The description of the functions, to be printed in order.
     pub pieces: Vec<String>,
+    pub sheets: Vec<Sheet>,
     pub results: Results,
     pub profile: String,
 }
@@ -39,6 +42,7 @@ struct Analyzed {
     summary: Summary,
     loop_count: usize,
     findings: Vec<Finding>,
+    sheet: Option<Sheet>,
     shard: Option<Shard>,
     evidence: Option<Evidence>,
 }
@@ -58,9 +62,15 @@ pub fn analyze(
     let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
     let task = |subject: &Subject<'_, '_>| {
         let analysis = subject.analysis;
-        let rows = || {
-            let statements = study.without_hooks(subject, |_, statements| statements).unwrap_or_default();
-            Relations::shard(subject.facts, analysis, &statements, request.input_name)
+        let statements = || study.without_hooks(subject, |_, statements| statements).unwrap_or_default();
+        let rows = || Relations::shard(subject.facts, analysis, &statements(), request.input_name);
+        let sheet = || {
+            Sheet::of(
+                analysis,
+                program.function_text(subject.number),
+                &statements(),
+                explain::of_loops(analysis.function.facts, request.options),
+            )
         };
         // Among many functions, the summary speaks for those without loops.
         let is_left_out = is_text
@@ -80,6 +90,7 @@ pub fn analyze(
             summary: if is_text { Summary::of(analysis) } else { Summary::default() },
             loop_count: analysis.loops.len(),
             findings: report::built_in_findings(analysis, request.built_in, study.is_hooked(subject.number)),
+            sheet: (request.wants_sheets && !analysis.loops.is_empty()).then(sheet),
             shard: wants_rows.then(rows).transpose()?,
             evidence: study.evidence(subject),
         })
@@ -97,6 +108,7 @@ pub fn analyze(
         repeats.drop_old(&mut results.findings);
     }
 
+    let sheets = functions.iter_mut().filter_map(|function| function.sheet.take()).collect();
     let mut pieces = Vec::with_capacity(functions.len() + 1);
     let loop_count: usize = functions.iter().map(|function| function.loop_count).sum();
     if is_text && (has_many_functions || loop_count > SUMMARY_THRESHOLD) {
@@ -108,7 +120,7 @@ pub fn analyze(
         }
         _ => function.text,
     }));
-    Ok(Report { pieces, results, profile: study.profile() })
+    Ok(Report { pieces, sheets, results, profile: study.profile() })
 }
 
 fn describe(study: &Study<'_, '_>, subject: &Subject<'_, '_>, format: Format, request: Request) -> String {

@@ -16,6 +16,7 @@ mod relations;
 mod repeats;
 mod study;
 mod text_files;
+mod trees;
 
 pub use alias::alias;
 pub use analyze::{Report, Request, analyze};
@@ -28,6 +29,7 @@ pub use relations::Relations;
 pub use repeats::Repeats;
 pub use study::{Study, Subject};
 pub use text_files::{read_sources, read_text};
+pub use trees::modules_under;
 
 use crate::facts::directory;
 

@@ -71,6 +71,14 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// `None` in a fact directory.
+    pub fn function_text(&self, function: usize) -> Option<&str> {
+        match &self.functions {
+            Functions::Ir(module, _) => Some(module.function_text(function)),
+            Functions::Facts(_) => None,
+        }
+    }
+
     /// The numbers of the functions that pass the filter, in order.
     pub fn select(&self, filter: Option<&Filter>) -> Vec<usize> {
         let passes = |&function: &usize| {

@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 pub(crate) use derivation::Derivations;
 pub use places::Place;
+use places::Subject;
 
 use crate::analysis::{self, Options};
 use crate::facts::FunctionFacts;
@@ -35,6 +36,20 @@ pub(crate) fn of_function(facts: &FunctionFacts, options: Options, place: &Place
             (!subjects.is_empty()).then(|| Derivations::of(analysis, &wording, &subjects))
         })
     })?
+}
+
+/// The explanations of a function's loops and of the accesses in them, as JSON.
+pub(crate) fn of_loops(facts: &FunctionFacts, options: Options) -> String {
+    analysis::analyze_with_journal(facts, options, |analysis| {
+        let accesses = analysis
+            .accesses
+            .iter()
+            .filter(|it| !it.movements.is_empty())
+            .map(|it| Subject::Access(it.access));
+        let subjects = analysis.function.loops().map(Subject::Loop).chain(accesses).collect_vec();
+        serde_json::to_string(&Derivations::of(analysis, &Wording::new(analysis), &subjects))
+            .expect("all keys are strings")
+    })
 }
 
 pub(crate) fn render(functions: &[Derivations], format: Format) -> String {

@@ -202,6 +202,8 @@ pub struct Binding {
     pub value: Id,
     pub variable: Reference,
     pub is_address: bool,
+    /// If the value is a part of the variable: its offset and size in bits.
+    pub fragment: Option<(u32, u32)>,
 }
 
 /// Values and blocks share one set of names.

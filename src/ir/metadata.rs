@@ -133,6 +133,13 @@ impl<'t> Metadata<'t> {
         self.text[self.offset(reference)..].starts_with("!DIExpression()")
     }
 
+    /// The offset and size, in bits, of an expression that only selects a part of its variable.
+    pub fn fragment(&self, reference: Reference) -> Option<(u32, u32)> {
+        let rest = self.text[self.offset(reference)..].strip_prefix("!DIExpression(DW_OP_LLVM_fragment, ")?;
+        let (offset, size) = rest.split_once(')')?.0.split_once(", ")?;
+        offset.parse().ok().zip(size.parse().ok())
+    }
+
     /// The node, kept for all later calls.
     pub fn node(&self, reference: Reference) -> Result<Cow<'_, Node<'t>>> {
         let definition = match reference {

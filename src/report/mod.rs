@@ -3,6 +3,7 @@
 mod demangle;
 mod derived;
 mod findings;
+mod html;
 mod isl;
 mod jsonl;
 mod legend;
@@ -18,6 +19,7 @@ pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
 pub use findings::{
     BuiltIn, Finding, OwnCell, OwnRelation, Results, Severity, Sources, built_in_findings, sarif, whereabouts,
 };
+pub use html::{Page, Sheet};
 pub use isl::isl_listing;
 pub use legend::{Label, Legend, SourceLocation, decoded, is_in_loop};
 pub use notation::Notation;

@@ -71,6 +71,11 @@ fn a_lost_count_is_worse() {
         status == 3 && text.starts_with("worse: %loop1: loop in f: an exact count -> only a bound (call)\n"),
         "{text}"
     );
+    assert!(
+        text.contains("worse: %loop1: loop in f: in an affine region -> in no affine region\n"),
+        "{text}"
+    );
+    assert!(text.contains("worse: %loop1: loop in f: parallel -> not parallel\n"), "{text}");
 }
 
 #[test]

@@ -13,7 +13,12 @@ fn rust_iterators_are_placed_in_the_users_file() {
     let report = workspace.output("analyze my-sums.rs");
     assert_has(
         &report,
-        &["my_sums::total  my-sums.rs:1", "loop #1", "load 4 B at ", "unit stride 4  my-sums.rs:2"],
+        &[
+            "my_sums::total  my-sums.rs:1",
+            "runs values.length times",
+            "load 4 B at values.data_ptr + 4*#1",
+            "unit stride 4  my-sums.rs:2",
+        ],
     );
     assert!(!report.contains("core::") && !report.contains("macros.rs"), "{report}");
     assert_eq!(std::fs::read_dir(&workspace.0).unwrap().count(), 1);

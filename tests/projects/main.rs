@@ -4,8 +4,10 @@ mod databases;
 mod diffs;
 mod findings;
 mod languages;
+mod pages;
 #[path = "../support/mod.rs"]
 mod support;
+mod trees;
 
 use support::Workspace;
 

@@ -39,9 +39,12 @@ impl Lowering<'_, '_> {
             // A slot is better known as itself than as a pointer that holds its address.
             let is_better = |known: &Source| is_slot && binding.is_address && !known.is_address;
             if let Some(value) = value.filter(|value| sources.get(value).is_none_or(is_better)) {
-                sources.extend(
-                    self.variable_source(binding.variable, binding.is_address)?.map(|source| (value, source)),
-                );
+                let source =
+                    match (self.variable_source(binding.variable, binding.is_address)?, binding.fragment) {
+                        (Some(whole), Some(bits)) => self.part_of(whole, bits)?,
+                        (whole, _) => whole,
+                    };
+                sources.extend(source.map(|source| (value, source)));
             }
         }
         for index in 0..self.facts.global.len() {
@@ -65,6 +68,15 @@ impl Lowering<'_, '_> {
         let name = node.get("name").text().filter(|name| !name.is_empty() && !name.starts_with('.'));
         let name = name.map(|name| self.facts.symbols.get_or_intern(readable(name)));
         Ok(name.map(|name| Source { name, ty: node.get("type").node(), is_address }))
+    }
+
+    fn part_of(&mut self, whole: Source, (offset, size): (u32, u32)) -> Result<Option<Source>> {
+        let found =
+            path(&self.module.metadata, Source { is_address: true, ..whole }, offset.into(), size.into())?;
+        Ok(found.map(|(path, ty)| {
+            let name = format!("{}{path}", self.facts.symbols.resolve(&whole.name));
+            Source { name: self.facts.symbols.get_or_intern(name), ty, is_address: false }
+        }))
     }
 
     /// `this` has no file but that of its function.

@@ -33,9 +33,16 @@ impl Parser<'_, '_> {
             self.cursor.eat_word("metadata");
             operands.push(self.debug_operand()?);
         }
+        // Only for arguments, such as the two halves of a slice: optimised code has a great many others.
+        if let ("value", &[Value(value), Node(variable), Node(expression), ..]) = (kind, &*operands)
+            && self.body[value].op == Op::Argument
+            && let fragment @ Some(_) = self.module.metadata.fragment(expression)
+        {
+            self.body.bindings.push(Binding { value, variable, is_address: false, fragment });
+        }
         let mut bind = |value, variable, is_address| {
             if self.body[value].is_local() || self.body[value].op == Op::Forward {
-                self.body.bindings.push(Binding { value, variable, is_address });
+                self.body.bindings.push(Binding { value, variable, is_address, fragment: None });
             }
         };
         if let (

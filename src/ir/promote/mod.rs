@@ -147,7 +147,7 @@ fn move_bindings(
     // A value takes its first variable's name, so a phi is called after its own slot, not after a copy.
     let held = phis.iter().map(|phi| (phi.slot, phi.id)).chain(stored.iter().copied());
     body.bindings.extend(held.filter_map(|(slot, value)| {
-        Some(Binding { value, variable: slots.list[slot].variable?, is_address: false })
+        Some(Binding { value, variable: slots.list[slot].variable?, is_address: false, fragment: None })
     }));
     for binding in &mut body.bindings {
         binding.value = replacements.resolve(binding.value);

@@ -7,6 +7,7 @@ use crate::model::{Access, Block, Loop, Value};
 use crate::rules::aliases::{Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::reasons::{Cause, Class};
+use crate::rules::regions::Hindrance;
 
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
@@ -43,5 +44,5 @@ cells! {
     Loop<'a> => |it| it.header().into();
     Access<'a> => |it| it.number.into();
     &'static str => |it| Cell::Word(it);
-    AccessKind, BinaryOp, UnaryOp, Cause, Class, Limit, Method, Rule, Verdict => |it| Cell::Word(it.into());
+    AccessKind, BinaryOp, UnaryOp, Cause, Class, Hindrance, Limit, Method, Rule, Verdict => |it| Cell::Word(it.into());
 }

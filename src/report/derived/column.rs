@@ -82,6 +82,18 @@ macro_rules! column_of {
     (Proof) => {
         Column::Word { name: "Proof", words: || vec!["open", "by_metadata", "proved"] }
     };
+    (Hazard) => {
+        Column::Word { name: "Hazard", words: || vec!["flow", "anti", "output"] }
+    };
+    (Parallelism) => {
+        Column::Word {
+            name: "Parallelism",
+            words: || vec!["parallel", "reduction", "vectorisable", "blocked"],
+        }
+    };
+    (Interchange) => {
+        Column::Word { name: "Interchange", words: || vec!["legal", "legal_after_splitting", "blocked"] }
+    };
     ($words:ident) => {
         Column::words::<$words>(stringify!($words))
     };

@@ -1,34 +1,46 @@
-//! The rows about the assumptions of conditional answers.
+//! The rows about what conditional answers, regions, subscripts and verdicts assume.
+
+use itertools::Itertools;
 
 use super::cell::row;
 use super::{Derived, proof_word};
 use crate::algebra::Sign;
-use crate::analysis::Conditional;
-use crate::model::Assumption;
+use crate::analysis::{Conditional, Proof};
+use crate::model::{Assumption, Proviso};
 
 impl<'a> Derived<'_, 'a> {
-    /// Gives the answer's set of assumptions a number.
     pub(super) fn add_condition(&mut self, conditional: &Conditional<'a>) -> usize {
+        self.add_provisos(
+            &conditional.assumptions.iter().map(|&(it, proof)| (Proviso::Counting(it), proof)).collect_vec(),
+        )
+    }
+
+    /// Gives the set a number.
+    pub(super) fn add_provisos(&mut self, provisos: &[(Proviso<'a>, Proof)]) -> usize {
         let (condition, tables) = (self.conditions.len(), &mut self.tables);
-        for &(assumption, proof) in &conditional.assumptions {
+        let weakest = provisos.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
+        tables.condition_proof.push(row![condition, proof_word(weakest)]);
+        for &(proviso, proof) in provisos {
             let proof = proof_word(proof);
-            match assumption {
-                Assumption::Unchanged(l, load) => {
+            match proviso {
+                Proviso::Counting(Assumption::Unchanged(l, load)) => {
                     tables.assumes_unchanged.push(row![condition, l, load, proof])
                 }
-                Assumption::NoWrap(l, line, sign) => {
+                Proviso::Counting(Assumption::NoWrap(l, line, sign)) => {
                     let sign = if sign == Sign::Signed { "signed" } else { "unsigned" };
                     tables.assumes_no_wrap.push(row![condition, l, line, sign, proof]);
                 }
-                Assumption::Positive(l, expr) => {
+                Proviso::Counting(Assumption::Positive(l, expr)) => {
                     tables.assumes_positive.push(row![condition, l, expr, proof])
                 }
-                Assumption::Multiple(l, expr, of) => {
+                Proviso::Counting(Assumption::Multiple(l, expr, of)) => {
                     tables.assumes_multiple.push(row![condition, l, expr, of, proof])
                 }
+                Proviso::NoOverlap(a, b) => tables.assumes_no_overlap.push(row![condition, a, b, proof]),
+                _ => {}
             }
         }
-        self.conditions.push(conditional.assumptions.iter().map(|it| it.0).collect());
+        self.conditions.push(provisos.iter().map(|it| it.0).collect());
         condition
     }
 }

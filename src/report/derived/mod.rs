@@ -4,7 +4,9 @@ mod accesses;
 mod cell;
 mod column;
 mod conditions;
+mod dependences;
 mod loops;
+mod regions;
 mod schema;
 mod values;
 
@@ -18,7 +20,7 @@ pub use schema::{DERIVED, DerivedRelation};
 use crate::algebra::Expr;
 use crate::analysis::{Analysis, Proof};
 use crate::facts::Datum;
-use crate::model::Assumption;
+use crate::model::Proviso;
 use crate::rules::decompositions::Index;
 
 pub(super) fn proof_word(proof: Proof) -> &'static str {
@@ -40,7 +42,7 @@ pub struct Derived<'r, 'a> {
     tables: Tables<'a>,
     /// By their ids.
     pub(super) expressions: Vec<Expr<'a>>,
-    pub(super) conditions: Vec<Vec<Assumption<'a>>>,
+    pub(super) conditions: Vec<Vec<Proviso<'a>>>,
     ids: FxHashMap<Expr<'a>, usize>,
 }
 
@@ -54,6 +56,9 @@ impl<'r, 'a> Derived<'r, 'a> {
         derived.add_loops();
         derived.add_placements();
         derived.add_accesses();
+        derived.add_regions();
+        derived.add_subscripts();
+        derived.add_dependences();
         derived.tables.limit_hit.extend(analysis.limits.iter().map(|&limit| [limit.into()]));
         derived.add_parts();
         derived.ids = derived.expressions.iter().copied().zip(0..).collect();

@@ -7,6 +7,7 @@ use crate::exchange::ids::Kind;
 use crate::facts::{AccessKind, BinaryOp, UnaryOp};
 use crate::rules::aliases::Verdict;
 use crate::rules::reasons::{Cause, Class};
+use crate::rules::regions::Hindrance;
 
 pub struct DerivedRelation {
     pub name: &'static str,
@@ -158,6 +159,51 @@ derived! {
     /// aliasing if the rule's name ends in `_metadata`.
     alias(first: Access, second: Access, verdict: Verdict, rule: text);
 
+    /// A maximal region of static control, by its first loop, and what it assumes.
+    affine_region(first: Loop, condition: Condition);
+    /// The loop lies wholly in the region.
+    region_loop(header: Loop, first: Loop);
+    /// An invariant that the region's domains and subscripts name.
+    region_parameter(first: Loop, expr: Expr);
+    /// What keeps the loop out of a region, and the instruction at fault.
+    loop_obstacle(header: Loop, kind: Hindrance, culprit: Value);
+    /// Under the condition, the access touches an array of elements of this size, from this offset within one.
+    access_array(access: Access, base: Value, element: i128, member: i128, condition: Condition);
+    /// A subscript of such an access. The outermost dimension is 0.
+    access_subscript(access: Access, dimension: small, expr: Expr);
+    /// The number of elements in a dimension other than the outermost.
+    access_dimension(access: Access, dimension: small, size: Expr);
+    /// By how much the subscript grows in each iteration of a loop.
+    subscript_coefficient(access: Access, dimension: small, header: Loop, expr: Expr);
+
+    /// Whether the loop's iterations may run at once, if the condition holds.
+    loop_verdict(header: Loop, verdict: Parallelism, condition: Condition);
+    /// A vectorisable loop may run at most this many iterations in step. Without a row it is any number.
+    vector_width(header: Loop, width: i128);
+    /// No two iterations touch one byte through one base, one of them writing. This assumes nothing.
+    independent_loop(header: Loop);
+    /// The loop accumulates into a header phi, or into the cell of a load.
+    loop_reduction(header: Loop, accumulator: Value, operator: text);
+    /// An instruction that keeps the iterations in order, with the kind that the JSON Lines report gives it.
+    loop_blocker(header: Loop, kind: text, culprit: Value);
+    /// In one run of the loop, the sink may touch a byte after the source has. The loop carries the dependence,
+    /// or it lies within one iteration and in no inner loop.
+    dependence(header: Loop, source: Access, sink: Access, hazard: Hazard);
+    /// Its direction in a loop around both accesses, such as `<` or `=`.
+    dependence_direction(header: Loop, source: Access, sink: Access, within: Loop, direction: text);
+    /// By how many iterations of that loop the sink is later, where that is a constant.
+    dependence_distance(header: Loop, source: Access, sink: Access, within: Loop, distance: i128);
+    /// The two accesses may meet in any order, and this is why that is not decided.
+    undecided_pair(header: Loop, first: Access, second: Access, cause: text);
+    /// The access jumps in its innermost loop and has unit stride in an outer one, and whether those two may
+    /// change places.
+    against_layout(access: Access, outer: Loop, interchange: Interchange);
+
+    /// That of the condition's weakest assumption. Bounds on subscripts and some other assumptions have no
+    /// relation of their own, but count here and show when the condition is printed.
+    condition_proof(condition: Condition, proof: Proof);
+    /// The condition assumes that no byte written through one base is touched through the other.
+    assumes_no_overlap(condition: Condition, first: Value, second: Value, proof: Proof);
     /// The condition assumes that the load gives one value throughout a run of the loop. The proof is `open`,
     /// `by_metadata` or `proved`.
     assumes_unchanged(condition: Condition, header: Loop, value: Value, proof: Proof);

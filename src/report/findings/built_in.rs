@@ -7,6 +7,7 @@ use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof
 use crate::report::legend::{Label, Labeller, function_label};
 use crate::report::text::overlaps;
 use crate::report::wording::limit_phrase;
+use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
 use crate::rules::reasons::Class;
 
 /// Their names are stable: users gate on them.
@@ -14,7 +15,10 @@ use crate::rules::reasons::Class;
 #[strum(serialize_all = "kebab-case")]
 pub enum BuiltIn {
     UncountedLoop,
+    NonAffineLoop,
+    SerialLoop,
     MayOverlap,
+    AgainstLayout,
     StridedAccess,
     IndirectAccess,
     IrregularAccess,
@@ -25,7 +29,12 @@ impl BuiltIn {
     pub fn description(self) -> &'static str {
         match self {
             Self::UncountedLoop => "A loop has no exact count.",
+            Self::NonAffineLoop => "A loop lies in no affine region.",
+            Self::SerialLoop => "The iterations of a loop are not known to be parallel or vectorisable.",
             Self::MayOverlap => "Nothing tells apart two arrays of a loop, one of them written.",
+            Self::AgainstLayout => {
+                "An access jumps in its innermost loop, and has unit stride in an outer one."
+            }
             Self::StridedAccess => "An access skips memory in its innermost loop.",
             Self::IndirectAccess => "An address depends on data that its innermost loop loads.",
             Self::IrregularAccess => "An address has no fixed stride in its innermost loop.",
@@ -35,7 +44,9 @@ impl BuiltIn {
 
     pub fn severity(self) -> Severity {
         match self {
-            Self::UncountedLoop | Self::IndirectAccess | Self::IrregularAccess => Severity::Warning,
+            Self::UncountedLoop | Self::AgainstLayout | Self::IndirectAccess | Self::IrregularAccess => {
+                Severity::Warning
+            }
             _ => Severity::Note,
         }
     }
@@ -47,15 +58,18 @@ pub fn built_in_findings(analysis: &Analysis<'_>, kinds: &[BuiltIn], is_stated: 
         return Vec::new();
     }
     let (labeller, function) = (Labeller::new(analysis), function_label(analysis));
-    let of_loops = analysis.loops.iter().flat_map(|it| about_loop(&labeller, it));
+    let of_loops = analysis.loops.iter().flat_map(|it| about_loop(&labeller, analysis, it));
     let of_accesses = analysis.accesses.iter().filter_map(|it| about_access(&labeller, it));
+    let of_walks =
+        analysis.loops.iter().flat_map(|it| &it.concurrency.cross_walks).map(|it| about_walk(&labeller, it));
     let of_limits =
         analysis.limits.iter().map(|&it| (BuiltIn::LimitHit, function.clone(), limit_phrase(it).to_owned()));
     let finding = |(kind, subject, message): (BuiltIn, Label, String)| {
         let rule = <&str>::from(kind).to_owned();
         Finding { function: function.clone(), subject, severity: kind.severity(), rule, message, is_stated }
     };
-    let all = itertools::chain![of_loops, of_accesses, of_limits].filter(|it| kinds.contains(&it.0));
+    let all =
+        itertools::chain![of_loops, of_walks, of_accesses, of_limits].filter(|it| kinds.contains(&it.0));
     all.map(finding).sorted_by(|a, b| a.location().cmp(&b.location())).collect()
 }
 
@@ -63,11 +77,24 @@ fn is_proved(conditional: Option<&Conditional<'_>>) -> bool {
     conditional.is_some_and(|it| it.proof() == Proof::Proved)
 }
 
-fn about_loop<'a>(labeller: &Labeller<'_, 'a>, findings: &LoopFindings<'a>) -> Vec<(BuiltIn, Label, String)> {
+fn about_loop<'a>(
+    labeller: &Labeller<'_, 'a>,
+    analysis: &Analysis<'a>,
+    findings: &LoopFindings<'a>,
+) -> Vec<(BuiltIn, Label, String)> {
     let (label, wording) = (labeller.natural_loop(findings.of), &labeller.wording);
     let name = &label.text;
     let reason = findings.reason.filter(|_| !is_proved(findings.conditional.as_ref()));
+    let obstacle = findings.obstacles.first().map(|&it| wording.obstacle(it));
+    let blocker = findings
+        .concurrency
+        .blockers
+        .first()
+        .filter(|_| findings.concurrency.verdict == Parallelism::Blocked);
+    let blocker = blocker.map(|&it| wording.blocker(&analysis.accesses, it));
     let messages = [
+        (BuiltIn::NonAffineLoop, obstacle.map(|it| format!("{name} is in no affine region: {it}"))),
+        (BuiltIn::SerialLoop, blocker.map(|it| format!("{name} is not parallel: {it}"))),
         (
             BuiltIn::UncountedLoop,
             reason.map(|it| format!("{name} has no exact count: {}", wording.reason("the exit", it))),
@@ -102,4 +129,18 @@ fn about_access<'a>(
     };
     let message = format!("{} {claim}", label.text);
     Some((kind, label, message))
+}
+
+fn about_walk<'a>(labeller: &Labeller<'_, 'a>, walk: &CrossWalk<'a>) -> (BuiltIn, Label, String) {
+    let (label, outer) = (labeller.access(walk.access), labeller.natural_loop(walk.outer).text);
+    let outcome = match walk.interchange {
+        Interchange::Legal => "is legal",
+        Interchange::LegalAfterSplitting => "is legal once the code between them has loops of its own",
+        Interchange::Blocked(_) => "may be wrong",
+    };
+    let message = format!(
+        "{} has unit stride in {outer}, not in the innermost; interchanging them {outcome}",
+        label.text
+    );
+    (BuiltIn::AgainstLayout, label, message)
 }

@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
 
-use super::Notation;
+use super::{Notation, SourceLocation, Wording};
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
 use crate::model::{Assumption, Function, Value};
@@ -59,6 +59,7 @@ struct FunctionEntry<'a, V, A> {
 struct LoopEntry<'a> {
     header: &'a str,
     parent: Option<&'a str>,
+    location: Option<SourceLocation>,
     #[serialize_always]
     backedge_taken: Option<Text<Notation<'a>>>,
     rule: Option<&'static str>,
@@ -91,6 +92,7 @@ struct ValueEntry<'a> {
 struct AccessEntry<'a> {
     block: &'a str,
     index: u32,
+    location: Option<SourceLocation>,
     kind: Option<&'static str>,
     size: Option<u64>,
     address: Option<Text<Notation<'a>>>,
@@ -169,12 +171,14 @@ pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
     let aliases = |by_metadata: bool| {
         analysis.aliases.iter().filter(move |it| it.rule.trusts_metadata() == by_metadata).map(alias)
     };
+    let wording =
+        (!analysis.loops.is_empty() && !function.facts.located.is_empty()).then(|| Wording::new(analysis));
     let entry = FunctionEntry {
         function: function.facts.function_name(),
         input: Some(input_name.to_owned()).filter(|name| !name.is_empty()),
-        loops: analysis.loops.iter().map(natural_loop).collect(),
+        loops: analysis.loops.iter().map(|it| natural_loop(it, wording.as_ref())).collect(),
         values: Each(|| function.live_values().filter(is_reported).map(value)),
-        accesses: analysis.accesses.iter().map(access).collect(),
+        accesses: analysis.accesses.iter().map(|it| access(it, wording.as_ref())).collect(),
         aliases: Each(|| aliases(false)),
         aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true).collect()),
         regions: analysis.regions.iter().map(regions::region).collect(),
@@ -183,12 +187,13 @@ pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
     serde_json::to_string(&entry).expect("all keys are strings") + "\n"
 }
 
-fn natural_loop<'a>(findings: &LoopFindings<'a>) -> LoopEntry<'a> {
+fn natural_loop<'a>(findings: &LoopFindings<'a>, wording: Option<&Wording<'a>>) -> LoopEntry<'a> {
     let function = findings.of.function;
     let typed = |count| Text(Notation::typed(function, count));
     LoopEntry {
         header: findings.of.header().name(),
         parent: findings.of.parent().map(|parent| parent.header().name()),
+        location: wording.and_then(|it| it.loop_place(findings.of)).map(Into::into),
         backedge_taken: findings.count.map(|(count, _)| typed(count)),
         rule: findings.count.map(|(_, method)| method.into()),
         symbolic_max_backedge_taken: findings.upper_bound().map(typed),
@@ -218,12 +223,16 @@ fn value(value: Value<'_>) -> ValueEntry<'_> {
     }
 }
 
-fn access<'a>(findings: &AccessFindings<'a>) -> AccessEntry<'a> {
+fn access<'a>(findings: &AccessFindings<'a>, wording: Option<&Wording<'a>>) -> AccessEntry<'a> {
     let access = findings.access;
     let pointer = |address| Text(Notation::pointer(access.block.function, address));
     AccessEntry {
         block: access.block.name(),
         index: access.instruction.position(),
+        location: wording
+            .filter(|_| !findings.movements.is_empty())
+            .and_then(|it| it.place_of(access.instruction))
+            .map(Into::into),
         kind: access.kind.map(Into::into),
         size: access.size(),
         address: Some(access.address).filter(|address| !address.is_nameless()).map(pointer),

@@ -1,11 +1,11 @@
 //! The text report: a function's loops as a tree, with the accesses in each.
 
 pub mod accesses;
-mod concurrency;
+pub(super) mod concurrency;
 pub mod counts;
 pub(super) mod overlaps;
 mod provisos;
-mod regions;
+pub(super) mod regions;
 mod repeats;
 pub mod style;
 mod summary;

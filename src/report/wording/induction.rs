@@ -8,6 +8,9 @@ use crate::algebra::{AtomKind, Expr, Line, Sign, bits};
 use crate::facts::Width;
 use crate::model::{Loop, Value, rows_with};
 
+/// In bytes.
+const MAX_IR_NAME: usize = 8;
+
 /// Each formula tries every variable of a loop, so their number is capped.
 const MAX_INDUCTIONS: usize = 8;
 
@@ -76,7 +79,12 @@ impl<'a> Wording<'a> {
         let tested = tested.collect_vec();
         let induction = |&phi: &Value<'a>| {
             let mut name = self.plain_name(phi);
-            let is_numbered = name.trim_start_matches(['%', '?']).bytes().all(|byte| byte.is_ascii_digit());
+            // Beside the source's names, one that the optimiser made up says less than the loop's number.
+            let is_made_up = name.starts_with('%')
+                && name.len() > MAX_IR_NAME
+                && !self.function.facts.source_name.is_empty();
+            let is_numbered =
+                is_made_up || name.trim_start_matches(['%', '?']).bytes().all(|byte| byte.is_ascii_digit());
             let line = phi.evolution().line(l.counter()).filter(|_| phi.is_integer() && !is_numbered)?;
             while self.inductions_around(l.parent()).any(|outer| outer.name == name) {
                 name.push('\'');
