@@ -1,1 +1,74 @@
-//! Strength reduction.
+//! Strength reduction of one innermost loop: the uses of its induction expressions, and formulae for each.
+//!
+//! `Uses` reads the instructions, and `Formulae` spans the search space. Rating and the search are in
+//! `crate::reduce`.
+
+mod comparisons;
+mod formula;
+mod generation;
+mod groups;
+mod induction;
+mod local_forms;
+mod obstacles;
+pub mod registers;
+mod sharing;
+mod uses;
+
+pub use formula::{Formula, Origin};
+pub use groups::{Group, GroupKey, Kind};
+pub use obstacles::Obstacle;
+pub use uses::{Role, Use};
+
+use super::prelude::*;
+use crate::reduce::{Feature, Size, Target};
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Uses<'a, 't>;
+
+    /// The loop, with its only latch.
+    relation subject(Loop<'a>, Block<'a>);
+    relation target(&'t Target);
+    /// The loop's instructions, and those a few operands before them.
+    relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    relation unary(Value<'a>, UnaryOp, Value<'a>);
+    relation gep(Value<'a>, /* base */ Value<'a>, /* offset */ i128);
+    relation scalable_gep(Value<'a>, /* base */ Value<'a>, /* index */ Value<'a>, u64);
+    relation vscale(Value<'a>);
+    /// Only those in the loop.
+    relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
+    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    relation exit(Edge<'a>);
+    /// A block that branches to the header from outside, reachable or not.
+    relation entry(Block<'a>);
+    /// An iteration may unwind, or never end.
+    relation may_stop(Loop<'a>);
+    relation enters_with(/* phi */ Value<'a>, Value<'a>);
+    relation returns_with(/* phi */ Value<'a>, Value<'a>);
+    /// Every use of a scalar that the loop defines, with the block that it comes from if the user is a phi.
+    relation operand(/* user */ Value<'a>, Value<'a>, Option<Block<'a>>);
+    /// A load, store or atomic among those users, or among the users of those.
+    relation accesses(Value<'a>, /* pointer */ Value<'a>, Size);
+
+    include_source!(local_forms::local_forms);
+    include_source!(induction::local_induction);
+    include_source!(comparisons::zero_tests);
+    include_source!(uses::uses);
+    include_source!(groups::groups);
+    include_source!(obstacles::reduction_obstacles);
+}
+
+ascent! {
+    #![ds(crate::model::index)]
+    pub struct Formulae<'a, 't>;
+
+    relation target(&'t Target);
+    relation group(Group<'a>);
+    /// The group's test may compare this with 0 instead, even after a shift to the left by so many bits.
+    relation equivalent(Group<'a>, Expr<'a>, u32);
+    /// An invariant that an instruction before the loop has computed.
+    relation held(Expr<'a>);
+
+    include_source!(generation::generation);
+    include_source!(sharing::sharing);
+}

@@ -3,6 +3,7 @@
 mod expectations;
 mod nests;
 mod questions;
+mod reduction;
 
 use std::path::{Path, PathBuf};
 

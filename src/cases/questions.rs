@@ -100,6 +100,9 @@ impl<'r, 'a> Subject<'r, 'a> {
                 let finding = self.0.alias(self.access(first)?.access, self.access(second)?.access);
                 finding.map(|it| format!("{} {}", word(it.verdict), word(it.rule)))
             }
+            [question @ ("reduction" | "groups" | "formulae" | "made"), header, ref rest @ ..] => {
+                super::reduction::answer(self.0, question, header, rest)?
+            }
             ["limits"] => self.0.limits.iter().map(word).reduce(|a, b| format!("{a} {b}")),
             ["subscripts", base] => nests::subscripts(self.0, base),
             ["domain", block] => nests::domain(self.0, block),

@@ -57,6 +57,18 @@ impl<'a> Program<'a> {
         Ok(Self { name: &input.name, functions })
     }
 
+    /// `None` for a fact directory.
+    pub(super) fn module(&self) -> Option<&ir::Module<'a>> {
+        match &self.functions {
+            Functions::Ir(module, _) => Some(module),
+            Functions::Facts(_) => None,
+        }
+    }
+
+    pub fn triple(&self) -> Option<&'a str> {
+        self.module()?.triple()
+    }
+
     pub fn function_count(&self) -> usize {
         match &self.functions {
             Functions::Ir(module, _) => module.functions().len(),

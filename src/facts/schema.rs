@@ -118,6 +118,9 @@ schema! {
     gep(value: Value, base: Value, offset: i128);
     /// A variable term of a `getelementptr`: `index`, sign-extended or cut to the index width, times `scale`.
     gep_index(value: Value, position: u32, index: Value, scale: u64);
+    /// A `getelementptr` over a scalable vector: `base`, plus `index` times `scale` times `vscale`. It is a
+    /// `derived_pointer` too.
+    scalable_gep(value: Value, base: Value, index: Value, scale: u64);
     /// The pointer points into the same object as `base`, at an offset that no fact states.
     derived_pointer(value: Value, base: Value);
     /// A mark on an instruction or constant expression.
@@ -155,6 +158,8 @@ schema! {
     access(value: Value, kind: AccessKind, pointer: Value);
     /// The number of bytes that a load, store or atomic touches, where that is a constant.
     access_size(value: Value, bytes: u64);
+    /// The load or store touches this many bytes times `vscale`.
+    scalable_access_size(value: Value, bytes: u64);
     /// The number of bytes that a memory intrinsic touches.
     access_length(value: Value, length: Value);
     /// The store or atomic writes `stored` to memory, or compares memory with it.

@@ -11,6 +11,7 @@ mod lower;
 mod metadata;
 mod module;
 mod parse;
+pub mod patch;
 mod promote;
 mod syntax;
 mod system;
@@ -54,7 +55,7 @@ impl Module<'_> {
             promote::promote(&mut body, &graph, &dominators, &self.metadata)?;
         }
         Ok(Lowered {
-            facts: lower::lower(self, function, &body, &graph)?,
+            facts: lower::lower(self, function, &body, &graph)?.0,
             warnings: self.remarks.iter().chain(&remarks).map(|remark| self.lines.warning(remark)).collect(),
         })
     }

@@ -9,6 +9,7 @@ mod jsonl;
 mod legend;
 mod notation;
 mod query;
+pub mod reduction;
 mod stated;
 mod table;
 pub(crate) mod text;

@@ -11,4 +11,5 @@ mod machine;
 mod nests;
 mod program;
 mod random;
+mod reduction;
 mod trial;

@@ -52,5 +52,7 @@ define void @unknown_sizes(ptr %p, i64 %i) {
 ; lacks: gep %scalable
 ; has: derived_pointer %scalable %p
 ; has: opaque_use %scalable %i
+; has: scalable_gep %scalable %p %i 16
+; lacks: scalable_gep %within
 ; has: gep_index %within 1 %i 4
 ; has: derived_pointer %bits %p

@@ -90,6 +90,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         function property function_location block edge branch switch switch_case unwind_edge dead_end
         latch_must_progress latch_location value integer pointer argument instruction constant undefined
         global stack_slot binary unary compare select phi_input overflow gep gep_index derived_pointer flag
+        scalable_gep scalable_access_size
         opaque_use declared_range assume separate_storage attribute alignment object_size dereferenceable access access_size
         access_length stored_value call call_argument call_promise memory_effect access_type type_member
         combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name

@@ -143,6 +143,9 @@ fn check_operations(facts: &FunctionFacts, types: &Types) -> Result<(), Violatio
 }
 
 fn check_memory(facts: &FunctionFacts, types: &Types) -> Result<(), Violation> {
+    check_rows!(facts.scalable_gep, |(value, base, index, _)| {
+        types.pointer(value).and(types.integer(index)).and(types.alike(value, &[base]))
+    });
     macro_rules! of_pointers {
         ($($relation:ident)*) => {
             $(check_rows!(facts.$relation, |row| types.pointer(row.0).map(drop));)*

@@ -29,6 +29,14 @@ impl Lowering<'_, '_> {
         let Some(offset) = self.offset(id, source, indices)? else {
             self.derived_pointer(id, base);
             self.opaque_uses(id, indices);
+            let scale =
+                self.body.types.scalable_size(source).filter(|_| {
+                    self.body[id].ty.is_pointer() && indices.iter().all(|&it| self.is_scalar(it))
+                });
+            if let (Some(scale), &[index]) = (scale.filter(|scale| scale.is_power_of_two()), indices) {
+                let row = (self.value(id), self.value(base), self.value(index), scale);
+                self.facts.scalable_gep.push(row);
+            }
             return Ok(());
         };
         let (value, base) = (self.value(id), self.value(base));

@@ -28,6 +28,7 @@ impl Lowering<'_, '_> {
         self.facts.access.push((value, kind, pointer));
         let ty = stored.first().map_or(node.ty, |&stored| self.body[stored].ty);
         self.facts.access_size.extend(self.body.types.store_size(ty).map(|bytes| (value, bytes)));
+        self.facts.scalable_access_size.extend(self.body.types.scalable_size(ty).map(|bytes| (value, bytes)));
         if ty.is_scalar() {
             for &stored in stored {
                 let stored = self.value(stored);

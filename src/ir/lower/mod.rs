@@ -28,12 +28,13 @@ use crate::facts::{Block, Effect, Flag, FunctionFacts, Memory, Symbol, Value};
 use crate::flow::Graph;
 
 /// Values are numbered in this order: arguments, instructions, then constants as they are first used.
+/// The list has the node of each.
 pub fn lower<'t>(
     module: &Module<'t>,
     function: &FunctionText,
     body: &Body<'t>,
     graph: &Graph,
-) -> Result<FunctionFacts> {
+) -> Result<(FunctionFacts, Vec<Id>)> {
     let mut facts = FunctionFacts::default();
     facts.value.reserve(body.nodes.len());
     facts.instruction.reserve(body.nodes.len());
@@ -68,7 +69,7 @@ pub fn lower<'t>(
         next += 1;
     }
     lowering.source_names()?;
-    Ok(lowering.facts)
+    Ok((lowering.facts, lowering.nodes))
 }
 
 struct Lowering<'a, 't> {

@@ -30,6 +30,7 @@ pub struct Module<'t> {
     /// Empty unless system code is hidden.
     pub(super) system_directories: Vec<String>,
     functions: Vec<FunctionText>,
+    triple: Option<&'t str>,
 }
 
 /// A defined function whose body has not been read.
@@ -76,6 +77,7 @@ impl<'t> Module<'t> {
                 remarks: Vec::new(),
                 system_directories: Vec::new(),
                 functions: Vec::new(),
+                triple: None,
             },
         };
         scanner.scan().map_err(|fault| Lines::new(text).error(*fault))
@@ -90,6 +92,10 @@ impl<'t> Module<'t> {
     pub fn function_text(&self, index: usize) -> &'t str {
         let FunctionText { start, size, .. } = self.functions[index];
         &self.text[self.text[..start].rfind('\n').map_or(0, |at| at + 1)..start + size]
+    }
+
+    pub fn triple(&self) -> Option<&'t str> {
+        self.triple
     }
 
     pub(super) fn signature(&self, function: &FunctionText) -> &Signature<'t> {
@@ -178,6 +184,8 @@ impl<'t> Scanner<'t> {
                 fail(at, format!("cannot read `{}` in the data layout", part.escape_debug()))
             })?;
             self.types.data_layout = Arc::new(layout);
+        } else {
+            self.module.triple = Some(text);
         }
         Ok(())
     }

@@ -66,6 +66,7 @@ impl<'t> Parser<'_, 't> {
             return Ok(self.inexpressible(ty, token.at));
         }
         if self.cursor.eat_kind(Kind::Global).is_none() {
+            self.record(token.at, |source, _| source.last_type = 0..0);
             return self.value(ty);
         }
         // An intrinsic needs no declaration.

@@ -6,6 +6,7 @@ mod debug;
 mod memory;
 mod operations;
 mod scope;
+mod source;
 mod values;
 
 use super::body::{Attachment, BasicBlock, Body, Id, Node, Op, Span};
@@ -15,12 +16,27 @@ use super::module::{FunctionText, Module, skip_use_list_order};
 use super::syntax::{Cursor, Kind, Token};
 use super::types::{Type, Types};
 use crate::facts::{Block, Flag};
+pub use source::{Mention, Source};
 
 /// About how many bytes of text make one node.
 const BYTES_PER_NODE: usize = 48;
 
 /// The body, and warnings about what it holds that the reader does not know.
 pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'t>, Vec<Remark>)> {
+    run(module, function, None).map(|parser| (parser.body, parser.cursor.warnings))
+}
+
+/// The body, and where its parts stand in the text.
+pub fn parse_with_source<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'t>, Source)> {
+    run(module, function, Some(Source::default()))
+        .map(|parser| (parser.body, parser.source.unwrap_or_default()))
+}
+
+fn run<'m, 't>(
+    module: &'m Module<'t>,
+    function: &FunctionText,
+    source: Option<Source>,
+) -> Result<Parser<'m, 't>> {
     let signature = module.signature(function);
     let mut parser = Parser {
         module,
@@ -31,6 +47,7 @@ pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'
         labels: Vec::new(),
         next_number: 0,
         in_constant: false,
+        source,
     };
     let expected_nodes = function.size() / BYTES_PER_NODE;
     parser.body.nodes.reserve(expected_nodes);
@@ -42,7 +59,7 @@ pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'
     }
     parser.blocks()?;
     parser.resolve_names()?;
-    Ok((parser.body, parser.cursor.warnings))
+    Ok(parser)
 }
 
 struct Parser<'m, 't> {
@@ -57,6 +74,7 @@ struct Parser<'m, 't> {
     /// The number of the next value or block without a name.
     next_number: u32,
     in_constant: bool,
+    source: Option<Source>,
 }
 
 impl<'t> Parser<'_, 't> {
@@ -75,6 +93,7 @@ impl<'t> Parser<'_, 't> {
 
     fn block(&mut self) -> Result<()> {
         let block = Block(self.body.blocks.len() as u32);
+        self.record(self.cursor.token.at, |source, span| source.block_starts.push(span.start));
         let label = self.cursor.eat_kind(Kind::Label);
         let name = self.define_block(label, block)?;
         let mut instructions = Vec::new();
@@ -86,6 +105,9 @@ impl<'t> Parser<'_, 't> {
                 self.debug_record()?;
             } else if let Some(id) = self.instruction(block)? {
                 instructions.push(id);
+                self.record(self.body[id].at, |source, span| {
+                    _ = source.instruction_ends.insert(id, span.end)
+                });
                 if self.is_terminator(id) {
                     self.body.blocks.push(BasicBlock { name, instructions });
                     return Ok(());

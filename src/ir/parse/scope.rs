@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use super::Parser;
+use super::{Mention, Parser};
 use crate::facts::Block;
 use crate::ir::body::{Id, Local, Node, Op};
 use crate::ir::error::{Result, fail};
@@ -19,6 +19,7 @@ pub struct Label<'t> {
 impl<'t> Parser<'_, 't> {
     /// The name that a definition takes: its own, or else the next number.
     fn claim_name(&mut self, token: Option<Token<'t>>, at: usize) -> Result<Name<'t>> {
+        token.inspect(|token| self.record_name(token.at));
         let number = match token.map_or(Name::None, Name::of) {
             Name::None => self.next_number,
             Name::Number(number) if number < self.next_number => {
@@ -66,6 +67,7 @@ impl<'t> Parser<'_, 't> {
     }
 
     pub(super) fn use_value(&mut self, token: Token<'t>, ty: Type) -> Result<Id> {
+        self.record_name(token.at);
         let name = Name::of(token);
         match self.body.locals.get(&name) {
             Some(&Local::Value(id)) => self.require_type(id, ty, token.at),
@@ -102,6 +104,8 @@ impl<'t> Parser<'_, 't> {
             (_, None) if self.body.types.is_named(token) => return Ok(()),
             _ => self.use_value(token, Type::Unknown)?,
         };
+        let span = token.at..token.at + token.text.len();
+        self.record(token.at, |source, _| source.mentions.push(Mention { id, span, type_span: 0..0 }));
         self.pending.push(id);
         Ok(())
     }
@@ -121,6 +125,7 @@ impl<'t> Parser<'_, 't> {
     }
 
     pub(super) fn label(&mut self, name: Name<'t>, at: usize) -> Result<u32> {
+        self.record_name(at);
         match self.body.locals.get(&name) {
             Some(&Local::Label(label)) => Ok(label),
             Some(Local::Value(_)) => fail(at, format!("`%{name}` is both a value and a block")),

@@ -1,6 +1,6 @@
 //! Operands: local values, globals and constants.
 
-use super::Parser;
+use super::{Mention, Parser};
 use crate::ir::body::{ConstantKey, Id, Node, Op, Span};
 use crate::ir::error::{Result, fail};
 use crate::ir::metadata::{Field, starts_reference};
@@ -9,7 +9,10 @@ use crate::ir::types::{Shape, Type};
 
 impl<'t> Parser<'_, 't> {
     pub(super) fn parse_type(&mut self) -> Result<Type> {
-        self.body.types.parse(&mut self.cursor)
+        let at = self.cursor.token.at;
+        let ty = self.body.types.parse(&mut self.cursor)?;
+        self.record(at, |source, span| source.last_type = span);
+        Ok(ty)
     }
 
     /// Reads a type and a value of it, as the next operand, and returns the type.
@@ -53,6 +56,18 @@ impl<'t> Parser<'_, 't> {
     }
 
     pub(super) fn value(&mut self, ty: Type) -> Result<Id> {
+        let Some(source) = &self.source else { return self.unrecorded_value(ty) };
+        let (at, type_span) = (self.cursor.token.at, source.last_type.clone());
+        let id = self.unrecorded_value(ty)?;
+        self.record(at, |source, span| {
+            // A constant has types inside it, and the next operand may share this one's.
+            source.last_type = type_span.clone();
+            source.mentions.push(Mention { id, span, type_span });
+        });
+        Ok(id)
+    }
+
+    fn unrecorded_value(&mut self, ty: Type) -> Result<Id> {
         let token = self.cursor.token;
         match (token.kind, ty) {
             (_, Type::Void) => fail(token.at, "an operand cannot have type `void`"),

@@ -45,6 +45,11 @@ impl<'t> Cursor<'t> {
         &self.lexer.text[at..self.previous_end]
     }
 
+    /// The offset of the end of what is consumed.
+    pub fn end(&self) -> usize {
+        self.previous_end
+    }
+
     /// Lines mean nothing in IR, but they are the best guess at where an unknown construct ends.
     pub fn starts_line(&self) -> bool {
         self.lexer.text[self.previous_end..self.token.at].contains('\n')

@@ -19,6 +19,12 @@ impl Types {
         }
     }
 
+    /// How many bytes a store of a scalable vector writes, for each unit of `vscale`.
+    pub fn scalable_size(&self, ty: Type) -> Option<u64> {
+        let Shape::Vector { length, element, scalable: true } = *self.shape(ty)? else { return None };
+        Some(length.checked_mul(self.scalar_bits(element)?)?.div_ceil(8))
+    }
+
     /// The distance between two elements of an array of the type.
     pub fn allocation_size(&self, ty: Type) -> Option<u64> {
         self.store_size(ty)?.checked_next_multiple_of(self.alignment(ty)?)

@@ -5,6 +5,7 @@ mod cell;
 mod column;
 mod conditions;
 mod dependences;
+mod formulae;
 mod loops;
 mod regions;
 mod schema;
@@ -59,6 +60,7 @@ impl<'r, 'a> Derived<'r, 'a> {
         derived.add_regions();
         derived.add_subscripts();
         derived.add_dependences();
+        derived.add_formulae();
         derived.tables.limit_hit.extend(analysis.limits.iter().map(|&limit| [limit.into()]));
         derived.add_parts();
         derived.ids = derived.expressions.iter().copied().zip(0..).collect();

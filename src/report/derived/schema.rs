@@ -69,7 +69,8 @@ derived! {
     expression_constant(expr: Expr, constant: i128);
     /// The expression is a value that no rule looks into.
     expression_value(expr: Expr, value: Value);
-    /// The expression is what a load gives if it does not change in the loop. Only in conditional answers.
+    /// The expression is what a load gives if it does not change in the loop, in a conditional answer. In a
+    /// formula it is what a header's phi starts from, or `vscale` if the value is the header's terminator.
     expression_steady(expr: Expr, value: Value, header: Loop);
     /// The expression is a `sext`, `zext` or `trunc` of the operand.
     expression_cast(expr: Expr, op: UnaryOp, operand: Expr);
@@ -213,6 +214,23 @@ derived! {
     assumes_positive(condition: Condition, header: Loop, expr: Expr, proof: Proof);
     /// The condition assumes that the expression is a multiple of the divisor.
     assumes_multiple(condition: Condition, header: Loop, expr: Expr, divisor: u128, proof: Proof);
+
+    /// The cost of an innermost loop on x86-64, as it is written and with the chosen formulae, in thousandths
+    /// of an instruction for each iteration.
+    reduction_cost(header: Loop, before: i128, after: i128);
+    /// A group of uses of one induction expression: an `address`, a `value` or a `zero_test`.
+    use_group(header: Loop, group: small, kind: text, expr: Expr);
+    /// The user takes the value, which is the group's expression plus the offset. A test is its own user.
+    induction_use(header: Loop, group: small, user: Value, value: Value, offset: Expr);
+    /// A formula for the group, the rule that made it, whether it is `chosen`, `outpriced`, a `superset` or
+    /// `dominated`, and the loop's cost with it.
+    use_formula(header: Loop, group: small, formula: small, rule: text, verdict: text, cost: i128);
+    /// The formula has this recurrence, times the scale.
+    formula_recurrence(header: Loop, formula: small, scale: i128, register: Expr);
+    /// The formula adds this invariant register.
+    formula_base(header: Loop, formula: small, register: Expr);
+    /// The formula's immediates, unless both are 0. The unfolded one needs an add of its own.
+    formula_offset(header: Loop, formula: small, offset: Expr, unfolded: Expr);
 
     /// A limit made some answers about the function less precise.
     limit_hit(name: Limit);

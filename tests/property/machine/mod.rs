@@ -209,6 +209,10 @@ impl Machine<'_> {
                 self.inputs.given[&id]
             }
             Op::Constant(bits) => Word::new(bits),
+            // What a rewriting has added must not change the results that the original's calls get.
+            Op::Unary(UnaryOp::Freeze) if first.is_poison && value.name.starts_with("%lsr") => {
+                Word::new(self.inputs.noise(id as u64) & mask(program.width_of(id)))
+            }
             Op::Unary(UnaryOp::Freeze) if first.is_poison => Word::new(self.arbitrary(id)),
             Op::Load { range } => {
                 self.has_interacted |= value.flags.contains(&Flag::Volatile);

@@ -1,0 +1,100 @@
+//! From a program to the report on its strength reduction, and to its rewritten text.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Diagnostic, Observer, Program, read_text};
+use crate::analysis;
+use crate::facts::FunctionFacts;
+use crate::flow::Flow;
+use crate::ir::patch::Patch;
+use crate::reduce::{Reduction, Target};
+use crate::report::reduction::{self, Style, Totals};
+
+/// A file that describes a target is smaller than this.
+const MAX_TARGET_BYTES: u64 = 1 << 20;
+
+pub struct Reduced {
+    /// In pieces to be printed in order.
+    pub report: Vec<String>,
+    /// The whole module, if it was asked for.
+    pub text: Option<String>,
+}
+
+/// A shipped target by its name, or else the one that a file describes.
+pub fn load_target(name: &Path) -> Result<Target, Diagnostic> {
+    if let Some(shipped) = name.to_str().and_then(Target::shipped) {
+        return Ok(shipped);
+    }
+    let text = read_text(name, MAX_TARGET_BYTES).map_err(|error| {
+        let shipped = Target::shipped_names().join(", ");
+        Diagnostic { text: format!("{} (the shipped targets are {shipped})", error.text), ..error }
+    })?;
+    Target::parse(&name.display().to_string(), &text).map_err(|error| Diagnostic {
+        file: name.display().to_string(),
+        line: error.line,
+        text: error.cause,
+    })
+}
+
+/// Reduces the selected functions of a program that was opened with its stack slots kept.
+pub fn reduce(
+    program: &Program,
+    selected: &[usize],
+    target: &Target,
+    style: Style,
+    wants_text: bool,
+    observer: &dyn Observer,
+) -> Result<Reduced, Diagnostic> {
+    let refusal =
+        || program.error("a fact directory holds no IR to rewrite; leave out -o, or give the .ll file");
+    let module = wants_text.then(|| program.module().ok_or_else(refusal)).transpose()?;
+    let task = |facts: &FunctionFacts| {
+        if Flow::of(facts).loops.is_empty() {
+            return Ok(Default::default());
+        }
+        Ok(analysis::analyze(facts, analysis::Options::default(), |analysis| {
+            let reduction = Reduction::of(analysis, target);
+            let patch = if wants_text { reduction.patch() } else { Patch::default() };
+            (reduction::render(analysis, &reduction, target, style), Totals::of(&reduction), patch)
+        }))
+    };
+    let functions: Vec<(String, Totals, Patch)> = program.run(selected, observer, task)?;
+    let text = module.map(|module| {
+        let changed = selected.par_iter().zip(&functions).filter(|(_, (.., patch))| !patch.is_empty());
+        let bodies: Result<Vec<_>, _> =
+            changed.map(|(&index, (.., patch))| module.patch(index, patch)).collect();
+        bodies
+            .map(|bodies| module.with_bodies(&bodies))
+            .map_err(|error| program.error(error.cause).at(error.line))
+    });
+    let summary = reduction::summary(functions.iter().map(|it| it.1), target, style);
+    Ok(Reduced {
+        text: text.transpose()?,
+        report: functions.into_iter().map(|it| it.0).chain([summary]).collect(),
+    })
+}
+
+/// Writes a file that appears completely or not at all. A device or a pipe is written in place.
+pub fn write_whole(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let replace = || -> io::Result<()> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return fs::write(path, text);
+        }
+        let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+        let directory = path.parent().unwrap_or(&path);
+        let create = |temporary: &Path| fs::File::create_new(temporary);
+        let mut file = tempfile::Builder::new().make_in(directory, create)?;
+        file.write_all(text.as_bytes())?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    replace().map_err(|error| Diagnostic::new(path.display(), format!("cannot write: {error}")))
+}
