@@ -11,12 +11,20 @@ pub struct Family<'a> {
     pub is_private: bool,
 }
 
+impl Family<'_> {
+    /// Whether two different roots may be one object, their kinds aside. A loaded pointer is no private local.
+    pub fn may_be(self, other: Self) -> bool {
+        let hides_from = |local: Self, pointer: Self| local.is_private && pointer.kind == Kind::Foreign;
+        self.root != other.root && !hides_from(self, other) && !hides_from(other, self)
+    }
+}
+
 ascent::ascent_source! { families:
     relation valid_object(Value<'a>, (Value<'a>, Kind));
-    valid_object(o, (*x, *kind)) <-- object(o, x, kind), if *kind != Kind::Invalid;
+    valid_object(o, (*x, *kind)) <-- object(o, x, kind), if o != x && *kind != Kind::Invalid;
 
     relation sole_object(Value<'a>, Value<'a>, Kind);
-    sole_object(o, o, kind) <-- kind(o, kind);
+    sole_object(o, o, kind) <-- kind(o, kind), if !o.function.flow.loops.is_empty();
     sole_object(m, one.0, one.1) <-- merged(m, _), agg one = only(it) in valid_object(m, it);
 
     /// By the origin of the pointer.

@@ -20,10 +20,12 @@ ascent::ascent_source! { sizes:
     /// An access through the pointer starts at least this far into its object.
     relation least_offset(Value<'a>, u128);
     relation inbounds_step(Value<'a>, /* base */ Value<'a>, i128);
-    inbounds_step(p, base, step) <--
-        pointer(p), gep(p, base, constant), if p.has(Inbounds),
+    relation stepped(Value<'a>);
+    stepped(c.pair.sides()[*side].pointer) <-- intrudes(c, side, _, _, _);
+    stepped(base), inbounds_step(p, base, step) <--
+        stepped(p), gep(p, base, constant), if p.has(Inbounds),
         if let Some(step) = sizes::least_step(*p, *constant), if step.unsigned_abs() < bits::sign_bit(p.width());
-    least_offset(p, 0) <-- pointer(p), !inbounds_step(p, _, _);
+    least_offset(p, 0) <-- stepped(p), !inbounds_step(p, _, _);
     least_offset(p, further) <--
         least_offset(base, least), inbounds_step(p, base, step), let further = least.saturating_add_signed(*step),
         if fired!(p, "inbounds_step", [say::operand_ranges(*p), say::offset(*base, *least)] => say::offset(*p, further));

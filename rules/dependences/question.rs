@@ -137,9 +137,25 @@ impl<'a> Question<'a> {
         Some(self.of.function.algebra.arena().alloc_slice_copy(&distances?))
     }
 
+    /// The distances of accesses that always meet.
+    pub fn any_distances(self) -> &'a [Interval] {
+        let loops = shared_loops(self.source, self.sink).take_while(|&l| Some(l) != self.of.parent()).count();
+        let own =
+            if self.is_carried { Interval { least: Some(1), greatest: None } } else { Interval::exactly(0) };
+        self.of
+            .function
+            .algebra
+            .arena()
+            .alloc_slice_fill_with(loops, |at| if at == 0 { own } else { Interval::default() })
+    }
+
     /// Whether the true gap is so short that the addresses are as far apart as it says.
     pub fn is_short(self, overlap: Overlap<'a>) -> bool {
-        let known = self.source.block.known();
+        let known = if overlap.gap.constant().is_some() {
+            self.of.function.known().into()
+        } else {
+            self.source.block.known()
+        };
         let Some(length) = (overlap.source_length + overlap.sink_length).span(&known) else { return false };
         let room = (1i128 << self.source.address.width().min(120)).saturating_sub(length.1);
         let is_beyond = |gap: Integer<'a>| self.ask(vec![gap.plus(-room - 1)], |system| system.may_hold());

@@ -37,7 +37,13 @@ ascent::ascent_source! { subscript_tests:
 
     // Any number of index variables, within the bounds of the loops and under the guards of both accesses.
     relation solved(Question<'a>, Model<'a>, Option<&'a [Interval]>);
-    solved(q, m, q.distances(*m)) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _);
+    solved(q, m, q.distances(*m)) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _), !plainly_meet(q, m);
+
+    // Two cells that overlap do so at every distance. Guards could tell more, but not unblock such a loop.
+    relation plainly_meet(Question<'a>, Model<'a>);
+    solved(q, m, Some(q.any_distances())) <-- plainly_meet(q, m);
+    plainly_meet(q, m) <--
+        model(q, m), !examined(q.of), if m.overlaps.iter().all(|x| x.gap.constant().is_some() && x.window().is_some()), !quickly_refuted(q, m, _);
 
     relation refuted(Question<'a>, Model<'a>, SubscriptTest);
     refuted(q, m, test) <-- quickly_refuted(q, m, test);

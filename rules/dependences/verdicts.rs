@@ -17,13 +17,13 @@ pub enum Parallelism {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Blocker<'a> {
-    /// The loop has too many accesses, or a cycle that is no loop.
-    Unanalysed,
     /// The number of iterations is not known as the loop starts.
     EarlyExit(Value<'a>),
     Call(Value<'a>),
     /// A volatile or atomic instruction.
     OrderedAccess(Value<'a>),
+    /// The loop has too many accesses, or a cycle that is no loop.
+    Unanalysed,
     CarriedScalar(Value<'a>),
     Dependence(Dependence<'a>),
 }

@@ -10,6 +10,10 @@ mod casts;
 mod choices;
 mod pointers;
 
+pub use arithmetic::{is_arithmetic, plain_op};
+pub use casts::is_only_unsigned;
+pub use choices::{as_extreme, blended, test_in};
+
 use super::prelude::*;
 
 ascent! {

@@ -47,7 +47,7 @@ impl Cause {
     }
 
     /// What keeps an expression from being a recurrence at a place, if its opaque values are not to blame.
-    pub(super) fn within<'a>(expr: Expr<'a>, l: Loop<'a>, place: Block<'a>) -> Option<Cause> {
+    pub fn within<'a>(expr: Expr<'a>, l: Loop<'a>, place: Block<'a>) -> Option<Cause> {
         let cause = |atom: Atom<'a>| match atom.kind() {
             AtomKind::Binomial(counter, _) => {
                 (!l.function.natural_loop(counter.of).contains(place)).then_some(Cause::InnerLoop)

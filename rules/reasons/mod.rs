@@ -6,7 +6,7 @@ mod exits;
 pub mod say;
 
 pub use affinity::Class;
-pub use causes::{Blame, Cause};
+pub use causes::{Blame, Cause, own_cause};
 
 use super::prelude::*;
 use super::structure::{Test, Tested};

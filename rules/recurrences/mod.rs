@@ -7,9 +7,9 @@ mod induction;
 use super::prelude::*;
 
 /// A start with more atoms than this is called by its name.
-const MAX_START: u32 = 30;
+pub const MAX_START: u32 = 30;
 /// And so is every start this many loops along a row.
-const MAX_ROW: u8 = 4;
+pub const MAX_ROW: u8 = 4;
 
 ascent! {
     #![ds(crate::model::index)]

@@ -1,6 +1,6 @@
 //! Each access as an invariant base plus an offset that is a polynomial over the integers.
 
-use crate::model::{Hoisting, Provided, Provisos, Site};
+use crate::model::{Hoisting, Node, Provided, Provisos, Site};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -18,7 +18,7 @@ pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, In
     let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address.algebra(), size.into()));
     t.access.size().map(|size| (bytes(size), Provisos::NONE)).or_else(|| {
         let length = t.access.instruction.length()?.numeric_form(Unsigned, block);
-        t.scope.read(hoisting.apply(length), Some(Unsigned), &block.known())
+        t.scope.read(hoisting.apply(length), Some(Unsigned), Node::Block(block))
     })
 }
 
@@ -50,7 +50,7 @@ ascent::ascent_source! { addresses:
     relation footprint(Site<'a>, Footprint<'a>);
     footprint(t, print) <--
         fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
-        if let Some((offset, provisos)) = t.scope.read((found.0 - *start, found.1), None, &t.access.block.known()),
+        if let Some((offset, provisos)) = t.scope.read((found.0 - *start, found.1), None, Node::Block(t.access.block)),
         if let Some((length, more)) = addresses::length(*t, *h),
         let print = Footprint { base: *pointer, offset, length, provisos: t.scope.provisos(provisos, more.all()) },
         if fired!(pointer, "base_and_offset", [say::address(t.access), say::provisos(print.provisos)] => say::footprint(t, print)),

@@ -28,8 +28,8 @@ ascent::ascent_source! { bounds:
     /// The count of the loop, where it is affine.
     relation extent(Scope<'a>, Loop<'a>, Provided<'a, Integer<'a>>);
     extent(s, l, found) <--
-        nest(s, l), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
-        if let Some(found) = s.read(hoisted, Some(Unsigned), &l.known()), if s.is_affine(found.0, l.header()),
+        nest(s, l), !crowded(s), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
+        if let Some(found) = s.read(hoisted, Some(Unsigned), Node::Loop(*l)), if s.is_affine(found.0, l.header()),
         if fired!(l, [say::loop_count(l, back_edges, assumed), say::provisos(found.1)] => say::extent(s, l));
 
     relation exiting(Loop<'a>, Block<'a>);
@@ -37,7 +37,9 @@ ascent::ascent_source! { bounds:
 
     // Without such a count, the tests themselves may do.
     relation tested_at(Scope<'a>, Loop<'a>, Block<'a>);
-    tested_at(s, l, b), asked(s, b) <-- nest(s, l), !extent(s, l, _), exiting(l, b);
+    relation countless(Scope<'a>, Loop<'a>);
+    countless(s, l) <-- nest(s, l), !crowded(s), !extent(s, l, _);
+    tested_at(s, l, b), asked(s, b) <-- countless(s, l), exiting(l, b);
 
     relation stays(Scope<'a>, Loop<'a>, Block<'a>, Provided<'a, Condition<'a>>);
     stays(s, l, b, found) <--
@@ -46,6 +48,8 @@ ascent::ascent_source! { bounds:
         if fired!(l, [say::decision(s, b)] => say::extent(s, l));
 
     relation untamed(Scope<'a>, Loop<'a>, Block<'a>);
+    untamed(s, l, first) <--
+        countless(s, l), agg tests = all(it) in exiting(l, it), if let Some(first) = tests.get(branches::MAX_COMPARISONS / 2);
     untamed(s, l, b) <-- tested_at(s, l, b), !stays(s, l, b, _);
 
     /// Given that the loop is entered and its counter is not negative.
@@ -58,7 +62,7 @@ ascent::ascent_source! { bounds:
 
     // k = 0, or the tests passed in iterations 0 and k - 1, and so in all between
     starts(s, l, (started, provisos)) <--
-        tested_at(s, l, _), !untamed(s, l, _), agg tests = all(it) in stays(s, l, _, it),
+        countless(s, l), !untamed(s, l, _), agg tests = all(it) in stays(s, l, _, it), if !tests.is_empty(),
         let k = bounds::counter(*l), let is_first = Condition::Zero(k),
         let passes = tests.iter().fold(Condition::ALWAYS, |all, it| all.and(it.0)),
         let provisos = s.provisos(Provisos::NONE, tests.iter().flat_map(|it| it.1.all())),

@@ -2,7 +2,7 @@
 //!
 //! Terminates: `connective` follows operands, to a bounded depth.
 
-use crate::model::{Hoisting, Provided};
+use crate::model::{Hoisting, Node, Provided};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn number<'a>(
     b: Block<'a>,
     h: Hoisting<'a>,
 ) -> Option<Provided<'a, Integer<'a>>> {
-    let found = h.scope.read(h.apply(x.numeric_form(sign, b)), Some(sign), &b.known());
+    let found = h.scope.read(h.apply(x.numeric_form(sign, b)), Some(sign), Node::Block(b));
     found.filter(|found| h.scope.is_affine(found.0, b))
 }
 

@@ -2,7 +2,11 @@
 //!
 //! Terminates: the steps of a level are acyclic.
 
+use super::branches::MAX_COMPARISONS;
 use crate::polyhedra::Condition;
+
+/// Leaves room for the bounds of the loops under a domain that is at its limit.
+const MAX_SIZE: usize = 4 * MAX_COMPARISONS;
 
 /// The iterations in which something runs; or, if it is not exact, may run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,13 +21,16 @@ impl<'a> Domain<'a> {
     }
 
     pub(super) fn and(self, condition: Condition<'a>) -> Self {
-        Domain { condition: self.condition.and(condition), ..self }
+        match self.condition.and(condition) {
+            both if both.size() <= MAX_SIZE => Domain { condition: both, ..self },
+            _ => Domain { is_exact: false, ..self },
+        }
     }
 
     /// Past the limit of size, only what both sides share is kept.
     pub(super) fn or(self, other: Self) -> Self {
         let condition = self.condition.or(other.condition);
-        if condition.size() <= super::branches::MAX_COMPARISONS {
+        if condition.size() <= MAX_COMPARISONS {
             return Domain { condition, is_exact: self.is_exact && other.is_exact };
         }
         let simple = condition.conjuncts().filter(|it| it.size() == 1);

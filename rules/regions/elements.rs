@@ -54,16 +54,24 @@ ascent::ascent_source! { elements:
     relation period(Array<'a>, u128, Vec<elements::Slot<'a>>);
     period(a, elements::gcd(&contents), slots) <-- array(a), agg contents = all(it) in content(a, it), agg slots = all(it) in slot(a, it);
 
+    /// The accesses stand still in a scope that a call keeps from being a region, so their subscripts would
+    /// serve nobody.
+    relation idle(Site<'a>);
+    relation wanted(Array<'a>);
+    idle(t) <-- period(a, 0, slots), opaque_write(a.scope), if slots.iter().all(|it| it.1.constant().is_some()), member(a, t, _);
+    wanted(a) <-- member(a, t, _), !idle(t);
+
     /// The greatest size that divides all offsets and lengths.
     relation grain(Array<'a>, u128);
-    grain(a, slots.iter().flat_map(|it| [it.0.unsigned_abs(), it.1.divisor()]).fold(*bytes, bits::gcd).max(1)) <-- period(a, bytes, slots);
+    grain(a, slots.iter().flat_map(|it| [it.0.unsigned_abs(), it.1.divisor()]).fold(*bytes, bits::gcd).max(1)) <--
+        wanted(a), period(a, bytes, slots);
 
     /// The least element that is possible comes first.
     relation possible_element(Array<'a>, (u8, u128));
 
     // An index with this scale, where the offsets bear it out. Offsets alone cannot tell a[3*i] from a record.
     possible_element(a, (0, scale)) <--
-        member(a, t, _), for scale in elements::scales(t.access.pointer), if scale > 1, period(a, bytes, slots), grain(a, unit),
+        grain(a, unit), member(a, t, _), for scale in elements::scales(t.access.pointer), if scale > 1, period(a, bytes, slots),
         if *bytes != 0 && bytes % scale == 0 && (unit % scale == 0 || slots.iter().all(|&it| elements::is_member(it, scale)));
 
     // Accesses of different sizes within each period are the members of a record.
@@ -74,7 +82,7 @@ ascent::ascent_source! { elements:
     possible_element(a, (2, *unit)) <-- grain(a, unit);
 
     relation element(Array<'a>, i128);
-    element(a, best.1 as i128) <-- array(a), agg best = min(it) in possible_element(a, it), if best.1 <= u64::MAX.into();
+    element(a, best.1 as i128) <-- wanted(a), agg best = min(it) in possible_element(a, it), if best.1 <= u64::MAX.into();
 
     relation wrapper(Array<'a>, (Atom<'a>, Integer<'a>, Proviso<'a>));
     wrapper(a, (*atom, bare, proviso)) <--

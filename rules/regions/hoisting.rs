@@ -27,16 +27,19 @@ ascent::ascent_source! { hoisting:
         event(s, v), memory_effect(v, memory, effect), if !v.has(Lifetime),
         if *memory != Memory::Inaccessible || !v.is_intrinsic();
 
+    relation opaque_write(Scope<'a>);
+    opaque_write(s) <-- opaque_effect(s, _, effect), if *effect == Effect::Write;
+
     /// A plain load of an integer or pointer, from an address in which no counter of the scope stands.
     relation reload(Scope<'a>, Value<'a>, Access<'a>, Family<'a>);
     reload(t.scope, v, t.access, f) <--
         site(t, _, f), let v = t.access.instruction, if t.access.kind == Some(AccessKind::Load) && v.is_scalar(),
-        !opaque_effect(t.scope, _, Effect::Write), if !v.has(Volatile) && !v.has(Atomic) && !t.access.address.is_nameless(),
+        !opaque_write(t.scope), if !v.has(Volatile) && !v.has(Atomic) && !t.access.address.is_nameless(),
         if !t.access.address.atoms_varying_in(t.scope.since()).into_iter().any(Atom::is_counter);
 
     /// With every reload hoisted, so that two loads of one pointer are seen to be one base.
     relation tentative(Scope<'a>, Hoisting<'a>);
-    tentative(s, Hoisting::new(*s, &loads)) <-- scope(s), agg loads = all(it) in reload(s, _, it, _);
+    tentative(s, Hoisting::new(*s, &loads)) <-- scope(s), !opaque_write(s), agg loads = all(it) in reload(s, _, it, _);
 
     relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>);
     store_into(t.scope, h.stand_in(f.root), t.access) <-- site(t, _, f), if t.access.may_write(), tentative(t.scope, h);

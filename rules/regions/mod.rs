@@ -40,7 +40,7 @@ ascent! {
     pub struct Regions<'a>;
 
     relation scope(Scope<'a>);
-    /// The scope has too many accesses to be looked into.
+    /// The scope is too large to be looked into. It comes with its entry and its events alone.
     relation crowded(Scope<'a>);
     /// The blocks and loops of the scope, at all levels.
     relation holds(Scope<'a>, Node<'a>);

@@ -52,15 +52,18 @@ ascent::ascent_source! { obstacles:
     /// An obstacle that is found without looking at branches.
     relation flaw(Scope<'a>, Obstacle<'a>);
     flaw(s, Hindrance::TooLarge.at(s.first.header().terminator(), None)) <-- crowded(s);
-    flaw(s, Hindrance::IrreducibleControl.at(edge.from.terminator(), None)) <-- stray_edge(edge), holds(s, Node::Block(edge.from));
+    flaw(s, Hindrance::IrreducibleControl.at(edge.from.terminator(), None)) <--
+        stray_edge(edge), if let Some(l) = edge.from.innermost_loop(), nest(s, l), !crowded(s);
     flaw(s, Hindrance::NoExit.at(l.header().terminator(), None)) <-- nest(s, l), !exit(l, _);
 
     // Exits that meet at once are one way out. Of those that do not, all but the first are named.
     relation exit_of(Loop<'a>, (Time, Edge<'a>));
     exit_of(l, (edge.from.time(), *edge)) <-- exit(l, edge);
+    relation surveyed(Loop<'a>);
+    surveyed(l) <-- nest(s, l), !crowded(s);
     relation side_exit(Loop<'a>, Block<'a>);
     side_exit(l, other.1.from) <--
-        exiting(l, b), agg first = min(it) in exit_of(l, it), if first.1.from == *b, exit_of(l, other), if other.1.to != first.1.to;
+        surveyed(l), agg first = min(it) in exit_of(l, it), exit_of(l, other), if other.1.to != first.1.to;
     flaw(s, Hindrance::SeveralExits.at(b.terminator(), None)) <-- side_exit(l, b), nest(s, l);
 
     flaw(s, Hindrance::UnknownCall.at(*v, None)) <-- opaque_effect(s, v, _), if !v.has(Atomic) && !v.has(Volatile);
@@ -79,14 +82,18 @@ ascent::ascent_source! { obstacles:
     wanders(t), flaw(t.scope, Hindrance::VaryingBase.at(t.access.instruction, *start)) <--
         base(t, _, start), !fixed_base(t, _, _), !baseless(t, _);
     flaw(t.scope, Hindrance::NonAffineAccess.at(t.access.instruction, found.0)) <--
-        fixed_base(t, _, _), !subscripts(t, _), !baseless(t, _), address(t, found);
+        fixed_base(t, _, _), !subscripts(t, _), !idle(t), !baseless(t, _), address(t, found);
     flaw(t.scope, Hindrance::MixedElementSizes.at(t.access.instruction, t.access.address)) <-- mixed(t);
 
     // A check before the scope compares the ends of two arrays, and an array whose base varies has none.
-    relation entangled(Scope<'a>, /* root */ Value<'a>);
-    entangled(s, f.root), entangled(s, g.root) <-- overlap(s, f, g);
+    relation company(Scope<'a>, Vec<(Family<'a>, bool)>);
+    relation has_wanderer(Scope<'a>);
+    has_wanderer(t.scope) <-- wanders(t);
+    company(s, bases) <-- has_wanderer(s), agg bases = all(it) in touches(s, it);
     flaw(t.scope, Hindrance::UnsettledAliasing.at(t.access.instruction, *start)) <--
-        wanders(t), family_of(t, f), entangled(t.scope, f.root), if f.root.atom().varies_in(t.scope.since()), base(t, _, start);
+        wanders(t), family_of(t, f), if f.root.atom().varies_in(t.scope.since()), company(t.scope, others), base(t, _, start),
+        agg kinds = all(it) in apart(f.kind, it),
+        if others.iter().any(|&(g, is_written)| (is_written || t.access.may_write()) && !kinds.contains(&g.kind) && f.may_be(g));
 
     relation obstacle(Scope<'a>, Obstacle<'a>);
     obstacle(s, found) <-- flaw(s, found);

@@ -1,20 +1,19 @@
 //! What each scope's answers rest on, and how much of that is proved.
 
 ascent::ascent_source! { provisos:
-    relation touches(Scope<'a>, Family<'a>, /* is written */ bool);
-    touches(t.scope, f, t.access.may_write()) <-- family_of(t, f);
+    relation touches(Scope<'a>, (Family<'a>, /* is written */ bool));
+    touches(t.scope, (*f, t.access.may_write())) <-- family_of(t, f);
 
-    /// Two bases, one of them written, that nothing tells apart. A loaded pointer cannot be a private local.
+    /// Two bases, one of them written, that nothing tells apart. Beside a call that writes, no check would help.
     relation overlap(Scope<'a>, Family<'a>, Family<'a>);
     overlap(s, *f.min(g), *f.max(g)) <--
-        touches(s, f, true), touches(s, g, _), if f.root != g.root, !apart(f.kind, g.kind),
-        if !(f.is_private && g.kind == Kind::Foreign || g.is_private && f.kind == Kind::Foreign),
+        touches(s, written), if let (f, true) = written, !opaque_write(s), touches(s, other), let g = &other.0, if f.may_be(*g), !apart(f.kind, g.kind),
         (!assumed_apart(s.first, f.root, g.root) | !assumed_apart(s.last, f.root, g.root));
 
     /// The provisos must hold in the block.
     relation relies_on(Scope<'a>, Block<'a>, Provisos<'a>);
-    relies_on(t.scope, t.access.block, found.provisos) <-- subscripts(t, found);
-    relies_on(t.scope, t.access.block, print.provisos) <-- footprint(t, print), !subscripts(t, _);
+    relies_on(t.scope, t.access.block, found.provisos) <-- (subscripts(t, found) | own_subscripts(t, found)), if !found.provisos.is_empty();
+    relies_on(t.scope, t.access.block, print.provisos) <-- footprint(t, print), if !print.provisos.is_empty(), !subscripts(t, _);
     relies_on(s, l.header(), started.1) <-- starts(s, l, started);
 
     relation needs(Scope<'a>, Proviso<'a>);
@@ -23,18 +22,17 @@ ascent::ascent_source! { provisos:
 
     /// The proviso is not proved.
     relation open(Scope<'a>, Proviso<'a>);
-    open(s, p) <-- needs_in(s, b, p), if matches!(p, Proviso::InBounds { .. }), !in_bounds(b, p);
-    open(s, p) <-- needs_in(s, b, p), if matches!(p, Proviso::Fits(_) | Proviso::NonNegative(_) | Proviso::Counting(_)), if !p.is_proved_in(*b);
+    open(s, p) <-- needs_in(s, b, p), if !matches!(p, Proviso::Invariant(_)), !in_bounds(b, p), if !p.is_proved_in(*b);
 
     // A load is invariant if no store to its base may touch it, and no other written base may be the same.
     open(s, Proviso::Invariant(h.stand_in(load.instruction))) <--
         rival(s, load, _, gap), let half = 1i128 << (load.address.width().min(120) - 1),
         if !gap.is_some_and(|(least, greatest)| -half < least && greatest < half), hoisting(s, h);
     relation exposed(Scope<'a>, /* root */ Value<'a>);
-    exposed(s, read.root) <-- overlap(s, f, g), for (read, written) in [(f, g), (g, f)], touches(s, written, true);
+    exposed(s, read.root) <-- overlap(s, f, g), for (read, written) in [(f, g), (g, f)], touches(s, (*written, true));
     open(s, Proviso::Invariant(h.stand_in(*v))) <-- reload(s, v, _, f), hoisting(s, h), let root = h.stand_in(f.root), exposed(s, root);
 
     needs(s, p), open(s, p) <-- overlap(s, f, g), let p = Proviso::NoOverlap(f.root, g.root);
-    needs(s, p), open(s, p) <-- event(s, v), if v.has(MayNotReturn), !opaque_effect(s, v, Effect::Write), let p = Proviso::Returns(*v);
+    needs(s, p), open(s, p) <-- event(s, v), !opaque_write(s), if v.has(MayNotReturn), let p = Proviso::Returns(*v);
     needs(t.scope, p), open(t.scope, p) <-- footprint(t, _), !true_address(t), let p = Proviso::AddressFits(t.access);
 }

@@ -3,7 +3,7 @@
 //! A flat index can be split in many ways. Each way of reading the strides proposes a shape, and the one
 //! whose subscripts are affine and most surely in bounds is taken.
 
-use crate::model::{Proviso, Provisos};
+use crate::model::{Proviso, Provisos, Site};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -27,6 +27,10 @@ pub struct Subscripts<'a> {
 }
 
 impl<'a> Subscripts<'a> {
+    pub(super) fn is_affine(self, t: Site<'a>) -> bool {
+        self.subscripts.iter().chain([&self.length]).all(|&it| t.scope.is_affine(it, t.access.block))
+    }
+
     /// How many elements it touches. A member lies within one.
     pub fn span(self) -> Integer<'a> {
         self.length.over(self.length.number(self.element)).unwrap_or(self.length.number(1))
@@ -69,10 +73,10 @@ impl<'a> Subscripts<'a> {
 pub enum Source {
     /// The scales of the indices, which a fixed-size array's type gives.
     Scales,
-    Strides,
     /// The symbolic strides, without constant factors: `a[2*i][j]`.
     Factors,
-    /// The same without constant terms: `a[i][i]`.
+    Strides,
+    /// The symbolic strides without constant factors and terms: `a[i][i]`.
     Terms,
     /// The symbolic strides of the scope's own loops.
     OwnLoops,
@@ -104,7 +108,7 @@ ascent::ascent_source! { shapes:
     spacing(a, shapes::Source::OwnLoops, step.primitive()) <-- stride(a, step, is_own), if *is_own && step.constant().is_none();
     spacing(a, shapes::Source::Scales, index.number(scale as i128 / whole.element)), spacing(a, shapes::Source::Scales, index.number(1)) <--
         flat(a, t, index, whole), for scale in elements::scales(t.access.pointer),
-        if scale as i128 > whole.element && scale as i128 % whole.element == 0;
+        if scale as i128 > whole.length.constant().unwrap_or(0).max(whole.element) && scale as i128 % whole.element == 0;
 
     relation source(Array<'a>, shapes::Source);
     source(a, source) <-- spacing(a, source, _);
@@ -112,16 +116,15 @@ ascent::ascent_source! { shapes:
     relation proposal(Array<'a>, &'a [Integer<'a>], shapes::Source);
     proposal(a, sizes, source) <--
         source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = sizes_from(&steps), if !sizes.is_empty();
-    proposal(a, &[][..], shapes::Source::Flat) <-- array(a);
+    proposal(a, &[][..], shapes::Source::Flat) <-- wanted(a);
 
     relation shape(Array<'a>, &'a [Integer<'a>]);
     shape(a, sizes) <-- proposal(a, sizes, _);
 
     /// The access has these subscripts in the shape, and they are affine.
     relation fits(Array<'a>, &'a [Integer<'a>], Site<'a>, Subscripts<'a>);
-    fits(a, sizes, t, Subscripts { sizes, subscripts, ..*whole }) <--
-        shape(a, sizes), flat(a, t, index, whole), let subscripts = index.subscripts(sizes),
-        if subscripts.iter().chain([&whole.length]).all(|&it| t.scope.is_affine(it, t.access.block));
+    fits(a, sizes, t, found) <--
+        shape(a, sizes), flat(a, t, index, whole), let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..*whole }, if found.is_affine(*t);
 
     relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Proviso<'a>);
     bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.bounds();
@@ -149,10 +152,21 @@ ascent::ascent_source! { shapes:
 
     relation subscripts(Site<'a>, Subscripts<'a>);
     subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..*found }) <--
-        array(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found),
+        wanted(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found),
         if fired!(a.base, say::shape_rule(best.3), [say::strides(a), say::footprint_of(t)] => say::shape(a, found)),
         if fired!(a.base, "split_index",
             [say::footprint_of(t), say::shape(a, found), found.bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, found)),
         if fired!(a.base, [say::subscripts(t, found)] => say::subscripts_of(t)),
         if fired!(a.base, [say::subscripts(t, found)] => say::parts(t.scope));
+
+    /// An access that fits no shape of the others may still have one of its own. That makes no region.
+    relation own_subscripts(Site<'a>, Subscripts<'a>);
+    own_subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..found }) <--
+        flat(_, t, index, whole), !subscripts(t, _),
+        let steps = index.counters().map(|k| index.coefficient(k).magnitude().primitive()).filter(|it| !it.varies_in(t.scope.since())),
+        let sizes = sizes_from(&steps.unique().collect_vec()),
+        let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..*whole }, if found.is_affine(*t),
+        if fired!(found.base, "own_strides",
+            [say::footprint_of(t), found.bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, &found)),
+        if fired!(found.base, [say::subscripts(t, &found)] => say::subscripts_of(t));
 }

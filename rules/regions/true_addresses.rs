@@ -2,7 +2,7 @@
 //!
 //! Terminates: `rests_on` follows operands, and those of a header phi only out of its loop.
 
-use crate::model::{Hoisting, Provisos, Site};
+use crate::model::{Hoisting, Node, Proviso, Provisos, Site};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -18,14 +18,15 @@ pub fn true_step<'a>(
     given: Provisos<'a>,
 ) -> Option<(Value<'a>, Integer<'a>)> {
     let (base, constant) = p.gep().filter(|_| p.has(Nusw))?;
-    let known = t.access.block.known();
     let add = |sum: Integer<'a>, (index, scale): (Value<'a>, u64)| {
         let form = Some(index.widened(Signed, p.width()).form()).filter(|it| it.width() == p.width())?;
-        let (index, provisos) =
-            t.scope.read((hoisting.apply(p.closed_here(form)).0, Provisos::NONE), Some(Signed), &known)?;
-        let holds = |proviso: crate::model::Proviso<'a>| {
-            given.all().contains(&proviso) || proviso.is_proved_in(t.access.block)
-        };
+        let (index, provisos) = t.scope.read(
+            (hoisting.apply(p.closed_here(form)).0, Provisos::NONE),
+            Some(Signed),
+            Node::Block(t.access.block),
+        )?;
+        let holds =
+            |proviso: Proviso<'a>| given.all().contains(&proviso) || proviso.is_proved_in(t.access.block);
         provisos.all().all(holds).then(|| sum + index.times(scale.into()))
     };
     Some((base, p.indices().try_fold(Integer::new(p.function.algebra, constant), add)?))
@@ -34,7 +35,7 @@ pub fn true_step<'a>(
 ascent::ascent_source! { true_addresses:
     /// The address is the pointer plus this many bytes, as true numbers. The last column counts the steps.
     relation rests_on(Site<'a>, Value<'a>, Integer<'a>, u8);
-    rests_on(t, t.access.pointer, print.offset.number(0), 0) <-- footprint(t, print);
+    rests_on(t, t.access.pointer, print.offset.number(0), 0) <-- footprint(t, print), !idle(t);
     rests_on(t, x, bytes, n) <-- rests_on(t, p, bytes, n), if let Some(x) = p.copied();
     rests_on(t, base, *bytes + more, n + 1) <--
         rests_on(t, p, bytes, n), if *n < true_addresses::MAX_STEPS, if p.has(Nusw), hoisting(t.scope, h), footprint(t, print),

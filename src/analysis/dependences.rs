@@ -13,6 +13,9 @@ use crate::rules::dependences::{
 };
 use crate::rules::regions::{Hindrance, Regions};
 
+/// A call that writes blocks its loop whatever the accesses do, so only this many of them are compared.
+const MAX_ACCESSES_BESIDE_CALL: usize = 12;
+
 /// Whether the iterations of a loop may run at once.
 pub struct Concurrency<'a> {
     pub verdict: Parallelism,
@@ -62,7 +65,10 @@ impl<'a> Analysis<'a> {
             found[l.id.index()].provisos = proofs.judge(Scope::of(l), provisos.into_iter());
         }
         self.loops.iter_mut().zip(found).for_each(|(findings, found)| findings.concurrency = found);
-        if rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses) {
+        let is_skipped = |l: Loop<'a>| regions.opaque_write.contains(&(Scope::of(l),));
+        if rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses)
+            || rules.unanalysed.iter().any(|row| is_skipped(row.0))
+        {
             self.limits.push(Limit::DependencePairs);
         }
     }
@@ -71,22 +77,41 @@ impl<'a> Analysis<'a> {
         let mut rules = Dependences::default();
         let is_opaque = |kind| matches!(kind, Hindrance::TooLarge | Hindrance::IrreducibleControl);
         rules.natural_loop = self.function.loops().map(|l| (l,)).collect();
-        rules.unanalysed = regions
-            .flaw
-            .iter()
-            .filter(|row| is_opaque(row.1.kind))
-            .map(|row| (row.0.first,))
-            .unique()
-            .collect();
+        rules.unanalysed =
+            regions.flaw.iter().filter(|row| is_opaque(row.1.kind)).map(|row| (row.0.first,)).collect();
+        let sizes = regions.site.iter().counts_by(|row| row.0.scope.first.id);
+        let hopeless = regions.opaque_write.iter().map(|row| (row.0.first,));
+        rules.unanalysed.extend(hopeless.filter(|(l,)| sizes.get(&l.id) > Some(&MAX_ACCESSES_BESIDE_CALL)));
+        rules.unanalysed = rules.unanalysed.iter().copied().unique().collect();
         let mut is_analysed = vec![true; self.loops.len()];
         rules.unanalysed.iter().for_each(|(l,)| is_analysed[l.id.index()] = false);
         let touches = regions.family_of.iter().map(|&(t, family)| (t.scope.first, family, t.access));
         rules.touch = touches.filter(|row| is_analysed[row.0.id.index()]).collect();
-        rules.footprint = regions.footprint.iter().map(|&(t, it)| (t.scope.first, t.access, it)).collect();
-        rules.subscripts = regions.subscripts.iter().map(|&(t, it)| (t.scope.first, t.access, it)).collect();
-        rules.wanders = regions.wanders.iter().map(|(t,)| (t.scope.first, t.access)).collect();
+        rules.footprint = regions
+            .footprint
+            .iter()
+            .filter(|row| is_analysed[row.0.scope.first.id.index()])
+            .map(|&(t, it)| (t.scope.first, t.access, it))
+            .collect();
+        rules.subscripts = regions
+            .subscripts
+            .iter()
+            .filter(|row| is_analysed[row.0.scope.first.id.index()])
+            .map(|&(t, it)| (t.scope.first, t.access, it))
+            .collect();
+        rules.wanders = regions
+            .wanders
+            .iter()
+            .filter(|row| is_analysed[row.0.scope.first.id.index()])
+            .map(|(t,)| (t.scope.first, t.access))
+            .collect();
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();
-        rules.open = regions.open.iter().map(|&(s, it)| (s.first, it)).collect();
+        rules.open = regions
+            .open
+            .iter()
+            .filter(|row| is_analysed[row.0.first.id.index()])
+            .map(|&(s, it)| (s.first, it))
+            .collect();
         rules.event = regions.event.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.opaque_effect =
             regions.opaque_effect.iter().map(|&(s, it, effect)| (s.first, it, effect)).collect();

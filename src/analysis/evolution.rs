@@ -14,7 +14,7 @@ use crate::rules::structure::Structure;
 /// Each round lets one more loop of a nest, or of a row, learn from its neighbours.
 const MAX_ROUNDS: usize = 12;
 /// Each pass solves the phis whose steps the pass before has solved.
-const MAX_SOLVING_PASSES: usize = 8;
+pub const MAX_SOLVING_PASSES: usize = 8;
 
 /// What lets an extension through a value: its proved flags, and whether it is not negative.
 type Openness = (u16, bool);
@@ -37,8 +37,8 @@ fn openness(value: Value<'_>) -> Openness {
 }
 
 impl<'r, 'a> Evolution<'r, 'a> {
-    pub fn run(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) -> Self {
-        let mut evolution = Evolution {
+    fn new(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) -> Self {
+        Evolution {
             function,
             structure,
             stopwatch,
@@ -48,7 +48,18 @@ impl<'r, 'a> Evolution<'r, 'a> {
             recurrences: Recurrences::default(),
             counting: Counting::new(function, structure),
             is_cut_short: false,
-        };
+        }
+    }
+
+    /// Forms and recurrences alone, with no help from ranges or counts.
+    pub fn first_round(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) {
+        let mut evolution = Evolution::new(function, structure, stopwatch);
+        evolution.find_forms();
+        evolution.solve_all_phis();
+    }
+
+    pub fn run(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) -> Self {
+        let mut evolution = Evolution::new(function, structure, stopwatch);
         evolution.narrow_ranges(|_| true);
         evolution.find_forms();
         if !function.flow.loops.is_empty() {
@@ -60,8 +71,7 @@ impl<'r, 'a> Evolution<'r, 'a> {
 
     /// Says whether another round could find more.
     fn round(&mut self, is_first: bool) -> bool {
-        let has_settled = (0..MAX_SOLVING_PASSES).any(|_| !self.solve_phis());
-        self.is_cut_short |= !has_settled;
+        self.solve_all_phis();
         let counted = self.stopwatch.time(Stage::Counts, || self.counting.run(&self.recurrences));
         let Some(narrowed) = counted.map(FxHashSet::from_iter) else { return false };
         // The first pass met each header phi before the values that come back to it.
@@ -131,6 +141,11 @@ impl<'r, 'a> Evolution<'r, 'a> {
             self.unsolved = wrapped.chain(rules.wanted.iter().copied()).filter_map(carrier).collect();
             self.unsolved.dedup();
         });
+    }
+
+    fn solve_all_phis(&mut self) {
+        let has_settled = (0..MAX_SOLVING_PASSES).any(|_| !self.solve_phis());
+        self.is_cut_short |= !has_settled;
     }
 
     /// Says whether a phi was solved.

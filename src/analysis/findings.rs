@@ -13,7 +13,7 @@ use crate::model::{Access, Assumed, Assumption, Function, Loop, Value};
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::hopes::Hopes;
-use crate::rules::reasons::{Blame, Class};
+use crate::rules::reasons::{Blame, Class, Reasons};
 use crate::rules::regions::Obstacle;
 
 /// A loop with more accesses than this gets no proofs of reloads, and no list of overlapping arrays.
@@ -94,9 +94,9 @@ pub enum Limit {
     Effort,
     /// Accesses far apart in one loop or block were not paired.
     AliasPairs,
-    /// A loop had too many accesses for subscripts and dependences.
+    /// A loop was too large for subscripts and dependences.
     RegionSize,
-    /// The accesses to one base in a loop were too many to compare.
+    /// The accesses of a loop were too many to compare.
     DependencePairs,
 }
 
@@ -214,6 +214,19 @@ fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: Assumed<'a>) -> Option<
     (!assumptions.is_empty()).then_some(Conditional { of, answer, assumed, assumptions })
 }
 
+/// Those in inner loops first.
+pub(super) fn movements<'a>(rules: &Reasons<'a>) -> impl Iterator<Item = (Access<'a>, Movement<'a>)> {
+    let strides: FxHashMap<_, _> = rules.stride.iter().map(|&(a, l, stride)| ((a, l), stride)).collect();
+    let reasons: FxHashMap<_, _> =
+        rules.address_reason.iter().map(|&(a, l, reason)| ((a, l), reason)).collect();
+    rules.class.iter().sorted_by_key(|row| std::cmp::Reverse(row.1.depth())).map(
+        move |&(access, of, class)| {
+            let (stride, reason) = (strides.get(&(access, of)).copied(), reasons.get(&(access, of)).copied());
+            (access, Movement { of, class, stride, reason })
+        },
+    )
+}
+
 impl<'a> Analysis<'a> {
     fn explain(
         &mut self,
@@ -228,13 +241,7 @@ impl<'a> Analysis<'a> {
         rules.stated = evolution.counting.results.stated.clone();
         rules.run();
         rules.loop_reason.iter().for_each(|&(l, reason)| self.loops[l.id.index()].reason = Some(reason));
-        let strides: FxHashMap<_, _> = rules.stride.iter().map(|&(a, l, stride)| ((a, l), stride)).collect();
-        let reasons: FxHashMap<_, _> =
-            rules.address_reason.iter().map(|&(a, l, reason)| ((a, l), reason)).collect();
-        for &(access, of, class) in rules.class.iter().sorted_by_key(|row| std::cmp::Reverse(row.1.depth())) {
-            let (stride, reason) = (strides.get(&(access, of)).copied(), reasons.get(&(access, of)).copied());
-            self.accesses[access.number as usize].movements.push(Movement { of, class, stride, reason });
-        }
+        movements(&rules).for_each(|(access, it)| self.accesses[access.number as usize].movements.push(it));
     }
 
     /// Why a value is no recurrence of its innermost loop.

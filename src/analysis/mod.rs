@@ -6,6 +6,7 @@ mod decomposition;
 mod dependences;
 mod evolution;
 mod findings;
+mod first_round;
 mod inputs;
 mod pairs;
 mod regions;
@@ -16,7 +17,9 @@ mod turns;
 use bumpalo::Bump;
 pub use decomposition::Placement;
 pub use dependences::Concurrency;
+pub use evolution::MAX_SOLVING_PASSES;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
+pub use first_round::FirstRound;
 pub use regions::{Region, Statement, Subscripted};
 pub use stages::{Stage, Stopwatch};
 

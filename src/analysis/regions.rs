@@ -131,7 +131,12 @@ impl<'a> Analysis<'a> {
         let mut rules = survey.region_rules(survey.single_loops());
         rules.run();
         let proofs = Proofs::of(&rules);
-        for &(t, subscripts) in rules.subscripts.iter().sorted_by_key(|row| row.0.scope.first.depth()) {
+        for &(t, subscripts) in rules
+            .subscripts
+            .iter()
+            .chain(&rules.own_subscripts)
+            .sorted_by_key(|row| row.0.scope.first.depth())
+        {
             self.accesses[t.access.number as usize].subscripted.get_or_insert_with(|| Subscripted {
                 scope: t.scope,
                 subscripts,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::inputs::lifted;
-use crate::facts::Flag;
+use crate::facts::{Effect, Flag, Memory};
 use crate::model::{
     Access, Assumed, Block, Bound, Function, Levels, Loop, Node, Scope, Site, Value, rows_with,
 };
@@ -13,8 +13,12 @@ use crate::rules::aliases::{Aliases, Family, Kind};
 use crate::rules::regions::Regions;
 use crate::rules::structure::Structure;
 
-/// The accesses of a scope with more than this many are not looked into.
+/// A scope with more accesses, more blocks or more levels of loops than this is not looked into.
 const MAX_ACCESSES: usize = 512;
+const MAX_NODES: usize = 2048;
+const MAX_LEVELS: u32 = 12;
+/// Nor is any loop of a function after this many.
+const MAX_LOOPS: usize = 400;
 /// Two regions are joined across at most this many blocks.
 const MAX_BLOCKS_BETWEEN: usize = 128;
 
@@ -68,7 +72,10 @@ impl<'a> Survey<'a> {
         let mut nodes = function.loops().map(|_| Vec::new()).collect_vec();
         for block in function.flow.graph.order().iter().map(|&id| function.block(id)) {
             let own = block.headed_loop().map(Node::Loop).into_iter().chain([Node::Block(block)]);
-            block.loops().for_each(|l| nodes[l.id.index()].extend(own.clone()));
+            for l in block.loops() {
+                let known: &mut Vec<Node<'a>> = &mut nodes[l.id.index()];
+                known.extend(own.clone().take((MAX_NODES + 1).saturating_sub(known.len())));
+            }
         }
         let flagged = facts
             .flag
@@ -133,12 +140,17 @@ impl<'a> Survey<'a> {
             assumed_apart
         );
         let mut seen = FxHashSet::default();
-        for (scope, nodes) in extents {
+        for (scope, mut nodes) in extents {
             let blocks = nodes.iter().filter(|&&node| node != scope.entry);
             let blocks =
                 blocks.filter_map(|node| if let Node::Block(block) = node { Some(*block) } else { None });
             let accesses = blocks.clone().flat_map(|block| rows_with(&self.accesses, block, |it| it.block));
-            if accesses.clone().count() > MAX_ACCESSES {
+            let is_too_deep = |node: &Node<'a>| matches!(node, Node::Loop(l) if l.depth() >= scope.first.depth() + MAX_LEVELS);
+            let is_crowded = scope.last.id.index() >= MAX_LOOPS
+                || nodes.len() > MAX_NODES
+                || nodes.iter().any(is_too_deep)
+                || accesses.clone().count() > MAX_ACCESSES;
+            if is_crowded {
                 rules.crowded.push((scope,));
             } else {
                 rules.site.extend(accesses.map(|&access| {
@@ -147,7 +159,21 @@ impl<'a> Survey<'a> {
                 }));
             }
             let events = blocks.flat_map(|block| rows_with(&self.events, Some(block), |it| it.block()));
+            let known = rules.event.len();
             rules.event.extend(events.map(|&event| (scope, event)));
+            nodes.retain(|&node| !is_crowded || node == scope.entry);
+            // With a call and no inner loop, only the tests of the exits can add obstacles.
+            let may_write = |it: Value<'a>| {
+                facts.memory_effect.binary_search(&(it.id, Memory::Other, Effect::Write)).is_ok()
+            };
+            if scope == Scope::of(scope.first)
+                && scope.first.is_leaf()
+                && rules.event[known..].iter().any(|row| may_write(row.1))
+            {
+                nodes.retain(|&node| {
+                    node == scope.entry || node.block().successors().any(|to| !scope.first.contains(to))
+                });
+            }
             rules.scope.push((scope,));
             rules.holds.extend(nodes.iter().map(|&node| (scope, node)));
             nodes

@@ -18,6 +18,9 @@ use rustc_hash::FxBuildHasher;
 /// Up to this many rows, a scan beats hashing.
 const SCAN_LIMIT: usize = 8;
 
+/// Up to this many rows an index grows fourfold, since copying costs more than the room does.
+const QUICK_GROWTH: usize = 512;
+
 pub struct Row<K, V> {
     key: K,
     value: V,
@@ -51,7 +54,15 @@ impl<K: Hash + Eq, V> Index<K, V> {
             }
             _ => self.buckets = OnceCell::new(),
         }
+        if self.rows.len() == self.rows.capacity() {
+            self.grow();
+        }
         self.rows.push(Row { key, value, previous: Cell::new(previous) });
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.rows.reserve(if self.rows.len() < QUICK_GROWTH { 3 * self.rows.len().max(4) } else { 1 });
     }
 
     #[inline(never)]
@@ -84,7 +95,11 @@ impl<K: Hash + Eq, V> Index<K, V> {
             std::mem::swap(self, other);
         }
         other.buckets.take();
-        other.rows.drain(..).for_each(|row| self.push(row.key, row.value));
+        if self.buckets.get().is_some() {
+            other.rows.drain(..).for_each(|row| self.push(row.key, row.value));
+        } else {
+            self.rows.append(&mut other.rows);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::levels::Node;
 use super::proviso::{Proviso, Provisos};
 use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
-use crate::algebra::{Atom, AtomKind, Counter, Expr, Knowledge, Memo, Sign};
+use crate::algebra::{Atom, AtomKind, Counter, Expr, Memo, Sign};
 use crate::polyhedra::{Integer, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
@@ -123,12 +123,12 @@ impl<'a> Hoisting<'a> {
     }
 
     pub fn apply(self, expr: Expr<'a>) -> Provided<'a, Expr<'a>> {
-        hoisted(self.scope, self.loads, expr)
+        if self.loads.is_empty() { (expr, Provisos::NONE) } else { hoisted(self.scope, self.loads, expr) }
     }
 
     /// The same for a conditional answer. `None` if it needs a load that is not hoisted.
     pub fn apply_assuming(self, expr: Expr<'a>, assumed: Assumed<'a>) -> Option<Provided<'a, Expr<'a>>> {
-        let (expr, provisos) = self.apply(expr);
+        let (expr, provisos) = hoisted(self.scope, self.loads, expr);
         let provisos = assumed.all().iter().try_fold(provisos, |provisos, &assumption| match assumption {
             Assumption::Unchanged(_, load) => {
                 Some(self.scope.provisos(provisos, find(self.loads, load)?.1.all()))
@@ -146,12 +146,19 @@ impl<'a> Scope<'a> {
         self,
         (expr, provisos): Provided<'a, Expr<'a>>,
         sign: Option<Sign>,
-        known: &Knowledge<'a>,
+        place: Node<'a>,
     ) -> Option<Provided<'a, Integer<'a>>> {
         if expr.is_nameless() || !expr.is_free_of_values_in(self.since()) {
             return None;
         }
-        let mut unwrapper = Unwrapper::new(known, self.since(), self.function().int_width());
+        if let Some(number) = expr.signed_constant().filter(|&it| it >= 0 || sign != Some(Sign::Unsigned)) {
+            return Some((Integer::new(expr.algebra(), number), provisos));
+        }
+        let known = match place {
+            Node::Block(block) => block.known(),
+            Node::Loop(entered) => entered.known(),
+        };
+        let mut unwrapper = Unwrapper::new(&known, self.since(), self.function().int_width());
         let number = match sign {
             Some(sign) => unwrapper.exact(expr, sign),
             None => unwrapper.congruent(expr, Sign::Signed),

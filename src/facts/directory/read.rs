@@ -1,6 +1,7 @@
 //! Reading a fact directory.
 
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
 
 use csv::StringRecord;
 use rayon::prelude::*;
@@ -15,18 +16,14 @@ use crate::facts::{FunctionFacts, RELATIONS, Violation};
 /// The facts of every function in the directory, in order, normalized and validated.
 pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
     let version = format::version(directory, Kind::Facts)?;
-    let mut functions = Vec::new();
-    functions.resize_with(count_functions(directory)?, FunctionFacts::default);
-    for relation in RELATIONS.iter().filter(|relation| relation.since <= version) {
-        for_each_row(directory, relation, |number, row| {
-            let facts = functions.get_mut(number);
-            push_row(
-                relation,
-                row,
-                facts.ok_or_else(|| format!("function {number} is not in function.facts"))?,
-            )
-        })?;
-    }
+    let functions: Vec<Mutex<FunctionFacts>> =
+        (0..count_functions(directory)?).map(|_| Mutex::default()).collect();
+    let relations = RELATIONS.par_iter().with_max_len(1).filter(|relation| relation.since <= version);
+    relations
+        .find_map_first(|relation| read_relation(directory, relation, &functions).err())
+        .map_or(Ok(()), Err)?;
+    let mut functions: Vec<_> =
+        functions.into_iter().map(|it| it.into_inner().expect("no holder panics")).collect();
 
     let violation = functions.par_iter_mut().enumerate().find_map_first(|(number, facts)| {
         facts.normalize();
@@ -36,6 +33,25 @@ pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
         Some((number, violation)) => Err(locate(directory, number, &functions[number], violation)),
         None => Ok(functions),
     }
+}
+
+/// A function's rows mostly stand together, so its lock is kept until a row of another comes.
+fn read_relation(
+    directory: &Path,
+    relation: &Relation,
+    functions: &[Mutex<FunctionFacts>],
+) -> Result<(), Error> {
+    let mut held: Option<(usize, MutexGuard<'_, FunctionFacts>)> = None;
+    for_each_row(directory, relation, |number, row| {
+        let function =
+            functions.get(number).ok_or_else(|| format!("function {number} is not in function.facts"))?;
+        held.take_if(|it| it.0 != number);
+        push_row(
+            relation,
+            row,
+            &mut held.get_or_insert_with(|| (number, function.lock().expect("no holder panics"))).1,
+        )
+    })
 }
 
 fn count_functions(directory: &Path) -> Result<usize, Error> {

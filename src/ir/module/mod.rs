@@ -88,14 +88,14 @@ impl<'t> Module<'t> {
         &self.functions
     }
 
+    pub fn triple(&self) -> Option<&'t str> {
+        self.triple
+    }
+
     /// The text of the function with this index, from the start of the line that opens its body.
     pub fn function_text(&self, index: usize) -> &'t str {
         let FunctionText { start, size, .. } = self.functions[index];
         &self.text[self.text[..start].rfind('\n').map_or(0, |at| at + 1)..start + size]
-    }
-
-    pub fn triple(&self) -> Option<&'t str> {
-        self.triple
     }
 
     pub(super) fn signature(&self, function: &FunctionText) -> &Signature<'t> {

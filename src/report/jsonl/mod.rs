@@ -13,6 +13,8 @@ use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopF
 use crate::model::{Assumption, Function, Value};
 use crate::rules::reasons::Blame;
 
+const USUAL_BYTES_PER_VALUE: usize = 96;
+
 /// Written as a string.
 struct Text<T>(T);
 
@@ -184,7 +186,10 @@ pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
         regions: analysis.regions.iter().map(regions::region).collect(),
         limits: analysis.limits.iter().map(Into::into).collect(),
     };
-    serde_json::to_string(&entry).expect("all keys are strings") + "\n"
+    let mut line = Vec::with_capacity(USUAL_BYTES_PER_VALUE * function.facts.value.len());
+    serde_json::to_writer(&mut line, &entry).expect("all keys are strings");
+    line.push(b'\n');
+    String::from_utf8(line).expect("JSON is UTF-8")
 }
 
 fn natural_loop<'a>(findings: &LoopFindings<'a>, wording: Option<&Wording<'a>>) -> LoopEntry<'a> {
@@ -212,7 +217,7 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, wording: Option<&Wording<'a>>) 
 
 fn value(value: Value<'_>) -> ValueEntry<'_> {
     let notation = if value.is_pointer() { Notation::pointer } else { Notation::integer };
-    let range = value.is_integer().then(|| value.range());
+    let range = value.is_integer().then(|| value.range()).filter(|range| !range.is_full());
     ValueEntry {
         value: value.name(),
         scev: Text(notation(value.function, value.evolution())),

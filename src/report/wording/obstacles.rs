@@ -96,12 +96,14 @@ impl<'a> Wording<'a> {
             Err(Undecided::NonAffine) => "an address is not affine",
             Err(Undecided::DifferentPointers) => "their pointers are an unknown distance apart",
         };
-        format!("{source} may meet {sink}: {why}")
+        format!("{source} may meet {sink} in another iteration: {why}")
     }
 
     pub fn blocker(&self, accesses: &[AccessFindings<'a>], blocker: Blocker<'a>) -> String {
         match blocker {
-            Blocker::Unanalysed => "too many accesses, or a cycle that is no loop".to_owned(),
+            Blocker::Unanalysed => {
+                "its accesses were not compared: it is too large, or has a cycle that is no loop".to_owned()
+            }
             Blocker::EarlyExit(culprit) => format!("an exit that depends on {}", self.instruction(culprit)),
             Blocker::Call(call) => format!("a call: {}", self.instruction(call)),
             Blocker::OrderedAccess(access) => {

@@ -17,10 +17,8 @@ pub fn limit_phrase(limit: Limit) -> &'static str {
         Limit::ExpressionSize => "a formula grew too large, so its value stands for itself",
         Limit::LoopDepth => "the most deeply nested loops were not analysed",
         Limit::Effort => "the analysis stopped before its answers had settled",
-        Limit::RegionSize => "a loop has too many accesses for subscripts and dependences",
-        Limit::DependencePairs => {
-            "a loop has too many accesses to one base to look for dependences among them"
-        }
+        Limit::RegionSize => "a loop is too large for subscripts and dependences",
+        Limit::DependencePairs => "a loop has too many accesses to look for dependences among them",
         Limit::AliasPairs => "there are too many accesses to compare them all",
     }
 }
