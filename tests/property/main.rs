@@ -6,7 +6,10 @@
 mod bits;
 mod claims;
 mod counts;
+mod differential;
 mod generate;
+#[path = "../imperative/mod.rs"]
+mod imperative;
 mod machine;
 mod nests;
 mod program;
