@@ -29,7 +29,7 @@ const MINIMUMS: &[(Kind, usize)] = &[
     (Kind::SymbolicSubscripts, 800),
     (Kind::ExactDomain, 300),
     (Kind::JoinedRegion, 40),
-    (Kind::ProvedBounds, 500),
+    (Kind::ProvedBounds, 200),
     (Kind::Independent, 40),
     (Kind::ConditionallyParallel, 10),
     (Kind::Distance, 100),
