@@ -65,7 +65,7 @@ impl<'a> Condition<'a> {
 
     /// What both sides share is said once.
     pub fn or(self, other: Self) -> Self {
-        if self == Self::NEVER || other == Self::NEVER {
+        if self == other || self == Self::NEVER || other == Self::NEVER {
             return if self == Self::NEVER { other } else { self };
         }
         let shared =
