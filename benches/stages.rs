@@ -18,9 +18,9 @@ use strum::IntoEnumIterator;
 fn run(functions: &[FunctionFacts], runs: u64) -> (Stopwatch, Duration) {
     let (stopwatch, mut reporting) = (Stopwatch::default(), Duration::ZERO);
     for facts in (0..runs).flat_map(|_| functions) {
-        analysis::analyze_timed(facts, Options::default(), &stopwatch, |analysis| {
+        analysis::analyze_together(&[facts], Options::default(), &stopwatch, |analyses| {
             let start = Instant::now();
-            black_box(report::render(analysis, report::Format::Jsonl, ""));
+            black_box(report::render(&analyses[0], report::Format::Jsonl, ""));
             reporting += start.elapsed();
         });
     }

@@ -22,9 +22,9 @@ pub mod structure;
 
 /// The names that every rule may use.
 mod prelude {
-    pub use ascent::aggregators::{count, max, min};
-    pub use ascent::lattice::ord_lattice::OrdLattice;
-    pub use ascent::{Dual, ascent};
+    pub use upstream::aggregators::{count, max, min};
+    pub use upstream::lattice::ord_lattice::OrdLattice;
+    pub use upstream::{Dual, ascent};
 
     pub use itertools::Itertools;
 
@@ -41,3 +41,29 @@ mod prelude {
     pub(crate) use crate::model::journal::{claims, fired};
     pub use crate::model::{Access, Assumed, Assumption, Block, Edge, Loop, Reading, Value, View};
 }
+
+macro_rules! programs {
+    ($($program:ty),*) => {$(
+        impl crate::engine::Program for $program {
+            fn derive(&mut self) {
+                self.run();
+            }
+        }
+    )*};
+}
+
+programs!(
+    aliases::Aliases<'_>,
+    counts::Counts<'_>,
+    decompositions::Decompositions<'_>,
+    dependences::Dependences<'_>,
+    forms::Forms<'_>,
+    hopes::Hopes<'_>,
+    ranges::Ranges<'_>,
+    reasons::Reasons<'_>,
+    recurrences::Recurrences<'_>,
+    reduction::Formulae<'_, '_>,
+    reduction::Uses<'_, '_>,
+    regions::Regions<'_>,
+    structure::Structure<'_>
+);

@@ -30,7 +30,8 @@ fn given(name: &str) -> Result<&'static Relation, Error> {
 }
 
 impl Relations {
-    /// Analyses LLVM IR, bitcode or a fact directory on all cores, and keeps the named relations.
+    /// Analyses source code (through your compiler), LLVM IR, bitcode or a fact directory on all cores, and keeps
+    /// the named relations.
     pub fn analyze(path: impl AsRef<Path>, names: &[&str]) -> Result<Self, Error> {
         let wanted = Wanted::new(names.iter().map(|name| given(name)).collect::<Result<Vec<_>, _>>()?);
         let source = Source::Path(path.as_ref().to_owned());

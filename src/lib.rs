@@ -15,7 +15,16 @@
 //! # Ok::<(), loopfacts::Error>(())
 //! ```
 
+// The code that Ascent generates finds its storage under `ascent::`, and so takes that of `engine`.
+extern crate ascent as upstream;
+extern crate self as ascent;
+
 mod api;
+mod engine;
+mod files;
+
+use engine::{internal, rel};
+use upstream::{Lattice, aggregators, ascent, ascent_source};
 
 pub use api::{Error, Relations};
 pub use exchange::ids::{Access, Block, Condition, Expr, Function, Id, Location, Loop, Value};

@@ -14,17 +14,16 @@ pub mod say;
 mod sizes;
 mod verdicts;
 
-use ascent::lattice::bounded_set::BoundedSet;
 pub use families::Family;
 pub use objects::Kind;
 use pair::Case;
 pub use pair::{Pair, Rule, Scope, Verdict};
+use upstream::lattice::bounded_set::BoundedSet;
 
 use super::prelude::*;
 use crate::facts::Symbol;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Aliases<'a>;
 
     /// The pairs to be decided.

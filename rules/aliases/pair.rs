@@ -124,7 +124,8 @@ impl<'a> Pair<'a> {
     pub(super) fn at_distance(self, distance: i128) -> Option<Verdict> {
         let lower = if distance < 0 { self.first } else { self.second };
         let width = self.first.address.width();
-        if self.is_clear_within(&Range::exactly(distance as u128, width)) {
+        let gap = distance as u128 & bits::mask(width);
+        if self.is_clear_between(gap, gap, width) {
             Some(Verdict::No)
         } else if distance == 0 {
             Some(Verdict::Must)
@@ -136,9 +137,12 @@ impl<'a> Pair<'a> {
 
     /// Whether the accesses share no byte at any of these distances, modulo 2^width.
     pub(super) fn is_clear_within(self, distances: &Range) -> bool {
+        self.is_clear_between(distances.umin, distances.umax, distances.width)
+    }
+
+    fn is_clear_between(self, least: u128, greatest: u128, width: u8) -> bool {
         self.sizes().is_some_and(|(first, second)| {
-            distances.umin >= second
-                && first.saturating_sub(1) <= bits::mask(distances.width) - distances.umax
+            least >= second && first.saturating_sub(1) <= bits::mask(width) - greatest
         })
     }
 

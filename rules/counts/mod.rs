@@ -24,14 +24,13 @@ use super::structure::{Test, Tested};
 const MAX_COMPARED_TESTS: usize = 64;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Counts<'a>;
 
     /// The tests of the loops to be counted.
     relation test(Loop<'a>, Test<'a>);
     relation compares(Test<'a>, Comparison<Value<'a>>);
     relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
-    relation chooses_among(Test<'a>, Value<'a>, Vec<u128>);
+    relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
     relation always_made(Test<'a>);
     relation headroom(Test<'a>, Value<'a>, Reading<'a>);
     relation must_end(Loop<'a>);

@@ -12,7 +12,6 @@ use crate::algebra::Shape;
 use crate::{facts, flow};
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Decompositions<'a>;
 
     /// The integers and pointers to be decomposed.

@@ -7,6 +7,7 @@ mod privates;
 mod question;
 mod reductions;
 pub mod say;
+mod setting;
 mod subscript_tests;
 mod verdicts;
 
@@ -14,10 +15,11 @@ pub use interchange::{CrossWalk, Interchange};
 pub use pairs::{Dependence, Hazard, Undecided};
 use question::{Model, Overlap, Question};
 pub use reductions::Reduction;
+use setting::Setting;
 pub use subscript_tests::SubscriptTest;
 pub use verdicts::{Blocker, Parallelism};
 
-use super::aliases::Family;
+use super::aliases::{Family, Kind};
 use super::prelude::*;
 use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
@@ -26,7 +28,6 @@ use crate::model::{Hoisting, Proviso, Provisos, Scope};
 use crate::polyhedra::Interval;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Dependences<'a>;
 
     relation natural_loop(Loop<'a>);
@@ -48,8 +49,8 @@ ascent! {
     /// What keeps the loop from having an exact count.
     relation count_culprit(Loop<'a>, Value<'a>);
 
-    /// The loop is counted and no call in it writes, so its scalars are looked at. What follows lists only
-    /// the instructions of such loops, with floating-point numbers and vectors beside the scalars.
+    /// What follows lists only the instructions of these loops, with floating-point numbers and vectors beside the
+    /// scalars.
     relation examined(Loop<'a>);
     relation uses(/* user */ Value<'a>, Value<'a>);
     relation combines(Value<'a>, Operator, Value<'a>);

@@ -5,6 +5,8 @@ use crate::rules::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
 pub const MAX_PAIRS: usize = 1024;
+/// Two chains of loads, as in `a->b->c`, are compared this far back.
+pub const MAX_LOADS: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -22,7 +24,7 @@ pub enum Undecided {
     TooManyAccesses,
     VaryingBase,
     NonAffine,
-    /// Two pointers into one object, an unknown distance apart.
+    /// Two pointers into one object, or loaded from one place, an unknown distance apart.
     DifferentPointers,
 }
 
@@ -92,29 +94,35 @@ ascent::ascent_source! { pairs:
     relation unwrapped(Question<'a>, Overlap<'a>, Provisos<'a>, /* is affine */ bool);
     unwrapped(q, overlap, s.provisos(x.provisos, y.provisos.all()), is_affine) <--
         question(q), footprint(q.of, q.source, x), footprint(q.of, q.sink, y), let s = Scope::of(q.of),
-        if let Some(overlap) = q.overlap([x.offset, x.length], [y.offset, y.length]),
+        if let Some(overlap) = q.setting().overlap([x.offset, x.length], [y.offset, y.length]),
         let is_affine = overlap.gap.is_affine(s.since(), &|_| true);
 
-    relation may_wrap(Question<'a>);
     relation loose_address(Question<'a>);
     loose_address(q) <-- question(q), for a in [q.source, q.sink], open(q.of, Proviso::AddressFits(a));
-    may_wrap(q) <-- loose_address(q), unwrapped(q, overlap, _, _), if !q.is_short(*overlap);
+    relation loose_gap(Setting<'a>, Overlap<'a>);
+    loose_gap(q.setting(), overlap) <-- loose_address(q), unwrapped(q, overlap, _, _);
 
-    relation address_provisos(Question<'a>, Vec<Proviso<'a>>);
-    address_provisos(q, vec![Proviso::AddressFits(q.source), Proviso::AddressFits(q.sink)]) <-- may_wrap(q);
-    address_provisos(q, Vec::new()) <-- question(q), !may_wrap(q);
+    /// The gap may be so long that the addresses wrap round to each other.
+    relation long_gap(Setting<'a>, Overlap<'a>);
+    long_gap(s, overlap) <-- loose_gap(s, overlap), if !s.is_short(*overlap);
+    relation may_wrap(Question<'a>);
+    may_wrap(q) <-- loose_address(q), unwrapped(q, overlap, _, _), long_gap(q.setting(), overlap);
+
+    relation address_provisos(Question<'a>, &'a [Proviso<'a>]);
+    address_provisos(q, q.of.function.list(&[q.source, q.sink].map(Proviso::AddressFits))) <-- may_wrap(q);
+    address_provisos(q, &[][..]) <-- question(q), !may_wrap(q);
 
     relation model(Question<'a>, Model<'a>);
 
     // The offsets are less than a length apart.
-    model(q, Model { is_flat: true, is_affine: *is_affine, overlaps: q.list([*overlap]), provisos }) <--
-        unwrapped(q, overlap, own, is_affine), address_provisos(q, more), let provisos = Scope::of(q.of).provisos(*own, more.clone());
+    model(q, Model { is_flat: true, is_affine: *is_affine, overlaps: q.of.function.list(&[*overlap]), provisos }) <--
+        unwrapped(q, overlap, own, is_affine), address_provisos(q, more), let provisos = Scope::of(q.of).provisos(*own, more.iter().copied());
 
     // Subscripts that stay in bounds meet only where they meet in every dimension.
-    model(q, Model { is_flat: false, is_affine: true, overlaps: q.list(overlaps), provisos }) <--
+    model(q, Model { is_flat: false, is_affine: true, overlaps: q.of.function.list(&overlaps), provisos }) <--
         unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_provisos(q, more),
-        if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.overlap(a, b)).collect::<Option<Vec<_>>>(),
-        let provisos = Scope::of(q.of).provisos(x.provisos, y.provisos.all().chain(more.clone()));
+        if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
+        let provisos = Scope::of(q.of).provisos(x.provisos, y.provisos.all().chain(more.iter().copied()));
 
     relation dependence(Dependence<'a>);
     dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, provisos) <--
@@ -129,6 +137,15 @@ ascent::ascent_source! { pairs:
         question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
         let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };
     doubt(q.of, q.source, q.sink, Undecided::NonAffine) <-- question(q), if !q.is_carried, !refutation(q, _, _), !remaining(q, _, _);
+
+    // Two bases that were loaded from one place are most likely one, so nothing is to rest on their being apart.
+    relation loaded_base(Loop<'a>, Family<'a>);
+    loaded_base(l, f) <-- examined(l), touch(l, f, _), if f.kind == Kind::Foreign && !l.defines(f.root);
+    doubt(l, first, second, Undecided::DifferentPointers) <--
+        loaded_base(l, f), written(l, f), loaded_base(l, g), if f != g && question::are_reloads(f.root, g.root, pairs::MAX_LOADS),
+        agg a = min(it) in write(l, f, it), agg b = min(it) in touch(l, g, it),
+        let (first, second) = if question::comes_first(*l, b, a) { (b, a) } else { (a, b) };
+
     dependence(d) <--
         doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it), let d = Dependence { of: *l, source: *a, sink: *b, distances: Err(why) },
         if fired!(l, "undecided_pair", [[*a, *b].map(say::address)] => say::undecided(d));

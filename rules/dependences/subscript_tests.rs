@@ -22,7 +22,7 @@ ascent::ascent_source! { subscript_tests:
     // gap = step * distance + c is too long for every distance from 1 on
     quickly_refuted(q, m, SubscriptTest::SingleIndex) <--
         dimension(q, m, x), if q.is_carried, if let Some(step) = (-x.gap.coefficient(q.of.counter())).constant(),
-        if (x.gap - q.distance(q.of).times(step)).constant().is_some(), if x.multiples(step).is_some_and(|(_, last)| last < 1);
+        if (x.gap - q.setting().distance(q.of).times(step)).constant().is_some(), if x.multiples(step).is_some_and(|(_, last)| last < 1);
 
     // The gap is a constant plus a multiple of its coefficients' divisor, and no such number is short enough.
     quickly_refuted(q, m, SubscriptTest::Gcd) <--
@@ -35,13 +35,22 @@ ascent::ascent_source! { subscript_tests:
     relation is_settled(Question<'a>);
     is_settled(q) <-- quickly_refuted(q, m, _), !is_conditional(q, m);
 
+    relation unsettled(Question<'a>, Model<'a>);
+    unsettled(q, m) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _), !plainly_meet(q, m);
+    relation system(Setting<'a>, &'a [Overlap<'a>]);
+    system(q.setting(), m.overlaps) <-- unsettled(q, m);
+    relation setting(Setting<'a>);
+    setting(s) <-- system(s, _);
+
     // Any number of index variables, within the bounds of the loops and under the guards of both accesses.
+    relation solution(Setting<'a>, &'a [Overlap<'a>], Option<&'a [Interval]>);
+    solution(s, overlaps, s.distances(overlaps, premises)) <-- setting(s), let premises = s.premises(), system(s, overlaps);
     relation solved(Question<'a>, Model<'a>, Option<&'a [Interval]>);
-    solved(q, m, q.distances(*m)) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _), !plainly_meet(q, m);
+    solved(q, m, distances) <-- unsettled(q, m), solution(q.setting(), m.overlaps, distances);
 
     // Two cells that overlap do so at every distance. Guards could tell more, but not unblock such a loop.
     relation plainly_meet(Question<'a>, Model<'a>);
-    solved(q, m, Some(q.any_distances())) <-- plainly_meet(q, m);
+    solved(q, m, Some(q.setting().any_distances())) <-- plainly_meet(q, m);
     plainly_meet(q, m) <--
         model(q, m), !examined(q.of), if m.overlaps.iter().all(|x| x.gap.constant().is_some() && x.window().is_some()), !quickly_refuted(q, m, _);
 

@@ -17,7 +17,6 @@ pub use choices::{as_extreme, blended, test_in};
 use super::prelude::*;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Forms<'a>;
 
     /// It is the value's turn. At first, those that have no operand to wait for.

@@ -21,7 +21,6 @@ fn next_obstacle<'a>(l: Loop<'a>, expr: Expr<'a>) -> Option<Atom<'a>> {
 }
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Hopes<'a>;
 
     /// It would be good to have the expression as a recurrence of the loop.

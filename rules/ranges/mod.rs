@@ -10,7 +10,6 @@ mod transfer;
 use super::prelude::*;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Ranges<'a>;
 
     /// It is the value's turn. At first, those that have no operand to wait for.

@@ -78,7 +78,7 @@ ascent::ascent_source! { causes:
     suspect(l, v) <-- examined(l, v), if causes::own_cause(*v, *l).is_some();
 
     relation depends(Loop<'a>, Value<'a>, /* operand */ Value<'a>);
-    depends(l, v, x), examined(l, x) <-- suspect(l, v), !access(v, _), !call(v), for x in v.operands(), if l.defines(x);
+    depends(l, v, x), examined(l, x) <-- suspect(l, v), !access(v, _), !call(v), !vast(l), for x in v.operands(), if l.defines(x);
 
     // What has no suspect operand is to blame itself, and so is a header phi, which is its own operand.
     relation inherits(Loop<'a>, Value<'a>);

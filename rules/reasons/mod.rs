@@ -12,7 +12,6 @@ use super::prelude::*;
 use super::structure::{Test, Tested};
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Reasons<'a>;
 
     /// The accesses in loops.
@@ -20,6 +19,8 @@ ascent! {
     /// The calls in loops, but for intrinsics that only compute.
     relation call(Value<'a>);
     relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    /// The loop is too large and too deep to follow operands back through it.
+    relation vast(Loop<'a>);
     /// The loops that have no exact count.
     relation countless(Loop<'a>);
     /// The tests that have no exact count.

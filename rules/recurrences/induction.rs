@@ -18,6 +18,7 @@ ascent::ascent_source! { induction:
     /// The start goes by its name, so that formulae do not grow with the length of a row.
     relation named_start(Value<'a>);
     named_start(p) <-- place_in_row(p, 0), resumes(p, _);
+    named_start(p) <-- resumes(p, _), if p.function.flow.loops.len() > MAX_LOOPS_IN_ROWS;
 
     relation entry_form(Reading<'a>, Expr<'a>);
     entry_form(t, t.fit(x.sealed_atom())) <-- named_start(p), unsolved(l, p, view), enters_with(l, p, x), let t = p.read(*view);

@@ -10,9 +10,10 @@ use super::prelude::*;
 pub const MAX_START: u32 = 30;
 /// And so is every start this many loops along a row.
 pub const MAX_ROW: u8 = 4;
+/// In a function with more loops than this, so is every start in a row.
+pub const MAX_LOOPS_IN_ROWS: usize = 1000;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Recurrences<'a>;
 
     /// A reading of a header phi that is not solved yet.

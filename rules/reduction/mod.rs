@@ -23,7 +23,6 @@ use super::prelude::*;
 use crate::reduce::{Feature, Size, Target};
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Uses<'a, 't>;
 
     /// The loop, with its only latch.
@@ -59,7 +58,6 @@ ascent! {
 }
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Formulae<'a, 't>;
 
     relation target(&'t Target);

@@ -38,7 +38,7 @@ pub fn leaf<'a>(l: Loop<'a>, atom: Atom<'a>) -> Option<Leaf<'a>> {
 pub fn leaves(expr: Expr<'_>) -> Vec<Atom<'_>> {
     let mut atoms = expr.atoms_within(|_| true);
     atoms.retain(|atom| matches!(atom.kind(), AtomKind::Value(..) | AtomKind::Steady(..)));
-    atoms
+    atoms.into_vec()
 }
 
 pub fn is_pointer<'a>(l: Loop<'a>, atom: Atom<'a>) -> bool {

@@ -27,14 +27,17 @@ impl<'a> Domain<'a> {
         }
     }
 
-    /// Past the limit of size, only what both sides share is kept.
     pub(super) fn or(self, other: Self) -> Self {
-        let condition = self.condition.or(other.condition);
-        if condition.size() <= MAX_COMPARISONS {
-            return Domain { condition, is_exact: self.is_exact && other.is_exact };
+        Domain { condition: self.condition.or(other.condition), is_exact: self.is_exact && other.is_exact }
+            .capped()
+    }
+
+    /// Past the limit of size, only the plain comparisons are kept.
+    pub(super) fn capped(self) -> Self {
+        if self.condition.size() <= MAX_COMPARISONS {
+            return self;
         }
-        let simple = condition.conjuncts().filter(|it| it.size() == 1);
-        Domain { condition: simple.fold(Condition::ALWAYS, Condition::and), is_exact: false }
+        Domain { condition: self.condition.with_conjuncts(|it| it.size() == 1), is_exact: false }
     }
 }
 
@@ -64,7 +67,7 @@ ascent::ascent_source! { domains:
 
     // A loop of a region ends, and all its exits meet.
     arrives(s, node, way, before) <-- leaves(s, from, node, way, _, before), if matches!(from, Node::Loop(_));
-    arrives(s, node, way, Domain { condition: before.condition.without(*started), ..*before }.and(*stays)) <--
+    arrives(s, node, way, Domain { condition: before.condition.with_conjuncts(|it| it != *started), ..*before }.and(*stays)) <--
         leaves(s, from, node, way, _, before), if let Node::Block(b) = from, goes_on(s, b, started, stays);
     arrives(s, node, way, before.and(found.0)), relies_on(s, b, found.1) <--
         leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found),
@@ -79,5 +82,5 @@ ascent::ascent_source! { domains:
     relation gathered(Scope<'a>, Node<'a>, usize, Domain<'a>);
     gathered(s, node, 0, first) <-- arrives(s, node, 0, first);
     gathered(s, node, next, earlier.or(*more)) <-- gathered(s, node, way, earlier), let next = way + 1, arrives(s, node, next, more);
-    domain(s, node, all.or(*all)) <-- gathered(s, node, way, all), last_step(node, way);
+    domain(s, node, all.capped()) <-- gathered(s, node, way, all), last_step(node, way);
 }

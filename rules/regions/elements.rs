@@ -51,8 +51,9 @@ ascent::ascent_source! { elements:
     array(a), slot(a, (print.offset.constant_term(), print.length)), content(a, print.offset.content()) <-- member(a, _, print);
 
     /// Every offset is a constant plus a multiple of the period, which is 0 if they are all constant.
-    relation period(Array<'a>, u128, Vec<elements::Slot<'a>>);
-    period(a, elements::gcd(&contents), slots) <-- array(a), agg contents = all(it) in content(a, it), agg slots = all(it) in slot(a, it);
+    relation period(Array<'a>, u128, &'a [elements::Slot<'a>]);
+    period(a, elements::gcd(&contents), a.base.function.list(&slots)) <--
+        array(a), agg contents = all(it) in content(a, it), agg slots = all(it) in slot(a, it);
 
     /// The accesses stand still in a scope that a call keeps from being a region, so their subscripts would
     /// serve nobody.

@@ -20,6 +20,13 @@ pub fn misses(load: Access<'_>, store: Access<'_>, (least, greatest): (i128, i12
         || store.greatest_size.is_some_and(lies_before)
 }
 
+pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
+    let width = load.address.width();
+    let gap = store.address.offset_from(load.address).map(|gap| bits::signed(gap, width));
+    let is_short = |gap: i128| gap.unsigned_abs() < bits::sign_bit(width.min(120));
+    gap.is_some_and(|gap| is_short(gap) && misses(load, store, (gap, gap))) && !store.address.is_nameless()
+}
+
 ascent::ascent_source! { hoisting:
     /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data.
     relation opaque_effect(Scope<'a>, Value<'a>, Effect);
@@ -44,10 +51,11 @@ ascent::ascent_source! { hoisting:
     relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>);
     store_into(t.scope, h.stand_in(f.root), t.access) <-- site(t, _, f), if t.access.may_write(), tentative(t.scope, h);
 
-    /// A store to the base that the load reads, with the bounds of its distance.
+    /// A store to the base that the load reads, and not plainly to another member, with the bounds of its distance.
     relation rival(Scope<'a>, Access<'a>, Access<'a>, Option<(i128, i128)>);
     rival(s, load, store, hoisting::distance(*load, *store, *h)) <--
-        reload(s, _, load, f), tentative(s, h), let root = h.stand_in(f.root), store_into(s, root, store);
+        reload(s, _, load, f), tentative(s, h), let root = h.stand_in(f.root), store_into(s, root, store),
+        if !hoisting::are_side_by_side(*load, *store);
 
     relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
     address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address);

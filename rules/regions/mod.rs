@@ -7,6 +7,7 @@ mod bounds;
 mod branches;
 mod domains;
 mod elements;
+mod handover;
 mod hoisting;
 mod obstacles;
 mod provisos;
@@ -36,12 +37,13 @@ pub struct Footprint<'a> {
 }
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Regions<'a>;
 
     relation scope(Scope<'a>);
     /// The scope is too large to be looked into. It comes with its entry and its events alone.
     relation crowded(Scope<'a>);
+    /// The number of its accesses, unless it is crowded.
+    relation size(Scope<'a>, usize);
     /// The blocks and loops of the scope, at all levels.
     relation holds(Scope<'a>, Node<'a>);
     /// The accesses of the scope, with the origins of their pointers.
@@ -83,4 +85,5 @@ ascent! {
     include_source!(obstacles::obstacles);
     include_source!(domains::domains);
     include_source!(provisos::provisos);
+    include_source!(handover::handover);
 }

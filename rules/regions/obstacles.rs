@@ -86,10 +86,10 @@ ascent::ascent_source! { obstacles:
     flaw(t.scope, Hindrance::MixedElementSizes.at(t.access.instruction, t.access.address)) <-- mixed(t);
 
     // A check before the scope compares the ends of two arrays, and an array whose base varies has none.
-    relation company(Scope<'a>, Vec<(Family<'a>, bool)>);
+    relation company(Scope<'a>, &'a [(Family<'a>, bool)]);
     relation has_wanderer(Scope<'a>);
     has_wanderer(t.scope) <-- wanders(t);
-    company(s, bases) <-- has_wanderer(s), agg bases = all(it) in touches(s, it);
+    company(s, s.function().list(&bases)) <-- has_wanderer(s), agg bases = all(it) in touches(s, it);
     flaw(t.scope, Hindrance::UnsettledAliasing.at(t.access.instruction, *start)) <--
         wanders(t), family_of(t, f), if f.root.atom().varies_in(t.scope.since()), company(t.scope, others), base(t, _, start),
         agg kinds = all(it) in apart(f.kind, it),

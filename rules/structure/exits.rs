@@ -83,8 +83,8 @@ ascent::ascent_source! { exits:
     test(l, Test { of: *l, block: *b, subject: Tested::Terminator }) <-- exits_at(l, b), !is_tested(l, b);
 
     /// The test passes when the switch's selector is one of these.
-    relation chooses_among(Test<'a>, Value<'a>, Vec<u128>);
-    chooses_among(t, x, cases) <--
+    relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
+    chooses_among(t, x, l.function.list(&cases)) <--
         test(l, t), if t.subject == Tested::Terminator, switch(t.block, x, default), if !l.contains(*default),
         agg cases = all(it) in staying_case(l, t.block, it);
 

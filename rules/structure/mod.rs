@@ -15,7 +15,6 @@ use guards::stated;
 use super::prelude::*;
 
 ascent! {
-    #![ds(crate::model::index)]
     pub struct Structure<'a>;
 
     relation natural_loop(Loop<'a>);

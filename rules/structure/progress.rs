@@ -5,11 +5,12 @@ ascent::ascent_source! { progress:
     relation may_abandon(Loop<'a>);
     may_abandon(l) <-- may_leave_at(b, _), for l in b.loops();
 
+    relation stray_edge(Edge<'a>);
+    stray_edge(edge) <-- edge(edge), if edge.is_stray();
+
     /// The loop holds a cycle that is no natural loop of ours, so nothing bounds it.
     relation has_stray_cycle(Loop<'a>);
-    has_stray_cycle(l) <--
-        edge(edge), if edge.is_retreating() && !edge.to.headed_loop().is_some_and(|l| l.contains(edge.from)),
-        for l in edge.from.loops(), if l.contains(edge.to);
+    has_stray_cycle(l) <-- stray_edge(edge), for l in edge.from.loops(), if l.contains(edge.to);
 
     /// The loop may do what counts as progress: touch volatile or atomic memory, or talk to the world.
     relation may_interact(Loop<'a>);

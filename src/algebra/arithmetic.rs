@@ -5,7 +5,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use smallvec::SmallVec;
 
 use super::bits;
-use super::expr::{Algebra, Atom, AtomKind, Counter, Expr, Term};
+use super::expr::{Atom, AtomKind, Counter, Expr, Term};
+use super::interner::Algebra;
 use crate::facts::{BinaryOp, Width};
 
 /// A product that would pass one of these limits is not multiplied out: it becomes an atom.
@@ -17,7 +18,7 @@ pub(super) struct Sum<'a> {
     algebra: &'a Algebra<'a>,
     width: Width,
     constant: u128,
-    terms: SmallVec<[Term<'a>; 8]>,
+    terms: SmallVec<[Term<'a>; 6]>,
 }
 
 impl<'a> Sum<'a> {
@@ -38,12 +39,19 @@ impl<'a> Sum<'a> {
 
     pub fn add(&mut self, scale: u128, expr: Expr<'a>) {
         assert_eq!(self.width, expr.width(), "the operands of a sum have one width");
-        for (coefficient, factors) in expr.monomials() {
-            self.add_term(scale.wrapping_mul(coefficient), factors);
+        self.constant = self.constant.wrapping_add(scale.wrapping_mul(expr.constant_term()));
+        let is_first = self.terms.is_empty();
+        for &Term { coefficient, factors } in expr.terms() {
+            let coefficient = scale.wrapping_mul(coefficient);
+            if is_first {
+                self.terms.push(Term { coefficient, factors })
+            } else {
+                self.add_term(coefficient, factors)
+            }
         }
     }
 
-    pub fn finish(mut self) -> Expr<'a> {
+    pub fn finish(&mut self) -> Expr<'a> {
         let mask = bits::mask(self.width);
         self.terms.retain(|term| {
             term.coefficient &= mask;
@@ -68,6 +76,20 @@ impl<'a> Sum<'a> {
             merged.sort_unstable();
             self.add_product(coefficient.wrapping_mul(ways), &merged);
         }
+    }
+}
+
+impl<'a> Algebra<'a> {
+    /// A constant, plus each of some expressions times its scale. No partial sum is interned.
+    pub fn sum(
+        &'a self,
+        width: Width,
+        constant: u128,
+        parts: impl Iterator<Item = (u128, Expr<'a>)>,
+    ) -> Expr<'a> {
+        let mut sum = Sum::new(self, width, constant);
+        parts.for_each(|(scale, part)| sum.add(scale, part));
+        sum.finish()
     }
 }
 
@@ -102,22 +124,23 @@ impl<'a> Expr<'a> {
 
     /// The product of some of this expression's atoms, which must be in ascending order.
     pub fn product_of(self, coefficient: u128, factors: &[Atom<'a>]) -> Expr<'a> {
+        if let [atom] = factors {
+            return atom.as_expr().times(coefficient);
+        }
         let mut sum = self.sum_from(0);
         sum.add_product(coefficient, factors);
         sum.finish()
     }
 
     pub fn plus(self, constant: i128) -> Expr<'a> {
-        if constant == 0 {
-            return self;
-        }
-        let constant = self.constant_term().wrapping_add_signed(constant);
-        self.algebra().polynomial(self.width(), constant, self.terms())
+        self.with_constant_term(self.constant_term().wrapping_add_signed(constant))
     }
 
     pub fn times(self, scale: u128) -> Expr<'a> {
         if scale == 1 {
             return self;
+        } else if scale == 0 || self.constant().is_some() {
+            return self.number(scale.wrapping_mul(self.constant_term()));
         }
         let mut sum = self.sum_from(0);
         sum.add(scale, self);
@@ -126,6 +149,14 @@ impl<'a> Expr<'a> {
 
     /// `self + scale * other`.
     pub fn plus_scaled(self, scale: u128, other: Expr<'a>) -> Expr<'a> {
+        assert_eq!(self.width(), other.width(), "the operands of a sum have one width");
+        let constant = self.constant_term().wrapping_add(scale.wrapping_mul(other.constant_term()));
+        match (self.without_constant(), other.without_constant(), scale) {
+            (_, None, _) => return self.with_constant_term(constant),
+            (None, _, 1) => return other.with_constant_term(constant),
+            (own, others, u128::MAX) if own == others => return self.number(constant),
+            _ => {}
+        }
         let mut sum = self.sum_from(0);
         sum.add(1, self);
         sum.add(scale, other);
@@ -134,7 +165,7 @@ impl<'a> Expr<'a> {
 
     /// `self - other`, if that is a constant.
     pub fn offset_from(self, other: Expr<'a>) -> Option<u128> {
-        (self.width() == other.width() && self.terms() == other.terms())
+        (self.width() == other.width() && self.without_constant() == other.without_constant())
             .then(|| self.constant_term().wrapping_sub(other.constant_term()) & bits::mask(self.width()))
     }
 

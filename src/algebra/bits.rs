@@ -39,16 +39,25 @@ impl Sign {
 
 /// The low `width` bits set. A width of 0 is allowed.
 pub fn mask(width: Width) -> u128 {
-    u128::MAX.checked_shr(128 - u32::from(width)).unwrap_or(0)
+    MASKS[usize::from(width)]
 }
 
+/// A load is quicker than a shift of 128 bits.
+static MASKS: [u128; 256] = {
+    let (mut masks, mut width) = ([u128::MAX; 256], 0);
+    while width < 128 {
+        masks[width] = (1 << width) - 1;
+        width += 1;
+    }
+    masks
+};
+
 pub fn sign_bit(width: Width) -> u128 {
-    1 << (width - 1)
+    mask(width - 1) + 1
 }
 
 pub fn signed(bits: u128, width: Width) -> i128 {
-    let spare = 128 - width;
-    ((bits << spare) as i128) >> spare
+    ((bits & mask(width)) ^ sign_bit(width)).wrapping_sub(sign_bit(width)) as i128
 }
 
 pub fn negated(bits: u128, width: Width) -> u128 {
@@ -60,8 +69,22 @@ pub fn inverse(odd: u128) -> u128 {
     (0..6).fold(odd, |guess, _| guess.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(guess))))
 }
 
+/// `checked_mul`, which is a slow call at 128 bits, and mostly not needed.
+#[inline]
+pub fn product(a: i128, b: i128) -> Option<i128> {
+    match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+        _ => a.checked_mul(b),
+    }
+}
+
 pub fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
+    match (a, b) {
+        (0, other) | (other, 0) => other,
+        // Most scales are these, and a division of 128 bits is slow.
+        _ if a.is_power_of_two() || b.is_power_of_two() => 1 << (a | b).trailing_zeros(),
+        _ => gcd(b, a % b),
+    }
 }
 
 /// Every operation is total: a divisor of 0 counts as 1, and a long shift shifts everything out.

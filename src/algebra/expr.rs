@@ -1,14 +1,14 @@
 //! Interned polynomials modulo 2^width, and the atoms they are made of.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
-use bumpalo::Bump;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::bits::{self, Sign};
+use super::interner::Algebra;
 use crate::facts::{BinaryOp, Value, Width};
 use crate::flow::Loop;
 
@@ -62,15 +62,16 @@ pub enum AtomKind<'a> {
 
 /// What polynomial arithmetic cannot look into.
 #[derive(Clone, Copy)]
-pub struct Atom<'a>(&'a AtomNode<'a>);
+pub struct Atom<'a>(pub(super) &'a AtomNode<'a>);
 
-struct AtomNode<'a> {
-    kind: AtomKind<'a>,
-    width: Width,
-    time: Time,
-    size: u32,
+pub(super) struct AtomNode<'a> {
+    pub kind: AtomKind<'a>,
+    pub width: Width,
+    pub time: Time,
+    pub size: u32,
     /// Depends on the structure alone, so that the order of operands does too.
-    fingerprint: u64,
+    pub fingerprint: u64,
+    pub as_expr: OnceCell<Expr<'a>>,
 }
 
 /// A coefficient, never 0, times one or more atoms in ascending order.
@@ -82,94 +83,30 @@ pub struct Term<'a> {
 
 /// A constant plus terms. Equal polynomials are one object, so `==` is quick; `!=` proves nothing.
 #[derive(Clone, Copy)]
-pub struct Expr<'a>(&'a Node<'a>);
+pub struct Expr<'a>(pub(super) &'a Node<'a>);
 
-struct Node<'a> {
-    constant: u128,
-    terms: &'a [Term<'a>],
-    algebra: &'a Algebra<'a>,
-    width: Width,
-    time: Time,
-    size: u32,
-    fingerprint: u64,
+pub(super) struct Node<'a> {
+    pub constant: u128,
+    pub terms: &'a [Term<'a>],
+    /// Only if there are both terms and a constant.
+    pub without_constant: Option<Expr<'a>>,
+    pub algebra: &'a Algebra<'a>,
+    pub width: Width,
+    pub time: Time,
+    pub size: u32,
+    pub fingerprint: u64,
 }
 
-type Polynomial<'t, 'a> = (Width, u128, &'t [Term<'a>]);
-
-/// The interner of one function's expressions.
-pub struct Algebra<'a> {
-    arena: &'a Bump,
-    polynomials: RefCell<FxHashMap<Polynomial<'a, 'a>, Expr<'a>>>,
-    atoms: RefCell<FxHashMap<(Width, AtomKind<'a>), Expr<'a>>>,
-}
-
-impl<'a> Algebra<'a> {
-    pub fn new(arena: &'a Bump, expected: usize) -> Self {
-        Algebra {
-            arena,
-            polynomials: RefCell::new(FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher)),
-            atoms: RefCell::new(FxHashMap::with_capacity_and_hasher(expected / 2, FxBuildHasher)),
-        }
-    }
-
-    pub fn arena(&self) -> &'a Bump {
-        self.arena
-    }
-
-    pub fn constant(&'a self, bits: u128, width: Width) -> Expr<'a> {
-        self.polynomial(width, bits, &[])
-    }
-
-    pub fn atom(&'a self, kind: AtomKind<'a>, width: Width) -> Expr<'a> {
-        *self.atoms.borrow_mut().entry((width, kind)).or_insert_with(|| {
-            let (time, size) = match kind {
-                AtomKind::Value(_, time) => (time, 1),
-                AtomKind::Nameless(_) => (Time::default(), u32::MAX),
-                AtomKind::Steady(_, counter) => (counter.header.just_before(), 1),
-                AtomKind::Binomial(counter, _) => (counter.header, 1),
-                AtomKind::Extension(_, x) | AtomKind::Truncation(x) => (x.0.time, x.0.size.saturating_add(1)),
-                AtomKind::Operation(_, x, y) => (x.0.time.max(y.0.time), x.0.size.saturating_add(y.0.size)),
-            };
-            let fingerprint = match kind {
-                AtomKind::Value(value, _) => u64::from(value.0),
-                _ => FxBuildHasher.hash_one((width, kind)) | 1 << 63,
-            };
-            let atom = Atom(self.arena.alloc(AtomNode { kind, width, time, size, fingerprint }));
-            self.allocate(width, 0, &[Term { coefficient: 1, factors: self.arena.alloc([atom]) }])
-        })
-    }
-
-    /// The terms must be in ascending order of their factors, with reduced coefficients.
-    pub(super) fn polynomial(&'a self, width: Width, constant: u128, terms: &[Term<'a>]) -> Expr<'a> {
-        let constant = constant & bits::mask(width);
-        if let (0, [Term { coefficient: 1, factors: [atom] }]) = (constant, terms) {
-            return self.atom(atom.kind(), width);
-        }
-        let known: Option<Expr<'a>> = self.polynomials.borrow().get(&(width, constant, terms)).copied();
-        known.unwrap_or_else(|| {
-            let new = self.allocate(width, constant, terms);
-            self.polynomials.borrow_mut().insert((width, constant, new.terms()), new);
-            new
-        })
-    }
-
-    fn allocate(&'a self, width: Width, constant: u128, terms: &[Term<'a>]) -> Expr<'a> {
-        let atoms = || terms.iter().flat_map(|term| term.factors);
-        Expr(self.arena.alloc(Node {
-            constant,
-            terms: self.arena.alloc_slice_copy(terms),
-            algebra: self,
-            width,
-            time: atoms().map(|atom| atom.0.time).max().unwrap_or_default(),
-            size: atoms().fold(1, |size, atom| size.saturating_add(atom.0.size)),
-            fingerprint: FxBuildHasher.hash_one((width, constant, terms)),
-        }))
-    }
-}
+/// Few expressions have more atoms.
+pub type Atoms<'a> = SmallVec<[Atom<'a>; 8]>;
 
 impl<'a> Atom<'a> {
     pub fn kind(self) -> AtomKind<'a> {
         self.0.kind
+    }
+
+    pub(super) fn as_expr(self) -> Expr<'a> {
+        *self.0.as_expr.get().expect("an atom is made with its expression")
     }
 
     pub fn width(self) -> Width {
@@ -213,6 +150,11 @@ impl<'a> Expr<'a> {
         self.0.constant
     }
 
+    /// The sum of the terms; `None` if there are none.
+    pub fn without_constant(self) -> Option<Expr<'a>> {
+        self.0.without_constant.or((!self.0.terms.is_empty()).then_some(self))
+    }
+
     pub fn constant(self) -> Option<u128> {
         self.0.terms.is_empty().then_some(self.0.constant)
     }
@@ -232,7 +174,7 @@ impl<'a> Expr<'a> {
 
     /// One of this expression's atoms, as an expression.
     pub fn lift(self, atom: Atom<'a>) -> Expr<'a> {
-        self.algebra().atom(atom.kind(), atom.width())
+        atom.as_expr()
     }
 
     pub fn as_atom(self) -> Option<Atom<'a>> {
@@ -252,14 +194,14 @@ impl<'a> Expr<'a> {
     }
 
     /// The atoms at any depth that vary in a loop, outer ones first.
-    pub fn atoms_varying_in(self, counter: Counter) -> Vec<Atom<'a>> {
+    pub fn atoms_varying_in(self, counter: Counter) -> Atoms<'a> {
         self.atoms_within(|atom| atom.varies_in(counter))
     }
 
     /// The atoms at any depth that pass a test, and lie only inside others that do.
-    pub fn atoms_within(self, wanted: impl Fn(Atom<'a>) -> bool) -> Vec<Atom<'a>> {
-        let mut found: Vec<Atom<'a>> = Vec::new();
-        let visit = |expr: Expr<'a>, found: &mut Vec<Atom<'a>>| {
+    pub fn atoms_within(self, wanted: impl Fn(Atom<'a>) -> bool) -> Atoms<'a> {
+        let mut found = Atoms::new();
+        let visit = |expr: Expr<'a>, found: &mut Atoms<'a>| {
             for atom in expr.atoms() {
                 if wanted(atom) && !found.contains(&atom) {
                     found.push(atom);

@@ -32,9 +32,9 @@ impl<'a> Linear<'a> {
     }
 
     fn plus(mut self, scale: i128, other: &Linear<'a>) -> Option<Self> {
-        self.constant = self.constant.checked_add(other.constant.checked_mul(scale)?)?;
+        self.constant = self.constant.checked_add(bits::product(other.constant, scale)?)?;
         for &(coefficient, variable) in &other.terms {
-            let added = coefficient.checked_mul(scale)?;
+            let added = bits::product(coefficient, scale)?;
             match self.terms.iter_mut().find(|(_, known)| *known == variable) {
                 Some((sum, _)) => *sum = sum.checked_add(added)?,
                 None => self.terms.push((added, variable)),
@@ -47,16 +47,13 @@ impl<'a> Linear<'a> {
     fn extreme(&self, greatest: bool) -> Option<i128> {
         self.terms.iter().try_fold(self.constant, |sum, (coefficient, variable)| {
             let end = if (*coefficient > 0) == greatest { variable.greatest } else { variable.least };
-            sum.checked_add(coefficient.checked_mul(end)?)
+            sum.checked_add(bits::product(*coefficient, end)?)
         })
     }
 
     fn as_expr(&self, like: Expr<'a>, width: Width) -> Expr<'a> {
-        let constant = like.algebra().constant(self.constant as u128, width);
-        let add = |sum: Expr<'a>, (scale, variable): &(i128, Variable<'a>)| {
-            sum.plus_scaled(*scale as u128, variable.expr.resized(variable.sign, width))
-        };
-        self.terms.iter().fold(constant, add)
+        let parts = self.terms.iter().map(|(scale, it)| (*scale as u128, it.expr.resized(it.sign, width)));
+        like.algebra().sum(width, self.constant as u128, parts)
     }
 }
 

@@ -1,13 +1,15 @@
 //! The range of an expression, given the ranges of its atoms and some comparisons known to hold.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use super::bits::{self, Sign};
 use super::comparison::Comparison;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use super::inequalities::Linear;
 use super::range::Range;
-use crate::facts::{BinaryOp, Predicate, Value};
+use crate::facts::{BinaryOp, FunctionFacts, Predicate, Value};
 use crate::flow::Loop;
 
 /// Counting steps, not time, keeps results the same on every machine.
@@ -16,17 +18,41 @@ const EFFORT_PER_VALUE: usize = 50;
 
 /// What holds of each value wherever it is not poison, and of each loop's counter. Rules only ever narrow it.
 pub struct AtomRanges {
-    values: Vec<Cell<Range>>,
+    /// Each value's place in `ranges`. Until it is narrowed, it shares the full range of its width.
+    places: Vec<Cell<u32>>,
+    ranges: RefCell<Vec<Range>>,
+    /// How many of those are shared.
+    full_ranges: u32,
     most_back_edges: Vec<Cell<Option<u128>>>,
+    /// Counts the changes, so that what was worked out from older ranges is not used.
+    version: Cell<u64>,
     /// The steps that proofs may still take in this function.
     pub(super) effort: Cell<usize>,
 }
 
 impl AtomRanges {
-    pub fn new(values: impl Iterator<Item = Range>, loops: usize) -> Self {
-        let values: Vec<Cell<Range>> = values.map(Cell::new).collect();
-        let effort = Cell::new(BASIC_EFFORT + EFFORT_PER_VALUE * values.len());
-        AtomRanges { values, most_back_edges: vec![Cell::new(None); loops], effort }
+    pub fn new(facts: &FunctionFacts, loops: usize) -> Self {
+        let (places, mut ranges) = (vec![Cell::new(0); facts.value.len()], vec![Range::full(1)]);
+        for (value, width) in facts.integer.iter().copied().chain(facts.pointer.iter().map(|it| (it.0, it.1)))
+        {
+            let place = ranges.iter().position(|it| it.width == width).unwrap_or(ranges.len());
+            ranges.extend((place == ranges.len()).then(|| Range::full(width)));
+            places[value.index()].set(place as u32);
+        }
+        let full_ranges = ranges.len() as u32;
+        ranges.reserve(facts.constant.len() + facts.integer.len() / 2);
+        let atoms = AtomRanges {
+            effort: Cell::new(BASIC_EFFORT + EFFORT_PER_VALUE * places.len()),
+            places,
+            ranges: RefCell::new(ranges),
+            full_ranges,
+            version: Cell::new(0),
+            most_back_edges: vec![Cell::new(None); loops],
+        };
+        for &(value, bits) in &facts.constant {
+            atoms.replace(value, Range::exactly(bits, atoms.of(value).width));
+        }
+        atoms
     }
 
     pub fn is_effort_spent(&self) -> bool {
@@ -34,7 +60,7 @@ impl AtomRanges {
     }
 
     pub fn of(&self, value: Value) -> Range {
-        self.values[value.index()].get()
+        self.ranges.borrow()[self.places[value.index()].get() as usize]
     }
 
     pub fn most_back_edges(&self, of: Loop) -> Option<u128> {
@@ -43,17 +69,28 @@ impl AtomRanges {
 
     /// Says whether this was news.
     pub fn narrow(&self, value: Value, range: &Range) -> bool {
-        let narrowed = self.of(value).meet(range);
-        self.values[value.index()].replace(narrowed) != narrowed
+        let known = self.of(value);
+        let narrowed = known.meet(range);
+        if narrowed != known {
+            self.replace(value, narrowed);
+        }
+        narrowed != known
     }
 
-    /// For asking what would follow from less. The caller puts the old range back.
+    /// Also for asking what would follow from less. Then the caller puts the old range back.
     pub fn replace(&self, value: Value, range: Range) -> Range {
-        self.values[value.index()].replace(range)
+        self.version.update(|it| it + 1);
+        let (place, mut ranges) = (&self.places[value.index()], self.ranges.borrow_mut());
+        if place.get() >= self.full_ranges {
+            return std::mem::replace(&mut ranges[place.get() as usize], range);
+        }
+        ranges.push(range);
+        ranges[place.replace(ranges.len() as u32 - 1) as usize]
     }
 
     /// The same, for a loop's counter.
     pub fn replace_limit(&self, of: Loop, most: Option<u128>) -> Option<u128> {
+        self.version.update(|it| it + 1);
         self.most_back_edges[of.index()].replace(most)
     }
 
@@ -66,8 +103,7 @@ impl AtomRanges {
     }
 
     pub fn limit(&self, of: Loop, most: u128) {
-        self.most_back_edges[of.index()]
-            .set(Some(self.most_back_edges(of).map_or(most, |known| known.min(most))));
+        self.replace_limit(of, Some(self.most_back_edges(of).map_or(most, |known| known.min(most))));
     }
 }
 
@@ -76,13 +112,23 @@ impl AtomRanges {
 pub struct Knowledge<'a> {
     pub(super) atoms: &'a AtomRanges,
     pub(super) comparisons: Vec<Comparison<Expr<'a>>>,
-    bounds: Vec<(Expr<'a>, Range)>,
+    /// The range of a sum of terms plus a constant.
+    bounds: Vec<(Expr<'a>, u128, Range)>,
+    /// The ranges of sums of several terms, with the version of the atoms' ranges. Unrolled code asks for the same
+    /// ones again and again.
+    sums: RefCell<FxHashMap<Expr<'a>, (u64, Range)>>,
     pub(super) inequalities: OnceCell<Vec<Linear<'a>>>,
 }
 
 impl<'a> Knowledge<'a> {
     pub fn new(atoms: &'a AtomRanges) -> Self {
-        Knowledge { atoms, comparisons: Vec::new(), bounds: Vec::new(), inequalities: OnceCell::new() }
+        Knowledge {
+            atoms,
+            comparisons: Vec::new(),
+            bounds: Vec::new(),
+            sums: RefCell::default(),
+            inequalities: OnceCell::new(),
+        }
     }
 
     pub fn learn(&mut self, comparison: Comparison<Expr<'a>>) {
@@ -113,10 +159,9 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn learn_range(&mut self, expr: Expr<'a>, range: Range) {
-        if expr.constant().is_some() || range.is_full() {
-            return;
-        }
-        self.bounds.push((expr, range));
+        let Some(sum) = expr.without_constant().filter(|_| !range.is_full()) else { return };
+        self.bounds.push((sum, expr.constant_term(), range));
+        self.sums.get_mut().clear();
         let shift = Range::exactly(expr.constant_term(), expr.width());
         if let [Term { coefficient: 1, factors: [atom] }] = expr.terms() {
             let own = range.apply(BinaryOp::Sub, &shift);
@@ -135,21 +180,16 @@ impl<'a> Knowledge<'a> {
 
     pub fn range(&self, expr: Expr<'a>) -> Range {
         let width = expr.width();
-        if let Some(constant) = expr.constant() {
-            return Range::exactly(constant, width);
-        }
+        let Some(sum) = expr.without_constant() else { return Range::exactly(expr.constant_term(), width) };
         let mut range = match expr.as_atom() {
             Some(atom) => self.atom_range(atom),
-            None => self.polynomial_range(expr),
+            None => self.polynomial_range(expr, sum),
         };
-        for (bounded, bound) in &self.bounds {
-            match expr.offset_from(*bounded) {
-                Some(0) => range = range.meet(bound),
-                Some(offset) => {
-                    range = range.meet(&bound.apply(BinaryOp::Add, &Range::exactly(offset, width)))
-                }
-                None => {}
-            }
+        for (_, constant, bound) in self.bounds.iter().filter(|it| it.0 == sum) {
+            range = match expr.constant_term().wrapping_sub(*constant) {
+                0 => range.meet(bound),
+                offset => range.meet(&bound.apply(BinaryOp::Add, &Range::exactly(offset, width))),
+            };
         }
         range
     }
@@ -183,21 +223,39 @@ impl<'a> Knowledge<'a> {
         [Some(expr), cut].into_iter().flatten().any(|it| !self.range(it).contains(0))
     }
 
-    fn polynomial_range(&self, expr: Expr<'a>) -> Range {
-        let exactly = |bits: u128| Range::exactly(bits, expr.width());
+    fn polynomial_range(&self, expr: Expr<'a>, sum: Expr<'a>) -> Range {
+        let mut range = self.sum_range(sum);
+        if expr != sum {
+            range = range.apply(BinaryOp::Add, &Range::exactly(expr.constant_term(), expr.width()));
+        }
+        self.remainder_range(expr).map_or(range, |remainder| range.meet(&remainder))
+    }
+
+    fn sum_range(&self, sum: Expr<'a>) -> Range {
         let product = |term: &Term<'a>| {
-            let factors = term.factors.iter().map(|&atom| self.factor_range(expr, atom));
+            let factors = term.factors.iter().map(|&atom| self.factor_range(sum, atom));
             let product = factors.reduce(|a, b| a.apply(BinaryOp::Mul, &b)).expect("a term has a factor");
             if term.coefficient == 1 {
                 product
             } else {
-                product.apply(BinaryOp::Mul, &exactly(term.coefficient))
+                product.apply(BinaryOp::Mul, &Range::exactly(term.coefficient, sum.width()))
             }
         };
-        let constant = (expr.constant_term() != 0).then(|| exactly(expr.constant_term()));
-        let sum = expr.terms().iter().map(product).chain(constant).reduce(|a, b| a.apply(BinaryOp::Add, &b));
-        let sum = sum.expect("the expression is not constant");
-        self.remainder_range(expr).map_or(sum, |range| sum.meet(&range))
+        if let [only] = sum.terms() {
+            return product(only);
+        }
+        let version = self.atoms.version.get();
+        if let Some(&(_, known)) = self.sums.borrow().get(&sum).filter(|it| it.0 == version) {
+            return known;
+        }
+        let range = sum
+            .terms()
+            .iter()
+            .map(product)
+            .reduce(|a, b| a.apply(BinaryOp::Add, &b))
+            .expect("a sum has terms");
+        self.sums.borrow_mut().insert(sum, (version, range));
+        range
     }
 
     fn factor_range(&self, expr: Expr<'a>, atom: Atom<'a>) -> Range {

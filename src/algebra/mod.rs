@@ -8,6 +8,7 @@ mod casts;
 mod comparison;
 mod expr;
 mod inequalities;
+mod interner;
 mod knowledge;
 mod operations;
 mod range;
@@ -18,7 +19,8 @@ mod shape;
 
 pub use bits::Sign;
 pub use comparison::Comparison;
-pub use expr::{Algebra, Atom, AtomKind, Counter, Expr, Term, Time};
+pub use expr::{Atom, AtomKind, Atoms, Counter, Expr, Term, Time};
+pub use interner::Algebra;
 pub use knowledge::{AtomRanges, Knowledge};
 pub use range::Range;
 pub use recurrence::Line;

@@ -127,7 +127,7 @@ impl<'a> Expr<'a> {
             // Bits below every term's lowest belong to the constant alone.
             (Or | Xor, _) if constant.ilog2() < self.common_scale().trailing_zeros() => {
                 let merged = bits::evaluate(op, self.constant_term(), constant, width);
-                Some(self.algebra().polynomial(width, merged, self.terms()))
+                Some(self.with_constant_term(merged))
             }
             _ => None,
         }

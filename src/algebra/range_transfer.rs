@@ -251,7 +251,7 @@ impl Range {
             _ => (other.smin, other.smax),
         };
         let corners = [(self.smin, low), (self.smin, high), (self.smax, low), (self.smax, high)];
-        let products = corners.map(|(a, b)| a.saturating_mul(b));
+        let products = corners.map(|(a, b)| bits::product(a, b).unwrap_or_else(|| a.saturating_mul(b)));
         (products.into_iter().fold(i128::MAX, i128::min), products.into_iter().fold(i128::MIN, i128::max))
     }
 

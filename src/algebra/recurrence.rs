@@ -2,9 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::arithmetic::Sum;
 use super::bits::Sign;
-use super::expr::{Atom, AtomKind, Counter, Expr};
+use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use crate::facts::{BinaryOp, MAX_WIDTH, Width};
 
 /// The highest order of a recurrence.
@@ -39,19 +38,28 @@ impl<'a> Expr<'a> {
 
     /// The coefficient of each binomial of the counter, from order 0.
     pub fn coefficients(self, counter: Counter) -> SmallVec<[Expr<'a>; 3]> {
-        let mut sums: SmallVec<[Sum<'a>; 2]> = smallvec![self.sum_from(self.constant_term())];
-        for term in self.terms() {
-            let order = term.factors.iter().find_map(|&atom| order_of(atom, counter)).unwrap_or(0);
-            while sums.len() <= order {
-                sums.push(self.sum_from(0));
-            }
-            let rest: SmallVec<[Atom<'a>; 4]> =
-                term.factors.iter().copied().filter(|&atom| order_of(atom, counter).is_none()).collect();
-            let factors =
-                if order == 0 { term.factors } else { self.algebra().arena().alloc_slice_copy(&rest) };
-            sums[order].add_term(term.coefficient, factors);
+        let order =
+            |term: &Term<'a>| term.factors.iter().find_map(|&atom| order_of(atom, counter)).unwrap_or(0);
+        let highest = self.terms().iter().map(order).max().unwrap_or(0);
+        if highest == 0 {
+            return smallvec![self];
         }
-        sums.into_iter().map(Sum::finish).collect()
+        let coefficient = |wanted: usize| {
+            let mut sum = self.sum_from(if wanted == 0 { self.constant_term() } else { 0 });
+            for term in self.terms().iter().filter(|term| order(term) == wanted) {
+                let rest = match term.factors.iter().position(|&atom| order_of(atom, counter).is_some()) {
+                    None => term.factors,
+                    Some(at) if at + 1 == term.factors.len() => &term.factors[..at],
+                    Some(at) => {
+                        let rest = [&term.factors[..at], &term.factors[at + 1..]].concat();
+                        self.algebra().arena().alloc_slice_copy(&rest)
+                    }
+                };
+                sum.add_term(term.coefficient, rest);
+            }
+            sum.finish()
+        };
+        (0..=highest).map(coefficient).collect()
     }
 
     /// The expression as a line, if it is affine in the loop. An invariant has step 0.

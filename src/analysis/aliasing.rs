@@ -1,21 +1,23 @@
-//! The inputs of the alias rules, and single questions to them.
+//! Runs the alias rules: on the nearby pairs of a function, and on single questions.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::findings::AliasFinding;
 use super::inputs::lifted;
-use super::{Analysis, Options, pairs};
+use super::survey::Objects;
+use super::{Analysis, Limit, Options, Proof, pairs};
+use crate::engine::Program;
 use crate::facts::{Effect, Memory, Promise, Property, UnaryOp};
-use crate::model::{Access, Function, Value, rows_with};
-use crate::rules::aliases::{Aliases, Pair, Selector};
+use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
+use crate::rules::aliases::{Aliases, Pair, Scope, Selector};
 use crate::rules::structure::Structure;
 
+/// A loop with more accesses than this gets no proofs of reloads, and no list of overlapping arrays.
+const MAX_LOOP_ACCESSES: usize = 512;
+
 /// The alias rules, with all that they need to know of the function's pointers.
-pub(super) fn inputs<'a>(
-    function: &'a Function<'a>,
-    structure: &Structure<'a>,
-    options: Options,
-) -> Aliases<'a> {
+fn inputs<'a>(function: &'a Function<'a>, structure: &Structure<'a>, options: Options) -> Aliases<'a> {
     let facts = function.facts;
     let mut rules = Aliases::default();
     rules.gep = lifted(function, &facts.gep).collect();
@@ -102,6 +104,54 @@ fn add_captures<'a>(function: &'a Function<'a>, structure: &Structure<'a>, rules
 }
 
 impl<'a> Analysis<'a> {
+    /// Finds the verdicts on nearby pairs, and which of the reloads are unchanged.
+    pub(super) fn disambiguate(&mut self, reloads: Vec<(Loop<'a>, Access<'a>, Assumed<'a>)>) -> Objects<'a> {
+        let (accesses, mut in_loops) =
+            (self.accesses.iter().map(|it| it.access).collect_vec(), self.accesses_in_loops());
+        let (nearby, is_cut) = match self.options.is_for_reduction {
+            true => Default::default(),
+            false => pairs::nearby(&accesses, &self.structure.has_stray_cycle),
+        };
+        if nearby.is_empty() && self.loops.is_empty() {
+            return Objects::default();
+        }
+        in_loops.extend(
+            pairs::written_arguments(self.function, accesses.len() as u32).map(|it| (it.instruction, it)),
+        );
+        let mut sizes = vec![0; self.loops.len()];
+        in_loops.iter().flat_map(|row| row.1.loops()).for_each(|l| sizes[l.id.index()] += 1);
+        let mut rules = inputs(self.function, &self.structure, self.options);
+        rules.pair = nearby.into_iter().map(|pair| (pair,)).collect();
+        rules.crowded =
+            self.function.loops().filter(|l| sizes[l.id.index()] > MAX_LOOP_ACCESSES).map(|l| (l,)).collect();
+        let pointers = accesses.iter().chain(in_loops.iter().map(|row| &row.1)).map(|it| (it.pointer,));
+        rules.pointer = pointers.sorted_unstable().dedup().collect();
+        rules.access = in_loops;
+        rules.reload = reloads;
+        let rules = rules.solved();
+
+        let asked = rules.verdict.iter().filter(|row| row.0.scope != Scope::WholeLoop);
+        self.aliases = asked.map(AliasFinding::from).collect();
+        self.aliases.sort_unstable_by_key(|it| (it.first.number, it.second.number));
+        for &(l, first, second) in rules.may_overlap.iter().sorted() {
+            self.loops[l.id.index()].may_overlap.push((first, second));
+        }
+        let proof = |by_metadata: bool| if by_metadata { Proof::ByMetadata } else { Proof::Proved };
+        let proofs: FxHashMap<_, _> = rules
+            .unchanged
+            .iter()
+            .map(|&(l, load, trusted)| (Assumption::Unchanged(l, load), proof(trusted)))
+            .collect();
+        let of_loops = self.loops.iter_mut().filter_map(|it| it.conditional.as_mut());
+        let conditionals = of_loops.chain(self.accesses.iter_mut().filter_map(|it| it.conditional.as_mut()));
+        for (assumption, proof) in conditionals.flat_map(|it| &mut it.assumptions) {
+            *proof = proofs.get(assumption).copied().unwrap_or(Proof::Open);
+        }
+        rules.reach.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
+        self.limits.extend((is_cut || !rules.crowded.is_empty()).then_some(Limit::AliasPairs));
+        if self.loops.is_empty() { Objects::default() } else { Objects::of(&rules) }
+    }
+
     /// A question about all that a pointer may reach, as opposed to one access through it.
     pub fn anywhere_in(&self, pointer: Value<'a>, number: u32) -> Access<'a> {
         let entry = self.function.block(crate::facts::Block(0));
@@ -114,7 +164,7 @@ impl<'a> Analysis<'a> {
         let mut rules = inputs(self.function, &self.structure, self.options);
         rules.pair = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
         rules.pointer = [first, second].iter().map(|it| (it.pointer,)).dedup().collect();
-        rules.run();
+        let rules = rules.solved();
         rules.verdict.first().map(AliasFinding::from)
     }
 }

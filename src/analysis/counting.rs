@@ -5,20 +5,31 @@ use std::hash::{Hash, Hasher};
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 
+use super::evolution::Phis;
 use super::inputs::lifted;
-use crate::algebra::{Atom, AtomKind, Expr};
+use crate::algebra::{Atom, AtomKind, Comparison, Expr};
+use crate::engine::Program;
 use crate::model::{Function, Loop, Value, View};
-use crate::rules::counts::{Carried, Counts};
-use crate::rules::recurrences::Recurrences;
-use crate::rules::structure::Structure;
+use crate::rules::counts::{Carried, Count, Counts};
+use crate::rules::structure::{Structure, Test};
+
+/// The relations of `Counts` that later stages read, with the latest rows of each loop.
+#[derive(Default)]
+pub(super) struct Counted<'a> {
+    pub loop_count: Vec<(Loop<'a>, Count<'a>)>,
+    pub symbolic_bound: Vec<(Loop<'a>, Expr<'a>)>,
+    pub trip_multiple: Vec<(Loop<'a>, u128)>,
+    pub uncounted: Vec<(Loop<'a>, Test<'a>)>,
+    pub obstacle: Vec<(Loop<'a>, Atom<'a>)>,
+    pub stated: Vec<(Test<'a>, Comparison<Expr<'a>>)>,
+}
 
 pub(super) struct Counting<'r, 'a> {
     function: &'a Function<'a>,
     structure: &'r Structure<'a>,
     /// For each loop, a digest of what it was last counted from.
     digests: Vec<u64>,
-    /// The relations that later stages read, with the latest rows of each loop.
-    pub results: Counts<'a>,
+    pub results: Counted<'a>,
 }
 
 impl<'r, 'a> Counting<'r, 'a> {
@@ -27,25 +38,25 @@ impl<'r, 'a> Counting<'r, 'a> {
             function,
             structure,
             digests: vec![0; function.flow.loops.len()],
-            results: Counts::default(),
+            results: Counted::default(),
         }
     }
 
     /// Counts the loops whose inputs have changed, and returns the phis that this has narrowed. `None` if
     /// there are no such loops.
-    pub fn run(&mut self, recurrences: &Recurrences<'a>) -> Option<Vec<Value<'a>>> {
-        let obstacles = self.obstacles(recurrences);
+    pub fn run(&mut self, phis: &Phis<'a>) -> Option<Vec<Value<'a>>> {
+        let obstacles = self.obstacles(phis);
         let digests = self.digest(&obstacles);
         let is_stale = digests.iter().zip(&self.digests).map(|(new, old)| new != old).collect_vec();
         self.digests = digests;
         let is_wanted = |l: Loop<'a>| is_stale[l.id.index()];
         self.function.loops().find(|&l| is_wanted(l))?;
 
-        let mut rules = self.inputs(recurrences, is_wanted);
+        let mut rules = inputs(self.function, self.structure, phis, is_wanted);
         rules.enters_with =
             self.structure.enters_with.iter().copied().filter(|row| is_wanted(row.0)).collect();
         rules.obstacle = obstacles.into_iter().filter(|row| is_wanted(row.0)).collect();
-        rules.run();
+        let rules = rules.solved();
 
         let (function, ranges) = (self.function, &self.function.ranges);
         function.solve(&rules.solution);
@@ -58,7 +69,7 @@ impl<'r, 'a> Counting<'r, 'a> {
         macro_rules! refresh {
             ($($relation:ident by $row:ident => $of:expr),*) => {$(
                 self.results.$relation.retain(|$row| !is_wanted($of));
-                self.results.$relation.append(&mut rules.$relation);
+                self.results.$relation.extend(&rules.$relation);
             )*};
         }
         refresh!(
@@ -68,46 +79,13 @@ impl<'r, 'a> Counting<'r, 'a> {
         Some(narrowed)
     }
 
-    /// The count rules, ready to run on some of the loops.
-    pub fn inputs(&self, recurrences: &Recurrences<'a>, is_wanted: impl Fn(Loop<'a>) -> bool) -> Counts<'a> {
-        let structure = self.structure;
-        let mut rules = Counts::default();
-        rules.test = structure.test.iter().copied().filter(|row| is_wanted(row.0)).collect();
-        rules.compares = structure.compares.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
-        rules.compares_with =
-            structure.compares_with.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
-        rules.chooses_among =
-            structure.chooses_among.iter().filter(|row| is_wanted(row.0.of)).cloned().collect();
-        rules.headroom = structure.headroom.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
-        rules.always_made = structure.always_made.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
-        rules.must_end = structure.must_end.clone();
-        rules.may_abandon = structure.may_abandon.clone();
-        rules.may_stall = self.may_stall().map(|l| (l,)).collect();
-        let wrapped =
-            recurrences.carried.iter().filter(|row| row.1.view == View::Wrapped && is_wanted(row.0));
-        rules.carried = wrapped
-            .filter_map(|&(l, t, start, next)| Some((l, Carried { phi: t.opaque().as_atom()?, start, next })))
-            .collect();
-        rules
-    }
-
-    fn may_stall(&self) -> impl Iterator<Item = Loop<'a>> {
-        let mut is_finite = self.function.loops().map(|l| l.most_back_edges().is_some()).collect_vec();
-        self.structure.must_end.iter().for_each(|(l,)| is_finite[l.id.index()] = true);
-        let endless = self.function.loops().filter(move |l| !is_finite[l.id.index()]);
-        endless
-            .flat_map(|l| l.header().loops().skip(1))
-            .chain(self.structure.has_stray_cycle.iter().map(|row| row.0))
-            .unique()
-    }
-
     /// The casts and operations that vary in addresses and steps, each with the loop of its latest counter.
-    fn obstacles(&self, recurrences: &Recurrences<'a>) -> Vec<(Loop<'a>, Atom<'a>)> {
+    fn obstacles(&self, phis: &Phis<'a>) -> Vec<(Loop<'a>, Atom<'a>)> {
         let function = self.function;
         let accesses =
             lifted(function, &function.facts.access).filter(|row| row.0.innermost_loop().is_some());
         let addresses = accesses.map(|(instruction, _, pointer)| instruction.closed_here(pointer.form()));
-        let steps = recurrences.increment.iter().flat_map(|row| [row.2, row.3]);
+        let steps = phis.increment.iter().flat_map(|row| [row.2, row.3]);
         let is_compound = |atom: Atom<'a>| atom.operands().next().is_some();
         let with_loop = |atom: Atom<'a>| {
             Some((function.natural_loop(atom.operands().next()?.latest_counter()?.of), atom))
@@ -149,7 +127,41 @@ impl<'r, 'a> Counting<'r, 'a> {
         for l in self.results.uncounted.iter().map(|row| row.0).unique() {
             l.most_back_edges().inspect(|most| most.hash(&mut hashers[l.id.index()]));
         }
-        self.may_stall().for_each(|l| hashers[l.id.index()].write_u8(1));
+        may_stall(function, structure).for_each(|l| hashers[l.id.index()].write_u8(1));
         hashers.iter().map(|hasher| hasher.finish() | 1).collect()
     }
+}
+
+/// The count rules, ready to run on some of the loops.
+pub(super) fn inputs<'a>(
+    function: &'a Function<'a>,
+    structure: &Structure<'a>,
+    phis: &Phis<'a>,
+    is_wanted: impl Fn(Loop<'a>) -> bool,
+) -> Counts<'a> {
+    let mut rules = Counts::default();
+    rules.test = structure.test.iter().copied().filter(|row| is_wanted(row.0)).collect();
+    rules.compares = structure.compares.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+    rules.compares_with = structure.compares_with.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+    rules.chooses_among = structure.chooses_among.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+    rules.headroom = structure.headroom.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+    rules.always_made = structure.always_made.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
+    rules.must_end = structure.must_end.clone();
+    rules.may_abandon = structure.may_abandon.clone();
+    rules.may_stall = may_stall(function, structure).map(|l| (l,)).collect();
+    let wrapped = phis.carried.iter().filter(|row| row.1.view == View::Wrapped && is_wanted(row.0));
+    rules.carried = wrapped
+        .filter_map(|&(l, t, start, next)| Some((l, Carried { phi: t.opaque().as_atom()?, start, next })))
+        .collect();
+    rules
+}
+
+fn may_stall<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> impl Iterator<Item = Loop<'a>> {
+    let mut is_finite = function.loops().map(|l| l.most_back_edges().is_some()).collect_vec();
+    structure.must_end.iter().for_each(|(l,)| is_finite[l.id.index()] = true);
+    let endless = function.loops().filter(move |l| !is_finite[l.id.index()]);
+    endless
+        .flat_map(|l| l.header().loops().skip(1))
+        .chain(structure.has_stray_cycle.iter().map(|row| row.0))
+        .unique()
 }

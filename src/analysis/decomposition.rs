@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use super::inputs::lifted;
 use crate::algebra::Expr;
+use crate::engine::{Program, Solved};
 use crate::model::{Access, Function, Value};
 use crate::rules::decompositions::Decompositions;
 
@@ -32,9 +33,9 @@ impl<'a> Analysis<'a> {
         let accesses = accesses.into_iter().collect_vec();
         let mut rules = Decompositions::default();
         rules.access = accesses.iter().unique().map(|&access| (access,)).collect();
-        rules.run();
-        let bases: FxHashMap<_, _> = rules.access_base.into_iter().collect();
-        let offsets: FxHashMap<_, _> = rules.access_offset.into_iter().collect();
+        let rules = rules.solved();
+        let bases: FxHashMap<_, _> = rules.access_base.iter().copied().collect();
+        let offsets: FxHashMap<_, _> = rules.access_offset.iter().copied().collect();
         accesses.iter().map(|it| Placement { base: bases.get(it).copied(), offset: offsets[it] }).collect()
     }
 
@@ -43,11 +44,10 @@ impl<'a> Analysis<'a> {
         &self,
         values: impl IntoIterator<Item = Value<'a>>,
         expressions: impl IntoIterator<Item = Expr<'a>>,
-    ) -> Decompositions<'a> {
+    ) -> Solved<Decompositions<'a>> {
         let mut rules = inputs(self.function);
         rules.asked = values.into_iter().unique().map(|value| (value,)).collect();
         rules.expression = expressions.into_iter().unique().map(|expr| (expr,)).collect();
-        rules.run();
-        rules
+        rules.solved()
     }
 }

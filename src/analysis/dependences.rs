@@ -6,15 +6,13 @@ use super::Analysis;
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
-use crate::facts::{BinaryOp, Effect, Operator, UnaryOp};
+use crate::engine::Program;
+use crate::facts::{BinaryOp, Operator, UnaryOp};
 use crate::model::{Function, Loop, Proviso, Scope, Value};
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };
-use crate::rules::regions::{Hindrance, Regions};
-
-/// A call that writes blocks its loop whatever the accesses do, so only this many of them are compared.
-const MAX_ACCESSES_BESIDE_CALL: usize = 12;
+use crate::rules::regions::Regions;
 
 /// Whether the iterations of a loop may run at once.
 pub struct Concurrency<'a> {
@@ -45,8 +43,7 @@ impl Default for Concurrency<'_> {
 
 impl<'a> Analysis<'a> {
     pub(super) fn find_dependences(&mut self, regions: &Regions<'a>, proofs: &Proofs<'a>) {
-        let mut rules = self.dependence_rules(regions);
-        rules.run();
+        let rules = self.dependence_rules(regions).solved();
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
             ($($field:ident from $rows:expr),*) => {$(
@@ -65,68 +62,45 @@ impl<'a> Analysis<'a> {
             found[l.id.index()].provisos = proofs.judge(Scope::of(l), provisos.into_iter());
         }
         self.loops.iter_mut().zip(found).for_each(|(findings, found)| findings.concurrency = found);
-        let is_skipped = |l: Loop<'a>| regions.opaque_write.contains(&(Scope::of(l),));
-        if rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses)
-            || rules.unanalysed.iter().any(|row| is_skipped(row.0))
-        {
-            self.limits.push(Limit::DependencePairs);
-        }
+        let is_busy = rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses);
+        self.limits
+            .extend((is_busy || !regions.not_worth_comparing.is_empty()).then_some(Limit::DependencePairs));
+    }
+
+    /// By loop, whether it is among the rows.
+    fn marked(&self, rows: &[(Loop<'a>,)]) -> Vec<bool> {
+        let mut is_marked = vec![false; self.loops.len()];
+        rows.iter().for_each(|(l,)| is_marked[l.id.index()] = true);
+        is_marked
     }
 
     fn dependence_rules(&self, regions: &Regions<'a>) -> Dependences<'a> {
         let mut rules = Dependences::default();
-        let is_opaque = |kind| matches!(kind, Hindrance::TooLarge | Hindrance::IrreducibleControl);
         rules.natural_loop = self.function.loops().map(|l| (l,)).collect();
-        rules.unanalysed =
-            regions.flaw.iter().filter(|row| is_opaque(row.1.kind)).map(|row| (row.0.first,)).collect();
-        let sizes = regions.site.iter().counts_by(|row| row.0.scope.first.id);
-        let hopeless = regions.opaque_write.iter().map(|row| (row.0.first,));
-        rules.unanalysed.extend(hopeless.filter(|(l,)| sizes.get(&l.id) > Some(&MAX_ACCESSES_BESIDE_CALL)));
-        rules.unanalysed = rules.unanalysed.iter().copied().unique().collect();
-        let mut is_analysed = vec![true; self.loops.len()];
-        rules.unanalysed.iter().for_each(|(l,)| is_analysed[l.id.index()] = false);
-        let touches = regions.family_of.iter().map(|&(t, family)| (t.scope.first, family, t.access));
-        rules.touch = touches.filter(|row| is_analysed[row.0.id.index()]).collect();
-        rules.footprint = regions
-            .footprint
-            .iter()
-            .filter(|row| is_analysed[row.0.scope.first.id.index()])
-            .map(|&(t, it)| (t.scope.first, t.access, it))
-            .collect();
-        rules.subscripts = regions
-            .subscripts
-            .iter()
-            .filter(|row| is_analysed[row.0.scope.first.id.index()])
-            .map(|&(t, it)| (t.scope.first, t.access, it))
-            .collect();
-        rules.wanders = regions
-            .wanders
-            .iter()
-            .filter(|row| is_analysed[row.0.scope.first.id.index()])
-            .map(|(t,)| (t.scope.first, t.access))
-            .collect();
+        rules.unanalysed = regions.unanalysed.clone();
+        (rules.counted, rules.examined) = (regions.counted.clone(), regions.examined.clone());
+        let (is_unanalysed, is_examined) = (self.marked(&rules.unanalysed), self.marked(&rules.examined));
+        macro_rules! of_analysed_loops {
+            ($($relation:ident from $source:ident: $from:pat => $to:expr;)*) => {$(
+                let rows = regions.$source.iter().map(|&$from| $to);
+                rules.$relation = rows.filter(|row| !is_unanalysed[row.0.id.index()]).collect();
+            )*};
+        }
+        of_analysed_loops! {
+            touch from family_of: (t, family) => (t.scope.first, family, t.access);
+            footprint from footprint: (t, it) => (t.scope.first, t.access, it);
+            subscripts from subscripts: (t, it) => (t.scope.first, t.access, it);
+            wanders from wanders: (t,) => (t.scope.first, t.access);
+            open from open: (s, it) => (s.first, it);
+        }
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();
-        rules.open = regions
-            .open
-            .iter()
-            .filter(|row| is_analysed[row.0.first.id.index()])
-            .map(|&(s, it)| (s.first, it))
-            .collect();
         rules.event = regions.event.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.opaque_effect =
             regions.opaque_effect.iter().map(|&(s, it, effect)| (s.first, it, effect)).collect();
-        rules.counted =
-            regions.extent.iter().filter(|row| row.0.first == row.1).map(|row| (row.1, row.2.1)).collect();
         rules.count_culprit = self.loops.iter().filter_map(|it| Some((it.of, it.reason?.culprit))).collect();
         let nested = self.accesses.iter().filter(|it| it.movements.len() > 1);
         rules.class =
             nested.flat_map(|it| it.movements.iter().map(|step| (it.access, step.of, step.class))).collect();
-
-        let mut is_examined = vec![false; self.loops.len()];
-        rules.counted.iter().for_each(|(l, _)| is_examined[l.id.index()] = is_analysed[l.id.index()]);
-        let writers = rules.opaque_effect.iter().filter(|row| row.2 == Effect::Write);
-        writers.for_each(|row| is_examined[row.0.id.index()] = false);
-        rules.examined = self.function.loops().filter(|l| is_examined[l.id.index()]).map(|l| (l,)).collect();
         if !rules.examined.is_empty() {
             add_scalars(self.function, |value| value.loops().any(|l| is_examined[l.id.index()]), &mut rules);
         }

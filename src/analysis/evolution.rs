@@ -1,13 +1,15 @@
 //! Ranges, forms, recurrences and counts, which each improve the others, run in turns until they settle.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::counting::Counting;
+use super::counting::{Counted, Counting};
 use super::inputs;
-use super::stages::{Stage, Stopwatch};
+use super::stopwatch::{Stage, Stopwatch};
 use super::turns::Uses;
-use crate::algebra::AtomKind;
-use crate::model::{Block, Function, Loop, Value, View};
+use crate::algebra::{AtomKind, Expr};
+use crate::engine::Program;
+use crate::model::{Block, Function, Loop, Reading, Value, View};
 use crate::rules::recurrences::Recurrences;
 use crate::rules::structure::Structure;
 
@@ -19,17 +21,34 @@ pub const MAX_SOLVING_PASSES: usize = 8;
 /// What lets an extension through a value: its proved flags, and whether it is not negative.
 type Openness = (u16, bool);
 
+/// The header phis that are no recurrences, as the last pass over them left them.
+#[derive(Default)]
+pub(super) struct Phis<'a> {
+    /// With the start and the next value.
+    pub carried: Vec<(Loop<'a>, Reading<'a>, Expr<'a>, Expr<'a>)>,
+    /// With the start and the step.
+    pub increment: Vec<(Loop<'a>, Reading<'a>, Expr<'a>, Expr<'a>)>,
+}
+
+/// What the rounds leave for later stages, besides the function's tables of forms and ranges.
+pub(super) struct Settled<'a> {
+    pub phis: Phis<'a>,
+    pub counted: Counted<'a>,
+    pub is_cut_short: bool,
+}
+
 pub(super) struct Evolution<'r, 'a> {
     function: &'a Function<'a>,
     structure: &'r Structure<'a>,
-    stopwatch: &'r Stopwatch,
     uses: Uses<'a>,
     /// The values at which an extension has stopped.
     blocked: Vec<(Value<'a>, Openness)>,
     unsolved: Vec<(Loop<'a>, Value<'a>, View)>,
-    pub recurrences: Recurrences<'a>,
-    pub counting: Counting<'r, 'a>,
-    pub is_cut_short: bool,
+    phis: Phis<'a>,
+    counting: Counting<'r, 'a>,
+    /// The phis whose ranges the latest counts have narrowed.
+    narrowed: FxHashSet<Value<'a>>,
+    is_cut_short: bool,
 }
 
 fn openness(value: Value<'_>) -> Openness {
@@ -37,68 +56,75 @@ fn openness(value: Value<'_>) -> Openness {
 }
 
 impl<'r, 'a> Evolution<'r, 'a> {
-    fn new(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) -> Self {
+    fn new(function: &'a Function<'a>, structure: &'r Structure<'a>) -> Self {
         Evolution {
             function,
             structure,
-            stopwatch,
-            uses: stopwatch.time(Stage::Structure, || Uses::of(function, structure)),
+            uses: Uses::of(function, structure),
             blocked: Vec::new(),
             unsolved: Vec::new(),
-            recurrences: Recurrences::default(),
+            phis: Phis::default(),
             counting: Counting::new(function, structure),
+            narrowed: FxHashSet::default(),
             is_cut_short: false,
         }
     }
 
     /// Forms and recurrences alone, with no help from ranges or counts.
-    pub fn first_round(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) {
-        let mut evolution = Evolution::new(function, structure, stopwatch);
-        evolution.find_forms();
+    pub fn first_round(function: &'a Function<'a>, structure: &'r Structure<'a>) {
+        let mut evolution = Evolution::new(function, structure);
+        evolution.find_forms(Vec::new());
         evolution.solve_all_phis();
     }
 
-    pub fn run(function: &'a Function<'a>, structure: &'r Structure<'a>, stopwatch: &'r Stopwatch) -> Self {
-        let mut evolution = Evolution::new(function, structure, stopwatch);
-        evolution.narrow_ranges(|_| true);
-        evolution.find_forms();
-        if !function.flow.loops.is_empty() {
-            let has_settled = (0..MAX_ROUNDS).any(|round| !evolution.round(round == 0));
-            evolution.is_cut_short |= !has_settled;
+    pub fn run(
+        functions: impl Iterator<Item = (&'a Function<'a>, &'r Structure<'a>)>,
+        stopwatch: &Stopwatch,
+    ) -> Vec<Settled<'a>> {
+        let mut all =
+            stopwatch.time(Stage::Structure, || functions.map(|it| Evolution::new(it.0, it.1)).collect_vec());
+        stopwatch.time(Stage::Ranges, || all.iter_mut().for_each(|it| it.narrow_ranges(|_| true)));
+        stopwatch.time(Stage::Forms, || all.iter_mut().for_each(|it| it.find_forms(it.wanted_by_counts())));
+        let mut unsettled = all.iter_mut().filter(|it| !it.function.flow.loops.is_empty()).collect_vec();
+        for round in 0..MAX_ROUNDS {
+            if unsettled.is_empty() {
+                break;
+            }
+            stopwatch.time(Stage::Recurrences, || unsettled.iter_mut().for_each(|it| it.solve_all_phis()));
+            stopwatch.time(Stage::Counts, || unsettled.retain_mut(|it| it.count()));
+            let mut changed =
+                unsettled.iter_mut().filter(|it| round == 0 || !it.narrowed.is_empty()).collect_vec();
+            stopwatch.time(Stage::Ranges, || changed.iter_mut().for_each(|it| it.spread_ranges(round == 0)));
+            let improvable = changed.into_iter().filter(|it| it.has_better_forms());
+            stopwatch.time(Stage::Forms, || improvable.for_each(|it| it.find_forms(it.wanted_by_counts())));
         }
-        evolution
+        unsettled.into_iter().for_each(|it| it.is_cut_short = true);
+        let settled =
+            |it: Self| Settled { phis: it.phis, counted: it.counting.results, is_cut_short: it.is_cut_short };
+        all.into_iter().map(settled).collect()
     }
 
-    /// Says whether another round could find more.
-    fn round(&mut self, is_first: bool) -> bool {
-        self.solve_all_phis();
-        let counted = self.stopwatch.time(Stage::Counts, || self.counting.run(&self.recurrences));
-        let Some(narrowed) = counted.map(FxHashSet::from_iter) else { return false };
+    /// Says whether some loop was counted anew.
+    fn count(&mut self) -> bool {
+        self.counting.run(&self.phis).map(|narrowed| self.narrowed = FxHashSet::from_iter(narrowed)).is_some()
+    }
+
+    fn spread_ranges(&mut self, is_first_round: bool) {
+        let narrowed = std::mem::take(&mut self.narrowed);
         // The first pass met each header phi before the values that come back to it.
-        let is_seed = |value: Value<'a>| {
-            narrowed.contains(&value)
-                || is_first && value.block().and_then(Block::headed_loop).is_some() && value.is_phi()
-        };
-        if is_first || !narrowed.is_empty() {
-            self.narrow_ranges(is_seed);
-            if self.has_better_forms() {
-                self.find_forms();
-            }
-        }
-        true
+        let is_header_phi =
+            |value: Value<'a>| value.is_phi() && value.block().and_then(Block::headed_loop).is_some();
+        self.narrow_ranges(|value| is_first_round && is_header_phi(value) || narrowed.contains(&value));
     }
 
     fn narrow_ranges(&mut self, is_seed: impl Fn(Value<'a>) -> bool) {
-        self.stopwatch.time(Stage::Ranges, || {
-            let turns = self.uses.turns(Value::is_integer, is_seed);
-            if !turns.first.is_empty() {
-                let (mut rules, is_cut) = inputs::ranges(self.function, self.structure, turns);
-                rules.run();
-                rules.proved.iter().for_each(|&(value, flag)| value.prove(flag));
-                self.function.forget_knowledge();
-                self.is_cut_short |= is_cut;
-            }
-        });
+        let turns = self.uses.turns(Value::is_integer, is_seed);
+        if !turns.first.is_empty() {
+            let (rules, is_cut) = inputs::ranges(self.function, self.structure, turns);
+            rules.solved().proved.iter().for_each(|&(value, flag)| value.prove(flag));
+            self.function.forget_knowledge();
+            self.is_cut_short |= is_cut;
+        }
     }
 
     /// Whether an extension can now get through a recurrence of a loop that still has a use for that.
@@ -109,9 +135,8 @@ impl<'r, 'a> Evolution<'r, 'a> {
             .iter()
             .filter(|row| matches!(row.1.kind(), AtomKind::Extension(..)) && !self.function.is_solved(row.1));
         let uncounted: FxHashSet<_> = counts.uncounted.iter().map(|row| row.1).collect();
-        let is_regular = |l: Loop<'a>, sides: [crate::algebra::Expr<'a>; 2]| {
-            sides.iter().all(|side| side.line(l.counter()).is_some())
-        };
+        let is_regular =
+            |l: Loop<'a>, sides: [Expr<'a>; 2]| sides.iter().all(|side| side.line(l.counter()).is_some());
         let races = counts
             .stated
             .iter()
@@ -124,23 +149,30 @@ impl<'r, 'a> Evolution<'r, 'a> {
             .any(|counter| troubled.contains(&counter.of))
     }
 
-    fn find_forms(&mut self) {
-        self.stopwatch.time(Stage::Forms, || {
-            let mut rules = inputs::forms(self.function, self.structure, self.uses.turns(|_| true, |_| true));
-            rules.run();
-            self.function.forget_knowledge();
-            let blocked = rules
-                .wanted
-                .iter()
-                .filter(|&&(value, view)| value.read(view).own_form().is_none() && !value.is_phi());
-            self.blocked = blocked.map(|&(value, _)| (value, openness(value))).collect();
-            let wrapped = self.structure.enters_with.iter().map(|row| (row.1, View::Wrapped));
-            let carrier = |(phi, view): (Value<'a>, View)| {
-                Some((phi.block()?.headed_loop().filter(|_| phi.is_phi())?, phi, view))
-            };
-            self.unsolved = wrapped.chain(rules.wanted.iter().copied()).filter_map(carrier).collect();
-            self.unsolved.dedup();
-        });
+    fn wanted_by_counts(&self) -> Vec<(Value<'a>, View)> {
+        self.structure.headroom.iter().map(|row| (row.2.value, row.2.view)).unique().collect()
+    }
+
+    fn find_forms(&mut self, wanted: Vec<(Value<'a>, View)>) {
+        let turns = self.uses.turns(|_| true, |_| true);
+        if turns.first.is_empty() {
+            return;
+        }
+        let mut rules = inputs::forms(self.function, self.structure, turns);
+        rules.wanted = wanted;
+        let rules = rules.solved();
+        self.function.forget_knowledge();
+        let blocked = rules
+            .wanted
+            .iter()
+            .filter(|&&(value, view)| value.read(view).own_form().is_none() && !value.is_phi());
+        self.blocked = blocked.map(|&(value, _)| (value, openness(value))).collect();
+        let wrapped = self.structure.enters_with.iter().map(|row| (row.1, View::Wrapped));
+        let carrier = |(phi, view): (Value<'a>, View)| {
+            Some((phi.block()?.headed_loop().filter(|_| phi.is_phi())?, phi, view))
+        };
+        self.unsolved = wrapped.chain(rules.wanted.iter().copied()).filter_map(carrier).collect();
+        self.unsolved.dedup();
     }
 
     fn solve_all_phis(&mut self) {
@@ -150,20 +182,20 @@ impl<'r, 'a> Evolution<'r, 'a> {
 
     /// Says whether a phi was solved.
     fn solve_phis(&mut self) -> bool {
-        self.stopwatch.time(Stage::Recurrences, || {
-            let is_solved = |phi: Value<'a>, view: View| {
-                phi.read(view).opaque().as_atom().is_none_or(|atom| self.function.is_solved(atom))
-            };
-            self.unsolved.retain(|&(_, phi, view)| !is_solved(phi, view));
-            let mut rules = Recurrences::default();
-            if !self.unsolved.is_empty() {
-                rules.unsolved = self.unsolved.clone();
-                rules.enters_with = self.structure.enters_with.clone();
-                rules.returns_with = self.structure.returns_with.clone();
-                rules.run();
-            }
-            self.recurrences = rules;
-            self.function.solve(&self.recurrences.solution)
-        })
+        let is_solved = |phi: Value<'a>, view: View| {
+            phi.read(view).opaque().as_atom().is_none_or(|atom| self.function.is_solved(atom))
+        };
+        self.unsolved.retain(|&(_, phi, view)| !is_solved(phi, view));
+        self.phis = Phis::default();
+        if self.unsolved.is_empty() {
+            return false;
+        }
+        let mut rules = Recurrences::default();
+        rules.unsolved = self.unsolved.clone();
+        rules.enters_with = self.structure.enters_with.clone();
+        rules.returns_with = self.structure.returns_with.clone();
+        let rules = rules.solved();
+        self.phis = Phis { carried: rules.carried.clone(), increment: rules.increment.clone() };
+        self.function.solve(&rules.solution)
     }
 }

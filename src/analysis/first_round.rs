@@ -4,25 +4,21 @@
 use itertools::Itertools;
 
 use super::evolution::Evolution;
-use super::findings::{Movement, movements};
-use super::{Stopwatch, decomposition, inputs, pairs};
+use super::reasons::movements;
+use super::{Movement, decomposition, inputs, pairs};
 use crate::algebra::Expr;
+use crate::engine::{Program, Solved};
 use crate::model::{Access, Function, Value, View};
 use crate::rules::structure::Structure;
 
 pub struct FirstRound<'a> {
     pub function: &'a Function<'a>,
-    pub structure: Structure<'a>,
+    pub structure: Solved<Structure<'a>>,
 }
 
 impl<'a> FirstRound<'a> {
     pub fn new(function: &'a Function<'a>) -> Self {
-        let mut structure = inputs::structure(function);
-        structure.run();
-        function.set_guards(std::mem::take(&mut structure.guard), std::mem::take(&mut structure.edge_guard));
-        // These readings serve only the counts.
-        structure.headroom.clear();
-        FirstRound { function, structure }
+        FirstRound { function, structure: inputs::solved_structure(function) }
     }
 
     fn scalars(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
@@ -38,7 +34,7 @@ impl<'a> FirstRound<'a> {
     pub fn decompose(&self) -> Vec<(Value<'a>, Option<Value<'a>>, Expr<'a>)> {
         let mut rules = decomposition::inputs(self.function);
         rules.asked = self.scalars().map(|value| (value,)).collect();
-        rules.run();
+        let rules = rules.solved();
         let integers = rules
             .linear
             .iter()
@@ -51,7 +47,7 @@ impl<'a> FirstRound<'a> {
 
     /// Each scalar with its closed form.
     pub fn evolve(&self) -> Vec<(Value<'a>, Expr<'a>)> {
-        Evolution::first_round(self.function, &self.structure, &Stopwatch::default());
+        Evolution::first_round(self.function, &self.structure);
         self.scalars().map(|value| (value, value.evolution())).collect()
     }
 
@@ -63,7 +59,7 @@ impl<'a> FirstRound<'a> {
         }
         let mut rules = inputs::reasons(self.function, &self.structure);
         rules.access = accesses;
-        rules.run();
+        let rules = rules.solved();
         movements(&rules).collect()
     }
 }

@@ -4,8 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::turns::Turns;
+use crate::engine::{Program, Solved};
 use crate::facts::{self, Flag};
-use crate::model::{Block, Edge, Function, Value, rows_with};
+use crate::flow;
+use crate::model::{Block, Edge, Function, Loop, Value, rows_with};
 use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
 use crate::rules::reasons::Reasons;
@@ -13,6 +15,8 @@ use crate::rules::structure::Structure;
 
 /// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
 const MAX_FOLLOWED: usize = 20_000;
+/// Past this product of a loop's instructions and its levels, its values are blamed without a look at their operands.
+const MAX_BLAMED: usize = 250_000;
 
 /// A column of a base relation, as the rules see it.
 pub(super) trait Lift<'a> {
@@ -79,7 +83,14 @@ fn phi_inputs<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Value<'a>
         .filter_map(|(phi, from, input)| Some((phi, from.to(phi.block()?), input)))
 }
 
-pub(super) fn structure<'a>(function: &'a Function<'a>) -> Structure<'a> {
+/// Runs the structure rules, and gives the function the guards that they find.
+pub(super) fn solved_structure<'a>(function: &'a Function<'a>) -> Solved<Structure<'a>> {
+    let rules = structure(function).solved();
+    function.set_guards(rules.guard.clone(), rules.edge_guard.clone());
+    rules
+}
+
+fn structure<'a>(function: &'a Function<'a>) -> Structure<'a> {
     let facts = function.facts;
     let edges = lifted(function, &facts.edge).filter(|(from, _)| from.innermost_loop().is_some());
     let is_eventful = |flag: Flag| matches!(flag, Flag::MayNotReturn | Flag::Volatile | Flag::Atomic);
@@ -168,7 +179,6 @@ pub(super) fn forms<'a>(
     rules.compare =
         structure.compare.iter().copied().filter(|row| row.0.innermost_loop().is_some()).collect();
     rules.choice = structure.choice.clone();
-    rules.wanted = structure.headroom.iter().map(|row| (row.2.value, row.2.view)).unique().collect();
     let described: FxHashSet<Value<'a>> = structure
         .choice
         .iter()
@@ -189,14 +199,29 @@ pub(super) fn forms<'a>(
 /// The rules for reasons, still without accesses and tests to examine.
 pub(super) fn reasons<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> Reasons<'a> {
     let facts = function.facts;
-    let is_pure_intrinsic = |call: Value<'a>, callee| {
-        function.text(callee).starts_with("@llvm.")
-            && rows_with(&facts.memory_effect, call.id, |row| row.0).is_empty()
+    let is_pure_intrinsic = |call: Value<'a>| {
+        call.is_intrinsic() && rows_with(&facts.memory_effect, call.id, |row| row.0).is_empty()
     };
     let calls = lifted(function, &facts.call)
-        .filter(|&(call, callee)| call.innermost_loop().is_some() && !is_pure_intrinsic(call, callee));
+        .filter(|&(call, _)| call.innermost_loop().is_some() && !is_pure_intrinsic(call));
     let mut rules = Reasons::default();
+    rules.vast = vast_loops(function);
     rules.call = calls.map(|row| (row.0,)).collect();
     rules.returns_with = structure.returns_with.clone();
     rules
+}
+
+pub(super) fn vast_loops<'a>(function: &'a Function<'a>) -> Vec<(Loop<'a>,)> {
+    if function.facts.instruction.len() * flow::MAX_DEPTH as usize <= MAX_BLAMED {
+        return Vec::new();
+    }
+    let mut extents = vec![(0, 0); function.flow.loops.len()];
+    for block in function.flow.graph.order().iter().map(|&block| function.block(block)) {
+        for (levels, l) in (1..).zip(block.loops()) {
+            let (instructions, deepest) = &mut extents[l.id.index()];
+            (*instructions, *deepest) =
+                (*instructions + block.terminator().position() as usize + 1, levels.max(*deepest));
+        }
+    }
+    function.loops().zip(extents).filter(|(_, it)| it.0 * it.1 > MAX_BLAMED).map(|(l, _)| (l,)).collect()
 }

@@ -1,4 +1,4 @@
-//! Runs the stages of the rules on one function, and gathers what they find.
+//! Runs the stages of the rules on functions, and gathers what they find.
 
 mod aliasing;
 mod counting;
@@ -7,12 +7,17 @@ mod dependences;
 mod evolution;
 mod findings;
 mod first_round;
+mod hoping;
 mod inputs;
 mod pairs;
+mod reasons;
 mod regions;
 mod stages;
+mod stopwatch;
 mod survey;
 mod turns;
+
+use std::iter::zip;
 
 use bumpalo::Bump;
 pub use decomposition::Placement;
@@ -20,18 +25,24 @@ pub use dependences::Concurrency;
 pub use evolution::MAX_SOLVING_PASSES;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
 pub use first_round::FirstRound;
+use itertools::Itertools;
 pub use regions::{Region, Statement, Subscripted};
-pub use stages::{Stage, Stopwatch};
+pub use stopwatch::{Stage, Stopwatch};
 
 use crate::algebra::Algebra;
+use crate::engine::Solved;
 use crate::facts::FunctionFacts;
 use crate::model::Function;
 use crate::rules::structure::Structure;
+
+const ARENA_BYTES_PER_VALUE: usize = 400;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Also trust type-based and scoped alias metadata.
     pub strict_aliasing: bool,
+    /// Leave out the verdicts on nearby pairs, regions and dependences, which strength reduction does not read.
+    pub is_for_reduction: bool,
 }
 
 /// All that is known of one function. The forms and ranges of values are asked of `function`'s handles.
@@ -48,22 +59,25 @@ pub struct Analysis<'a> {
     pub regions: Vec<Region<'a>>,
     /// The limits that made some answers less precise.
     pub limits: Vec<Limit>,
-    structure: Structure<'a>,
+    structure: Box<Solved<Structure<'a>>>,
 }
 
 /// Analyses one function's normalized facts. The findings live only as long as the call of `consume`.
 pub fn analyze<R>(facts: &FunctionFacts, options: Options, consume: impl FnOnce(&Analysis<'_>) -> R) -> R {
-    analyze_timed(facts, options, &Stopwatch::default(), consume)
+    run(&[facts], options, &Stopwatch::default(), false, |all| consume(&all[0]))
 }
 
-/// Like `analyze`, and adds the time of each stage to the stopwatch.
-pub fn analyze_timed<R>(
-    facts: &FunctionFacts,
+/// Like `analyze` on each function, and adds the time of each stage to the stopwatch.
+///
+/// The rules' code is larger than a processor's cache. So small functions go through each stage together, which
+/// changes no result.
+pub fn analyze_together<R>(
+    functions: &[&FunctionFacts],
     options: Options,
     stopwatch: &Stopwatch,
-    consume: impl FnOnce(&Analysis<'_>) -> R,
+    consume: impl FnOnce(&[Analysis<'_>]) -> R,
 ) -> R {
-    run(facts, options, stopwatch, false, consume)
+    run(functions, options, stopwatch, false, consume)
 }
 
 /// Like `analyze`, and keeps a journal of the rules that fire.
@@ -72,19 +86,21 @@ pub(crate) fn analyze_with_journal<R>(
     options: Options,
     consume: impl FnOnce(&Analysis<'_>) -> R,
 ) -> R {
-    run(facts, options, &Stopwatch::default(), true, consume)
+    run(&[facts], options, &Stopwatch::default(), true, |all| consume(&all[0]))
 }
 
 fn run<R>(
-    facts: &FunctionFacts,
+    all_facts: &[&FunctionFacts],
     options: Options,
     stopwatch: &Stopwatch,
     keeps_journal: bool,
-    consume: impl FnOnce(&Analysis<'_>) -> R,
+    consume: impl FnOnce(&[Analysis<'_>]) -> R,
 ) -> R {
-    let arena = Bump::with_capacity(facts.value.len() * 128);
-    let algebra = Algebra::new(&arena, facts.value.len());
-    let mut function = Function::new(facts, &algebra);
-    function.journal = keeps_journal.then(Default::default);
-    consume(&findings::gather(&function, options, stopwatch))
+    let arena =
+        Bump::with_capacity(all_facts.iter().map(|facts| ARENA_BYTES_PER_VALUE * facts.value.len()).sum());
+    let algebras = all_facts.iter().map(|facts| Algebra::new(&arena, facts.value.len())).collect_vec();
+    let mut functions =
+        zip(all_facts, &algebras).map(|(facts, algebra)| Function::new(facts, algebra)).collect_vec();
+    functions.iter_mut().for_each(|function| function.journal = keeps_journal.then(Default::default));
+    consume(&stages::run(&functions, options, stopwatch))
 }

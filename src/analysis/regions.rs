@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::findings::Proof;
 use super::survey::{Objects, Survey};
 use super::{Analysis, Limit};
+use crate::engine::{Program, Solved};
 use crate::model::{Access, Block, Loop, Node, Proviso, Scope};
 use crate::polyhedra::Integer;
 use crate::rules::regions::{Domain, Regions, Subscripts};
@@ -106,8 +107,7 @@ fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'
         if scopes.is_empty() {
             break;
         }
-        let mut rules = survey.region_rules(scopes);
-        rules.run();
+        let rules = survey.region_rules(scopes).solved();
         let found = regions_of(&rules, &Proofs::of(&rules));
         let mut found: FxHashMap<Loop<'a>, Region<'a>> =
             found.into_iter().map(|it| (it.scope.first, it)).collect();
@@ -126,10 +126,9 @@ fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'
 
 impl<'a> Analysis<'a> {
     /// Returns the rules as they ran on single loops, which the dependences build on.
-    pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> (Regions<'a>, Proofs<'a>) {
+    pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> (Solved<Regions<'a>>, Proofs<'a>) {
         let survey = &Survey::new(self, objects);
-        let mut rules = survey.region_rules(survey.single_loops());
-        rules.run();
+        let rules = survey.region_rules(survey.single_loops()).solved();
         let proofs = Proofs::of(&rules);
         for &(t, subscripts) in rules
             .subscripts

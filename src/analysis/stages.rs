@@ -1,38 +1,69 @@
-//! The stages, and the time spent in each.
+//! The order of the stages. All functions of a batch go through one stage before any goes through the next.
 
-use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::iter::zip;
 
-use strum::{EnumCount, EnumIter, IntoStaticStr};
+use itertools::{Itertools, izip};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Stage {
-    Structure,
-    Ranges,
-    Forms,
-    Recurrences,
-    Counts,
-    Hopes,
-    Reasons,
-    Aliases,
-    Regions,
-    Dependences,
+use super::evolution::Evolution;
+use super::stopwatch::{Stage, Stopwatch};
+use super::{Analysis, Limit, Options, inputs};
+use crate::engine::Solved;
+use crate::model::Function;
+use crate::rules::structure::Structure;
+
+fn structure<'a>(function: &'a Function<'a>) -> Box<Solved<Structure<'a>>> {
+    let rules = Box::new(inputs::solved_structure(function));
+    rules.checked.iter().for_each(|&(value, flag)| value.prove(flag));
+    rules.declared.iter().for_each(|&(value, range)| _ = value.narrow(range));
+    rules
 }
 
-/// Stages take turns, so a benchmark cannot time one from outside.
-#[derive(Default)]
-pub struct Stopwatch([Cell<Duration>; Stage::COUNT]);
+pub(super) fn run<'a>(
+    functions: &'a [Function<'a>],
+    options: Options,
+    stopwatch: &Stopwatch,
+) -> Vec<Analysis<'a>> {
+    let structures = stopwatch.time(Stage::Structure, || functions.iter().map(structure).collect_vec());
+    let settled = Evolution::run(zip(functions, structures.iter().map(|it| &***it)), stopwatch);
+    let mut analyses = izip!(functions, structures, &settled)
+        .map(|(function, structure, settled)| Analysis::new(function, options, structure, settled))
+        .collect_vec();
+    let has_loops = |analysis: &Analysis<'a>| !analysis.loops.is_empty();
 
-impl Stopwatch {
-    pub fn spent_in(&self, stage: Stage) -> Duration {
-        self.0[stage as usize].get()
+    stopwatch.time(Stage::Reasons, || {
+        zip(&mut analyses, &settled)
+            .filter(|it| has_loops(it.0))
+            .for_each(|(it, settled)| it.explain(settled))
+    });
+    let reloads = stopwatch.time(Stage::Hopes, || {
+        zip(&mut analyses, &settled)
+            .map(|(it, settled)| if has_loops(it) { it.hope(settled) } else { Vec::new() })
+            .collect_vec()
+    });
+    let objects = stopwatch.time(Stage::Aliases, || {
+        zip(&mut analyses, reloads).map(|(it, reloads)| it.disambiguate(reloads)).collect_vec()
+    });
+    for (analysis, settled) in zip(&mut analyses, settled) {
+        let function = analysis.function;
+        let limits = [
+            (Limit::ExpressionSize, function.has_outgrown_values()),
+            (Limit::LoopDepth, function.flow.loops.is_too_deep()),
+            (
+                Limit::Effort,
+                settled.is_cut_short
+                    || function.ranges.is_effort_spent()
+                    || function.has_left_out_guards()
+                    || !inputs::vast_loops(function).is_empty(),
+            ),
+        ];
+        analysis.limits.splice(..0, limits.into_iter().filter_map(|(limit, is_hit)| is_hit.then_some(limit)));
     }
 
-    pub(super) fn time<R>(&self, stage: Stage, work: impl FnOnce() -> R) -> R {
-        let start = Instant::now();
-        let result = work();
-        self.0[stage as usize].set(self.spent_in(stage) + start.elapsed());
-        result
-    }
+    let nests = zip(&mut analyses, objects).filter(|it| has_loops(it.0) && !options.is_for_reduction);
+    let regions = stopwatch
+        .time(Stage::Regions, || nests.map(|(it, objects)| (it.find_regions(objects), it)).collect_vec());
+    stopwatch.time(Stage::Dependences, || {
+        regions.into_iter().for_each(|((rules, proofs), it)| it.find_dependences(&rules, &proofs))
+    });
+    analyses
 }

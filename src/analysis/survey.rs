@@ -1,5 +1,7 @@
 //! What earlier stages found, laid out by block, as the inputs of the region rules.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,7 +58,9 @@ pub(super) type Extent<'a> = (Scope<'a>, Vec<Node<'a>>);
 pub(super) struct Survey<'a> {
     function: &'a Function<'a>,
     objects: Objects<'a>,
-    levels: Levels<'a>,
+    doomed: FxHashSet<Block<'a>>,
+    /// Many functions have only loops for which these are not needed.
+    levels: OnceCell<Levels<'a>>,
     /// Indexed by loop.
     nodes: Vec<Vec<Node<'a>>>,
     /// In the order of their blocks, as are the events.
@@ -86,13 +90,18 @@ impl<'a> Survey<'a> {
         set_bounds(analysis, structure);
         Survey {
             function,
-            levels: Levels::of(function, &structure.doomed.iter().map(|row| row.0).collect()),
+            doomed: structure.doomed.iter().map(|row| row.0).collect(),
+            levels: OnceCell::new(),
             nodes,
             accesses: analysis.accesses.iter().map(|it| it.access).collect(),
             events: events.sorted_unstable_by_key(|it| (it.block(), it.id)).dedup().collect(),
             common: common_inputs(analysis, structure, &objects),
             objects,
         }
+    }
+
+    fn levels(&self) -> &Levels<'a> {
+        self.levels.get_or_init(|| Levels::of(self.function, &self.doomed))
     }
 
     pub fn single_loops(&self) -> Vec<Extent<'a>> {
@@ -109,14 +118,14 @@ impl<'a> Survey<'a> {
             |l: Loop<'a>| l.parent() == first.parent() && (is_within(l, earlier) || is_within(l, later));
         let entry = earlier.entry.common_dominator(later.entry);
         let mut way =
-            self.levels.loops_from(first, last).filter(|&l| is_own(l)).map(Node::Loop).collect_vec();
+            self.levels().loops_from(first, last).filter(|&l| is_own(l)).map(Node::Loop).collect_vec();
         let (mut nodes, mut next) = (Vec::new(), 0);
         while let Some(&node) = way.get(next) {
             match node {
                 Node::Loop(l) => nodes.extend(&self.nodes[Some(l).filter(|&l| is_own(l))?.id.index()]),
                 Node::Block(_) => nodes.push(Some(node).filter(|_| way.len() <= MAX_BLOCKS_BETWEEN)?),
             }
-            let before = self.levels.steps_to(node).iter().filter(|_| node != entry).map(|row| row.1);
+            let before = self.levels().steps_to(node).iter().filter(|_| node != entry).map(|row| row.1);
             way.extend(before.dedup().filter(|it| !way.contains(it)).take(MAX_BLOCKS_BETWEEN).collect_vec());
             next += 1;
         }
@@ -153,6 +162,7 @@ impl<'a> Survey<'a> {
             if is_crowded {
                 rules.crowded.push((scope,));
             } else {
+                rules.size.push((scope, accesses.clone().count()));
                 rules.site.extend(accesses.map(|&access| {
                     let (origin, family) = self.objects.behind(access.pointer);
                     (Site { scope, access }, origin, family)
@@ -166,20 +176,22 @@ impl<'a> Survey<'a> {
             let may_write = |it: Value<'a>| {
                 facts.memory_effect.binary_search(&(it.id, Memory::Other, Effect::Write)).is_ok()
             };
-            if scope == Scope::of(scope.first)
+            let has_only_exits = scope == Scope::of(scope.first)
                 && scope.first.is_leaf()
-                && rules.event[known..].iter().any(|row| may_write(row.1))
-            {
+                && rules.event[known..].iter().any(|row| may_write(row.1));
+            if has_only_exits {
                 nodes.retain(|&node| {
                     node == scope.entry || node.block().successors().any(|to| !scope.first.contains(to))
                 });
             }
             rules.scope.push((scope,));
             rules.holds.extend(nodes.iter().map(|&node| (scope, node)));
-            nodes
-                .into_iter()
-                .filter(|&node| seen.insert(node))
-                .for_each(|node| self.describe(node, &mut rules));
+            for node in nodes.into_iter().filter(|&node| seen.insert(node)) {
+                self.describe_end(node, &mut rules);
+                if !has_only_exits {
+                    self.describe_ways_to(node, &mut rules);
+                }
+            }
         }
         let events = rules.event.iter().map(|row| row.1).unique();
         let effects =
@@ -188,13 +200,17 @@ impl<'a> Survey<'a> {
         rules
     }
 
-    /// Adds the control flow into the node and out of it.
-    fn describe(&self, node: Node<'a>, rules: &mut Regions<'a>) {
-        let (function, facts, steps) = (self.function, self.function.facts, self.levels.steps_to(node));
+    fn describe_ways_to(&self, node: Node<'a>, rules: &mut Regions<'a>) {
+        let steps = self.levels().steps_to(node);
         rules.step.extend(steps.iter().enumerate().map(|(way, &(to, from, edge))| (to, from, way, edge)));
         rules.last_step.extend(steps.len().checked_sub(1).map(|way| (node, way)));
-        rules.twin.extend(self.levels.twin_of(node).map(|earlier| (node, earlier)));
-        let Node::Block(block) = node else { return };
+        rules.twin.extend(self.levels().twin_of(node).map(|earlier| (node, earlier)));
+    }
+
+    fn describe_end(&self, node: Node<'a>, rules: &mut Regions<'a>) {
+        let (Node::Block(block), function, facts) = (node, self.function, self.function.facts) else {
+            return;
+        };
         rules.branch.extend(lifted(function, rows_with(&facts.branch, block.id, |row| row.0)));
         rules.switch.extend(lifted(function, rows_with(&facts.switch, block.id, |row| row.0)));
         rules.switch_case.extend(lifted(function, rows_with(&facts.switch_case, block.id, |row| row.0)));
@@ -211,10 +227,7 @@ fn common_inputs<'a>(
     (rules.apart, rules.assumed_apart) = (objects.apart.clone(), objects.assumed_apart.clone());
     rules.enters_with = structure.enters_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
     rules.returns_with = structure.returns_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
-    let is_back_edge =
-        |edge: crate::model::Edge<'a>| edge.to.headed_loop().is_some_and(|l| l.contains(edge.from));
-    rules.stray_edge =
-        structure.edge.iter().copied().filter(|&(it,)| it.is_retreating() && !is_back_edge(it)).collect();
+    rules.stray_edge = structure.stray_edge.clone();
     let parts = structure.amounts_to.iter().sorted_unstable().collect_vec();
     let connectives = parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter_map(|parts| match *parts {
         [&(c, truth, x, x_truth)] => Some((c, truth, x, x_truth, x, x_truth)),

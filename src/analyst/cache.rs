@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::source::Source;
 use super::{compiler, generate};
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 
 /// Older programs than the newest of this many are removed.
 const KEPT_PROGRAMS: usize = 256;

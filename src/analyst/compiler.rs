@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::catalog::Relation;
 use super::generate::File;
 use super::source::{Source, Span};
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 
 /// A line of cargo's output.
 #[derive(Deserialize)]

@@ -21,8 +21,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::driver::Diagnostic;
 use crate::exchange::wire::Writer;
+use crate::files::Diagnostic;
 use catalog::Relation;
 use plan::Plan;
 pub use plan::Stage;

@@ -7,7 +7,7 @@ use super::catalog::{CATALOG, Origin, Relation, closest, variant, word_types};
 use super::own_facts;
 use super::source::Source;
 use super::syntax::{Declaration, Form, Macro, Mention, Outline, Rule};
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]

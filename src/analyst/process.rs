@@ -10,9 +10,9 @@ use wait_timeout::ChildExt;
 
 use super::plan::{Output, Stage};
 use super::{RuleFile, profile};
-use crate::driver::Diagnostic;
 use crate::exchange::runtime::PANICKED;
 use crate::exchange::wire::{Reader, Writer};
+use crate::files::Diagnostic;
 
 /// The rows of a relation as text, with tokens for ids.
 pub struct Table {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::driver::{self, Diagnostic};
+use crate::files::{self, Diagnostic};
 
 /// In bytes.
 const MAX_SIZE: u64 = 1 << 20;
@@ -20,7 +20,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self { name: path.display().to_string(), text: driver::read_text(path, MAX_SIZE)? })
+        Ok(Self { name: path.display().to_string(), text: files::read_text(path, MAX_SIZE)? })
     }
 
     /// From 1.

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::source::{Source, Span};
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 
 /// Rust items that end with their braces, if they have any.
 const BRACED_ITEMS: &[&str] = &["fn", "enum", "struct", "impl", "trait", "mod", "macro_rules", "macro"];

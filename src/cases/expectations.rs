@@ -30,8 +30,9 @@ impl Case {
         let mut expectations = vec![Vec::new(); function_count];
         let mut function = 0;
         for (line, text) in (1..).zip(text.lines().map(str::trim)) {
-            function += usize::from(text == "}");
-            let Some(comment) = text.strip_prefix(";; ") else { continue };
+            function += usize::from(text.split(';').next().map(str::trim_end) == Some("}"));
+            let comment = text.strip_prefix(";;").filter(|it| it.starts_with(' ') || it.contains(" = "));
+            let Some(comment) = comment.map(str::trim_start) else { continue };
             let error = |cause| Diagnostic::new(path.display(), cause).at(line);
             let (question, expected) =
                 comment.split_once(" = ").ok_or_else(|| error("expected `;; QUESTION = ANSWER`"))?;

@@ -64,7 +64,8 @@ pub fn run(path: &Path, settings: &Settings, announce: &dyn Fn(&str)) -> Result<
     };
     let rules = RuleSet::load(&[&settings.rules[..], &case.rules].concat(), &running, announce)?;
 
-    let (all, options) = (program.select(None), analysis::Options { strict_aliasing: case.is_strict });
+    let (all, options) =
+        (program.select(None), analysis::Options { strict_aliasing: case.is_strict, ..Default::default() });
     let study = Study::begin(&program, &all, options, &rules, &Quiet)?;
     let ask = |subject: &Subject<'_, '_>| {
         let answer = |it: &Expectation| questions::answer(subject.analysis, &it.words());

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use itertools::Itertools;
 use loopfacts::analyst::{RuleSet, Stage};
+use loopfacts::compile;
 use loopfacts::driver::{
     self, Diagnostic, Filter, Input, Program, Relations, Repeats, Report, Request, Source,
 };
 use loopfacts::facts::directory::{self, Kind};
+use loopfacts::ir::Unwanted;
 use loopfacts::report::{self, BuiltIn, CSV_HEADER, Finding, Format, Page, Results, Sources};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
@@ -30,16 +32,17 @@ Examples:
   loopfacts analyze -p build --format html -o report.html
   loopfacts analyze kernel.ll --function '^blur$' --format jsonl
   loopfacts analyze kernel.c -q --rules column-walks.ascent
-  loopfacts analyze -p build --format sarif -o findings.sarif --deny uncounted-loop")]
+  loopfacts analyze -p build --format sarif -o findings.sarif --deny uncounted-loop
+
+A cargo crate:
+  cargo rustc --lib --release -- --emit=llvm-ir=crate.ll -g -Copt-level=1 -Ccodegen-units=1 -Clink-dead-code \\
+    -Cllvm-args='-unroll-max-count=1 -unroll-full-max-count=0 -disable-loop-idiom-all -max-dependences=0 -replexitval=never'
+  loopfacts analyze crate.ll --no-system-headers")]
 pub struct Analyze {
     /// C, C++, Fortran or Rust files, LLVM IR (.ll or .bc), fact directories, trees of IR and fact directories, or -
     /// for IR on standard input
     #[arg(required_unless_present = "build", value_name = "INPUT", value_parser = source())]
     pub inputs: Vec<Source>,
-
-    /// Take the files and flags from compile_commands.json in this directory; inputs then choose among them
-    #[arg(short = 'p', value_name = "BUILD")]
-    build: Option<PathBuf>,
 
     /// Take only the Kth of N equal stretches of the inputs, from 1
     #[arg(long, value_name = "K/N")]
@@ -49,9 +52,9 @@ pub struct Analyze {
     #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
     function: Option<Filter>,
 
-    /// The form of the report
-    #[arg(long, value_enum, default_value_t = Form::Text)]
-    format: Form,
+    /// The form of the report [default: by the extension of -o, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Form>,
 
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
@@ -86,6 +89,12 @@ pub struct Analyze {
     compiling: Compiling,
 }
 
+impl Analyze {
+    fn form(&self) -> Form {
+        self.format.unwrap_or_else(|| Form::of(self.output.as_deref()))
+    }
+}
+
 struct Run<'a> {
     arguments: &'a Analyze,
     console: &'a Console,
@@ -109,10 +118,12 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     if let Some(destination) = &arguments.relations {
         directory::check_destination(destination, Kind::Relations)?;
     }
-    let jobs = arguments.compiling.jobs(&arguments.inputs, arguments.build.as_ref())?;
+    let jobs = arguments.compiling.jobs(&arguments.inputs)?;
     let paths = jobs.iter().flatten().map(|job| path_of(&job.source));
-    let is_lone = matches!(&jobs[..], [Ok(job)] if arguments.build.is_some() || arguments.inputs == [job.source.clone()]);
-    let output = Output::new(console, arguments.output.as_ref(), paths.chain(arguments.rules.paths()))?;
+    let is_lone = matches!(&jobs[..], [Ok(job)] if arguments.compiling.build.is_some() || arguments.inputs == [job.source.clone()]);
+    let database = arguments.compiling.build.as_deref().map(compile::database_path);
+    let read = paths.chain(arguments.rules.paths()).chain(database.as_deref());
+    let output = Output::new(console, arguments.output.as_ref(), read)?;
     let rules = &arguments.rules.load(arguments.profile, console)?;
     let mut run = Run {
         arguments,
@@ -170,7 +181,7 @@ impl Run<'_> {
 
     /// The built-in findings that are shown.
     fn built_in(&self) -> Vec<BuiltIn> {
-        let Analyze { format, findings_only, .. } = *self.arguments;
+        let (format, findings_only) = (self.arguments.form(), self.arguments.findings_only);
         let wants_all =
             if findings_only { !self.rules.has(Stage::Checks) } else { format.streamed().is_none() };
         if wants_all { BuiltIn::iter().collect() } else { self.denied.built_in() }
@@ -181,16 +192,16 @@ impl Run<'_> {
         // CSV is one table, and that of the findings wins.
         let has_findings = self.rules.has(Stage::Checks) || !self.arguments.deny.is_empty();
         self.arguments
-            .format
+            .form()
             .streamed()
             .filter(|&it| !(self.arguments.findings_only || it == Format::Csv && has_findings))
     }
 
     fn report(&mut self, job: &Job, input: Input, is_last: bool) -> Result<(), Diagnostic> {
         let Self { arguments, console, rules, .. } = *self;
-        let program = Program::open(&input, arguments.lowering.options())?;
+        let mut program = Program::open(&input, arguments.lowering.options())?;
         // A build has units that are all data, or all left out by the preprocessor.
-        if arguments.build.is_none() {
+        if arguments.compiling.build.is_none() {
             console.warn_if_empty(&job.source, &program);
         }
         let name = if self.names_inputs { job.source.to_string() } else { String::new() };
@@ -202,17 +213,23 @@ impl Run<'_> {
             input_name: &name,
             rules,
             built_in,
-            wants_sheets: arguments.format == Form::Html,
+            wants_sheets: arguments.form() == Form::Html,
         };
+        let reads_facts = self.relations.is_some() || rules.has(Stage::Hooks) || rules.has(Stage::Checks);
+        let is_terse = format == Some(Format::Jsonl) && built_in.is_empty() && job.unit.is_none();
+        program.leave_out(Unwanted {
+            source_details: is_terse && !reads_facts,
+            alias_metadata: !options.strict_aliasing && !reads_facts,
+        });
         let selected = program.select(arguments.function.as_ref());
         let repeats = job.unit.is_some().then_some(&mut self.repeats);
         let mut report =
             driver::analyze(&program, &selected, request, self.relations.as_mut(), repeats, console)?;
 
         self.denied_findings += self.denied.apply(&mut report.results.findings);
-        match arguments.format.streamed() {
+        match arguments.form().streamed() {
             Some(format) => self.print(format, &job.source, &name, &report),
-            None if arguments.format == Form::Html => {
+            None if arguments.form() == Form::Html => {
                 let of_findings =
                     report.results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
                 let sources = read_sources(
@@ -270,23 +287,23 @@ impl Run<'_> {
     fn finish(mut self) -> Result<(), Diagnostic> {
         let Self { arguments, console, .. } = self;
         // Another shard may have the function.
-        if let (Some(filter), None, 1.., 0) =
-            (&arguments.function, arguments.shard, self.reported_inputs, self.reported_functions)
-        {
-            console.error(format!("no function matches `{}`", filter.pattern()));
-        }
+        let is_unmatched =
+            matches!((arguments.shard, self.reported_inputs, self.reported_functions), (None, 1.., 0));
+        let unmatched = arguments.function.as_ref().filter(|_| is_unmatched);
+        unmatched.inspect(|filter| console.error(filter.complaint()));
         if self.denied_findings > 0 {
             console.note(&format!("findings that --deny forbids: {}", self.denied_findings));
             console.close_gate();
         }
-        if self.reported_inputs > 0 || self.failures.is_empty() {
+        if unmatched.is_none() && (self.reported_inputs > 0 || self.failures.is_empty()) {
             let title = || {
                 arguments
+                    .compiling
                     .build
                     .as_ref()
                     .map_or_else(|| arguments.inputs.iter().take(3).join(", "), |it| it.display().to_string())
             };
-            let document = match arguments.format {
+            let document = match arguments.form() {
                 Form::Sarif => report::sarif(&self.findings, &self.failures),
                 Form::Html => self.page.render(&title(), &self.failures),
                 _ => String::new(),

@@ -166,7 +166,10 @@ impl Reporting {
 
 impl Assuming {
     pub fn options(&self) -> analysis::Options {
-        analysis::Options { strict_aliasing: self.assume.contains(&Assumption::StrictAliasing) }
+        analysis::Options {
+            strict_aliasing: self.assume.contains(&Assumption::StrictAliasing),
+            ..Default::default()
+        }
     }
 }
 
@@ -174,9 +177,9 @@ impl Assuming {
 enum Format {
     /// For a person
     Text,
-    /// One JSON object for each function
+    /// One JSON object for each pair of accesses
     Jsonl,
-    /// One row for each access
+    /// One row for each pair of accesses
     Csv,
 }
 

@@ -98,7 +98,12 @@ impl Console {
     /// An empty input is valid, but more often the sign of a compiler that failed earlier in a pipe.
     pub fn warn_if_empty(&self, source: &Source, program: &Program) {
         if program.function_count() == 0 {
-            self.diagnose(WARNING, "warning", Diagnostic::new(source, "no function is defined"));
+            let why = source.unit().map_or("", |_| "; the compiler leaves out unused static and inline ones");
+            self.diagnose(
+                WARNING,
+                "warning",
+                Diagnostic::new(source, format!("no function is defined{why}")),
+            );
         }
     }
 

@@ -11,13 +11,21 @@ use loopfacts::driver::{self, Diagnostic, Input, Source};
 #[derive(Args)]
 #[command(next_help_heading = "Source code")]
 pub struct Compiling {
-    /// Optimise at this level, with unrolling and vectors [default: 0 for C; else 1, with loops kept as they are]
+    /// Take the files and flags from compile_commands.json in this directory; inputs then choose among them
+    #[arg(short = 'p', value_name = "BUILD")]
+    pub build: Option<PathBuf>,
+
+    /// Optimise at this level; above 1, also with unrolling and vectors [default: 0 for C, else 1]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s", "z"])]
     level: Option<String>,
 
     /// Also show the functions, lines and variables of system headers and standard libraries
     #[arg(long)]
     system_headers: bool,
+
+    /// Hide them in IR too, as is done in source code
+    #[arg(long, conflicts_with = "system_headers")]
+    no_system_headers: bool,
 
     /// Further flags for the compiler
     #[arg(last = true, value_name = "FLAGS")]
@@ -42,8 +50,8 @@ pub type Jobs = Vec<Result<Job, Diagnostic>>;
 
 impl Compiling {
     /// A tree stands for its modules. With a database, the inputs choose among its files.
-    pub fn jobs(&self, inputs: &[Source], database: Option<&PathBuf>) -> Result<Jobs, Diagnostic> {
-        let Some(database) = database else {
+    pub fn jobs(&self, inputs: &[Source]) -> Result<Jobs, Diagnostic> {
+        let Some(database) = &self.build else {
             self.check_use(inputs)?;
             let expanded = |source: &Source| match driver::modules_under(path_of(source)) {
                 Some(modules) => modules.into_iter().map(|it| it.map(Source::Path)).collect(),
@@ -67,13 +75,20 @@ impl Compiling {
     }
 
     pub fn load(&self, job: &Job) -> Result<Input, Diagnostic> {
-        let Some(unit) = job.unit.clone() else { return Input::load(&job.source) };
+        let Some(unit) = job.unit.clone() else {
+            let hidden =
+                |input: Input| if self.no_system_headers { input.without_system_code() } else { input };
+            return Input::load(&job.source).map(hidden);
+        };
         let unit = Unit { flags: self.flags.clone(), level: self.level.clone(), ..unit };
         Input::compile(&unit, !self.system_headers)
     }
 
     /// The input of a command that takes only one.
     pub fn load_one(&self, source: &Source) -> Result<Input, Diagnostic> {
+        if self.build.is_some() {
+            return self.load(&self.jobs(std::slice::from_ref(source))?.swap_remove(0)?);
+        }
         self.check_use(std::slice::from_ref(source))?;
         self.load(&Job::new(source.clone()))
     }

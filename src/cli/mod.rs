@@ -62,7 +62,7 @@ fn selected(
 ) -> Result<Vec<usize>, Diagnostic> {
     let selected = program.select(filter);
     if let (Some(filter), []) = (filter, &selected[..]) {
-        return Err(Diagnostic::new(input, format!("no function matches `{}`", filter.pattern())));
+        return Err(Diagnostic::new(input, filter.complaint()));
     }
     console.warn_if_empty(input, program);
     Ok(selected)

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use loopfacts::driver::Diagnostic;
+use loopfacts::driver::{Diagnostic, write_whole};
 use loopfacts::report::Format;
 
 use super::console::Console;
@@ -25,6 +25,12 @@ pub enum Form {
 }
 
 impl Form {
+    /// The one that the extension of the report's file names, or else text.
+    pub fn of(file: Option<&Path>) -> Self {
+        let extension = file.and_then(|it| it.extension()?.to_str());
+        extension.and_then(|it| Form::from_str(it, true).ok()).unwrap_or(Form::Text)
+    }
+
     /// `None` for a document about the whole run.
     pub fn streamed(self) -> Option<Format> {
         match self {
@@ -95,24 +101,15 @@ impl<'a> Output<'a> {
 
     pub fn finish(self) -> Result<(), Diagnostic> {
         let Some(Draft { path, file }) = self.draft else { return Ok(()) };
-        file.and_then(|file| publish(file.into_inner()?, path))
-            .map_err(|error| Diagnostic::new(path.display(), error))
+        let rewound = |file: BufWriter<File>| {
+            let mut file = file.into_inner()?;
+            file.rewind().map(|()| file)
+        };
+        write_whole(path, file.and_then(rewound).map_err(|error| Diagnostic::new(path.display(), error))?)
     }
 }
 
 /// Such as `/dev/null` or a pipe, which must not be replaced.
 fn is_device(path: &Path) -> bool {
     path.exists() && !path.is_file()
-}
-
-fn publish(mut draft: File, path: &Path) -> io::Result<()> {
-    draft.rewind()?;
-    if is_device(path) {
-        return io::copy(&mut draft, &mut File::create(path)?).map(drop);
-    }
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut named =
-        tempfile::Builder::new().make_in(target.with_file_name("."), |name| File::create_new(name))?;
-    io::copy(&mut draft, named.as_file_mut())?;
-    Ok(named.persist(target).map(drop)?)
 }

@@ -52,13 +52,10 @@ pub fn run(arguments: &Reduce, console: &Console) -> Result<(), Diagnostic> {
         return Err(Diagnostic::new(&arguments.input, cause));
     }
     let input = Input::load(&arguments.input)?;
-    let program = Program::open(&input, ir::Options { keep_slots: true })?;
+    let mut program = Program::open(&input, ir::Options { keep_slots: true })?;
+    program.leave_out(ir::Unwanted { alias_metadata: true, ..Default::default() });
     let target = target.unwrap_or_else(|| target_of(&program, &arguments.input, console));
-    let selected = program.select(arguments.function.as_ref());
-    if let (Some(filter), []) = (&arguments.function, &selected[..]) {
-        return Err(Diagnostic::new(&arguments.input, format!("no function matches `{}`", filter.pattern())));
-    }
-    console.warn_if_empty(&arguments.input, &program);
+    let selected = super::selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
     let style = Style { is_json: arguments.format == Format::Jsonl, is_verbose: arguments.verbose };
     let reduced = driver::reduce(&program, &selected, &target, style, arguments.output.is_some(), console)?;
     match arguments.output.as_deref().zip(reduced.text) {
@@ -67,7 +64,7 @@ pub fn run(arguments: &Reduce, console: &Console) -> Result<(), Diagnostic> {
             console.print(report::Format::Jsonl, [text.as_str()]);
             return Ok(());
         }
-        Some((path, text)) => driver::write_whole(path, &text)?,
+        Some((path, text)) => driver::write_whole(path, text.as_bytes())?,
         None => {}
     }
     let format = if style.is_json { report::Format::Jsonl } else { report::Format::Text };

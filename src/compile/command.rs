@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use itertools::Itertools;
@@ -52,8 +52,10 @@ impl Unit {
         let scratch = result.parent().expect("a file in a directory");
         let level = self.level.as_deref().unwrap_or(self.language.level());
         let mut command = Command::new(compiler);
-        // Whoever chooses a level wants to see what the optimiser makes of the loops.
-        command.args(self.language.restraints().iter().filter(|_| self.level.is_none()));
+        // Whoever chooses a higher level wants to see what the optimiser makes of the loops.
+        if matches!(level, "0" | "1") {
+            command.args(self.language.restraints());
+        }
         match self.language {
             Language::Rust => {
                 // Without this, private and small functions are left out.
@@ -79,7 +81,8 @@ impl Unit {
                 });
                 command.arg("-fdebug-compilation-dir=.");
                 command.args(["-x", if self.language == Language::C { "c" } else { "c++" }]);
-                command.arg(format!("-fdebug-prefix-map={}=", std::env::current_dir()?.join("").display()));
+                command
+                    .args(common_prefix().map(|it| format!("-fdebug-prefix-map={}=", it.join("").display())));
             }
         }
         // A name that starts like a flag or a response file stays a file.
@@ -111,11 +114,16 @@ impl Unit {
             "" => Some(next),
             joined => Some(joined.to_owned()),
         });
-        let here = std::env::current_dir().unwrap_or_default();
+        let here = common_prefix().unwrap_or_default();
         named
             .map(|it| Path::new(&it).strip_prefix(&here).map_or(it.clone(), |it| it.display().to_string()))
             .collect()
     }
+}
+
+/// What is cut from the paths in the debug information. System headers keep theirs, by which they are known.
+fn common_prefix() -> Option<PathBuf> {
+    std::env::current_dir().ok().filter(|here| !Path::new("/usr/local").starts_with(here))
 }
 
 /// The flags that clang or flang says it does not take.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Unit, flags};
-use crate::driver::{Diagnostic, MAX_INPUT_BYTES, read_text};
+use crate::files::{Diagnostic, MAX_INPUT_BYTES, read_text};
 
 /// How many response files one command may read.
 const MAX_RESPONSE_FILES: usize = 64;
@@ -19,9 +19,14 @@ struct Entry {
     arguments: Option<Vec<String>>,
 }
 
+/// The database itself, or the one in a directory.
+pub fn path_of(build: &Path) -> PathBuf {
+    if build.is_dir() { build.join("compile_commands.json") } else { build.to_owned() }
+}
+
 /// The units of a database, or of the one in a directory, each file once. With `only`, just those files.
 pub fn read(path: &Path, only: &[&Path]) -> Result<Vec<Result<Unit, Diagnostic>>, Diagnostic> {
-    let path = if path.is_dir() { path.join("compile_commands.json") } else { path.to_owned() };
+    let path = path_of(path);
     let failure = |cause: String| Diagnostic::new(path.display(), cause);
     if !path.exists() {
         return Err(failure(

@@ -63,10 +63,12 @@ const KEPT_FEATURES: &[&str] = &[
 /// The language of a command for the file, if loopfacts takes it, and its flags with absolute paths.
 pub fn of_command(words: &[String], directory: &Path, file: &Path) -> Option<(Language, Vec<String>)> {
     let stem = |word: &String| Path::new(word).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let words = unwrapped(words);
     let mut words = words.iter().skip_while(|it| LAUNCHERS.contains(&&stem(it)[..]));
     let is_cpp_driver = stem(words.next()?).contains("++");
-    let mut language =
+    let by_name =
         Language::of(file).map(|it| if it == Language::C && is_cpp_driver { Language::Cpp } else { it });
+    let mut language = by_name;
     let absolute = |path: &str| super::database::normalized(&directory.join(path)).display().to_string();
     let mut flags = Vec::new();
     while let Some(word) = words.next() {
@@ -79,10 +81,11 @@ pub fn of_command(words: &[String], directory: &Path, file: &Path) -> Option<(La
         if DROPPED_PAIRS.contains(&&word[..]) {
             words.next();
         } else if let Some((_, name)) = value_of(&["-x"]) {
-            language = [("c", Language::C), ("c++", Language::Cpp)]
-                .into_iter()
-                .find(|it| it.0 == name)
-                .map(|it| it.1);
+            language = match &name[..] {
+                "c" => Some(Language::C),
+                "c++" => Some(Language::Cpp),
+                _ => by_name.filter(|_| name == "none"),
+            };
         } else if let Some((_, path)) = value_of(&["-J", "-module-dir"]) {
             flags.push(format!("-I{}", absolute(&path)));
         } else if let Some((name, path)) = value_of(PATH_FLAGS) {
@@ -98,6 +101,25 @@ pub fn of_command(words: &[String], directory: &Path, file: &Path) -> Option<(La
         }
     }
     Some((language.filter(|&it| it != Language::Rust)?, flags))
+}
+
+/// With the flags inside `-Wp,`, and with `-include FILE` for CMake's `-Xclang -include -Xclang FILE`.
+fn unwrapped(mut words: &[String]) -> Vec<String> {
+    let mut plain = Vec::new();
+    while let [first, rest @ ..] = words {
+        words = rest;
+        match (first.strip_prefix("-Wp,"), rest) {
+            (Some(inner), _) => plain.extend(inner.split(',').map(str::to_owned)),
+            (_, [name, again, path, rest @ ..])
+                if first == "-Xclang" && again == first && FILE_FLAGS.contains(&&name[..]) =>
+            {
+                plain.extend([name.clone(), path.clone()]);
+                words = rest;
+            }
+            _ => plain.push(first.clone()),
+        }
+    }
+    plain
 }
 
 fn is_kept(word: &str) -> bool {
@@ -122,6 +144,13 @@ mod tests {
             -fno-strict-aliasing -flto -fprofile-arcs -save-temps -MD -MF -main.d -Wp,-MD,x.d -mavx2 --sysroot=r -o -DX -c a.c";
         let kept = "C: -I/inc -I/b/gen -isystem/b/sys -D N=1 -D M -std=gnu11 -fwrapv -fno-strict-aliasing -mavx2 --sysroot=/b/r";
         assert_eq!(translated(command, "a.c").unwrap(), kept);
+    }
+
+    #[test]
+    fn wrapped_flags_are_found() {
+        let command =
+            "cc -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h -Wp,-DN=2,-UM -x none a.c";
+        assert_eq!(translated(command, "a.c").unwrap(), "C: -Xclang -include -Xclang p.h -D N=2 -U M");
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use regex::Regex;
+use super::installed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Language {
@@ -33,22 +33,25 @@ impl Language {
         if self == Self::C { "0" } else { "1" }
     }
 
-    /// What turns off unrolling, vectorising, and the replacement of loops by library calls.
-    pub(super) fn restraints(self) -> &'static [&'static str] {
-        match self {
-            Self::C | Self::Cpp | Self::Fortran => &[
-                "-fno-unroll-loops",
-                "-fno-vectorize",
-                "-fno-slp-vectorize",
-                "-mllvm",
-                "-disable-loop-idiom-all",
-            ],
-            Self::Rust => &[
-                "-Cno-vectorize-loops",
-                "-Cno-vectorize-slp",
-                "-Cllvm-args=-unroll-threshold=0 -unroll-runtime=false -disable-loop-idiom-all",
-            ],
+    /// What turns off unrolling and vectorising, and keeps the loops that LLVM would replace by a library call or a
+    /// formula. It also keeps the loads of what an earlier iteration stored, without which a serial loop looks parallel.
+    pub(super) fn restraints(self) -> Vec<String> {
+        let of_llvm = [
+            "-unroll-max-count=1",
+            "-unroll-full-max-count=0",
+            "-disable-loop-idiom-all",
+            "-replexitval=never",
+            "-max-dependences=0",
+        ];
+        if self == Self::Rust {
+            return of_llvm.map(|flag| format!("-Cllvm-args={flag}")).into();
         }
+        let passed = of_llvm.into_iter().flat_map(|flag| ["-mllvm", flag]);
+        ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp-vectorize"]
+            .into_iter()
+            .chain(passed)
+            .map(Into::into)
+            .collect()
     }
 
     /// The one that the environment names; else the plain name on `PATH`, or the newest with a version.
@@ -60,11 +63,8 @@ impl Language {
             Self::Fortran => ("flang", "FLANG", "install LLVM's flang, as with `apt install flang`"),
             Self::Rust => ("rustc", "RUSTC", "install Rust from https://rustup.rs"),
         };
-        let pattern = Regex::new(&format!(r"^{name}(-[0-9]+)?(\.exe)?$")).expect("a valid pattern");
-        let version = |path: &PathBuf| path.file_stem()?.to_str()?.split_once('-')?.1.parse::<u32>().ok();
-        let installed = || which::which_re(&pattern).ok()?.min_by_key(|path| version(path).map(Reverse));
-        let chosen = std::env::var_os(variable).filter(|it| !it.is_empty());
-        chosen.or_else(|| installed().map(Into::into)).ok_or_else(|| {
+        let chosen = installed(name, variable).into_iter().min_by_key(|it| it.0.map(Reverse));
+        chosen.map(|it| it.1.into()).ok_or_else(|| {
             format!("{self} needs {name}, and there is none on PATH; {remedy}, or set {variable} to one")
         })
     }

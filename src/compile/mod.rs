@@ -4,13 +4,15 @@ mod command;
 mod database;
 mod flags;
 mod language;
+mod tools;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use command::Compiled;
-pub use database::read as read_database;
+pub use database::{path_of as database_path, read as read_database};
 pub use language::Language;
+pub use tools::installed;
 
 /// One source file, and how to compile it.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 
 pub struct Function {
     pub function: String,
@@ -45,6 +45,9 @@ pub struct Loop {
     pub reason: Option<Reason>,
     pub affine_region: Option<bool>,
     pub verdict: Option<String>,
+    /// Those of the verdict.
+    #[serde(default)]
+    pub assumptions: Vec<Conditional>,
 }
 
 #[derive(Deserialize)]

@@ -14,7 +14,8 @@ pub fn of_loop(l: &Loop) -> [Grade; 3] {
     let region =
         if l.affine_region == Some(true) { (1, "in an affine region") } else { (0, "in no affine region") };
     let verdict = match l.verdict.as_deref() {
-        Some("parallel" | "reduction") => (2, "parallel"),
+        Some("parallel" | "reduction") if l.assumptions.iter().all(|it| it.proved) => (3, "parallel"),
+        Some("parallel" | "reduction") => (2, "parallel under assumptions"),
         Some("vectorisable") => (1, "vectorisable"),
         _ => (0, "not parallel"),
     };

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::entries::{Access, Function, Loop};
-use crate::report::demangle;
+use crate::report::{demangle, without_parameters};
 
 /// In a longer list, a thing is compared only with those this near to its own position.
 const MAX_SHIFT: usize = 256;
@@ -23,8 +23,7 @@ type Traits = HashMap<String, u32>;
 pub fn functions<'r>(old: &'r [Function], new: &'r [Function]) -> Vec<(&'r Function, &'r Function)> {
     let groups =
         |all: &'r [Function], key: fn(&Function) -> String| all.iter().into_group_map_by(|it| key(it));
-    let name: fn(&Function) -> String =
-        |it| demangle(&it.function).split('(').next().unwrap_or_default().to_owned();
+    let name: fn(&Function) -> String = |it| without_parameters(&demangle(&it.function)).to_owned();
     let (before, now) = (groups(old, name), groups(new, name));
     let traits = |it: &&Function| {
         weighed([(it.function.clone(), 2), (format!("input {:?}", it.input), 1), ("function".into(), 9)])

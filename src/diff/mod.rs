@@ -6,7 +6,7 @@ mod matching;
 
 use std::path::Path;
 
-use crate::driver::Diagnostic;
+use crate::files::Diagnostic;
 use crate::report::{demangle, printable};
 use entries::{Function, Location};
 use grades::Grade;

@@ -1,11 +1,10 @@
 //! Bitcode becomes text through an installed `llvm-dis`.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use regex::Regex;
+use crate::compile::installed;
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
 const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
@@ -17,7 +16,7 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// Tries each disassembler in turn, as one cannot read the bitcode of a later LLVM.
 pub fn disassemble(bitcode: &[u8]) -> Result<Vec<u8>, String> {
     let mut first_failure = None;
-    for program in disassemblers() {
+    for (_, program) in installed("llvm-dis", "LLVM_DIS") {
         let cause = match run(&program, bitcode) {
             Ok(output) if output.status.success() => return Ok(output.stdout),
             Ok(output) => {
@@ -34,21 +33,6 @@ pub fn disassemble(bitcode: &[u8]) -> Result<Vec<u8>, String> {
          or compile to text with -S -emit-llvm"
             .into()
     }))
-}
-
-/// The one that `LLVM_DIS` names; else those on `PATH`, newest first.
-fn disassemblers() -> Vec<PathBuf> {
-    if let Some(chosen) = std::env::var_os("LLVM_DIS").filter(|chosen| !chosen.is_empty()) {
-        return vec![chosen.into()];
-    }
-    let name = Regex::new(r"^llvm-dis(-[0-9]+)?(\.exe)?$").expect("a valid pattern");
-    let mut found: Vec<_> = which::which_re(name).into_iter().flatten().collect();
-    found.sort_by_key(|program| Reverse(version(program)));
-    found
-}
-
-fn version(program: &Path) -> Option<u32> {
-    program.file_stem()?.to_str()?.strip_prefix("llvm-dis-")?.parse().ok()
 }
 
 fn run(program: &Path, bitcode: &[u8]) -> io::Result<Output> {

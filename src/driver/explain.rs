@@ -26,10 +26,14 @@ pub fn explain(
         (Place::Line { .. }, _) | (Place::Everywhere, None) => program.select(function),
         (_, Some(filter)) => vec![only_match(program, filter)?],
         (_, None) if program.function_count() == 1 => vec![0],
-        (_, None) => return Err(program.error("a name belongs to one function; say which with --function")),
+        (_, None) => {
+            return Err(
+                program.error("a place is FILE:LINE, or a name in the function that --function selects")
+            );
+        }
     };
     if let (Some(filter), []) = (function, &selected[..]) {
-        return Err(program.error(format!("no function matches `{}`", filter.pattern())));
+        return Err(program.error(filter.complaint()));
     }
     let study = Study::begin(program, &selected, options, rules, observer)?;
     let outcomes = program.run_numbered(&selected, observer, |number, facts| {

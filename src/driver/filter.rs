@@ -18,6 +18,11 @@ impl Filter {
         Self { text: pattern.to_owned(), regex: Regex::new(pattern).ok() }
     }
 
+    /// For when it selects nothing.
+    pub fn complaint(&self) -> String {
+        format!("no function matches `{}`", self.pattern())
+    }
+
     pub fn pattern(&self) -> &str {
         &self.text
     }

@@ -4,12 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Diagnostic, bitcode};
+use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
 use crate::facts::{FunctionFacts, directory};
-
-/// The most IR text, or the most bytes of fact files, in one input.
-pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +70,10 @@ impl Input {
         })
     }
 
+    pub fn without_system_code(self) -> Self {
+        Self { system_directories: Some(Vec::new()), ..self }
+    }
+
     pub fn load(source: &Source) -> Result<Self, Diagnostic> {
         if let Some(unit) = source.unit() {
             return Self::compile(&unit, true);
@@ -87,7 +88,9 @@ impl Input {
                     system_directories: None,
                 });
             }
-            Source::Path(path) => read_file(path),
+            Source::Path(path) => {
+                misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
+            }
             Source::StandardInput => read_to_limit(io::stdin().lock(), 0),
         };
         let mut bytes = bytes.map_err(|error| Diagnostic::new(source, error))?;
@@ -102,6 +105,18 @@ impl Input {
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
         Ok(Self { name, content: Content::Text(text), system_directories: None })
+    }
+}
+
+/// What to do with a file that people take for an input, and that is none.
+fn misplaced(path: &Path) -> Option<&'static str> {
+    match (path.file_name()?.to_str()?, path.extension()?.to_str()?) {
+        ("compile_commands.json", _) => Some("a build is given with -p"),
+        ("Cargo.toml", _) => {
+            Some("a crate is analysed through its IR; `loopfacts analyze --help` has the commands")
+        }
+        (_, "h" | "hh" | "hpp") => Some("a header is analysed through a source file that uses it"),
+        _ => None,
     }
 }
 

@@ -15,8 +15,8 @@ mod program;
 mod reduce;
 mod relations;
 mod repeats;
+mod sources;
 mod study;
-mod text_files;
 mod trees;
 
 pub use alias::alias;
@@ -24,44 +24,19 @@ pub use analyze::{Report, Request, analyze};
 pub use explain::explain;
 pub use export::export;
 pub use filter::Filter;
-pub use input::{Input, MAX_INPUT_BYTES, Source};
+pub use input::{Input, Source};
 pub use program::{Observer, Program, Quiet};
-pub use reduce::{Reduced, load_target, reduce, write_whole};
+pub use reduce::{Reduced, load_target, reduce};
 pub use relations::Relations;
 pub use repeats::Repeats;
+pub use sources::read_sources;
 pub use study::{Study, Subject};
-pub use text_files::{read_sources, read_text};
 pub use trees::modules_under;
 
-use crate::facts::directory;
+pub use crate::files::{Diagnostic, MAX_INPUT_BYTES, read_text, write_whole};
 
 /// The analyses recurse along expressions, which generated code can make deep.
 const WORKER_STACK_BYTES: usize = 64 << 20;
-
-/// A message about a place in an input.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{file}{}: {text}", line.map(|line| format!(":{line}")).unwrap_or_default())]
-pub struct Diagnostic {
-    pub file: String,
-    pub line: Option<usize>,
-    pub text: String,
-}
-
-impl Diagnostic {
-    pub fn new(file: impl ToString, text: impl ToString) -> Self {
-        Self { file: file.to_string(), line: None, text: text.to_string() }
-    }
-
-    pub fn at(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
-    }
-}
-
-impl From<directory::Error> for Diagnostic {
-    fn from(error: directory::Error) -> Self {
-        Self { file: error.path.display().to_string(), line: error.line, text: error.cause }
-    }
-}
 
 /// The workers on which to run everything else in this module.
 pub fn thread_pool(jobs: usize) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {

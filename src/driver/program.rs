@@ -1,5 +1,6 @@
 //! The functions of one input, and the parallel run over them.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -10,6 +11,13 @@ use super::input::Content;
 use super::{Diagnostic, Filter, Input};
 use crate::facts::FunctionFacts;
 use crate::ir;
+
+/// Small functions are taken together up to this size, so that their data and one stage's code fit in the cache.
+const BATCH_BYTES: u64 = 64 << 10;
+const MAX_BATCH_FUNCTIONS: u64 = 32;
+const BYTES_PER_VALUE: u64 = 48;
+
+type Outcome<R> = Result<(R, Vec<ir::Warning>), Diagnostic>;
 
 /// Hears how a run goes.
 pub trait Observer: Sync {
@@ -55,6 +63,13 @@ impl<'a> Program<'a> {
             Content::Facts(functions) => Functions::Facts(functions),
         };
         Ok(Self { name: &input.name, functions })
+    }
+
+    /// From now on, the facts of IR lack what is said here.
+    pub fn leave_out(&mut self, unwanted: ir::Unwanted) {
+        if let Functions::Ir(module, _) = &mut self.functions {
+            module.unwanted = unwanted;
+        }
     }
 
     /// `None` for a fact directory.
@@ -118,22 +133,35 @@ impl<'a> Program<'a> {
         observer: &dyn Observer,
         task: impl Fn(usize, &FunctionFacts) -> Result<R, String> + Sync,
     ) -> Result<Vec<R>, Diagnostic> {
-        observer.start(selected.iter().map(|&function| self.size(function)).sum());
+        self.run_together(selected, observer, |batch| {
+            batch.iter().map(|&(number, facts)| task(number, facts)).collect()
+        })
+    }
+
+    /// Like `run_numbered`, and gives the task several small functions at once. It returns a result for each.
+    pub fn run_together<R: Send>(
+        &self,
+        selected: &[usize],
+        observer: &dyn Observer,
+        task: impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>> + Sync,
+    ) -> Result<Vec<R>, Diagnostic> {
+        let size_of = |batch: &[(usize, usize)]| batch.iter().map(|it| self.size(it.1)).sum();
         // Largest first, so that no thread is left alone with a big function at the end. Unlike a
         // slice, which rayon splits in halves, a bridged iterator hands out its items in order.
-        let queue = selected.iter().enumerate().sorted_by_key(|&(_, &function)| Reverse(self.size(function)));
-        let mut outcomes: Vec<_> = queue
+        let queue =
+            selected.iter().copied().enumerate().sorted_by_key(|it| Reverse(self.size(it.1))).collect_vec();
+        let mut rest = &queue[..];
+        let batches = std::iter::from_fn(|| {
+            let fitting = (BATCH_BYTES / self.size(rest.first()?.1).max(1)).min(MAX_BATCH_FUNCTIONS) as usize;
+            rest.split_off(..fitting.clamp(1, rest.len()))
+        });
+        observer.start(size_of(&queue));
+        let mut outcomes: Vec<_> = batches
             .par_bridge()
-            .map(|(place, &function)| {
-                let outcome =
-                    catch_unwind(AssertUnwindSafe(|| self.run_one(function, |facts| task(function, facts))));
-                observer.advance(self.size(function));
-                (
-                    place,
-                    outcome.unwrap_or_else(|_| {
-                        Err(self.error_in(function, "a bug in loopfacts stopped the work"))
-                    }),
-                )
+            .flat_map_iter(|batch| {
+                let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), &task);
+                observer.advance(size_of(batch));
+                batch.iter().map(|it| it.0).zip(outcomes)
             })
             .collect();
         observer.finish();
@@ -158,28 +186,52 @@ impl<'a> Program<'a> {
         self.error(format!("in {}: {cause}", self.function_name(function)))
     }
 
+    /// In bytes of IR, or about that.
     fn size(&self, function: usize) -> u64 {
         match &self.functions {
             Functions::Ir(module, _) => module.functions()[function].size() as u64,
-            Functions::Facts(functions) => functions[function].value.len() as u64,
+            Functions::Facts(functions) => BYTES_PER_VALUE * functions[function].value.len() as u64,
         }
     }
 
-    fn run_one<R>(
+    /// After a panic, each function is tried alone, to find the one at fault.
+    fn run_guarded<R>(
         &self,
-        function: usize,
-        task: impl Fn(&FunctionFacts) -> Result<R, String>,
-    ) -> Result<(R, Vec<ir::Warning>), Diagnostic> {
-        let (result, warnings) = match &self.functions {
+        batch: &[usize],
+        task: &impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>>,
+    ) -> Vec<Outcome<R>> {
+        catch_unwind(AssertUnwindSafe(|| self.run_batch(batch, task))).unwrap_or_else(|_| match batch {
+            &[function] => vec![Err(self.error_in(function, "a bug in loopfacts stopped the work"))],
+            _ => batch.iter().flat_map(|&function| self.run_guarded(&[function], task)).collect(),
+        })
+    }
+
+    fn run_batch<R>(
+        &self,
+        batch: &[usize],
+        task: impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>>,
+    ) -> Vec<Outcome<R>> {
+        let lowered = batch.iter().map(|&function| (function, self.facts(function))).collect_vec();
+        let readable = lowered.iter().filter_map(|(function, it)| Some((*function, &*it.as_ref().ok()?.0)));
+        let mut results = task(&readable.collect_vec()).into_iter();
+        let outcome = |(function, lowered): (usize, Outcome<_>)| {
+            let (_, warnings) = lowered?;
+            let result = results.next().expect("the task gives a result for each function");
+            Ok((result.map_err(|cause| self.error_in(function, &cause))?, warnings))
+        };
+        lowered.into_iter().map(outcome).collect()
+    }
+
+    fn facts(&self, function: usize) -> Outcome<Cow<'a, FunctionFacts>> {
+        match &self.functions {
             Functions::Ir(module, options) => {
                 let mut lowered =
                     module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
                 lowered.facts.normalize();
-                (task(&lowered.facts), lowered.warnings)
+                Ok((Cow::Owned(lowered.facts), lowered.warnings))
             }
-            Functions::Facts(functions) => (task(&functions[function]), Vec::new()),
-        };
-        Ok((result.map_err(|cause| self.error_in(function, &cause))?, warnings))
+            Functions::Facts(functions) => Ok((Cow::Borrowed(&functions[function]), Vec::new())),
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! From a program to the report on its strength reduction, and to its rewritten text.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -57,11 +55,15 @@ pub fn reduce(
         if Flow::of(facts).loops.is_empty() {
             return Ok(Default::default());
         }
-        Ok(analysis::analyze(facts, analysis::Options::default(), |analysis| {
-            let reduction = Reduction::of(analysis, target);
-            let patch = if wants_text { reduction.patch() } else { Patch::default() };
-            (reduction::render(analysis, &reduction, target, style), Totals::of(&reduction), patch)
-        }))
+        Ok(analysis::analyze(
+            facts,
+            analysis::Options { is_for_reduction: true, ..Default::default() },
+            |analysis| {
+                let reduction = Reduction::of(analysis, target);
+                let patch = if wants_text { reduction.patch() } else { Patch::default() };
+                (reduction::render(analysis, &reduction, target, style), Totals::of(&reduction), patch)
+            },
+        ))
     };
     let functions: Vec<(String, Totals, Patch)> = program.run(selected, observer, task)?;
     let text = module.map(|module| {
@@ -77,24 +79,4 @@ pub fn reduce(
         text: text.transpose()?,
         report: functions.into_iter().map(|it| it.0).chain([summary]).collect(),
     })
-}
-
-/// Writes a file that appears completely or not at all. A device or a pipe is written in place.
-pub fn write_whole(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let replace = || -> io::Result<()> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            return fs::write(path, text);
-        }
-        let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let directory = path.parent().unwrap_or(&path);
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let mut file = tempfile::Builder::new().make_in(directory, create)?;
-        file.write_all(text.as_bytes())?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.persist(&path).map(drop).map_err(|error| error.error)
-    };
-    replace().map_err(|error| Diagnostic::new(path.display(), format!("cannot write: {error}")))
 }

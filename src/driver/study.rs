@@ -95,14 +95,18 @@ impl<'a, 'p> Study<'a, 'p> {
         functions: &[usize],
         task: impl Fn(&Subject<'_, '_>) -> Result<R, String> + Sync,
     ) -> Result<Vec<R>, Diagnostic> {
-        self.program.run_numbered(functions, self.observer, |number, facts| {
-            let (analysed, stopwatch) =
-                (self.hooked.get(&number).map_or(facts, |it| &it.facts), Stopwatch::default());
-            let result = analysis::analyze_timed(analysed, self.options, &stopwatch, |analysis| {
-                task(&Subject { number, facts, analysis })
-            });
+        self.program.run_together(functions, self.observer, |batch| {
+            let analysed = batch.iter().map(|&(number, facts)| self.hooked_facts(number).unwrap_or(facts));
+            let stopwatch = Stopwatch::default();
+            let results =
+                analysis::analyze_together(&analysed.collect_vec(), self.options, &stopwatch, |analyses| {
+                    let subjects = batch.iter().zip(analyses);
+                    subjects
+                        .map(|(&(number, facts), analysis)| task(&Subject { number, facts, analysis }))
+                        .collect()
+                });
             self.with_profile(|profile| profile.add_stages(&stopwatch));
-            result
+            results
         })
     }
 

@@ -38,7 +38,10 @@ pub fn modules_under(root: &Path) -> Option<Vec<Result<PathBuf, Diagnostic>>> {
         }
     }
     if found.is_empty() {
-        let cause = "not a fact directory: it has no format.facts; and there is no .ll or .bc file under it";
+        let cause = match root.join("compile_commands.json").exists() {
+            true => "this is a build; give it with -p",
+            false => "not a fact directory: it has no format.facts; and there is no .ll or .bc file under it",
+        };
         found.push(Err(Diagnostic::new(root.display(), cause)));
     }
     Some(found)

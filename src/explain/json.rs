@@ -10,5 +10,5 @@ struct Document<'d> {
 }
 
 pub(super) fn render(functions: &[Derivations]) -> String {
-    serde_json::to_string(&Document { functions }).expect("all keys are strings") + "\n"
+    crate::report::json_line(Document { functions })
 }

@@ -46,8 +46,11 @@ pub trait Row: Copy + Eq {
     fn ids(self) -> impl Iterator<Item = (IdKind, u32)>;
 
     fn normalize(rows: &mut Vec<Self>, symbols: &Symbols) {
-        rows.sort_unstable_by(|a, b| a.compare(*b, symbols));
-        rows.dedup();
+        if !rows.is_sorted_by(|a, b| a.compare(*b, symbols).is_lt()) {
+            // Lowering leaves a few long runs, which the stable sort merges.
+            rows.sort_by(|a, b| a.compare(*b, symbols));
+            rows.dedup();
+        }
     }
 }
 

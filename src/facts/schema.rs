@@ -27,11 +27,17 @@ macro_rules! schema {
 
         impl Default for FunctionFacts {
             fn default() -> Self {
-                Self { symbols: Symbols::with_hasher(Default::default()), $($relation: Vec::new(),)* }
+                Self::with_symbols(0)
             }
         }
 
         impl FunctionFacts {
+            fn with_symbols(count: usize) -> Self {
+                let bytes = std::num::NonZeroUsize::MIN.saturating_add(255 + 8 * count);
+                let symbols = Symbols::with_capacity_and_hasher(lasso::Capacity::new(count, bytes), Default::default());
+                Self { symbols, $($relation: Vec::new(),)* }
+            }
+
             /// Sorts every relation by its columns in order, and removes duplicates. Symbols are
             /// ordered by their text, so the result does not depend on how the facts were made.
             pub fn normalize(&mut self) {
@@ -49,6 +55,21 @@ macro_rules! schema {
             table_mut: |facts| (&mut facts.$relation, &mut facts.symbols),
         }),*];
     };
+}
+
+impl FunctionFacts {
+    /// No facts, and room for the usual rows of a function of this size.
+    pub fn with_room(values: usize, blocks: usize) -> Self {
+        let mut facts = Self::with_symbols(values + blocks + 16);
+        macro_rules! reserve {
+            ($($rows:expr => $($relation:ident),*);*) => { $($(facts.$relation.reserve($rows);)*)* };
+        }
+        reserve!(
+            values => value, instruction; values / 2 => integer, pointer, flag;
+            values / 4 => access, access_size, gep, constant; blocks => block; 2 * blocks => edge
+        );
+        facts
+    }
 }
 
 schema! {

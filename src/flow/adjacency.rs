@@ -11,7 +11,7 @@ pub(super) struct Adjacency {
 impl Adjacency {
     /// Each list is sorted and free of duplicates.
     pub fn new(block_count: usize, mut pairs: Vec<(Block, Block)>) -> Self {
-        pairs.sort_unstable();
+        pairs.sort_unstable_by_key(|(source, target)| u64::from(source.0) << 32 | u64::from(target.0));
         pairs.dedup();
         let mut starts = vec![0; block_count + 1];
         for (source, _) in &pairs {

@@ -14,7 +14,7 @@ pub use dominators::Dominators;
 pub use graph::Graph;
 pub use loops::{Loop, Loops, MAX_DEPTH};
 
-use crate::facts::FunctionFacts;
+use crate::facts::{Block, FunctionFacts};
 
 /// The control flow of one function.
 #[derive(Debug)]
@@ -30,5 +30,12 @@ impl Flow {
         let dominators = Dominators::new(&graph);
         let loops = Loops::new(&graph, &dominators);
         Self { graph, dominators, loops }
+    }
+
+    /// Whether the edge closes a cycle that is none of the loops.
+    pub fn is_stray(&self, from: Block, to: Block) -> bool {
+        self.graph.is_reachable(from)
+            && self.graph.is_retreating(from, to)
+            && !self.loops.headed_by(to).is_some_and(|l| self.loops.contains(l, from))
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::attributes::{Attributes, Effects, Marks};
+use super::locals::Locals;
 use super::metadata::{Field, Reference};
 use super::syntax::Name;
 use super::types::{Type, Types};
@@ -206,14 +207,6 @@ pub struct Binding {
     pub fragment: Option<(u32, u32)>,
 }
 
-/// Values and blocks share one set of names.
-#[derive(Clone, Copy)]
-pub enum Local {
-    Value(Id),
-    /// Numbered in the order in which the parser first meets them.
-    Label(u32),
-}
-
 /// What makes two constants of one type the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ConstantKey<'t> {
@@ -234,7 +227,7 @@ pub struct Body<'t> {
     pub attachments: Vec<(Attachment, Reference)>,
     pub calls: Vec<Call>,
     pub bindings: Vec<Binding>,
-    pub locals: FxHashMap<Name<'t>, Local>,
+    pub locals: Locals<'t>,
     pub constants: FxHashMap<(Type, ConstantKey<'t>), Id>,
 }
 

@@ -7,6 +7,7 @@ mod attributes;
 mod body;
 mod data_layout;
 mod error;
+mod locals;
 mod lower;
 mod metadata;
 mod module;
@@ -22,13 +23,22 @@ pub use error::{Error, Warning};
 pub use module::{FunctionText, Module};
 
 use crate::facts::FunctionFacts;
-use crate::flow::{Dominators, Graph};
+use crate::flow::{Dominators, Graph, Loops};
 
 /// How functions are lowered.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Leave stack slots in memory, so that the facts describe the IR as it is written.
     pub keep_slots: bool,
+}
+
+/// Facts that a report would not show, and that are costly to find in the metadata.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unwanted {
+    /// Source names, and all locations but those of the accesses and branches in loops.
+    pub source_details: bool,
+    /// Type-based and scoped.
+    pub alias_metadata: bool,
 }
 
 /// The facts of one function.
@@ -54,8 +64,10 @@ impl Module<'_> {
         if !options.keep_slots {
             promote::promote(&mut body, &graph, &dominators, &self.metadata)?;
         }
+        let is_located = || self.globals[function.global as usize].debug.is_some();
+        let loops = (self.unwanted.source_details && is_located()).then(|| Loops::new(&graph, &dominators));
         Ok(Lowered {
-            facts: lower::lower(self, function, &body, &graph)?.0,
+            facts: lower::lower(self, function, &body, &graph, loops.as_ref())?.0,
             warnings: self.remarks.iter().chain(&remarks).map(|remark| self.lines.warning(remark)).collect(),
         })
     }

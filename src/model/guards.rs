@@ -1,6 +1,6 @@
 //! Looks up the comparisons that hold at a place, among those that the guard rules found.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -15,6 +15,10 @@ use crate::facts::Predicate;
 const NEAREST_AT_A_PLACE: usize = 24;
 const NEAREST_OF_A_VALUE: usize = 16;
 
+/// Once the guards used in a function add up to this size, a place gets only its nearest.
+const BASIC_ALLOWANCE: usize = 500_000;
+const ALLOWANCE_PER_VALUE: usize = 20;
+
 pub type Guard<'a> = Comparison<Value<'a>>;
 
 pub struct Guards<'a> {
@@ -27,6 +31,7 @@ pub struct Guards<'a> {
     /// For each block, the nearest dominator that has guards, itself included.
     nearest: Vec<Option<Block<'a>>>,
     knowledge: RefCell<FxHashMap<Place<'a>, Rc<Knowledge<'a>>>>,
+    allowance: Cell<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,7 +82,7 @@ impl<'a> Function<'a> {
             .filter(|(_, guard)| guard.left.constant().is_none())
             .collect();
         of_values.sort_by_key(|(_, guard)| guard.left);
-        let mut is_guarded = vec![false; self.outlines.len()];
+        let mut is_guarded = vec![false; self.facts.value.len()];
         of_values.iter().for_each(|(_, guard)| is_guarded[guard.left.id.index()] = true);
         let mut nearest = vec![None; self.facts.block.len()];
         of_blocks.iter().for_each(|&(block, _)| nearest[block.id.index()] = Some(block));
@@ -86,7 +91,16 @@ impl<'a> Function<'a> {
             nearest[block.index()] = nearest[block.index()].or(above);
         }
         let knowledge = RefCell::default();
-        self.guards.get_or_init(|| Guards { of_blocks, of_edges, of_values, is_guarded, nearest, knowledge });
+        let allowance = Cell::new(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * self.facts.value.len());
+        self.guards.get_or_init(|| Guards {
+            of_blocks,
+            of_edges,
+            of_values,
+            is_guarded,
+            nearest,
+            knowledge,
+            allowance,
+        });
     }
 
     fn guards(&self) -> &Guards<'a> {
@@ -98,8 +112,16 @@ impl<'a> Function<'a> {
         self.guards().knowledge.borrow_mut().clear();
     }
 
+    pub fn has_left_out_guards(&self) -> bool {
+        self.guards().allowance.get() == 0
+    }
+
     fn knowledge(&'a self, place: Place<'a>) -> Rc<Knowledge<'a>> {
-        let gather = || self.learned(place, &place.guards());
+        let gather = || {
+            let mut guards = place.guards();
+            guards.truncate(if self.has_left_out_guards() { 1 } else { usize::MAX });
+            self.learned(place, &guards)
+        };
         Rc::clone(self.guards().knowledge.borrow_mut().entry(place).or_insert_with(gather))
     }
 
@@ -108,6 +130,8 @@ impl<'a> Function<'a> {
         for guard in guards.iter().rev() {
             let comparison = guard.map(|side| self.closed(side.form(), innermost));
             if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
+                let size = comparison.left.size() + comparison.right.size();
+                self.guards().allowance.update(|left| left.saturating_sub(size as usize));
                 knowledge.learn_range(comparison.left, guard.left.range());
                 knowledge.learn_range(comparison.right, guard.right.range());
                 knowledge.learn(comparison);
@@ -123,10 +147,12 @@ impl<'a> Function<'a> {
         guards: &[Guard<'a>],
         work: impl FnOnce() -> R,
     ) -> R {
+        let allowance = self.guards().allowance.get();
         let supposed = FxHashMap::from_iter([(place, self.learned(place, guards))]);
         let real = self.guards().knowledge.replace(supposed);
         let result = self.ranges.with_spare_effort(work);
         self.guards().knowledge.replace(real);
+        self.guards().allowance.set(allowance);
         result
     }
 

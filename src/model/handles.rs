@@ -1,37 +1,18 @@
 //! Ids that know their function, so that a rule can ask `v.has(Nsw)` or `l.contains(b)`.
 
-use std::cmp::Ordering;
-use std::fmt;
-use std::hash::{Hash, Hasher};
-
-use super::function::{Function, Outline};
 use super::journal::{fired, say};
+pub use super::records::{Block, Loop, Value};
 use crate::algebra::{AtomKind, Counter, Expr, Range, Sign, Time, bits};
-use crate::facts::{self, Attribute, Flag, Width};
-use crate::flow;
-
-#[derive(Clone, Copy)]
-pub struct Handle<'a, Id> {
-    pub id: Id,
-    pub function: &'a Function<'a>,
-}
-
-pub type Value<'a> = Handle<'a, facts::Value>;
-pub type Block<'a> = Handle<'a, facts::Block>;
-pub type Loop<'a> = Handle<'a, flow::Loop>;
+use crate::facts::{Attribute, Flag, Width};
 
 impl<'a> Value<'a> {
-    fn outline(self) -> &'a Outline {
-        &self.function.outlines[self.id.index()]
-    }
-
     /// As the IR spells it; empty for constants and instructions without a result.
     pub fn name(self) -> &'a str {
         self.function.text(self.function.facts.value[self.id.index()].1)
     }
 
     pub fn width(self) -> Width {
-        self.outline().width
+        self.0.width
     }
 
     pub fn is_scalar(self) -> bool {
@@ -39,7 +20,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_pointer(self) -> bool {
-        self.outline().is_pointer
+        self.0.is_pointer
     }
 
     pub fn is_integer(self) -> bool {
@@ -47,7 +28,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn has(self, flag: Flag) -> bool {
-        self.outline().flags & 1 << flag as u16 != 0
+        self.0.flags & 1 << flag as u16 != 0
     }
 
     /// Whether the instruction has the flag, or is proved to behave as if it had.
@@ -56,19 +37,19 @@ impl<'a> Value<'a> {
     }
 
     pub fn proved_flags(self) -> u16 {
-        self.outline().proved.get()
+        self.0.proved.get()
     }
 
     pub fn prove(self, flag: Flag) {
-        self.outline().proved.set(self.proved_flags() | 1 << flag as u16);
+        self.0.proved.set(self.proved_flags() | 1 << flag as u16);
     }
 
     pub fn is(self, attribute: Attribute) -> bool {
-        self.outline().attributes & 1 << attribute as u8 != 0
+        self.0.attributes & 1 << attribute as u8 != 0
     }
 
     pub fn constant(self) -> Option<u128> {
-        self.outline().constant
+        self.0.constant.copied()
     }
 
     pub fn signed_constant(self) -> Option<i128> {
@@ -77,16 +58,16 @@ impl<'a> Value<'a> {
 
     /// `None` unless the value is an instruction.
     pub fn block(self) -> Option<Block<'a>> {
-        self.outline().place.map(|(block, _)| self.function.block(block))
+        self.0.block
     }
 
     /// The position of an instruction in its block.
     pub fn position(self) -> u32 {
-        self.outline().place.map_or(0, |(_, position)| position)
+        self.0.position
     }
 
     pub fn is_live(self) -> bool {
-        self.block().is_none_or(Block::is_reachable)
+        self.0.is_live
     }
 
     pub fn innermost_loop(self) -> Option<Loop<'a>> {
@@ -151,11 +132,11 @@ impl<'a> Block<'a> {
     }
 
     pub fn is_reachable(self) -> bool {
-        self.function.flow.graph.is_reachable(self.id)
+        self.0.time != Time::END
     }
 
     pub fn time(self) -> Time {
-        Time::of_rank(self.function.flow.graph.rank(self.id))
+        self.0.time
     }
 
     pub fn predecessors(self) -> impl ExactSizeIterator<Item = Block<'a>> {
@@ -180,7 +161,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn innermost_loop(self) -> Option<Loop<'a>> {
-        self.function.flow.loops.innermost(self.id).map(|id| self.function.natural_loop(id))
+        self.0.innermost_loop
     }
 
     /// The loops around the block, innermost first.
@@ -232,7 +213,7 @@ impl<'a> Loop<'a> {
     }
 
     pub fn counter(self) -> Counter {
-        Counter { of: self.id, header: self.header().time() }
+        self.0.counter
     }
 
     /// The best constant bound on the back edges taken that earlier stages have found.
@@ -250,7 +231,12 @@ pub struct Edge<'a> {
 impl<'a> Edge<'a> {
     /// Every cycle has such an edge; in a natural loop it is a back edge.
     pub fn is_retreating(self) -> bool {
-        self.from.function.flow.graph.is_retreating(self.from.id, self.to.id)
+        self.to.time() <= self.from.time()
+    }
+
+    /// Whether it closes a cycle that is no natural loop.
+    pub fn is_stray(self) -> bool {
+        self.from.function.flow.is_stray(self.from.id, self.to.id)
     }
 
     /// Whether every path to the edge's target takes the edge.
@@ -261,37 +247,5 @@ impl<'a> Edge<'a> {
 
     pub fn dominates(self, other: Edge<'a>) -> bool {
         self == other || self.to.dominates(other.from) && self.dominates_its_target()
-    }
-}
-
-impl<Id: PartialEq> PartialEq for Handle<'_, Id> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
-impl<Id: Eq> Eq for Handle<'_, Id> {}
-
-impl<Id: Hash> Hash for Handle<'_, Id> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
-    }
-}
-
-impl<Id: Ord> Ord for Handle<'_, Id> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.id.cmp(&other.id)
-    }
-}
-
-impl<Id: Ord> PartialOrd for Handle<'_, Id> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<Id: fmt::Debug> fmt::Debug for Handle<'_, Id> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.id.fmt(out)
     }
 }

@@ -2,13 +2,21 @@
 
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Value};
+use super::records::Definition;
 use crate::algebra::{Comparison, Expr, Sign};
-use crate::facts::{self, BinaryOp, Flag, UnaryOp, Width};
+use crate::facts::{self, AccessKind, BinaryOp, Flag, UnaryOp, Width};
 
 /// The rows of a base relation whose first column is the value.
 macro_rules! rows {
     ($value:expr, $relation:ident) => {
         rows_with(&$value.function.facts.$relation, $value.id, |row| row.0)
+    };
+}
+
+/// The value's first row in a relation, if that is the one that defines it.
+macro_rules! definition {
+    ($value:expr, $kind:ident in $relation:ident) => {
+        ($value.definition == Definition::$kind).then(|| $value.function.facts.$relation[$value.row as usize])
     };
 }
 
@@ -19,9 +27,9 @@ pub(super) struct Operands {
 }
 
 impl Operands {
-    fn of(function: &Function<'_>) -> Self {
+    fn of<'a>(function: &'a Function<'a>) -> Self {
         let facts = function.facts;
-        let mut uses: Vec<(facts::Value, facts::Value)> = Vec::new();
+        let mut uses: Vec<(facts::Value, facts::Value)> = Vec::with_capacity(2 * facts.value.len());
         uses.extend(facts.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
         uses.extend(facts.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
         uses.extend(facts.overflow.iter().flat_map(|&(v, _, _, x, y)| [(v, x), (v, y)]));
@@ -42,13 +50,18 @@ impl Operands {
             facts
                 .switch
                 .iter()
-                .map(|&(block, selector, _)| (function.terminators[block.index()].1, selector)),
+                .map(|&(block, selector, _)| (function.block(block).terminator().id, selector)),
         );
-        uses.sort_by_key(|row| row.0);
+        // A counting sort: each start begins at its list's end, and moves down as the list is filled.
         let mut starts = vec![0; facts.value.len() + 1];
-        uses.iter().for_each(|row| starts[row.0.index() + 1] += 1);
+        uses.iter().for_each(|row| starts[row.0.index()] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        Operands { starts, ids: uses.into_iter().map(|row| row.1).collect() }
+        let mut ids = vec![facts::Value(0); uses.len()];
+        for &(user, used) in uses.iter().rev() {
+            starts[user.index()] -= 1;
+            ids[starts[user.index()] as usize] = used;
+        }
+        Operands { starts, ids }
     }
 }
 
@@ -58,7 +71,7 @@ const LINEAR_DEPTH: u32 = 6;
 impl<'a> Value<'a> {
     /// As the IR spells it; empty unless the value is an instruction.
     pub fn opcode(self) -> &'a str {
-        rows!(self, instruction).first().map_or("", |row| self.function.text(row.3))
+        self.0.opcode.map_or("", |opcode| self.function.text(opcode))
     }
 
     /// Whether every path to the other instruction passes this one.
@@ -69,7 +82,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_phi(self) -> bool {
-        !rows!(self, phi_input).is_empty()
+        self.definition == Definition::Phi
     }
 
     /// What a phi takes along each edge from reachable code.
@@ -82,7 +95,7 @@ impl<'a> Value<'a> {
 
     /// Whether this is a select, or a phi that joins paths within one iteration.
     pub fn is_choice(self) -> bool {
-        !rows!(self, select).is_empty()
+        self.definition == Definition::Select
             || self.is_phi() && self.block().and_then(Block::headed_loop).is_none()
     }
 
@@ -98,12 +111,20 @@ impl<'a> Value<'a> {
 
     /// The base of a `getelementptr`, and the sum of its constant offsets.
     pub fn gep(self) -> Option<(Value<'a>, i128)> {
-        rows!(self, gep).first().map(|row| (self.function.value(row.1), row.2))
+        definition!(self, Gep in gep).map(|row| (self.function.value(row.1), row.2))
     }
 
     /// The operand of a `bitcast` between pointers, or the like.
     pub fn copied(self) -> Option<Value<'a>> {
-        rows!(self, unary).first().filter(|row| row.1 == UnaryOp::Copy).map(|row| self.function.value(row.2))
+        definition!(self, Unary in unary)
+            .filter(|row| row.1 == UnaryOp::Copy)
+            .map(|row| self.function.value(row.2))
+    }
+
+    /// The address that a load reads.
+    pub fn loaded_from(self) -> Option<Expr<'a>> {
+        let row = rows!(self, access).first().filter(|row| row.1 == AccessKind::Load)?;
+        Some(self.closed_here(self.function.value(row.2).form()))
     }
 
     /// The number of bytes that a memory intrinsic touches.
@@ -113,7 +134,7 @@ impl<'a> Value<'a> {
 
     /// What an `icmp` tests.
     pub fn comparison(self) -> Option<Comparison<Value<'a>>> {
-        let &(_, predicate, left, right) = rows!(self, compare).first()?;
+        let (_, predicate, left, right) = definition!(self, Compare in compare)?;
         Some(Comparison::new(left, predicate, right).map(|id| self.function.value(id)))
     }
 
@@ -131,8 +152,10 @@ impl<'a> Value<'a> {
 
     fn linear_within(self, width: Width, depth: u32) -> Expr<'a> {
         let inner = |id: facts::Value| self.function.value(id).linear_within(width, depth - 1);
-        match (rows!(self, binary), rows!(self, unary)) {
-            (&[(_, op @ (BinaryOp::Mul | BinaryOp::Shl), x, y)], _) if depth > 0 && self.has(Flag::Nsw) => {
+        match (definition!(self, Binary in binary), definition!(self, Unary in unary)) {
+            (Some((_, op @ (BinaryOp::Mul | BinaryOp::Shl), x, y)), _)
+                if depth > 0 && self.has(Flag::Nsw) =>
+            {
                 let factor = self
                     .function
                     .value(y)
@@ -144,8 +167,8 @@ impl<'a> Value<'a> {
                     .filter(|it| it.common_scale() < 1 << 12)
                     .unwrap_or_else(|| self.atom().resized(Sign::Signed, width))
             }
-            (_, &[(_, UnaryOp::Sext, x)])
-                if depth > 0 && !rows!(self.function.value(x), binary).is_empty() =>
+            (_, Some((_, UnaryOp::Sext, x)))
+                if depth > 0 && self.function.value(x).definition == Definition::Binary =>
             {
                 inner(x)
             }
@@ -160,6 +183,6 @@ impl<'a> Value<'a> {
 
 impl<'a> Block<'a> {
     pub fn terminator(self) -> Value<'a> {
-        self.function.value(self.function.terminators[self.id.index()].1)
+        self.function.value(self.0.terminator)
     }
 }

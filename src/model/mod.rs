@@ -5,13 +5,13 @@ mod assumption;
 mod function;
 mod guards;
 mod handles;
-pub mod index;
 mod instruction;
 pub mod journal;
 mod levels;
 mod premises;
 mod proviso;
 mod reading;
+mod records;
 mod scope;
 mod solutions;
 

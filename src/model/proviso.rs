@@ -1,5 +1,7 @@
 //! What a region, a subscript or a dependence rests on: all that a check at run time would have to cover.
 
+use std::hash::{Hash, Hasher};
+
 use itertools::Itertools;
 
 use super::{Access, Assumption, Block, Value};
@@ -49,8 +51,15 @@ impl<'a> Proviso<'a> {
 }
 
 /// A set of provisos.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Provisos<'a>(&'a [Proviso<'a>]);
+
+/// Rows that differ only in the middle of this list are rare, and the lists are long to hash.
+impl Hash for Provisos<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.len(), self.0.last()).hash(state);
+    }
+}
 
 impl<'a> Provisos<'a> {
     pub const NONE: Self = Provisos(&[]);

@@ -74,9 +74,7 @@ impl<'a> Reading<'a> {
     pub fn form(self) -> Expr<'a> {
         let value = self.value;
         match self.view {
-            View::Wrapped => {
-                value.function.wrapped_forms[value.id.index()].get().unwrap_or_else(|| self.opaque())
-            }
+            View::Wrapped => value.wrapped_form.get().unwrap_or_else(|| self.opaque()),
             View::Wide(sign, width) => {
                 let in_other_sign = || {
                     value.widened(sign.other(), width).own_form().filter(|_| value.range().is_nonnegative())
@@ -97,7 +95,7 @@ impl<'a> Reading<'a> {
         match self.view {
             _ if form.is_nameless() => {}
             _ if form.is_too_large() => _ = function.outgrown.borrow_mut().insert(id),
-            View::Wrapped => function.wrapped_forms[id.index()].set(Some(form)),
+            View::Wrapped => self.value.wrapped_form.set(Some(form)),
             View::Wide(..) => _ = function.wide_forms.borrow_mut().insert((id, self.view), form),
         }
         true

@@ -1,15 +1,17 @@
 //! A stretch of code that may be a region, and how expressions read in it.
 
+use std::hash::{Hash, Hasher};
+
 use itertools::Itertools;
 
 use super::levels::Node;
 use super::proviso::{Proviso, Provisos};
 use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
-use crate::algebra::{Atom, AtomKind, Counter, Expr, Memo, Sign};
+use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign};
 use crate::polyhedra::{Integer, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scope<'a> {
     pub first: Loop<'a>,
     pub last: Loop<'a>,
@@ -56,7 +58,7 @@ impl<'a> Scope<'a> {
     /// The values of the scope that an expression names, even those that it assumes to be unchanged.
     pub fn values_in(self, expr: Expr<'a>) -> impl Iterator<Item = Value<'a>> {
         let steady = Counter { header: self.since().header.just_before(), ..self.since() };
-        let atoms = if expr.varies_in(steady) { expr.atoms_varying_in(steady) } else { Vec::new() };
+        let atoms = if expr.varies_in(steady) { expr.atoms_varying_in(steady) } else { Atoms::new() };
         atoms.into_iter().filter_map(move |atom| match atom.kind() {
             AtomKind::Value(id, _) if atom.varies_in(self.since()) => Some(self.function().value(id)),
             AtomKind::Steady(id, _) => Some(self.function().value(id)),
@@ -73,11 +75,24 @@ impl<'a> Scope<'a> {
 pub type Provided<'a, T> = (T, Provisos<'a>);
 
 /// The loads that a scope treats as if they ran once, before it. Loads of one address become one parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hoisting<'a> {
     pub scope: Scope<'a>,
     /// Each with the first load of its address. Sorted.
     loads: &'a [(Value<'a>, Provided<'a, Value<'a>>)],
+}
+
+/// A scope has one in each relation, so the loads need no hashing.
+impl Hash for Hoisting<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.scope.hash(state);
+    }
+}
+
+impl Hash for Scope<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.first.hash(state);
+    }
 }
 
 type Loads<'a> = [(Value<'a>, Provided<'a, Value<'a>>)];

@@ -60,25 +60,27 @@ impl<'a> Condition<'a> {
         if self == Self::NEVER || other == Self::NEVER {
             return Self::NEVER;
         }
-        Self::joined(self.conjuncts().chain(other.conjuncts()).unique().collect(), Condition::All)
+        let news = other.conjuncts().filter(|part| !self.conjuncts().contains(part));
+        Self::joined(self.conjuncts().chain(news).collect(), Condition::All)
     }
 
     /// What both sides share is said once.
     pub fn or(self, other: Self) -> Self {
-        if self == other || self == Self::NEVER || other == Self::NEVER {
+        if self == Self::NEVER || other == Self::NEVER {
             return if self == Self::NEVER { other } else { self };
         }
-        let shared =
-            self.conjuncts().filter(|part| other.conjuncts().contains(part)).fold(Self::ALWAYS, Self::and);
-        let [own, others] = [self, other].map(|side| shared.conjuncts().fold(side, Self::without));
+        let shared = self.with_conjuncts(|part| other.conjuncts().contains(&part));
+        let [own, others] =
+            [self, other].map(|side| side.with_conjuncts(|part| !shared.conjuncts().contains(&part)));
         if own == Self::ALWAYS || others == Self::ALWAYS || own.size() == 1 && own == others.given(false) {
             return shared;
         }
         shared.and(Self::joined(own.disjuncts().chain(others.disjuncts()).unique().collect(), Condition::Any))
     }
 
-    pub fn without(self, conjunct: Self) -> Self {
-        Self::joined(self.conjuncts().filter(|&part| part != conjunct).collect(), Condition::All)
+    /// With only those of its conjuncts that pass the test.
+    pub fn with_conjuncts(self, is_kept: impl Fn(Self) -> bool) -> Self {
+        Self::joined(self.conjuncts().filter(|&part| is_kept(part)).collect(), Condition::All)
     }
 
     pub fn conjuncts(self) -> impl Iterator<Item = Self> {

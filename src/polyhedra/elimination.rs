@@ -80,19 +80,27 @@ fn add(rows: &mut Vec<Row>, mut row: Row) -> Option<()> {
 /// The sum of a lower and an upper bound of the variable, scaled so that it cancels.
 fn combined(lower: &Row, upper: &Row, variable: usize) -> Option<Row> {
     let (a, b) = (upper[variable].checked_neg()?, lower[variable]);
-    lower.iter().zip(upper).map(|(x, y)| x.checked_mul(a)?.checked_add(y.checked_mul(b)?)).collect()
+    let mut sum = lower.clone();
+    for (x, &y) in sum.iter_mut().zip(upper) {
+        *x = bits::product(*x, a)?.checked_add(bits::product(y, b)?)?;
+    }
+    Some(sum)
 }
 
 /// The bounds of variable 0 wherever all rows hold. `None` if they never do.
 pub fn project(given: impl IntoIterator<Item = Row>, variables: usize) -> Option<Interval> {
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(4 * variables + 8);
     given.into_iter().try_for_each(|row| add(&mut rows, row))?;
     let mut remaining: SmallVec<[usize; 16]> = (1..variables).collect();
     while !remaining.is_empty() {
         // With unit coefficients an elimination loses nothing, so those go first.
         let cost = |variable: usize| {
-            let count = |sign: i128| rows.iter().filter(|row| row[variable].signum() == sign).count();
-            (rows.iter().any(|row| row[variable].unsigned_abs() > 1), count(1) * count(-1))
+            let (mut is_scaled, mut lower, mut upper) = (false, 0, 0);
+            for coefficient in rows.iter().map(|row| row[variable]).filter(|&it| it != 0) {
+                is_scaled |= coefficient.unsigned_abs() > 1;
+                *if coefficient > 0 { &mut lower } else { &mut upper } += 1usize;
+            }
+            (is_scaled, lower * upper)
         };
         let cheapest = (0..remaining.len()).min_by_key(|&at| cost(remaining[at]))?;
         let variable = remaining.swap_remove(cheapest);

@@ -61,6 +61,11 @@ impl<'a> Integer<'a> {
         Integer(algebra.constant(number as u128, MAX_WIDTH))
     }
 
+    /// A constant, plus each of some integers times its scale.
+    pub fn sum(algebra: &'a Algebra<'a>, constant: i128, parts: impl Iterator<Item = (i128, Self)>) -> Self {
+        Integer(algebra.sum(MAX_WIDTH, constant as u128, parts.map(|(scale, it)| (scale as u128, it.0))))
+    }
+
     pub fn algebra(self) -> &'a Algebra<'a> {
         self.0.algebra()
     }
@@ -187,9 +192,10 @@ impl<'a> Integer<'a> {
                 leaf => self.of(leaf),
             })
         };
-        self.terms().fold(self.number(self.constant_term()), |sum, (coefficient, monomial)| {
-            sum + monomial.iter().map(factor).fold(self.number(coefficient), Mul::mul)
-        })
+        let product = |(coefficient, monomial): (i128, Monomial<'a>)| {
+            (coefficient, monomial.iter().map(factor).reduce(Mul::mul).expect("a term has a factor"))
+        };
+        Integer::sum(self.algebra(), self.constant_term(), self.terms().map(product))
     }
 
     /// The least and the greatest value, if they can be told.
@@ -225,20 +231,28 @@ impl<'a> Integer<'a> {
             }
             Unknown::Floor(x, d) | Unknown::Quotient(x, d) => inner(x).apply(BinaryOp::Sdiv, number(d)),
         };
-        self.terms().fold(number(self.constant_term()), |sum, (coefficient, monomial)| {
-            sum + monomial.iter().map(factor).fold(number(coefficient), Mul::mul)
-        })
+        let product = |(coefficient, monomial): (i128, Monomial<'a>)| {
+            (coefficient as u128, monomial.iter().map(factor).reduce(Mul::mul).expect("a term has a factor"))
+        };
+        algebra.sum(width, self.0.constant_term(), self.terms().map(product))
     }
 }
 
 fn product_span(a: (i128, i128), b: (i128, i128)) -> Option<(i128, i128)> {
-    let corners =
-        [a.0.checked_mul(b.0)?, a.0.checked_mul(b.1)?, a.1.checked_mul(b.0)?, a.1.checked_mul(b.1)?];
+    let corners = [
+        bits::product(a.0, b.0)?,
+        bits::product(a.0, b.1)?,
+        bits::product(a.1, b.0)?,
+        bits::product(a.1, b.1)?,
+    ];
     Some((*corners.iter().min()?, *corners.iter().max()?))
 }
 
 pub(super) fn monomial_span<'a>(monomial: Monomial<'a>, known: &Knowledge<'a>) -> Option<(i128, i128)> {
-    monomial.iter().try_fold((1, 1), |product, &atom| product_span(product, atom_span(atom, known)?))
+    let (first, others) = monomial.split_first()?;
+    others
+        .iter()
+        .try_fold(atom_span(*first, known)?, |product, &atom| product_span(product, atom_span(atom, known)?))
 }
 
 fn atom_span<'a>(atom: Atom<'a>, known: &Knowledge<'a>) -> Option<(i128, i128)> {
@@ -293,6 +307,9 @@ impl Mul for Integer<'_> {
 
     /// Term by term, since a product of expressions past their limits would become an atom.
     fn mul(self, other: Self) -> Self {
+        if let Some(number) = self.constant() {
+            return other.times(number);
+        }
         let mut product = self.times(other.constant_term());
         for (b, right) in other.terms() {
             product = product + self.term(b.wrapping_mul(self.constant_term()), right);

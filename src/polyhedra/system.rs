@@ -1,5 +1,7 @@
 //! Questions to a set of inequalities. Each product of unknowns is one variable.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::elimination::{Interval, Row, project};
@@ -18,13 +20,19 @@ pub struct System<'k, 'a> {
     inequalities: Vec<Integer<'a>>,
     /// One of each pair holds.
     splits: Vec<[Integer<'a>; 2]>,
+    rows: OnceCell<Vec<Row>>,
 }
 
 impl<'k, 'a> System<'k, 'a> {
     /// The required inequalities, and those premises that have a bearing on them.
     pub fn new(known: &'k Knowledge<'a>, required: &[Integer<'a>], premises: &[Integer<'a>]) -> Self {
-        let mut system =
-            System { known, variables: Vec::new(), inequalities: Vec::new(), splits: Vec::new() };
+        let mut system = System {
+            known,
+            variables: Vec::new(),
+            inequalities: Vec::new(),
+            splits: Vec::new(),
+            rows: OnceCell::new(),
+        };
         required.iter().for_each(|&inequality| system.add(inequality));
         let mut unused = premises.to_vec();
         while let Some(next) = unused.iter().position(|&it| system.is_concerned_with(it)) {
@@ -83,7 +91,7 @@ impl<'k, 'a> System<'k, 'a> {
         Some(row)
     }
 
-    fn rows(&self) -> Vec<Row> {
+    fn all_rows(&self) -> Vec<Row> {
         let mut rows = self.inequalities.iter().filter_map(|&it| self.row(0, it)).collect_vec();
         let constant = self.variables.len() + 1;
         for (column, &monomial) in (1..).zip(&self.variables) {
@@ -99,12 +107,12 @@ impl<'k, 'a> System<'k, 'a> {
 
     /// What the integer can be. `None` if the inequalities have no solution.
     pub fn bounds_of(&self, subject: Integer<'a>) -> Option<Interval> {
-        let mut rows = self.rows();
-        rows.extend([self.row(1, -subject), self.row(-1, subject)].into_iter().flatten());
+        let (rows, own) =
+            (self.rows.get_or_init(|| self.all_rows()), [self.row(1, -subject), self.row(-1, subject)]);
         let case = |choices: usize| {
             let arms =
                 self.splits.iter().enumerate().filter_map(|(at, arms)| self.row(0, arms[choices >> at & 1]));
-            project(rows.iter().cloned().chain(arms), self.variables.len() + 1)
+            project(rows.iter().chain(own.iter().flatten()).cloned().chain(arms), self.variables.len() + 1)
         };
         (0..1 << self.splits.len()).filter_map(case).reduce(Interval::join)
     }

@@ -1,7 +1,7 @@
 //! Reads expressions of the machine as true integers.
 
 use super::integer::{Integer, Unknown};
-use crate::algebra::{Atom, AtomKind, Counter, Expr, Knowledge, Sign, bits};
+use crate::algebra::{Atom, AtomKind, Counter, Expr, Knowledge, Sign, Term, bits};
 use crate::facts::BinaryOp::{Ashr, Sdiv, Smax, Smin, Udiv, Umax, Umin};
 use crate::facts::{MAX_WIDTH, Width};
 
@@ -68,18 +68,19 @@ impl<'k, 'a> Unwrapper<'k, 'a> {
 
     /// An integer that equals the expression modulo 2^width. Values are read with the sign.
     pub fn congruent(&mut self, expr: Expr<'a>, sign: Sign) -> Integer<'a> {
-        let signed = |number: u128| Integer::new(expr.algebra(), bits::signed(number, expr.width()));
-        let mut sum = signed(expr.constant_term());
-        for term in expr.terms() {
-            let mut product = signed(term.coefficient);
+        let signed = |number: u128| bits::signed(number, expr.width());
+        let product = |term: &Term<'a>| {
+            let mut product: Option<Integer<'a>> = None;
             for &atom in term.factors {
                 let factor = self.factor(expr.lift(atom), atom, sign);
-                let is_small = product.size().saturating_mul(factor.size()) <= MAX_PRODUCT_SIZE;
-                product = product * if is_small { factor } else { self.parameter(expr.lift(atom), sign) };
+                let is_small =
+                    product.map_or(1, Integer::size).saturating_mul(factor.size()) <= MAX_PRODUCT_SIZE;
+                let factor = if is_small { factor } else { self.parameter(expr.lift(atom), sign) };
+                product = Some(product.map_or(factor, |product| product * factor));
             }
-            sum = sum + product;
-        }
-        sum
+            (signed(term.coefficient), product.expect("a term has a factor"))
+        };
+        Integer::sum(expr.algebra(), signed(expr.constant_term()), expr.terms().iter().map(product))
     }
 
     /// Moves the number by a multiple of 2^width until its span meets the fit, and says if it lies within.

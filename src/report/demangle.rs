@@ -4,7 +4,25 @@
 pub fn demangle(name: &str) -> String {
     // `\01` tells LLVM to add no prefix of the platform's.
     let symbol = name.trim_start_matches('@').trim_matches('"').trim_start_matches("\\01");
-    rust(symbol).or_else(|| cpp(symbol)).unwrap_or_else(|| symbol.to_owned())
+    rust(symbol).or_else(|| cpp(symbol)).or_else(|| fortran(symbol)).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// A demangled name up to its parameters.
+pub fn without_parameters(name: &str) -> &str {
+    let Some(close) = name.rfind(')').filter(|&at| !name[at..].contains("::")) else { return name };
+    let mut depth = 0;
+    let open = name[..=close].rfind(|it: char| {
+        depth += i32::from(it == ')') - i32::from(it == '(');
+        depth == 0
+    });
+    open.filter(|&at| at > 0).map_or(name, |at| &name[..at])
+}
+
+/// flang puts a capital before each part of a name, which is in lower case.
+fn fortran(symbol: &str) -> Option<String> {
+    let parts =
+        symbol.strip_prefix("_Q").filter(|it| it.starts_with(['M', 'F', 'P']))?.split(char::is_uppercase);
+    Some(parts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("::")).filter(|it| !it.is_empty())
 }
 
 fn rust(symbol: &str) -> Option<String> {
@@ -21,7 +39,7 @@ fn cpp(symbol: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::demangle;
+    use super::{demangle, without_parameters};
 
     #[test]
     fn each_language_gets_its_own_spelling() {
@@ -30,5 +48,13 @@ mod tests {
         assert_eq!(demangle("@_ZN5image4blitEPiS0_"), "image::blit(int*, int*)");
         assert_eq!(demangle("@\"_ZN4grid3sum17h0123456789abcdefE\""), "grid::sum");
         assert_eq!(demangle("@_RNvCs1234_4grid3sum"), "grid::sum");
+        assert_eq!(demangle("@_QMgridPsum"), "grid::sum");
+    }
+
+    #[test]
+    fn only_the_parameters_are_cut() {
+        assert_eq!(without_parameters("(anonymous namespace)::f(int)"), "(anonymous namespace)::f");
+        assert_eq!(without_parameters("(anonymous namespace)::f"), "(anonymous namespace)::f");
+        assert_eq!(without_parameters("more(int (*)(int)) const"), "more");
     }
 }

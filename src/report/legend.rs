@@ -8,7 +8,7 @@ use super::derived::Derived;
 use super::text::accesses::what;
 use super::wording::{Place, Wording, printable};
 use super::{Notation, demangle};
-use crate::algebra::{AtomKind, Expr};
+use crate::algebra::Expr;
 use crate::analysis::Analysis;
 use crate::exchange::ids::{Id, Kind};
 use crate::facts;
@@ -176,11 +176,7 @@ impl<'r, 'a> Labeller<'r, 'a> {
     /// As it reads in the deepest loop whose counter it has.
     fn expression(&self, expr: Expr<'a>) -> Label {
         let function = self.analysis.function;
-        let loops = expr.atoms_within(|_| true).into_iter().filter_map(|atom| match atom.kind() {
-            AtomKind::Binomial(counter, _) => Some(function.natural_loop(counter.of)),
-            _ => None,
-        });
-        let text = self.wording.formula(expr, loops.max_by_key(|l| l.depth()));
+        let text = self.wording.formula(expr, self.wording.deepest_loop(expr.atoms_within(|_| true)));
         let exact =
             if expr.is_nameless() { text.clone() } else { Notation::pointer(function, expr).to_string() };
         Label { text, exact, location: None }

@@ -15,7 +15,7 @@ mod table;
 pub(crate) mod text;
 pub(crate) mod wording;
 
-pub use demangle::demangle;
+pub use demangle::{demangle, without_parameters};
 pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
 pub use findings::{
     BuiltIn, Finding, OwnCell, OwnRelation, Results, Severity, Sources, built_in_findings, sarif, whereabouts,
@@ -46,4 +46,8 @@ pub fn render(analysis: &Analysis<'_>, format: Format, input_name: &str) -> Stri
         Format::Jsonl => jsonl::render(analysis, input_name),
         Format::Csv => table::render(analysis, input_name),
     }
+}
+
+pub(crate) fn json_line(entry: impl serde::Serialize) -> String {
+    serde_json::to_string(&entry).expect("all keys are strings") + "\n"
 }

@@ -1,6 +1,8 @@
 //! Expressions in LLVM's scalar-evolution notation.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
+
+use itoa::Buffer;
 
 use crate::algebra::{Atom, AtomKind, Expr, Shape, Sign, bits};
 use crate::facts::BinaryOp;
@@ -34,33 +36,73 @@ impl<'a> Notation<'a> {
         Notation { expr, is_typed: false, ..self }
     }
 
-    fn list(self, out: &mut Formatter<'_>, operands: &[Expr<'a>], separator: &str) -> fmt::Result {
+    fn list(self, out: &mut String, operands: &[Expr<'a>], separator: &str) {
         for (position, &operand) in operands.iter().enumerate() {
-            out.write_str(if position == 0 { "" } else { separator })?;
-            self.part(operand).fmt(out)?;
+            out.push_str(if position == 0 { "" } else { separator });
+            self.part(operand).write(out);
         }
-        Ok(())
     }
 
-    fn atom(self, out: &mut Formatter<'_>, atom: Atom<'a>) -> fmt::Result {
-        let (width, typed) = (atom.width(), |x: Expr<'a>| Notation::typed(self.function, x));
-        match atom.kind() {
+    fn atom(self, out: &mut String, atom: Atom<'a>) {
+        let (cast, operand) = match atom.kind() {
             AtomKind::Value(id, _) | AtomKind::Steady(id, _) | AtomKind::Nameless(id) => {
-                match self.function.value(id) {
-                    value if value.is_pointer() && !self.is_pointer => {
-                        write!(out, "(ptrtoint ptr {} to i{width})", value.name())
-                    }
-                    value => out.write_str(value.name()),
+                let value = self.function.value(id);
+                if self.is_pointer || !value.is_pointer() {
+                    return out.push_str(value.name());
                 }
+                ("(ptrtoint ptr ", Notation::pointer(self.function, self.expr))
             }
-            AtomKind::Extension(Sign::Signed, x) => write!(out, "(sext {} to i{width})", typed(x)),
-            AtomKind::Extension(Sign::Unsigned, x) => write!(out, "(zext {} to i{width})", typed(x)),
-            AtomKind::Truncation(x) => write!(out, "(trunc {} to i{width})", typed(x)),
+            AtomKind::Extension(Sign::Signed, x) => ("(sext ", Notation::typed(self.function, x)),
+            AtomKind::Extension(Sign::Unsigned, x) => ("(zext ", Notation::typed(self.function, x)),
+            AtomKind::Truncation(x) => ("(trunc ", Notation::typed(self.function, x)),
             AtomKind::Operation(op, x, y) => {
-                let [x, y] = [x, y].map(|operand| Notation::integer(self.function, operand));
-                write!(out, "({x} {} {y})", symbol(op))
+                out.push('(');
+                Notation::integer(self.function, x).write(out);
+                out.extend([" ", symbol(op), " "]);
+                Notation::integer(self.function, y).write(out);
+                return out.push(')');
             }
             AtomKind::Binomial(..) => unreachable!("a binomial has the shape of a recurrence"),
+        };
+        out.push_str(cast);
+        operand.write(out);
+        out.extend([" to i", Buffer::new().format(atom.width()), ")"]);
+    }
+
+    /// Most of a JSON Lines report is written here, which is why it is no `format!`.
+    pub fn write(self, out: &mut String) {
+        let width = self.expr.width();
+        if self.is_typed {
+            out.extend(["i", Buffer::new().format(width), " "]);
+        }
+        let number = |out: &mut String, bits: u128| match bits::signed(bits, width) {
+            small @ -0x8000_0000..0x8000_0000 => out.push_str(Buffer::new().format(small as i32)),
+            large => out.push_str(Buffer::new().format(large)),
+        };
+        match self.expr.shape() {
+            Shape::Constant(constant) => number(out, constant),
+            Shape::Atom(atom) => self.atom(out, atom),
+            Shape::Recurrence(counter, differences) => {
+                out.push('{');
+                self.part(differences[0]).write(out);
+                out.push_str(",+,");
+                Notation { is_pointer: false, ..self }.list(out, &differences[1..], ",+,");
+                out.extend(["}<", self.function.natural_loop(counter.of).header().name(), ">"]);
+            }
+            Shape::Sum(operands) => {
+                out.push('(');
+                self.list(out, &operands, " + ");
+                out.push(')');
+            }
+            Shape::Product(coefficient, factors) => {
+                out.push('(');
+                if coefficient != 1 {
+                    number(out, coefficient);
+                    out.push_str(" * ");
+                }
+                Notation { is_pointer: false, ..self }.list(out, &factors, " * ");
+                out.push(')');
+            }
         }
     }
 }
@@ -76,35 +118,8 @@ fn symbol(op: BinaryOp) -> &'static str {
 
 impl Display for Notation<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let width = self.expr.width();
-        if self.is_typed {
-            write!(out, "i{width} ")?;
-        }
-        match self.expr.shape() {
-            Shape::Constant(constant) => {
-                out.write_str(itoa::Buffer::new().format(bits::signed(constant, width)))
-            }
-            Shape::Atom(atom) => self.atom(out, atom),
-            Shape::Recurrence(counter, differences) => {
-                out.write_char('{')?;
-                self.part(differences[0]).fmt(out)?;
-                out.write_str(",+,")?;
-                Notation { is_pointer: false, ..*self }.list(out, &differences[1..], ",+,")?;
-                write!(out, "}}<{}>", self.function.natural_loop(counter.of).header().name())
-            }
-            Shape::Sum(operands) => {
-                out.write_char('(')?;
-                self.list(out, &operands, " + ")?;
-                out.write_char(')')
-            }
-            Shape::Product(coefficient, factors) => {
-                out.write_char('(')?;
-                if coefficient != 1 {
-                    write!(out, "{} * ", bits::signed(coefficient, width))?;
-                }
-                Notation { is_pointer: false, ..*self }.list(out, &factors, " * ")?;
-                out.write_char(')')
-            }
-        }
+        let mut text = String::new();
+        self.write(&mut text);
+        out.write_str(&text)
     }
 }

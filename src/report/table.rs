@@ -58,7 +58,7 @@ fn cells<'a>(
         conditional.map(|it| wording.loop_number(it.of)),
         conditional.and_then(|it| Some(wording.formula(conditional_stride(it)?, Some(it.of)))),
         conditional.map(|it| it.assumptions.iter().map(|it| wording.assumption(it.0)).unique().join("; ")),
-        conditional.map(|it| super::derived::proof_word(it.proof()).to_owned()),
+        conditional.map(|it| <&str>::from(it.proof()).to_owned()),
     ];
     cells.into_iter().map(Option::unwrap_or_default)
 }

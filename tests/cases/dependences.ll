@@ -781,3 +781,45 @@ for.inc:
 for.end:
   ret void
 }
+
+; from = v->p, to = v->p; do to[i + 1] = from[i]; while (++i < n);
+define void @one_member_twice(i64 %n, ptr %v) {
+  ;; verdict %loop = blocked dependence
+entry:
+  %from = load ptr, ptr %v
+  %member = getelementptr inbounds ptr, ptr %v, i64 0
+  %to = load ptr, ptr %member
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add nuw nsw i64 %i, 1
+  %source = getelementptr inbounds i32, ptr %from, i64 %i
+  %x = load i32, ptr %source
+  %sink = getelementptr inbounds i32, ptr %to, i64 %next
+  store i32 %x, ptr %sink
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+; The same with to = v->q.
+define void @two_members(i64 %n, ptr %v) {
+  ;; verdict %loop = parallel (independent) if %to does not overlap %from
+entry:
+  %from = load ptr, ptr %v
+  %member = getelementptr inbounds ptr, ptr %v, i64 1
+  %to = load ptr, ptr %member
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add nuw nsw i64 %i, 1
+  %source = getelementptr inbounds i32, ptr %from, i64 %i
+  %x = load i32, ptr %source
+  %sink = getelementptr inbounds i32, ptr %to, i64 %next
+  store i32 %x, ptr %sink
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

@@ -8,7 +8,7 @@ use loopfacts::facts::BinaryOp::{Add, Mul, Shl, Smax, Sub, Xor};
 use loopfacts::facts::{self, Attribute, BinaryOp, Flag, Predicate, UnaryOp};
 use loopfacts::model::{Edge, Function, Loop, Reading, Value, View, rows_with};
 use loopfacts::rules::forms::{as_extreme, blended, is_arithmetic, is_only_unsigned, plain_op, test_in};
-use loopfacts::rules::recurrences::{MAX_ROW, MAX_START};
+use loopfacts::rules::recurrences::{MAX_LOOPS_IN_ROWS, MAX_ROW, MAX_START};
 use rustc_hash::FxHashMap;
 
 use super::Definitions;
@@ -238,7 +238,11 @@ impl<'a> Evolver<'a> {
         let inputs =
             self.inputs(reading.value).map(|(edge, x)| (edge, x, self.form(x.read(reading.view)))).collect();
         let of = reading.value.innermost_loop().expect("a header is in its loop");
-        Unsolved { of, reading, is_named: self.places(reading.value) & 1 != 0, inputs }
+        let is_named = match self.function.flow.loops.len() {
+            ..=MAX_LOOPS_IN_ROWS => self.places(reading.value) & 1 != 0,
+            _ => !self.resumed(reading.value).is_empty(),
+        };
+        Unsolved { of, reading, is_named, inputs }
     }
 }
 

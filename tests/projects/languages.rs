@@ -79,3 +79,23 @@ fn fortran_leaves_no_module_file() {
     assert_has(&workspace.output("analyze m.f90"), &["unit stride 4  m.f90:7"]);
     assert_eq!(std::fs::read_dir(&workspace.0).unwrap().count(), 1);
 }
+
+#[test]
+#[ignore = "needs clang and flang"]
+fn the_optimiser_hides_no_dependence_and_no_loop() {
+    let cpp = "void ramp(int *a, int n) { for (int i = 1; i < n; i++) a[i] = a[i - 1] + 1; }
+        int triangle(int n) { int sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }";
+    let fortran = "subroutine ramp(a, n)\n  integer :: n, i, a(n)\n  do i = 2, n\n    a(i) = a(i - 1) + 1\n  end do\nend\n";
+    let workspace = Workspace::with(&[("r.cpp", cpp), ("r.c", cpp), ("r.f90", fortran)]);
+    for input in ["r.cpp", "r.c -O1", "r.f90"] {
+        let report = workspace.output(&format!("analyze {input}"));
+        assert_has(&report, &["not parallel", "flow dependence"]);
+        assert!(!report.contains("no loops"), "{report}");
+    }
+}
+
+#[test]
+fn a_short_rust_loop_is_not_unrolled() {
+    let workspace = Workspace::with(&[("r.rs", "pub fn bump(a: &mut [u32; 4]) { for x in a { *x += 1; } }")]);
+    assert_has(&workspace.output("analyze r.rs"), &["runs 4 times"]);
+}

@@ -38,8 +38,10 @@ fn compare(facts: &FunctionFacts) -> Result<Tally, String> {
     let algebra = Algebra::new(&arena, 0);
     let functions = [(); 2].map(|()| Function::new(facts, &algebra));
     let [rules, twin] = [0, 1].map(|at| FirstRound::new(&functions[at]));
-    equal("decomposition", rules.decompose(), decomposition::run(twin.function))?;
-    tally.add(Kind::Scev, equal("evolution", rules.evolve(), evolution::run(&twin))?);
+    equal("decomposition", rules.decompose(), decomposition::run(rules.function))?;
+    let [by_rules, by_hand] = [rules.evolve(), evolution::run(&twin)]
+        .map(|all| all.into_iter().map(|(value, form)| (value.id, form)));
+    tally.add(Kind::Scev, equal("evolution", by_rules, by_hand)?);
     let flat = |(access, it): (Access, Movement<'_>)| {
         format!("{:?}", (access.number, it.of, it.class, it.stride, it.reason))
     };

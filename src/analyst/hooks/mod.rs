@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::{RuleFile, Table};
 use crate::analysis::Analysis;
-use crate::driver::Diagnostic;
 use crate::exchange::ids::Id;
 use crate::facts::{FunctionFacts, Value};
+use crate::files::Diagnostic;
 use crate::model::rows_with;
 use crate::report::{Stated, Wording};
 use formula::Term;

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::formula::{Emitter, Term, Type};
 use super::{Claim, Statement, hoist};
 use crate::algebra::bits;
-use crate::driver::Diagnostic;
 use crate::facts::{Block, Flag, FunctionFacts, Value};
+use crate::files::Diagnostic;
 use crate::model::rows_with;
 
 pub fn rewritten(original: &FunctionFacts, statements: &[Statement]) -> Result<FunctionFacts, Diagnostic> {

@@ -13,8 +13,6 @@ mod memory;
 mod operations;
 mod source_names;
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
@@ -25,25 +23,23 @@ use super::module::{FunctionText, Module};
 use super::syntax::Name;
 use super::types::Type;
 use crate::facts::{Block, Effect, Flag, FunctionFacts, Memory, Symbol, Value};
-use crate::flow::Graph;
+use crate::flow::{Graph, Loops};
 
 /// Values are numbered in this order: arguments, instructions, then constants as they are first used.
-/// The list has the node of each.
+/// The list has the node of each. With `located_loops`, only their accesses and branches get locations.
 pub fn lower<'t>(
     module: &Module<'t>,
     function: &FunctionText,
     body: &Body<'t>,
     graph: &Graph,
+    located_loops: Option<&Loops>,
 ) -> Result<(FunctionFacts, Vec<Id>)> {
-    let mut facts = FunctionFacts::default();
-    facts.value.reserve(body.nodes.len());
-    facts.instruction.reserve(body.nodes.len());
-    facts.block.reserve(body.blocks.len());
-    facts.edge.reserve(body.targets.len());
+    let mut facts = FunctionFacts::with_room(body.nodes.len(), body.blocks.len());
     let mut lowering = Lowering {
         module,
         body,
         graph,
+        located_loops,
         nameless: facts.symbols.get_or_intern_static(""),
         facts,
         values: vec![None; body.nodes.len()],
@@ -68,7 +64,9 @@ pub fn lower<'t>(
         lowering.definition(constant)?;
         next += 1;
     }
-    lowering.source_names()?;
+    if !module.unwanted.source_details {
+        lowering.source_names()?;
+    }
     Ok((lowering.facts, lowering.nodes))
 }
 
@@ -76,6 +74,7 @@ struct Lowering<'a, 't> {
     module: &'a Module<'t>,
     body: &'a Body<'t>,
     graph: &'a Graph,
+    located_loops: Option<&'a Loops>,
     facts: FunctionFacts,
     /// The value of each node that has one so far.
     values: Vec<Option<Value>>,
@@ -115,12 +114,13 @@ impl<'t> Lowering<'_, 't> {
     }
 
     fn name(&mut self, sigil: char, name: &Name) -> Symbol {
-        if *name == Name::None {
-            return self.nameless;
-        }
         self.spelling.clear();
         self.spelling.push(sigil);
-        write!(self.spelling, "{name}").expect("a string takes any text");
+        match name {
+            Name::None => return self.nameless,
+            Name::Number(number) => self.spelling.push_str(itoa::Buffer::new().format(*number)),
+            Name::Text(text) => self.spelling.push_str(text),
+        }
         self.facts.symbols.get_or_intern(&self.spelling)
     }
 
@@ -174,8 +174,15 @@ impl<'t> Lowering<'_, 't> {
     fn attachments(&mut self, id: Id, block: Block) -> Result<()> {
         let value = self.value(id);
         let is_terminator = self.body.instructions(block).last() == Some(&id);
+        let is_access = self.facts.access.last().is_some_and(|row| row.0 == value);
+        let is_located = self
+            .located_loops
+            .is_none_or(|loops| (is_terminator || is_access) && loops.innermost(block).is_some());
         for &(kind, node) in self.body.attachments(id) {
             match kind {
+                Attachment::Location if !is_located => {}
+                Attachment::Tbaa | Attachment::AliasScope | Attachment::Noalias
+                    if self.module.unwanted.alias_metadata => {}
                 Attachment::Location => self.locate(value, node)?,
                 Attachment::Loop if is_terminator => self.latch(block, node)?,
                 Attachment::Loop => {}

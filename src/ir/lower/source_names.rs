@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
 use crate::facts::{AccessKind, Symbol, UnaryOp, Value};
@@ -52,11 +53,21 @@ impl Lowering<'_, '_> {
             sources.extend(self.global_source(value)?.map(|source| (value, source)));
         }
         if !sources.is_empty() {
-            self.name_loads(&mut sources)?;
+            self.name_loads(&mut sources, &self.passing_values())?;
         }
         self.facts.source_name.extend(sources.into_iter().map(|(value, source)| (value, source.name)));
         self.facts.source_name.sort_unstable_by_key(|row| row.0);
         Ok(())
+    }
+
+    /// The values of variables that have others too. A load among them is better known by its member.
+    fn passing_values(&self) -> FxHashSet<Value> {
+        let bindings = || self.body.bindings.iter().filter(|it| !it.is_address && it.fragment.is_none());
+        let counts = bindings().map(|it| (it.variable, it.value)).unique().counts_by(|it| it.0);
+        bindings()
+            .filter(|it| counts[&it.variable] > 1)
+            .filter_map(|it| self.values[it.value.index()])
+            .collect()
     }
 
     fn variable_source(&mut self, variable: Reference, is_address: bool) -> Result<Option<Source>> {
@@ -104,7 +115,11 @@ impl Lowering<'_, '_> {
     }
 
     /// Names the loads at a constant offset from a named pointer. Those are named pointers in their turn.
-    fn name_loads(&mut self, sources: &mut FxHashMap<Value, Source>) -> Result<()> {
+    fn name_loads(
+        &mut self,
+        sources: &mut FxHashMap<Value, Source>,
+        passing: &FxHashSet<Value>,
+    ) -> Result<()> {
         let facts = &mut self.facts;
         let mut bases = vec![None; self.nodes.len()];
         facts.gep.iter().for_each(|&(value, base, offset)| bases[value.index()] = Some((base, offset)));
@@ -126,8 +141,8 @@ impl Lowering<'_, '_> {
         let mut paths = FxHashMap::<_, Path>::default();
         for &(load, _, pointer) in facts.access.iter().filter(|row| row.1 == AccessKind::Load) {
             let ty = self.body[self.nodes[load.index()]].ty;
-            let size =
-                self.body.types.store_size(ty).filter(|_| ty.is_scalar() && !sources.contains_key(&load));
+            let is_open = !sources.contains_key(&load) || !ty.is_pointer() && passing.contains(&load);
+            let size = self.body.types.store_size(ty).filter(|_| ty.is_scalar() && is_open);
             let (Some(size), Some((source, offset))) = (size, named_base(sources, pointer)) else { continue };
             let key = (source.ty, source.is_address, offset, size);
             if let Entry::Vacant(entry) = paths.entry(key) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Unwanted;
 use super::attributes::{AttributeParser, Attributes, Place};
 use super::data_layout::DataLayout;
 use super::error::{Error, Lines, Remark, Result, fail};
@@ -29,6 +30,7 @@ pub struct Module<'t> {
     pub(super) remarks: Vec<Remark>,
     /// Empty unless system code is hidden.
     pub(super) system_directories: Vec<String>,
+    pub unwanted: Unwanted,
     functions: Vec<FunctionText>,
     triple: Option<&'t str>,
 }
@@ -76,6 +78,7 @@ impl<'t> Module<'t> {
                 semantic_interposition: false,
                 remarks: Vec::new(),
                 system_directories: Vec::new(),
+                unwanted: Unwanted::default(),
                 functions: Vec::new(),
                 triple: None,
             },

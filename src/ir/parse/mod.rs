@@ -11,6 +11,7 @@ mod values;
 
 use super::body::{Attachment, BasicBlock, Body, Id, Node, Op, Span};
 use super::error::{Remark, Result, fail};
+use super::locals::Locals;
 use super::metadata;
 use super::module::{FunctionText, Module, skip_use_list_order};
 use super::syntax::{Cursor, Kind, Token};
@@ -52,7 +53,7 @@ fn run<'m, 't>(
     let expected_nodes = function.size() / BYTES_PER_NODE;
     parser.body.nodes.reserve(expected_nodes);
     parser.body.operands.reserve(2 * expected_nodes);
-    parser.body.locals.reserve(expected_nodes);
+    parser.body.locals = Locals::with_numbers_below(2 * expected_nodes + 16);
     for parameter in &signature.parameters {
         let at = parameter.name.map_or(function.start, |name| name.at);
         parser.define_value(parameter.name, Node::new(Op::Argument, parameter.ty, at))?;

@@ -1,11 +1,10 @@
 //! The names of a function's values and blocks, which may be used before they are defined.
 
-use std::collections::hash_map::Entry;
-
 use super::{Mention, Parser};
 use crate::facts::Block;
-use crate::ir::body::{Id, Local, Node, Op};
+use crate::ir::body::{Id, Node, Op};
 use crate::ir::error::{Result, fail};
+use crate::ir::locals::Local;
 use crate::ir::syntax::{Kind, Name, Token};
 use crate::ir::types::Type;
 
@@ -38,18 +37,16 @@ impl<'t> Parser<'_, 't> {
 
     pub(super) fn define_value(&mut self, token: Option<Token<'t>>, mut node: Node<'t>) -> Result<Id> {
         node.name = self.claim_name(token, node.at)?;
-        let id = match self.body.locals.entry(node.name.clone()) {
-            Entry::Vacant(entry) => {
-                entry.insert(Local::Value(Id(self.body.nodes.len() as u32)));
+        let id = match self.body.locals.get(&node.name) {
+            None => {
+                self.body.locals.insert(node.name.clone(), Local::Value(Id(self.body.nodes.len() as u32)));
                 return Ok(self.body.push(node));
             }
-            Entry::Occupied(entry) => match *entry.get() {
-                Local::Value(id) if self.body.nodes[id.index()].op == Op::Forward => id,
-                Local::Value(_) => return fail(node.at, format!("`%{}` is defined twice", node.name)),
-                Local::Label(_) => {
-                    return fail(node.at, format!("`%{}` is both a value and a block", node.name));
-                }
-            },
+            Some(Local::Value(id)) if self.body[id].op == Op::Forward => id,
+            Some(Local::Value(_)) => return fail(node.at, format!("`%{}` is defined twice", node.name)),
+            Some(Local::Label(_)) => {
+                return fail(node.at, format!("`%{}` is both a value and a block", node.name));
+            }
         };
         let (used_as, used_at) = (self.body[id].ty, self.body[id].at);
         self.body.nodes[id.index()] = node;
@@ -70,7 +67,7 @@ impl<'t> Parser<'_, 't> {
         self.record_name(token.at);
         let name = Name::of(token);
         match self.body.locals.get(&name) {
-            Some(&Local::Value(id)) => self.require_type(id, ty, token.at),
+            Some(Local::Value(id)) => self.require_type(id, ty, token.at),
             Some(Local::Label(_)) => fail(token.at, format!("`%{name}` is a block, not a value")),
             None => {
                 let id = self.body.push(Node { name: name.clone(), ..Node::new(Op::Forward, ty, token.at) });
@@ -127,7 +124,7 @@ impl<'t> Parser<'_, 't> {
     pub(super) fn label(&mut self, name: Name<'t>, at: usize) -> Result<u32> {
         self.record_name(at);
         match self.body.locals.get(&name) {
-            Some(&Local::Label(label)) => Ok(label),
+            Some(Local::Label(label)) => Ok(label),
             Some(Local::Value(_)) => fail(at, format!("`%{name}` is both a value and a block")),
             None => {
                 let label = self.labels.len() as u32;

@@ -134,7 +134,7 @@ impl Module<'_> {
     fn patch_function(&self, function: &FunctionText, patch: &Patch) -> error::Result<Patched> {
         let (body, mut source) = parse::parse_with_source(self, function)?;
         let graph = Graph::new(body.blocks.len(), body.edges());
-        let (_, nodes) = lower::lower(self, function, &body, &graph)?;
+        let (_, nodes) = lower::lower(self, function, &body, &graph, None)?;
         let span = function.start..function.start + function.size();
         names::complete(&mut source, self.text, span.clone());
         let keyed = |&(users, old, new): &(Users, Value, Operand)| {

@@ -57,8 +57,7 @@ impl<'t> Names<'t> {
             [&block.name].into_iter().chain(kept.map(|&id| &body[id].name))
         });
         let instructions = body.blocks.iter().flat_map(|block| &block.instructions);
-        let stems: FxHashSet<&str> =
-            body.locals.keys().filter_map(|name| name.text()?.split('.').next()).collect();
+        let stems: FxHashSet<&str> = body.locals.texts().filter_map(|name| name.split('.').next()).collect();
         let mut prefixes = ["lsr".to_owned()].into_iter().chain((2..).map(|number| format!("lsr{number}")));
         Names {
             numbers: remaining.filter_map(number).zip(first..).filter(|(old, new)| old != new).collect(),

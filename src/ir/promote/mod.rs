@@ -10,8 +10,9 @@ mod trivial;
 
 use smallvec::SmallVec;
 
-use super::body::{Binding, Body, ConstantKey, Id, Local, Node, Op, Span};
+use super::body::{Binding, Body, ConstantKey, Id, Node, Op, Span};
 use super::error::Result;
+use super::locals::Local;
 use super::metadata::Metadata;
 use super::syntax::{Name, unescape};
 use crate::facts::Block;
@@ -124,7 +125,7 @@ fn name_phis(body: &mut Body, slots: &[Slot], phis: &[Phi], metadata: &Metadata)
         let name = loop {
             let name = Name::spell(&[&stem, format!(".{suffix}").as_bytes()].concat());
             *suffix += 1;
-            if !body.locals.contains_key(&name) {
+            if body.locals.get(&name).is_none() {
                 break name;
             }
         };

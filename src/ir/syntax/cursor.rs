@@ -1,6 +1,6 @@
 //! A position in the text with one token of lookahead, and the steps that every parser takes.
 
-use super::lexer::{ByteSet, Kind, Lexer, Token, byte_set};
+use super::lexer::{Kind, Lexer, Token};
 use super::words::{integer_bits, is_literal_word};
 use crate::ir::error::{Remark, Result, fail};
 
@@ -10,8 +10,8 @@ const MAX_NESTING: usize = 256;
 /// More different warnings than this tell the user nothing new.
 const MAX_WARNINGS: usize = 100;
 
-static BRACKETS: ByteSet = byte_set(b"()[]{}<>\";/", false);
-static BRACES: ByteSet = byte_set(b"{}\";/", false);
+const BRACKETS: &[u8; 11] = b"()[]{}<>\";/";
+const BRACES: &[u8; 5] = b"{}\";/";
 
 pub struct Cursor<'t> {
     lexer: Lexer<'t>,
@@ -30,9 +30,17 @@ impl<'t> Cursor<'t> {
     }
 
     /// Consumes the token.
+    #[inline]
     pub fn advance(&mut self) -> Token<'t> {
+        let consumed = self.token;
+        self.step();
+        consumed
+    }
+
+    #[inline(never)]
+    fn step(&mut self) {
         self.previous_end = self.lexer.position;
-        std::mem::replace(&mut self.token, self.lexer.token())
+        self.token = self.lexer.token();
     }
 
     /// The token after the next one.
@@ -55,35 +63,47 @@ impl<'t> Cursor<'t> {
         self.lexer.text[self.previous_end..self.token.at].contains('\n')
     }
 
+    #[inline]
     pub fn is(&self, symbol: u8) -> bool {
         self.token.kind == Kind::Symbol(symbol)
     }
 
     /// The token's text if it is a word, else the empty string.
+    #[inline]
     pub fn word(&self) -> &'t str {
         if self.token.kind == Kind::Word { self.token.text } else { "" }
     }
 
+    #[inline]
     pub fn eat(&mut self, symbol: u8) -> bool {
         self.eat_kind(Kind::Symbol(symbol)).is_some()
     }
 
+    #[inline]
     pub fn eat_kind(&mut self, kind: Kind) -> Option<Token<'t>> {
         (self.token.kind == kind).then(|| self.advance())
     }
 
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         self.word() == word && self.eat_kind(Kind::Word).is_some()
     }
 
+    #[inline]
     pub fn expect(&mut self, symbol: u8) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { self.expected(&format!("`{}`", char::from(symbol))) }
+        if self.eat(symbol) { Ok(()) } else { self.expected_symbol(symbol) }
+    }
+
+    #[cold]
+    fn expected_symbol(&self, symbol: u8) -> Result<()> {
+        self.expected(&format!("`{}`", char::from(symbol)))
     }
 
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
     }
 
+    #[inline]
     pub fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'t>> {
         self.eat_kind(kind).map_or_else(|| self.expected(what), Ok)
     }
@@ -182,7 +202,7 @@ impl<'t> Cursor<'t> {
         if !self.opens_group() {
             return self.expected("an opening bracket");
         }
-        if self.skip_balanced(&BRACKETS)? {
+        if self.skip_balanced(BRACKETS)? {
             return Ok(());
         }
         fail(self.token.at, format!("the file ends before this `{}` is closed", self.token.text))
@@ -196,10 +216,11 @@ impl<'t> Cursor<'t> {
     /// Skips a function body from its `{`: whether it has an end. Other brackets are left for the body's
     /// parser, which can say where they go wrong.
     pub fn skip_body(&mut self) -> Result<bool> {
-        self.skip_balanced(&BRACES)
+        self.skip_balanced(BRACES)
     }
 
-    fn skip_balanced(&mut self, stops: &ByteSet) -> Result<bool> {
+    #[inline]
+    fn skip_balanced<const N: usize>(&mut self, stops: &[u8; N]) -> Result<bool> {
         let bytes = self.lexer.text.as_bytes();
         let (mut at, mut depth) = (self.lexer.position, 1);
         while depth > 0 {
@@ -248,12 +269,18 @@ impl<'t> Cursor<'t> {
     }
 }
 
-/// Tests eight bytes for each branch, as most of a module is skipped this way.
-fn find_any(bytes: &[u8], set: &ByteSet) -> Option<usize> {
-    let is_member = |&byte: &u8| set[usize::from(byte)];
-    let is_clear = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |found, byte| found | is_member(byte));
-    let start = 8 * bytes.as_chunks().0.iter().take_while(is_clear).count();
-    bytes[start..].iter().position(is_member).map(|distance| start + distance)
+/// Most of a module is skipped this way, so it is written for the compiler to test 16 bytes at once.
+#[inline]
+fn find_any<const N: usize>(bytes: &[u8], set: &[u8; N]) -> Option<usize> {
+    let (chunks, rest) = bytes.as_chunks::<16>();
+    let is_member = |byte: u8| set.iter().fold(false, |found, &member| found | (byte == member));
+    for (number, chunk) in chunks.iter().enumerate() {
+        let marks = u128::from_le_bytes(chunk.map(|byte| if is_member(byte) { u8::MAX } else { 0 }));
+        if marks != 0 {
+            return Some(16 * number + marks.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|&byte| is_member(byte)).map(|distance| 16 * chunks.len() + distance)
 }
 
 fn too_deep<T>(at: usize) -> Result<T> {

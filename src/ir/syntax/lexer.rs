@@ -43,9 +43,9 @@ pub struct Token<'t> {
     pub at: usize,
 }
 
-pub type ByteSet = [bool; 256];
+type ByteSet = [bool; 256];
 
-pub const fn byte_set(members: &[u8], with_alphanumerics: bool) -> ByteSet {
+const fn byte_set(members: &[u8], with_alphanumerics: bool) -> ByteSet {
     let mut set = [false; 256];
     let mut index = 0;
     while index < 256 {
@@ -72,7 +72,7 @@ pub struct Lexer<'t> {
 }
 
 impl<'t> Lexer<'t> {
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token<'t> {
         let at = self.skip_blanks();
         let (kind, end) = self.classify(at);
@@ -94,12 +94,14 @@ impl<'t> Lexer<'t> {
         }
     }
 
+    #[inline]
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
+    #[inline]
     fn run(&self, mut at: usize, set: &ByteSet) -> usize {
-        while set[usize::from(self.byte(at))] {
+        while self.text.as_bytes().get(at).is_some_and(|&byte| set[usize::from(byte)]) {
             at += 1;
         }
         at
@@ -107,7 +109,8 @@ impl<'t> Lexer<'t> {
 
     #[inline]
     fn skip_blanks(&self) -> usize {
-        let mut at = self.position;
+        // One space is the usual gap, and no gap the next most usual.
+        let mut at = self.position + usize::from(self.byte(self.position) == b' ');
         loop {
             match self.byte(at) {
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
@@ -149,6 +152,7 @@ impl<'t> Lexer<'t> {
         }
     }
 
+    #[inline]
     fn name(&self, kind: Kind, at: usize) -> (Kind, usize) {
         let end = match self.byte(at) {
             b'"' => self.after_string_or_comment(at).unwrap_or(at),
@@ -159,6 +163,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// A token without sigil or quotes. Whatever a colon follows is a label, even `-1.5:`.
+    #[inline]
     fn bare(&self, at: usize) -> (Kind, usize) {
         let keyword_end = self.run(at, &KEYWORD);
         let label_end = self.run(keyword_end, &NAME);

@@ -16,15 +16,20 @@ pub enum Name<'t> {
 
 impl<'t> Name<'t> {
     /// The name in a local, a global or a label.
+    #[inline]
     pub fn of(token: Token<'t>) -> Self {
         let text = if token.kind == Kind::Label { token.text } else { &token.text[1..] };
+        text.parse().map_or_else(|_| Name::of_text(text), Name::Number)
+    }
+
+    fn of_text(text: &'t str) -> Self {
         if let Some(quoted) = text.strip_prefix('"') {
             return Name::spell(&unescape(&quoted[..quoted.len() - 1]));
         }
         if !text.starts_with(|first: char| first.is_ascii_digit()) && !text.bytes().any(|byte| byte == b'$') {
             return Name::Text(Cow::Borrowed(text));
         }
-        text.parse().map_or_else(|_| Name::spell(text.as_bytes()), Name::Number)
+        Name::spell(text.as_bytes())
     }
 
     /// The name that consists of these bytes.

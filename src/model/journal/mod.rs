@@ -24,6 +24,18 @@ pub struct Step<'a> {
 }
 
 #[derive(Default)]
+pub struct Premises<'a>(Vec<Claim<'a>>);
+
+impl<'a> Premises<'a> {
+    #[cold]
+    #[inline(never)]
+    pub fn and(mut self, more: impl IntoIterator<Item = Claim<'a>>) -> Self {
+        self.0.extend(more);
+        self
+    }
+}
+
+#[derive(Default)]
 pub struct Journal<'a> {
     steps: RefCell<Vec<Step<'a>>>,
     /// The step of each claim, and the members of each group.
@@ -31,27 +43,15 @@ pub struct Journal<'a> {
 }
 
 impl<'a> Journal<'a> {
-    /// Keeps the work of making claims out of the rules' loops.
+    /// The conclusion, unless it has a derivation already.
     #[cold]
-    #[inline(never)]
-    pub fn note<C: IntoIterator<Item = Claim<'a>>>(
-        &self,
-        rule: Option<&'static str>,
-        conclusion: impl FnOnce() -> C,
-        premises: impl FnOnce() -> Vec<Claim<'a>>,
-    ) {
-        self.note_first(rule, conclusion().into_iter().next(), Box::new(premises));
+    pub fn news(&self, conclusion: impl IntoIterator<Item = Claim<'a>>) -> Option<Claim<'a>> {
+        conclusion.into_iter().next().filter(|claim| claim.standing == Standing::Group || !self.has(claim))
     }
 
-    fn note_first(
-        &self,
-        rule: Option<&'static str>,
-        conclusion: Option<Claim<'a>>,
-        premises: Box<dyn FnOnce() -> Vec<Claim<'a>> + '_>,
-    ) {
-        let is_news = |claim: &Claim<'a>| claim.standing == Standing::Group || !self.has(claim);
-        let Some(claim) = conclusion.filter(is_news) else { return };
-        let premises = premises().into_iter().flat_map(|premise| self.steps_of(premise)).unique().collect();
+    #[cold]
+    pub fn note(&self, rule: Option<&'static str>, claim: Claim<'a>, premises: Premises<'a>) {
+        let premises = premises.0.into_iter().flat_map(|premise| self.steps_of(premise)).unique().collect();
         match claim.standing {
             Standing::Group => self.numbers.borrow_mut().entry(claim).or_default().extend(premises),
             _ => _ = self.add(Step { claim, rule, premises }),
@@ -92,8 +92,10 @@ macro_rules! fired {
         $crate::model::journal::fired!(@note $handle, Some($rule.into()), [$($premise),*] => $conclusion)
     };
     (@note $handle:expr, $rule:expr, [$($premise:expr),*] => $conclusion:expr) => {{
-        if let Some(journal) = &$handle.function.journal {
-            journal.note($rule, || $conclusion, || std::iter::empty()$(.chain($premise))*.collect());
+        if let Some(journal) = &$handle.function.journal
+            && let Some(claim) = journal.news($conclusion)
+        {
+            journal.note($rule, claim, $crate::model::journal::Premises::default()$(.and($premise))*);
         }
         true
     }};

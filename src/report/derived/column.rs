@@ -79,9 +79,6 @@ macro_rules! column_of {
     (Sign) => {
         Column::Word { name: "Sign", words: || vec!["signed", "unsigned"] }
     };
-    (Proof) => {
-        Column::Word { name: "Proof", words: || vec!["open", "by_metadata", "proved"] }
-    };
     (Hazard) => {
         Column::Word { name: "Hazard", words: || vec!["flow", "anti", "output"] }
     };

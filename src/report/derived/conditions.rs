@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::Derived;
 use super::cell::row;
-use super::{Derived, proof_word};
 use crate::algebra::Sign;
 use crate::analysis::{Conditional, Proof};
 use crate::model::{Assumption, Proviso};
@@ -19,9 +19,9 @@ impl<'a> Derived<'_, 'a> {
     pub(super) fn add_provisos(&mut self, provisos: &[(Proviso<'a>, Proof)]) -> usize {
         let (condition, tables) = (self.conditions.len(), &mut self.tables);
         let weakest = provisos.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
-        tables.condition_proof.push(row![condition, proof_word(weakest)]);
+        tables.condition_proof.push(row![condition, <&str>::from(weakest)]);
         for &(proviso, proof) in provisos {
-            let proof = proof_word(proof);
+            let proof = <&str>::from(proof);
             match proviso {
                 Proviso::Counting(Assumption::Unchanged(l, load)) => {
                     tables.assumes_unchanged.push(row![condition, l, load, proof])

@@ -19,18 +19,10 @@ use schema::Tables;
 pub use schema::{DERIVED, DerivedRelation};
 
 use crate::algebra::Expr;
-use crate::analysis::{Analysis, Proof};
+use crate::analysis::Analysis;
 use crate::facts::Datum;
 use crate::model::Proviso;
 use crate::rules::decompositions::Index;
-
-pub(super) fn proof_word(proof: Proof) -> &'static str {
-    match proof {
-        Proof::Open => "open",
-        Proof::ByMetadata => "by_metadata",
-        Proof::Proved => "proved",
-    }
-}
 
 /// The name of an index's cast, and the bits that it adds or drops.
 pub(super) fn cast_of(index: Index<'_>) -> (&'static str, u8) {

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::column::{Column, column_of};
-use crate::analysis::Limit;
+use crate::analysis::{Limit, Proof};
 use crate::exchange::ids::Kind;
 use crate::facts::{AccessKind, BinaryOp, UnaryOp};
 use crate::rules::aliases::Verdict;

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{Finding, Severity};
+use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
 use crate::report::legend::{Label, Labeller, function_label};
 use crate::report::text::overlaps;
-use crate::report::wording::limit_phrase;
+use crate::report::wording::{conditional_stride, limit_phrase};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
 use crate::rules::reasons::Class;
 
@@ -70,7 +71,11 @@ pub fn built_in_findings(analysis: &Analysis<'_>, kinds: &[BuiltIn], is_stated: 
     };
     let all =
         itertools::chain![of_loops, of_walks, of_accesses, of_limits].filter(|it| kinds.contains(&it.0));
-    all.map(finding).sorted_by(|a, b| a.location().cmp(&b.location())).collect()
+    // The accesses of one macro share their line and column.
+    let is_repeat = |a: &Finding, b: &Finding| {
+        a.rule == b.rule && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
+    };
+    all.map(finding).sorted_by(|a, b| a.location().cmp(&b.location())).dedup_by(is_repeat).collect()
 }
 
 fn is_proved(conditional: Option<&Conditional<'_>>) -> bool {
@@ -119,6 +124,10 @@ fn about_access<'a>(
             BuiltIn::StridedAccess,
             format!("moves by {} B in {within}", wording.formula(stride, Some(movement.of))),
         ),
+        // A member that is read again through a reloaded pointer is no walk through memory.
+        _ if findings.conditional.as_ref().and_then(conditional_stride).is_some_and(Expr::is_zero) => {
+            return None;
+        }
         _ if is_proved(findings.conditional.as_ref()) => return None,
         (_, Class::Polynomial) => (BuiltIn::IrregularAccess, format!("changes its stride in {within}")),
         (_, class) => {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{OwnCell, Results, Severity, whereabouts};
+use crate::report::json_line;
 use crate::report::legend::{Label, SourceLocation};
 use crate::report::table::records;
 use crate::report::wording::printable;
@@ -63,10 +64,6 @@ fn cell(cell: &OwnCell) -> Value {
     }
 }
 
-fn line(entry: impl Serialize) -> String {
-    serde_json::to_string(&entry).expect("all keys are strings") + "\n"
-}
-
 pub fn jsonl(results: &Results, input_name: &str) -> String {
     let input = Some(input_name).filter(|it| !it.is_empty());
     let rows = results.relations.iter().flat_map(|relation| {
@@ -76,7 +73,7 @@ pub fn jsonl(results: &Results, input_name: &str) -> String {
             rules: &relation.rules,
             row: row.iter().map(cell).collect(),
         };
-        relation.rows.iter().map(entry).map(line)
+        relation.rows.iter().map(entry).map(json_line)
     });
     let findings = results.findings.iter().map(|it| FindingEntry {
         relation: "finding",
@@ -87,7 +84,7 @@ pub fn jsonl(results: &Results, input_name: &str) -> String {
         place: IdEntry { location: it.location(), ..id(&it.function, &it.subject) },
         stated: it.is_stated.then_some(true),
     });
-    rows.chain(findings.map(line)).collect()
+    rows.chain(findings.map(json_line)).collect()
 }
 
 pub fn csv_header(cells: usize) -> String {

@@ -3,24 +3,33 @@
 mod dependences;
 mod regions;
 
-use std::fmt::Display;
+use std::cell::RefCell;
 
 use serde::{Serialize, Serializer};
 
-use super::{Notation, SourceLocation, Wording};
+use super::wording::{Place, exiting_blocks};
+use super::{Notation, SourceLocation};
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
-use crate::model::{Assumption, Function, Value};
+use crate::model::{Assumption, Function, Loop, Value};
 use crate::rules::reasons::Blame;
 
-const USUAL_BYTES_PER_VALUE: usize = 96;
+thread_local! {
+    /// Kept from one function to the next, so that each line is allocated once, at its size.
+    static LINE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static TEXT: RefCell<String> = const { RefCell::new(String::new()) };
+}
 
 /// Written as a string.
-struct Text<T>(T);
+struct Text<'a>(Notation<'a>);
 
-impl<T: Display> Serialize for Text<T> {
+impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+        TEXT.with_borrow_mut(|text| {
+            text.clear();
+            self.0.write(text);
+            serializer.serialize_str(text)
+        })
     }
 }
 
@@ -44,12 +53,12 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct FunctionEntry<'a, V, A> {
+struct FunctionEntry<'a, L, V, M, A> {
     function: &'a str,
     input: Option<String>,
-    loops: Vec<LoopEntry<'a>>,
+    loops: L,
     values: V,
-    accesses: Vec<AccessEntry<'a>>,
+    accesses: M,
     aliases: A,
     aliases_by_metadata: Option<Vec<AliasEntry>>,
     regions: Vec<regions::RegionEntry<'a>>,
@@ -63,9 +72,9 @@ struct LoopEntry<'a> {
     parent: Option<&'a str>,
     location: Option<SourceLocation>,
     #[serialize_always]
-    backedge_taken: Option<Text<Notation<'a>>>,
+    backedge_taken: Option<Text<'a>>,
     rule: Option<&'static str>,
-    symbolic_max_backedge_taken: Option<Text<Notation<'a>>>,
+    symbolic_max_backedge_taken: Option<Text<'a>>,
     max_backedge_taken: Option<Decimal<u128>>,
     trip_multiple: Option<Decimal<u128>>,
     conditional: Option<ConditionalEntry<'a>>,
@@ -82,7 +91,7 @@ struct LoopEntry<'a> {
 #[derive(Serialize)]
 struct ValueEntry<'a> {
     value: &'a str,
-    scev: Text<Notation<'a>>,
+    scev: Text<'a>,
     signed: Option<[Decimal<i128>; 2]>,
     unsigned: Option<[Decimal<u128>; 2]>,
     known_zeros: Option<Decimal<u128>>,
@@ -97,7 +106,7 @@ struct AccessEntry<'a> {
     location: Option<SourceLocation>,
     kind: Option<&'static str>,
     size: Option<u64>,
-    address: Option<Text<Notation<'a>>>,
+    address: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     loops: Vec<MovementEntry<'a>>,
     array: Option<regions::ArrayEntry<'a>>,
@@ -109,7 +118,7 @@ struct AccessEntry<'a> {
 struct MovementEntry<'a> {
     header: &'a str,
     class: &'static str,
-    stride: Option<Text<Notation<'a>>>,
+    stride: Option<Text<'a>>,
     reason: Option<ReasonEntry<'a>>,
 }
 
@@ -131,8 +140,8 @@ struct InstructionEntry<'a> {
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct ConditionalEntry<'a> {
-    backedge_taken: Option<Text<Notation<'a>>>,
-    address: Option<Text<Notation<'a>>>,
+    backedge_taken: Option<Text<'a>>,
+    address: Option<Text<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
     #[serde(flatten)]
     proof: ProofEntry,
@@ -144,7 +153,7 @@ struct AssumptionEntry<'a> {
     kind: &'static str,
     r#loop: &'a str,
     value: Option<&'a str>,
-    expression: Option<Text<Notation<'a>>>,
+    expression: Option<Text<'a>>,
     signed: Option<bool>,
     of: Option<Decimal<u128>>,
     #[serde(flatten)]
@@ -173,32 +182,34 @@ pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
     let aliases = |by_metadata: bool| {
         analysis.aliases.iter().filter(move |it| it.rule.trusts_metadata() == by_metadata).map(alias)
     };
-    let wording =
-        (!analysis.loops.is_empty() && !function.facts.located.is_empty()).then(|| Wording::new(analysis));
+    let exits = if function.facts.location.is_empty() { Vec::new() } else { exiting_blocks(function) };
+    let place = |l: Loop<'a>| Place::of_loop(l, exits.get(l.id.index())?);
     let entry = FunctionEntry {
         function: function.facts.function_name(),
         input: Some(input_name.to_owned()).filter(|name| !name.is_empty()),
-        loops: analysis.loops.iter().map(|it| natural_loop(it, wording.as_ref())).collect(),
+        loops: Each(|| analysis.loops.iter().map(|it| natural_loop(it, place(it.of)))),
         values: Each(|| function.live_values().filter(is_reported).map(value)),
-        accesses: analysis.accesses.iter().map(|it| access(it, wording.as_ref())).collect(),
+        accesses: Each(|| analysis.accesses.iter().map(access)),
         aliases: Each(|| aliases(false)),
         aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true).collect()),
         regions: analysis.regions.iter().map(regions::region).collect(),
         limits: analysis.limits.iter().map(Into::into).collect(),
     };
-    let mut line = Vec::with_capacity(USUAL_BYTES_PER_VALUE * function.facts.value.len());
-    serde_json::to_writer(&mut line, &entry).expect("all keys are strings");
-    line.push(b'\n');
-    String::from_utf8(line).expect("JSON is UTF-8")
+    LINE.with_borrow_mut(|line| {
+        line.clear();
+        serde_json::to_writer(&mut *line, &entry).expect("all keys are strings");
+        line.push(b'\n');
+        String::from_utf8(line.clone()).expect("JSON is UTF-8")
+    })
 }
 
-fn natural_loop<'a>(findings: &LoopFindings<'a>, wording: Option<&Wording<'a>>) -> LoopEntry<'a> {
+fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> LoopEntry<'a> {
     let function = findings.of.function;
     let typed = |count| Text(Notation::typed(function, count));
     LoopEntry {
         header: findings.of.header().name(),
         parent: findings.of.parent().map(|parent| parent.header().name()),
-        location: wording.and_then(|it| it.loop_place(findings.of)).map(Into::into),
+        location: place.map(Into::into),
         backedge_taken: findings.count.map(|(count, _)| typed(count)),
         rule: findings.count.map(|(_, method)| method.into()),
         symbolic_max_backedge_taken: findings.upper_bound().map(typed),
@@ -228,16 +239,13 @@ fn value(value: Value<'_>) -> ValueEntry<'_> {
     }
 }
 
-fn access<'a>(findings: &AccessFindings<'a>, wording: Option<&Wording<'a>>) -> AccessEntry<'a> {
+fn access<'a>(findings: &AccessFindings<'a>) -> AccessEntry<'a> {
     let access = findings.access;
     let pointer = |address| Text(Notation::pointer(access.block.function, address));
     AccessEntry {
         block: access.block.name(),
         index: access.instruction.position(),
-        location: wording
-            .filter(|_| !findings.movements.is_empty())
-            .and_then(|it| it.place_of(access.instruction))
-            .map(Into::into),
+        location: findings.movements.first().and_then(|_| Place::of(access.instruction)).map(Into::into),
         kind: access.kind.map(Into::into),
         size: access.size(),
         address: Some(access.address).filter(|address| !address.is_nameless()).map(pointer),

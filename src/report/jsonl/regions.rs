@@ -12,8 +12,6 @@ use crate::report::Notation;
 use crate::report::isl::Isl;
 use crate::rules::regions::Obstacle;
 
-type Written<'a> = Text<Notation<'a>>;
-
 #[derive(Serialize)]
 pub struct RegionEntry<'a> {
     entry: &'a str,
@@ -26,7 +24,7 @@ pub struct RegionEntry<'a> {
 #[derive(Serialize)]
 struct ParameterEntry<'a> {
     name: String,
-    expression: Written<'a>,
+    expression: Text<'a>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +47,7 @@ pub struct ObstacleEntry<'a> {
     kind: &'static str,
     #[serde(flatten)]
     culprit: InstructionEntry<'a>,
-    expression: Option<Written<'a>>,
+    expression: Option<Text<'a>>,
 }
 
 #[derive(Serialize)]
@@ -57,10 +55,10 @@ pub struct ArrayEntry<'a> {
     base: &'a str,
     element_size: u64,
     member_offset: u64,
-    sizes: Vec<Written<'a>>,
-    subscripts: Vec<Written<'a>>,
+    sizes: Vec<Text<'a>>,
+    subscripts: Vec<Text<'a>>,
     /// A row for each subscript, and a column for each of the loops.
-    coefficients: Vec<Vec<Written<'a>>>,
+    coefficients: Vec<Vec<Text<'a>>>,
     loops: Vec<&'a str>,
     assumptions: Vec<ProvisoEntry<'a>>,
 }
@@ -82,15 +80,15 @@ pub(super) enum ProvisoEntry<'a> {
 pub(super) enum ProvisoStatement<'a> {
     NoOverlap { bases: [&'a str; 2] },
     InvariantLoad { value: &'a str },
-    InBounds { subscript: Written<'a>, elements: Written<'a>, size: Written<'a> },
-    NonNegative { expression: Written<'a> },
-    Fits { expression: Written<'a>, bits: Decimal<Width>, signed: bool },
+    InBounds { subscript: Text<'a>, elements: Text<'a>, size: Text<'a> },
+    NonNegative { expression: Text<'a> },
+    Fits { expression: Text<'a>, bits: Decimal<Width>, signed: bool },
     AddressFits { access: u32 },
     Returns(InstructionEntry<'a>),
     Private { value: &'a str },
 }
 
-fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) -> Written<'a> {
+fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) -> Text<'a> {
     Text(Notation::integer(function, number.as_expr(width)))
 }
 

@@ -165,7 +165,7 @@ impl<'a> Answer<'_, 'a> {
         let [first, second] = self.sides.map(|it| it.entry(wording));
         let (verdict, rule, by_metadata) = (self.verdict(), self.rule(), self.is_by_metadata());
         let entry = AnswerEntry { function, first, second, verdict, scope: SCOPE, rule, by_metadata };
-        serde_json::to_string(&entry).expect("all keys are strings") + "\n"
+        crate::report::json_line(entry)
     }
 
     fn cells(&self, function: &str, wording: &Wording<'a>) -> Vec<String> {

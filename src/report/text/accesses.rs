@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::provisos;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::analysis::{AccessFindings, Conditional, Movement, Placement, Proof, Subscripted};
-use crate::model::{Access, Assumption};
+use crate::model::{Access, Assumption, Proviso};
 use crate::report::wording::{Wording, class_phrase, conditional_stride, printable};
 use crate::rules::reasons::{Blame, Class};
 
@@ -49,10 +49,14 @@ fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted
     }
     if !whole.sizes.is_empty() && whole.strided().is_none() {
         let proof = |bound| found.provisos.iter().find(|it| it.0 == bound).map_or(Proof::Open, |it| it.1);
-        let mut bounds = whole
-            .bounds()
-            .map(|bound| format!("{} {}", wording.proviso(bound), provisos::status(proof(bound))));
-        line += &format!(", of sizes {} if {}", wording.sizes(access, whole), bounds.join(" and "));
+        let is_obvious = |bound: &Proviso<'a>| {
+            proof(*bound) == Proof::Proved
+                && bound.inequalities().into_iter().flatten().all(|it| it.constant().is_some())
+        };
+        let worded = |bound| format!("{} {}", wording.proviso(bound), provisos::status(proof(bound)));
+        let bounds = whole.bounds().filter(|it| !is_obvious(it)).map(worded).join(" and ");
+        line += &format!(", of sizes {}", wording.sizes(access, whole));
+        line.extend((!bounds.is_empty()).then(|| format!(" if {bounds}")));
     }
     Some(line)
 }
@@ -91,7 +95,7 @@ fn obstacle<'a>(
 pub fn what<'a>(wording: &Wording<'a>, access: Access<'a>) -> String {
     let kind = access.kind.map_or_else(|| "anything".to_owned(), |kind| kind.to_string().replace('_', " "));
     let size = access.size().map(|bytes| format!(" {bytes} B")).unwrap_or_default();
-    kind + &size + &wording.member(access.instruction).map(|name| format!(" of {name}")).unwrap_or_default()
+    kind + &size + &wording.member_at(access).map(|name| format!(" of {name}")).unwrap_or_default()
 }
 
 /// The base, and then the offset.

@@ -21,10 +21,11 @@ use induction::Induction;
 pub use names::printable;
 pub use obstacles::{hindrance_phrase, remedy};
 pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
-pub use places::Place;
+pub use places::{Place, exiting_blocks};
 pub use polyhedra::listed;
 pub use testing::Testing;
 
+use crate::algebra::Expr;
 use crate::analysis::Analysis;
 use crate::facts::AccessKind;
 use crate::model::{Access, Block, Function, Loop, Value};
@@ -34,6 +35,8 @@ pub struct Wording<'a> {
     /// Indexed by loop.
     loops: Vec<NamedLoop<'a>>,
     loads: FxHashMap<Value<'a>, Access<'a>>,
+    /// A load of a named member, by its address and size.
+    members: FxHashMap<(Expr<'a>, Option<u64>), Value<'a>>,
     has_shown_counter: Cell<bool>,
 }
 
@@ -56,15 +59,13 @@ impl<'a> Wording<'a> {
         let mut wording = Wording {
             function,
             loops: vec![NamedLoop::default(); analysis.loops.len()],
-            loads: loads.map(|load| (load.instruction, load)).collect(),
+            loads: loads.clone().map(|load| (load.instruction, load)).collect(),
+            members: FxHashMap::default(),
             has_shown_counter: Cell::new(false),
         };
-        for &(from, to) in &function.facts.edge {
-            let (from, to) = (function.block(from), function.block(to));
-            from.loops()
-                .filter(|l| !l.contains(to))
-                .for_each(|l| wording.loops[l.id.index()].exits.push(from));
-        }
+        let named = loads.filter(|load| wording.member(load.instruction).is_some());
+        wording.members = named.map(|load| ((load.address, load.size()), load.instruction)).collect();
+        wording.loops.iter_mut().zip(exiting_blocks(function)).for_each(|(named, exits)| named.exits = exits);
         let writes = analysis.accesses.iter().filter(|it| it.access.may_write());
         let writing_blocks: FxHashSet<_> = writes.map(|it| it.access.block).collect();
         let path =

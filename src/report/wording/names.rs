@@ -1,8 +1,8 @@
 //! What to call a value.
 
 use super::Wording;
-use crate::model::{Value, rows_with};
-use crate::report::demangle;
+use crate::model::{Access, Value, rows_with};
+use crate::report::{demangle, without_parameters};
 
 /// In bytes.
 const MAX_TEMPLATE_NAME: usize = 32;
@@ -49,8 +49,7 @@ impl<'a> Wording<'a> {
     pub fn callee(&self, call: Value<'a>) -> Option<String> {
         let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
         let name = demangle(self.function.text(row.1));
-        let end = name.rfind('(').filter(|&end| end > 0).unwrap_or(name.len());
-        (end > 0).then(|| printable(&abridged(&name[..end])))
+        Some(without_parameters(&name)).filter(|it| !it.is_empty()).map(|it| printable(&abridged(it)))
     }
 
     /// The source's name, or else the IR's.
@@ -73,6 +72,12 @@ impl<'a> Wording<'a> {
     /// The member that a load reads, such as `s->n`.
     pub fn member(&self, load: Value<'a>) -> Option<String> {
         self.source_name(load).filter(|name| name.contains("->") || name.contains('.')).map(printable)
+    }
+
+    /// The same for any access: a store goes by the loads of its address.
+    pub fn member_at(&self, access: Access<'a>) -> Option<String> {
+        self.member(access.instruction)
+            .or_else(|| self.member(*self.members.get(&(access.address, access.size()))?))
     }
 
     /// Whether both are loads of what the source calls by one name.

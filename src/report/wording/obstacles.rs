@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
         match accesses[access.number as usize].subscripted.as_ref().filter(|it| it.subscripts.moves()) {
             Some(found) => self.element(access, found.subscripts),
             None if access.address.is_nameless() => "?".to_owned(),
-            None => (self.member(access.instruction)).unwrap_or_else(|| {
+            None => self.member_at(access).unwrap_or_else(|| {
                 format!("*({})", self.formula(access.address, access.block.innermost_loop()))
             }),
         }

@@ -74,7 +74,7 @@ impl<'a> Wording<'a> {
             Cause::Nonlinear => "a value that is not linear",
             Cause::MayWrap => "a counter that may wrap",
             Cause::ConditionalExit => "a test that some iterations skip",
-            Cause::MayNotEnd => return format!("the loop may never end: {culprit}"),
+            Cause::MayNotEnd => return format!("nothing tells when it ends: {culprit}"),
         };
         format!("{subject} depends on {obstacle}: {culprit}")
     }

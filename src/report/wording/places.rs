@@ -7,7 +7,7 @@ use std::path::Path;
 use super::names::abridged;
 use super::{Wording, printable};
 use crate::facts::Location;
-use crate::model::{Function, Loop, Value, rows_with};
+use crate::model::{Block, Function, Loop, Value, rows_with};
 
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -32,6 +32,23 @@ impl<'a> Place<'a> {
             column,
             within: function.text(within),
         })
+    }
+
+    pub fn of(instruction: Value<'a>) -> Option<Self> {
+        let function = instruction.function;
+        Place::new(function, rows_with(&function.facts.located, instruction.id, |row| row.0).first()?.1)
+    }
+
+    /// Where the front end says that the loop starts, or else where it branches.
+    pub fn of_loop(l: Loop<'a>, exits: &[Block<'a>]) -> Option<Self> {
+        let stated = l.latches().find_map(|latch| {
+            Place::new(
+                l.function,
+                rows_with(&l.function.facts.latch_location, latch.id, |row| row.0).first()?.1,
+            )
+        });
+        let mut blocks = exits.iter().copied().chain(l.latches()).chain([l.header()]);
+        stated.or_else(|| blocks.find_map(|block| Place::of(block.terminator())))
     }
 
     /// This place, and then the calls that it was inlined at, from the inside out.
@@ -82,21 +99,20 @@ impl<'a> Wording<'a> {
     }
 
     pub fn place_of(&self, instruction: Value<'a>) -> Option<Place<'a>> {
-        Place::new(
-            self.function,
-            rows_with(&self.function.facts.located, instruction.id, |row| row.0).first()?.1,
-        )
+        Place::of(instruction)
     }
 
-    /// Where the front end says that the loop starts, or else where it branches.
     pub fn loop_place(&self, l: Loop<'a>) -> Option<Place<'a>> {
-        let stated = l.latches().find_map(|latch| {
-            Place::new(
-                self.function,
-                rows_with(&self.function.facts.latch_location, latch.id, |row| row.0).first()?.1,
-            )
-        });
-        let mut blocks = self.named(l).exits.iter().copied().chain(l.latches()).chain([l.header()]);
-        stated.or_else(|| blocks.find_map(|block| self.place_of(block.terminator())))
+        Place::of_loop(l, &self.named(l).exits)
     }
+}
+
+/// For each loop, the blocks from which it can be left.
+pub fn exiting_blocks<'a>(function: &'a Function<'a>) -> Vec<Vec<Block<'a>>> {
+    let mut exits = vec![Vec::new(); function.flow.loops.len()];
+    for &(from, to) in &function.facts.edge {
+        let (from, to) = (function.block(from), function.block(to));
+        from.loops().take_while(|l| !l.contains(to)).for_each(|l| exits[l.id.index()].push(from));
+    }
+    exits
 }

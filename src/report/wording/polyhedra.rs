@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Wording;
 use super::simplify::simplified;
-use crate::algebra::{Expr, Sign, Term, bits};
+use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
 use crate::model::{Access, Loop, Proviso};
 use crate::polyhedra::{Condition, Integer};
@@ -108,9 +108,13 @@ impl<'a> Wording<'a> {
 
     /// The innermost loop whose counter the integers name.
     pub fn home(&self, numbers: &[Integer<'a>]) -> Option<Loop<'a>> {
-        let atoms = numbers.iter().flat_map(|it| it.as_plain_expr(64).atoms_within(|_| true));
-        let loops = atoms.filter_map(|atom| match atom.kind() {
-            crate::algebra::AtomKind::Binomial(counter, _) => Some(self.function.natural_loop(counter.of)),
+        self.deepest_loop(numbers.iter().flat_map(|it| it.as_plain_expr(64).atoms_within(|_| true)))
+    }
+
+    /// Of those whose counters are among the atoms.
+    pub fn deepest_loop(&self, atoms: impl IntoIterator<Item = Atom<'a>>) -> Option<Loop<'a>> {
+        let loops = atoms.into_iter().filter_map(|atom| match atom.kind() {
+            AtomKind::Binomial(counter, _) => Some(self.function.natural_loop(counter.of)),
             _ => None,
         });
         loops.max_by_key(|l| l.depth())

@@ -1,0 +1,25 @@
+//! Any fact directory is refused, or else analysed, reported and reduced.
+//!
+//! Each line of the input is the name of a relation, a tab, and a row of its file.
+
+#![no_main]
+
+mod analyses;
+
+use std::sync::LazyLock;
+
+use loopfacts::facts::directory;
+use tempfile::TempDir;
+
+static DIRECTORY: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary directory"));
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    for name in directory::base_declarations().iter().map(|it| it.name.to_string()).chain(["format".to_owned()]) {
+        let lines = input.split_inclusive(|&byte| byte == b'\n');
+        let rows: Vec<_> = lines.filter_map(|it| it.strip_prefix(name.as_bytes())?.strip_prefix(b"\t")).collect();
+        std::fs::write(DIRECTORY.path().join(name + ".facts"), rows.concat()).expect("the file is written");
+    }
+    for facts in directory::read(DIRECTORY.path()).iter().flatten() {
+        analyses::run(facts, input.len().is_multiple_of(2));
+    }
+});

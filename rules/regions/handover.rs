@@ -1,0 +1,22 @@
+//! How closely the dependence rules are to look at each loop.
+
+/// A call that writes blocks its loop whatever the accesses do, so only this many of them are compared.
+pub const MAX_ACCESSES_BESIDE_CALL: usize = 12;
+
+ascent::ascent_source! { handover:
+    relation not_worth_comparing(Loop<'a>);
+    not_worth_comparing(s.first) <-- opaque_write(s), size(s, accesses), if *accesses > handover::MAX_ACCESSES_BESIDE_CALL;
+
+    /// Its accesses are not compared.
+    relation unanalysed(Loop<'a>);
+    unanalysed(l) <-- not_worth_comparing(l);
+    unanalysed(s.first) <-- flaw(s, found), if matches!(found.kind, Hindrance::TooLarge | Hindrance::IrreducibleControl);
+
+    /// Under the provisos, the number of iterations is known as the loop starts.
+    relation counted(Loop<'a>, Provisos<'a>);
+    counted(l, found.1) <-- extent(s, l, found), if s.first == *l;
+
+    /// Nothing blocks the loop so far, so its scalars are looked at too.
+    relation examined(Loop<'a>);
+    examined(l) <-- counted(l, _), !unanalysed(l), !opaque_write(Scope::of(*l));
+}

@@ -1,0 +1,76 @@
+//! Runs the rules for what would hold under assumptions, and counts again on that.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::evolution::Settled;
+use super::{AccessFindings, Analysis, Conditional, Proof, counting};
+use crate::algebra::Expr;
+use crate::engine::Program;
+use crate::model::{Access, Assumed, Loop};
+use crate::rules::hopes::Hopes;
+
+fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: Assumed<'a>) -> Option<Conditional<'a>> {
+    let assumptions = assumed.all().iter().map(|&assumption| (assumption, Proof::Open)).collect_vec();
+    (!assumptions.is_empty()).then_some(Conditional { of, answer, assumed, assumptions })
+}
+
+impl<'a> Analysis<'a> {
+    /// Finds the conditional answers, and returns the reloads that they may rest on.
+    pub(super) fn hope(&mut self, settled: &Settled<'a>) -> Vec<(Loop<'a>, Access<'a>, Assumed<'a>)> {
+        let is_hopeful = |l: Loop<'a>| self.loops[l.id.index()].count.is_none();
+        let troubled = |it: &AccessFindings<'a>| {
+            Some((it.movements.iter().find(|it| it.stride.is_none())?.of, it.access.address))
+        };
+        let tests = settled.counted.stated.iter().filter(|row| is_hopeful(row.0.of));
+        let sides = tests.flat_map(|(test, sides)| [(test.of, sides.left), (test.of, sides.right)]);
+        let mut hopes = Hopes::default();
+        hopes.wish = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
+        if hopes.wish.is_empty() {
+            return Vec::new();
+        }
+        hopes.access = self.accesses_in_loops();
+        let increments = settled.phis.increment.iter();
+        hopes.increment = increments
+            .filter_map(|&(l, t, start, step)| Some((l, t.opaque().as_atom()?, start, step)))
+            .collect();
+        let hopes = hopes.solved();
+        let hoped: FxHashMap<_, _> = hopes
+            .hoped
+            .iter()
+            .map(|&(l, wished, answer, assumed)| ((l, wished), (answer, assumed)))
+            .collect();
+
+        let mut is_blocked = vec![false; self.loops.len()];
+        let is_hoped = |l: Loop<'a>, side: Expr<'a>| hoped.contains_key(&(l, side));
+        let stated = settled
+            .counted
+            .stated
+            .iter()
+            .filter(|(test, it)| is_hoped(test.of, it.left) && is_hoped(test.of, it.right));
+        let promising: FxHashSet<_> = stated.map(|row| row.0).collect();
+        settled
+            .counted
+            .uncounted
+            .iter()
+            .for_each(|(l, test)| is_blocked[l.id.index()] |= !promising.contains(test));
+        let is_wanted = |l: Loop<'a>| is_hopeful(l) && !is_blocked[l.id.index()];
+        let hopeful = self.function.loops().filter(|&l| is_wanted(l)).map(|l| (l,)).collect_vec();
+        if !hopeful.is_empty() {
+            let mut counts = counting::inputs(self.function, &self.structure, &settled.phis, is_wanted);
+            counts.hopeful = hopeful;
+            counts.hoped = hopes.hoped.clone();
+            for &(l, count) in &counts.solved().loop_count {
+                self.loops[l.id.index()].conditional = unproved(l, count.value, count.assumed);
+            }
+        }
+        for findings in &mut self.accesses {
+            let found = troubled(findings).and_then(|key| Some((key.0, *hoped.get(&key)?)));
+            findings.conditional = found.and_then(|(l, (answer, assumed))| unproved(l, answer, assumed));
+        }
+        let with_needs = |&(l, _, load): &(Loop<'a>, _, Access<'a>)| {
+            Some((l, load, hoped.get(&(l, load.address)).filter(|it| !it.0.varies_in(l.counter()))?.1))
+        };
+        hopes.reload.iter().filter_map(with_needs).collect()
+    }
+}

@@ -1,0 +1,18 @@
+//! Finds compilers and LLVM's tools, whose names may end in a version.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use regex::Regex;
+
+/// The one that the variable names; else those on `PATH` with their versions, newest first and the plain name last.
+pub fn installed(name: &str, variable: &str) -> Vec<(Option<u32>, PathBuf)> {
+    if let Some(chosen) = std::env::var_os(variable).filter(|it| !it.is_empty()) {
+        return vec![(None, chosen.into())];
+    }
+    let pattern = Regex::new(&format!(r"^{name}(-[0-9]+)?(\.exe)?$")).expect("a valid pattern");
+    let version = |path: &Path| path.file_stem()?.to_str()?.rsplit_once('-')?.1.parse::<u32>().ok();
+    let found = which::which_re(pattern).into_iter().flatten();
+    found.map(|path| (version(&path), path)).sorted_by_key(|it| Reverse(it.0)).collect()
+}
