@@ -1,4 +1,4 @@
-//! Times reading, lowering, each stage of the rules and the report, on one thread.
+//! Times reading, lowering, loading a fact directory, each stage of the rules and the report, on one thread.
 //!
 //! `LOOPFACTS_BENCH_INPUT=module.ll cargo bench` measures that module in place of the test cases.
 
@@ -11,6 +11,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use inputs::{lower, read};
 use loopfacts::analysis::{self, Options, Stage, Stopwatch};
 use loopfacts::facts::FunctionFacts;
+use loopfacts::facts::directory::{self, Kind, Shard};
 use loopfacts::report;
 use strum::IntoEnumIterator;
 
@@ -34,6 +35,14 @@ fn stages(criterion: &mut Criterion) {
     let mut group = inputs::group(criterion, "stages");
     group.bench_function("reading", |bencher| bencher.iter(|| read(&texts)));
     group.bench_function("lowering", |bencher| bencher.iter(|| lower(&modules)));
+    let scratch = tempfile::tempdir().expect("a temporary directory");
+    let shards = functions.iter().map(|facts| Shard::of_facts(facts).expect("the facts can be written"));
+    let (path, shards) = (scratch.path().join("facts"), shards.enumerate().collect::<Vec<_>>());
+    directory::write(&path, Kind::Facts, &directory::base_declarations(), &shards)
+        .expect("the directory is written");
+    let pool = loopfacts::driver::thread_pool(1).expect("a thread can start");
+    let load = || directory::read(&path).expect("the directory is valid");
+    group.bench_function("loading the same facts", |bencher| bencher.iter(|| pool.install(load)));
     for stage in Stage::iter() {
         let name: &str = stage.into();
         group.bench_function(name, |bencher| {

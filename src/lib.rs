@@ -23,8 +23,8 @@ mod api;
 mod engine;
 mod files;
 
-use engine::{internal, rel};
-use upstream::{Lattice, aggregators, ascent, ascent_source};
+use engine::{aggregators, internal, rel};
+use upstream::{Lattice, ascent, ascent_source};
 
 pub use api::{Error, Relations};
 pub use exchange::ids::{Access, Block, Condition, Expr, Function, Id, Location, Loop, Value};

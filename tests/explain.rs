@@ -1,5 +1,8 @@
 //! `loopfacts explain`, held against the report. `LOOPFACTS_EXPLAIN_INPUT=module.ll` checks one more module.
 
+#[path = "support/transcript.rs"]
+mod transcript;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,27 +11,12 @@ use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::{Value, json};
+use transcript::{command, transcript};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-fn command(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_loopfacts"));
-    command.current_dir(ROOT).args(arguments).env_remove("CLICOLOR_FORCE");
-    command
-}
-
 fn output(arguments: &[&str]) -> String {
-    String::from_utf8(command(arguments).assert().success().get_output().stdout.clone()).unwrap()
-}
-
-/// Each command with all that it prints.
-fn transcript(commands: &[&str]) -> String {
-    let run = |arguments: &&str| {
-        let run = command(&arguments.split(' ').collect_vec()).output().unwrap();
-        let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
-        format!("$ loopfacts {arguments}\n{printed}[exit {}]\n", run.status.code().unwrap())
-    };
-    commands.iter().map(run).join("\n")
+    String::from_utf8(command("").args(arguments).assert().success().get_output().stdout.clone()).unwrap()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -252,7 +240,7 @@ fn places_that_have_nothing() {
 #[test]
 fn a_name_stays_text_in_a_graph() {
     let module = "define void @\"a\\22];&lt;\\5Cn\"(ptr %p) {\n  store i8 0, ptr %p\n  ret void\n}\n";
-    let run = command(&["explain", "-", "--format", "dot"]).write_stdin(module).assert().success();
+    let run = command("explain - --format dot").write_stdin(module).assert().success();
     let graph = String::from_utf8(run.get_output().stdout.clone()).unwrap();
     let strings = regex::Regex::new(r#""([^"\\]|\\.)*""#).unwrap();
     let syntax = strings.replace_all(&graph, "");

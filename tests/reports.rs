@@ -1,5 +1,8 @@
 //! What the reports say. After a deliberate change, renew the snapshots with `INSTA_UPDATE=always`.
 
+#[path = "support/transcript.rs"]
+mod transcript;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
@@ -9,18 +12,10 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use loopfacts::report::DERIVED;
 use tempfile::{TempDir, tempdir};
+use transcript::{command, transcript};
 
 const SAMPLES: [&str; 3] = ["matmul", "obstacles", "signal"];
 const WORDING: &str = "tests/reports/wording.ll";
-
-fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_loopfacts"));
-    command
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .args(arguments.split_whitespace())
-        .env_remove("CLICOLOR_FORCE");
-    command
-}
 
 fn succeed(command: &mut Command) -> String {
     String::from_utf8(command.assert().success().stderr("").get_output().stdout.clone()).unwrap()
@@ -28,16 +23,6 @@ fn succeed(command: &mut Command) -> String {
 
 fn output(arguments: &str) -> String {
     succeed(&mut command(arguments))
-}
-
-/// Each command with all that it prints.
-fn transcript(commands: &[&str]) -> String {
-    let run = |arguments: &&str| {
-        let run = command(arguments).output().unwrap();
-        let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
-        format!("$ loopfacts {arguments}\n{printed}[exit {}]\n", run.status.code().unwrap())
-    };
-    commands.iter().map(run).join("\n")
 }
 
 fn relations(arguments: &str) -> TempDir {

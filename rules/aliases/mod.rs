@@ -15,7 +15,7 @@ mod sizes;
 mod verdicts;
 
 pub use families::Family;
-pub use objects::Kind;
+pub use objects::{Kind, is_local};
 use pair::Case;
 pub use pair::{Pair, Rule, Scope, Verdict};
 use upstream::lattice::bounded_set::BoundedSet;

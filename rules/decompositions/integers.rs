@@ -36,17 +36,13 @@ ascent::ascent_source! { integers:
     wanted(v.wrapped()) <-- asked(v), if v.is_integer();
     wanted(x) <-- step(_, x, _, _);
 
-    /// An operation that the reading's extension passes through: ext (x op y) = ext x op ext y.
-    relation open(Reading<'a>, BinaryOp, Value<'a>, Value<'a>);
-    open(t, op, x, y) <--
-        wanted(t), binary(t.value, op, x, y),
-        if match t.view { Wrapped => true, Wide(sign, _) => t.value.has(sign.no_wrap_flag()) || t.value.has(Disjoint) };
-
-    /// The operation has one constant operand, here extended like the reading.
+    /// The operation has one constant operand, here extended like the reading, and the reading's extension passes
+    /// through it: ext (x op c) = ext x op ext c.
     relation with_constant(Reading<'a>, BinaryOp, Reading<'a>, Expr<'a>, /* the constant is on the right */ bool);
     with_constant(t, op, x.read(t.view), t.fit(c.atom()), is_right) <--
-        open(t, op, left, right), for (x, c, is_right) in [(left, right, true), (right, left, false)],
-        if c.constant().is_some() && x.constant().is_none();
+        wanted(t), if let Some((op, left, right)) = t.value.binary(),
+        if match t.view { Wrapped => true, Wide(sign, _) => t.value.has(sign.no_wrap_flag()) || t.value.has(Disjoint) },
+        for (x, c, is_right) in [(left, right, true), (right, left, false)], if c.constant().is_some() && x.constant().is_none();
 
     /// The first reading is `scale` times the second, plus `offset`.
     relation step(Reading<'a>, Reading<'a>, /* scale */ Expr<'a>, /* offset */ Expr<'a>);
@@ -54,22 +50,22 @@ ascent::ascent_source! { integers:
     // x + c, and x | c where they share no bit
     step(t, x, c.number(1), c) <-- with_constant(t, op, x, c, _), if *op == Add || *op == Or && t.value.has(Disjoint);
     // x - c
-    step(t, x, c.number(1), -*c) <-- with_constant(t, BinaryOp::Sub, x, c, true);
+    step(t, x, c.number(1), -*c) <-- with_constant(t, op, x, c, is_right), if *op == Sub && *is_right;
     // c - x
-    step(t, x, -c.number(1), c) <-- with_constant(t, BinaryOp::Sub, x, c, false);
+    step(t, x, -c.number(1), c) <-- with_constant(t, op, x, c, is_right), if *op == Sub && !is_right;
     // x * c
-    step(t, x, c, c.number(0)) <-- with_constant(t, BinaryOp::Mul, x, c, _);
+    step(t, x, c, c.number(0)) <-- with_constant(t, op, x, c, _), if *op == Mul;
     // x << c = x * 2^c, for c below the width
     step(t, x, c.number(1 << shift), c.number(0)) <--
-        with_constant(t, BinaryOp::Shl, x, c, true), if let Some(shift) = c.constant(), if shift < x.value.width().into();
+        with_constant(t, op, x, c, is_right), if *op == Shl && *is_right, if let Some(shift) = c.constant(), if shift < x.value.width().into();
 
     /// The reading is the value, extended with this sign.
     relation extends(Reading<'a>, Sign, Value<'a>);
     // sext (sext x) = sext x
-    extends(t, Signed, x) <-- wanted(t), unary(t.value, UnaryOp::Sext, x), if !matches!(t.view, Wide(Unsigned, _));
+    extends(t, Signed, x) <-- wanted(t), if let Some((Sext, x)) = t.value.unary(), if !matches!(t.view, Wide(Unsigned, _));
     // ext (zext x) = zext x, which is also sext x where x is not negative
     extends(t, if t.value.has(Nneg) && x.has(Nsw) { Signed } else { Unsigned }, x) <--
-        wanted(t), unary(t.value, UnaryOp::Zext, x);
+        wanted(t), if let Some((Zext, x)) = t.value.unary();
     step(t, x.widened(*sign, t.width()), one, one.number(0)) <-- extends(t, sign, x), let one = t.opaque().number(1);
 
     relation linear(Reading<'a>, Expr<'a>);

@@ -21,11 +21,6 @@ ascent! {
     /// The expressions to be flattened. The rules add their parts.
     relation expression(Expr<'a>);
 
-    relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
-    relation unary(Value<'a>, UnaryOp, Value<'a>);
-    relation gep(Value<'a>, /* base */ Value<'a>, i128);
-    relation gep_index(Value<'a>, /* position */ u32, Value<'a>, /* scale */ u64);
-
     include_source!(integers::integers);
     include_source!(pointers::pointer_parts);
     include_source!(bases::bases);

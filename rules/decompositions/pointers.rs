@@ -3,31 +3,34 @@
 //! The sum is a polynomial, so equal indices merge and scales wrap.
 //! Terminates: a chain of `getelementptr` and copies has no cycle without a phi.
 
-ascent::ascent_source! { pointer_parts:
-    relation moves(Value<'a>, /* from */ Value<'a>, /* constant */ i128);
-    moves(p, base, constant) <-- gep(p, base, constant);
-    moves(p, base, 0) <-- unary(p, UnaryOp::Copy, base), if p.is_pointer() && p.width() == base.width();
+use crate::rules::prelude::*;
 
+/// The base of a `getelementptr` with its constant offset, or the operand of a copy.
+pub fn movement(p: Value<'_>) -> Option<(Value<'_>, i128)> {
+    p.gep().or_else(|| p.copied().filter(|base| base.width() == p.width()).map(|base| (base, 0)))
+}
+
+ascent::ascent_source! { pointer_parts:
     relation chained(Value<'a>);
     chained(p) <-- asked(p), if p.is_pointer();
-    chained(base) <-- chained(p), moves(p, base, _);
+    chained(base) <-- chained(p), if let Some((base, _)) = pointers::movement(*p);
 
     // An index is sign-extended or cut to the index width.
-    wanted(index.widened(Signed, p.width())) <-- chained(p), gep_index(p, _, index, _);
+    wanted(index.widened(Signed, p.width())) <-- chained(p), for (index, _) in p.indices();
 
-    relation index_term(Value<'a>, (/* position */ u32, Expr<'a>));
-    index_term(p, (*position, sum.truncated(p.width()).times((*scale).into()))) <--
-        chained(p), gep_index(p, position, index, scale), linear(index.widened(Signed, p.width()), sum);
-
-    relation moves_by(Value<'a>, /* from */ Value<'a>, Expr<'a>);
-    moves_by(p, base, terms.iter().fold(p.atom().number(*constant as u128), |sum, term| sum + term.1)) <--
-        chained(p), moves(p, base, constant), agg terms = all(it) in index_term(p, it);
+    relation index_term(Value<'a>, (/* position */ usize, Expr<'a>));
+    index_term(p, (position, sum.truncated(p.width()).times(scale.into()))) <--
+        chained(p), for (position, (index, scale)) in p.indices().enumerate(), linear(index.widened(Signed, p.width()), sum);
 
     /// The pointer is the base plus the sum. Past the limit of size, it is its own base.
     relation displaced(Value<'a>, /* base */ Value<'a>, Expr<'a>);
-    displaced(p, p, p.atom().number(0)) <-- chained(p), !moves(p, _, _);
+    displaced(p, p, p.function.algebra.constant(0, p.width())) <-- chained(p), if pointers::movement(*p).is_none();
+
+    relation moves(Value<'a>, /* from */ Value<'a>, /* constant */ i128);
+    moves(p, from, constant) <-- chained(p), if let Some((from, constant)) = pointers::movement(*p);
     displaced(p, base, sum) <--
-        displaced(from, root, before), moves_by(p, from, more), let whole = *before + *more,
+        displaced(from, root, before), moves(p, from, constant), agg terms = all(it) in index_term(p, it),
+        let whole = terms.iter().fold(before.plus(*constant), |sum, term| sum + term.1),
         let (base, sum) = if whole.is_too_large() { (*p, whole.number(0)) } else { (*root, whole) };
 
     relation pointer_base(Value<'a>, /* base */ Value<'a>, /* constant */ i128);

@@ -88,6 +88,7 @@ pub fn gcd(a: u128, b: u128) -> u128 {
 }
 
 /// Every operation is total: a divisor of 0 counts as 1, and a long shift shifts everything out.
+#[inline]
 pub fn evaluate(op: BinaryOp, a: u128, b: u128, width: Width) -> u128 {
     use BinaryOp::*;
     let (signed_a, signed_b) = (signed(a, width), signed(b, width));

@@ -114,9 +114,8 @@ pub struct Knowledge<'a> {
     pub(super) comparisons: Vec<Comparison<Expr<'a>>>,
     /// The range of a sum of terms plus a constant.
     bounds: Vec<(Expr<'a>, u128, Range)>,
-    /// The ranges of sums of several terms, with the version of the atoms' ranges. Unrolled code asks for the same
-    /// ones again and again.
-    sums: RefCell<FxHashMap<Expr<'a>, (u64, Range)>>,
+    /// The ranges of sums and compound atoms, with the version of the atoms' ranges. `None` while it learns.
+    sums: Option<RefCell<FxHashMap<Expr<'a>, (u64, Range)>>>,
     pub(super) inequalities: OnceCell<Vec<Linear<'a>>>,
 }
 
@@ -126,7 +125,7 @@ impl<'a> Knowledge<'a> {
             atoms,
             comparisons: Vec::new(),
             bounds: Vec::new(),
-            sums: RefCell::default(),
+            sums: None,
             inequalities: OnceCell::new(),
         }
     }
@@ -151,9 +150,15 @@ impl<'a> Knowledge<'a> {
         self.inequalities.take();
     }
 
+    /// For knowledge that has learnt all, and will be asked much.
+    pub fn remembering(self) -> Self {
+        Knowledge { sums: Some(RefCell::default()), ..self }
+    }
+
     /// What would be known if the comparison held too.
     pub fn given(&self, comparison: Comparison<Expr<'a>>) -> Self {
-        let mut more = self.clone();
+        let (comparisons, bounds) = (self.comparisons.clone(), self.bounds.clone());
+        let mut more = Knowledge { comparisons, bounds, ..Knowledge::new(self.atoms) };
         more.learn(comparison);
         more
     }
@@ -161,7 +166,7 @@ impl<'a> Knowledge<'a> {
     pub fn learn_range(&mut self, expr: Expr<'a>, range: Range) {
         let Some(sum) = expr.without_constant().filter(|_| !range.is_full()) else { return };
         self.bounds.push((sum, expr.constant_term(), range));
-        self.sums.get_mut().clear();
+        self.sums = None;
         let shift = Range::exactly(expr.constant_term(), expr.width());
         if let [Term { coefficient: 1, factors: [atom] }] = expr.terms() {
             let own = range.apply(BinaryOp::Sub, &shift);
@@ -182,7 +187,8 @@ impl<'a> Knowledge<'a> {
         let width = expr.width();
         let Some(sum) = expr.without_constant() else { return Range::exactly(expr.constant_term(), width) };
         let mut range = match expr.as_atom() {
-            Some(atom) => self.atom_range(atom),
+            Some(atom) if atom.operands().next().is_none() => self.atom_range(atom),
+            Some(atom) => self.remembered(sum, || self.atom_range(atom)),
             None => self.polynomial_range(expr, sum),
         };
         for (_, constant, bound) in self.bounds.iter().filter(|it| it.0 == sum) {
@@ -241,20 +247,21 @@ impl<'a> Knowledge<'a> {
                 product.apply(BinaryOp::Mul, &Range::exactly(term.coefficient, sum.width()))
             }
         };
-        if let [only] = sum.terms() {
-            return product(only);
+        match sum.terms() {
+            [only @ Term { coefficient: 1, factors: [_] }] => product(only),
+            terms => self.remembered(sum, || {
+                terms.iter().map(product).reduce(|a, b| a.apply(BinaryOp::Add, &b)).expect("a sum has terms")
+            }),
         }
-        let version = self.atoms.version.get();
-        if let Some(&(_, known)) = self.sums.borrow().get(&sum).filter(|it| it.0 == version) {
+    }
+
+    fn remembered(&self, sum: Expr<'a>, range: impl FnOnce() -> Range) -> Range {
+        let (Some(sums), version) = (&self.sums, self.atoms.version.get()) else { return range() };
+        if let Some(&(_, known)) = sums.borrow().get(&sum).filter(|it| it.0 == version) {
             return known;
         }
-        let range = sum
-            .terms()
-            .iter()
-            .map(product)
-            .reduce(|a, b| a.apply(BinaryOp::Add, &b))
-            .expect("a sum has terms");
-        self.sums.borrow_mut().insert(sum, (version, range));
+        let range = range();
+        sums.borrow_mut().insert(sum, (version, range));
         range
     }
 

@@ -57,8 +57,9 @@ impl Range {
         Range::with_bits(mask(exponent.min(u32::from(width)) as Width), 0, width)
     }
 
+    #[inline]
     pub fn is_full(&self) -> bool {
-        *self == Range::full(self.width)
+        self.zeros | self.ones | self.umin == 0 && *self == Range::full(self.width)
     }
 
     pub fn constant(&self) -> Option<u128> {
@@ -229,6 +230,9 @@ impl Range {
     }
 
     fn reconciled(mut self) -> Option<Range> {
+        if self.is_full() {
+            return Some(self);
+        }
         let (width, all, top) = (self.width, mask(self.width), sign_bit(self.width));
         if self.zeros & self.ones != 0 {
             return None;

@@ -12,6 +12,9 @@ impl Range {
         if let (Some(x), Some(y)) = (a.constant(), b.constant()) {
             return Range::exactly(bits::evaluate(op, x, y, width), width);
         }
+        if matches!(op, Add | Sub) && (a.is_full() || b.is_full()) {
+            return Range::full(width);
+        }
         let full = Range::full(width);
         let result = match op {
             Add => a.sum(b, 0),
@@ -211,6 +214,9 @@ impl Range {
     fn shifted_by(&self, op: BinaryOp, by: u32) -> Range {
         let (width, full) = (self.width, Range::full(self.width));
         let shift = |bits: u128| bits::evaluate(op, bits, u128::from(by), width);
+        if let Some(bits) = self.constant() {
+            return Range::exactly(shift(bits), width);
+        }
         let moved = Range {
             zeros: shift(self.zeros) | !shift(mask(width)) & mask(width),
             ones: shift(self.ones),

@@ -10,7 +10,7 @@ use super::{Analysis, Limit, Options, Proof, pairs};
 use crate::engine::Program;
 use crate::facts::{Effect, Memory, Promise, Property, UnaryOp};
 use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
-use crate::rules::aliases::{Aliases, Pair, Scope, Selector};
+use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
 
 /// A loop with more accesses than this gets no proofs of reloads, and no list of overlapping arrays.
@@ -34,7 +34,10 @@ fn inputs<'a>(function: &'a Function<'a>, structure: &Structure<'a>, options: Op
         nulls.map(|row| (function.value(row.0),)).filter(|(value,)| value.constant() == Some(0)).collect();
     rules.invalid.extend(lifted(function, &facts.undefined));
     add_derivations(function, structure, &mut rules);
-    add_captures(function, structure, &mut rules);
+    // Only locals can be hidden, and only if they are not captured.
+    if !rules.stack_slot.is_empty() || facts.attribute.iter().any(|row| is_local(function.value(row.0))) {
+        add_captures(function, structure, &mut rules);
+    }
     let writers = structure.memory_effect.iter().filter(|&&(writer, memory, effect)| {
         // A vector of pointers is an argument that no touch describes.
         let has_opaque_argument = || writer.operands().any(|operand| !operand.is_scalar());

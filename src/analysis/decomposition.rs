@@ -4,10 +4,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use super::inputs::lifted;
 use crate::algebra::Expr;
 use crate::engine::{Program, Solved};
-use crate::model::{Access, Function, Value};
+use crate::model::{Access, Value};
 use crate::rules::decompositions::Decompositions;
 
 /// An address as a base pointer, if it has one, plus an offset in bytes.
@@ -15,16 +14,6 @@ use crate::rules::decompositions::Decompositions;
 pub struct Placement<'a> {
     pub base: Option<Value<'a>>,
     pub offset: Expr<'a>,
-}
-
-/// The rules, with the function's operations and nothing asked yet.
-pub(super) fn inputs<'a>(function: &'a Function<'a>) -> Decompositions<'a> {
-    let (mut rules, facts) = (Decompositions::default(), function.facts);
-    rules.binary = lifted(function, &facts.binary).collect();
-    rules.unary = lifted(function, &facts.unary).collect();
-    rules.gep = lifted(function, &facts.gep).collect();
-    rules.gep_index = lifted(function, &facts.gep_index).collect();
-    rules
 }
 
 impl<'a> Analysis<'a> {
@@ -45,7 +34,7 @@ impl<'a> Analysis<'a> {
         values: impl IntoIterator<Item = Value<'a>>,
         expressions: impl IntoIterator<Item = Expr<'a>>,
     ) -> Solved<Decompositions<'a>> {
-        let mut rules = inputs(self.function);
+        let mut rules = Decompositions::default();
         rules.asked = values.into_iter().unique().map(|value| (value,)).collect();
         rules.expression = expressions.into_iter().unique().map(|expr| (expr,)).collect();
         rules.solved()

@@ -5,10 +5,11 @@ use itertools::Itertools;
 
 use super::evolution::Evolution;
 use super::reasons::movements;
-use super::{Movement, decomposition, inputs, pairs};
+use super::{Movement, inputs, pairs};
 use crate::algebra::Expr;
 use crate::engine::{Program, Solved};
 use crate::model::{Access, Function, Value, View};
+use crate::rules::decompositions::Decompositions;
 use crate::rules::structure::Structure;
 
 pub struct FirstRound<'a> {
@@ -32,8 +33,9 @@ impl<'a> FirstRound<'a> {
 
     /// Each scalar with its base, if it is a pointer, and its sum.
     pub fn decompose(&self) -> Vec<(Value<'a>, Option<Value<'a>>, Expr<'a>)> {
-        let mut rules = decomposition::inputs(self.function);
-        rules.asked = self.scalars().map(|value| (value,)).collect();
+        let mut rules = Decompositions::default();
+        rules.wanted = self.scalars().filter(|it| it.is_integer()).map(|it| (it.wrapped(),)).collect();
+        rules.chained = self.scalars().filter(|it| it.is_pointer()).map(|it| (it,)).collect();
         let rules = rules.solved();
         let integers = rules
             .linear

@@ -32,7 +32,7 @@ pub(super) fn only_match(program: &Program, filter: &Filter) -> Result<usize, Di
     let pattern = filter.pattern();
     match if named.is_empty() { &others[..] } else { &named[..] } {
         [function] => Ok(*function),
-        [] => Err(program.error(format!("no function matches `{pattern}`"))),
+        [] => Err(program.error(filter.complaint())),
         several => {
             let names = several
                 .iter()

@@ -14,7 +14,7 @@ use super::columns::{Every, Split};
 use super::table::{Keying, Link, Table};
 
 /// Up to this many rows, a scan beats hashing.
-const SCAN_LIMIT: u32 = 8;
+const SCAN_LIMIT: u32 = 12;
 
 pub struct Index<Row, Columns>(PhantomData<fn() -> (Row, Columns)>);
 
@@ -34,7 +34,7 @@ fn hash_of(key: &impl Hash) -> u32 {
 
 impl<Row: Split<Columns>, Columns> Index<Row, Columns> {
     const KEYING: Keying = Keying {
-        columns: Row::KEYED,
+        columns: if Row::IS_WHOLE { 0 } else { Row::KEYED },
         row: Layout::new::<Row>(),
         hash: |row| hash_of(&unsafe { &*row.cast::<Row>() }.key()),
     };
@@ -45,6 +45,7 @@ impl<Row: Split<Columns>, Columns> Index<Row, Columns> {
     }
 
     #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
     pub fn to_rel_index_write<'r>(&mut self, table: &'r mut Table) -> Writer<'r, Row, Columns> {
         Writer(table, PhantomData)
     }

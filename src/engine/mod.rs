@@ -63,6 +63,15 @@ pub mod internal {
     }
 }
 
+/// What the generated code makes of `!`.
+pub mod aggregators {
+    /// Ascent's own is a call, and most negations are of an empty relation.
+    #[inline(always)]
+    pub fn not(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
+        rows.next().is_none().then_some(()).into_iter()
+    }
+}
+
 /// The macros by which the generated code asks for the types of a relation.
 pub mod rel {
     pub use upstream::rel::{rel, rel_codegen};

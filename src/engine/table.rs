@@ -5,8 +5,7 @@
 //! may go on reading a relation while it adds to it.
 
 use std::alloc::Layout;
-use std::cell::Cell;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 use upstream::internal::RelIndexMerge;
 
@@ -26,23 +25,24 @@ pub struct Table {
 
 /// How to hash some columns of a row.
 pub(super) struct Keying {
-    /// One bit for each.
+    /// One bit for each; 0 for the whole row.
     pub columns: u8,
     pub row: Layout,
     pub hash: unsafe fn(*const u8) -> u32,
 }
 
 struct Store {
-    rows: Cell<NonNull<u8>>,
-    capacity: Cell<u32>,
-    chains: Cell<Option<NonNull<Chains>>>,
+    rows: NonNull<u8>,
+    capacity: u32,
+    /// Those by the whole row, which every insertion needs, lead to the others.
+    chains: Chains,
 }
 
 /// The first `length` rows, by the hash of some columns. Rows go by their positions from 1, and 0 ends a chain.
 struct Chains {
     columns: u8,
     length: u32,
-    /// A power of two. There are this many links, and twice as many buckets.
+    /// A power of two, or 0. There are this many links, and twice as many buckets.
     capacity: u32,
     newest: NonNull<u32>,
     links: NonNull<Link>,
@@ -61,12 +61,19 @@ fn grown(capacity: u32) -> u32 {
 }
 
 impl Chains {
-    fn bucket(&self, hash: u32) -> NonNull<u32> {
-        // SAFETY: the mask keeps the position below the number of buckets.
+    fn new(columns: u8) -> Self {
+        let (newest, links) = (NonNull::dangling(), NonNull::dangling());
+        Chains { columns, length: 0, capacity: 0, newest, links, other: None }
+    }
+
+    /// The capacity must not be 0.
+    #[inline]
+    unsafe fn bucket(&self, hash: u32) -> NonNull<u32> {
         unsafe { self.newest.add(hash as usize & (2 * self.capacity as usize - 1)) }
     }
 
     /// There must be room for the row.
+    #[inline]
     unsafe fn link(&mut self, hash: u32) {
         unsafe {
             let older = self.bucket(hash).replace(self.length + 1);
@@ -75,85 +82,81 @@ impl Chains {
         self.length += 1;
     }
 
+    /// Links the list's first `length` rows, and leaves room for one more.
     #[inline(never)]
-    fn make_room(&mut self, rows: u32) {
-        let (links, length) = (self.links, std::mem::take(&mut self.length));
-        self.capacity = grown(self.capacity).max(rows.next_power_of_two());
-        (self.newest, self.links) =
-            (scratch::array(2 * self.capacity as usize), scratch::array(self.capacity as usize));
-        // SAFETY: the new arrays have the sizes just asked for, and the old links stay in place.
+    unsafe fn extend(&mut self, rows: NonNull<u8>, length: u32, keying: &Keying) {
         unsafe {
-            self.newest.write_bytes(0, 2 * self.capacity as usize);
-            (0..length as usize).for_each(|row| self.link(links.add(row).read().hash));
+            if self.capacity <= length {
+                let (links, linked) = (self.links, std::mem::take(&mut self.length));
+                self.capacity = grown(self.capacity).max((length + 1).next_power_of_two());
+                let capacity = self.capacity as usize;
+                (self.newest, self.links) = (scratch::array(2 * capacity), scratch::array(capacity));
+                self.newest.write_bytes(0, 2 * capacity);
+                (0..linked as usize).for_each(|row| self.link(links.add(row).read().hash));
+            }
+            for row in self.length as usize..length as usize {
+                self.link((keying.hash)(rows.add(row * keying.row.size()).as_ptr()));
+            }
         }
     }
 }
 
-/// Each unsafe method needs the layout or the keying of the type that the rows have.
-impl Table {
-    #[inline]
-    fn store(&self) -> Option<&Store> {
-        // SAFETY: a table is used only in the run that made its store.
-        self.store.map(|store| unsafe { store.as_ref() })
+impl Store {
+    /// Moves the list, which is full.
+    #[inline(never)]
+    unsafe fn grow(&mut self, row: Layout) {
+        let rows = scratch::allocate(grown(self.capacity) as usize, row);
+        unsafe { rows.copy_from_nonoverlapping(self.rows, self.capacity as usize * row.size()) };
+        (self.rows, self.capacity) = (rows, grown(self.capacity));
     }
+}
 
+/// A table is used only in the run that made its store, and no reference to a store outlasts a method. Each unsafe
+/// method needs the layout or the keying of the type that the rows have.
+impl Table {
     /// The start of the whole list.
     #[inline]
     pub(super) fn rows<Row>(&self) -> NonNull<Row> {
-        self.store().map_or(NonNull::dangling(), |store| store.rows.get().cast())
+        self.store.map_or(NonNull::dangling(), |store| unsafe { store.as_ref() }.rows.cast())
+    }
+
+    #[inline(never)]
+    fn open(&mut self, row: Layout) -> NonNull<Store> {
+        let (store, rows) = (scratch::array(1), scratch::allocate(FIRST_CAPACITY as usize, row));
+        unsafe { store.write(Store { rows, capacity: FIRST_CAPACITY, chains: Chains::new(0) }) };
+        *self.store.insert(store)
     }
 
     /// The place for one more row, which the caller must write.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn append(&mut self, row: Layout) -> NonNull<u8> {
-        if self.store().is_none_or(|store| store.capacity.get() == self.to) {
-            unsafe { self.grow(row) };
-        }
-        self.to += 1;
-        unsafe { self.rows::<u8>().add((self.to - 1) as usize * row.size()) }
-    }
-
-    #[inline(never)]
-    unsafe fn grow(&mut self, row: Layout) {
-        let capacity = grown(self.to);
-        let list = Layout::from_size_align(capacity as usize * row.size(), row.align());
-        let rows = scratch::allocate(list.expect("the list fits in memory"));
-        let chains = self.store().and_then(|store| store.chains.get());
         unsafe {
-            ptr::copy_nonoverlapping(self.rows().as_ptr(), rows.as_ptr(), self.to as usize * row.size());
-            let store = Store { rows: rows.into(), capacity: capacity.into(), chains: chains.into() };
-            self.store.get_or_insert_with(|| scratch::array(1)).write(store);
+            let store = self.store.unwrap_or_else(|| self.open(row)).as_mut();
+            if store.capacity == self.to {
+                store.grow(row);
+            }
+            self.to += 1;
+            store.rows.add((self.to - 1) as usize * row.size())
         }
     }
 
-    /// The chains over all rows up to the end of this stretch, with room for `spare` more.
-    #[inline]
-    unsafe fn chains(&self, keying: &Keying, spare: u32) -> NonNull<Chains> {
-        let store = self.store().expect("the table has room for a row");
-        unsafe {
-            let mut known = std::iter::successors(store.chains.get(), |it| it.as_ref().other);
-            let mut found = known.find(|it| it.as_ref().columns == keying.columns).unwrap_or_else(|| {
-                let (new, newest, links) = (scratch::array(1), NonNull::dangling(), NonNull::dangling());
-                let other = store.chains.replace(Some(new));
-                new.write(Chains { columns: keying.columns, length: 0, capacity: 0, newest, links, other });
-                new
-            });
-            let chains = found.as_mut();
-            if chains.capacity < self.to + spare {
-                chains.make_room(self.to + spare);
-            }
-            for row in chains.length as usize..self.to as usize {
-                chains.link((keying.hash)(store.rows.get().add(row * keying.row.size()).as_ptr()));
-            }
-            found
-        }
-    }
-
-    /// The links, and the newest row of the stretch or before it whose key may have the hash.
+    /// The links, and the newest row of the stretch or before it whose key may have the hash. The stretch must have rows.
     #[inline(never)]
     pub(super) unsafe fn chain(&self, keying: &Keying, hash: u32) -> (NonNull<Link>, u32) {
         unsafe {
-            let chains = self.chains(keying, 0).as_ref();
+            let store = self.store.expect("the table has rows").as_mut();
+            let mut chains = &mut store.chains;
+            while chains.columns != keying.columns {
+                let new = || {
+                    let place = scratch::array(1);
+                    place.write(Chains::new(keying.columns));
+                    place
+                };
+                chains = chains.other.get_or_insert_with(new).as_mut();
+            }
+            if chains.length < self.to {
+                chains.extend(store.rows, self.to, keying);
+            }
             let mut position = chains.bucket(hash).read();
             while position > self.to {
                 position = chains.links.add(position as usize - 1).read().older;
@@ -171,14 +174,14 @@ impl Table {
         is_same: &dyn Fn(*const u8) -> bool,
     ) -> Option<NonNull<u8>> {
         unsafe {
-            if self.store.is_none() {
-                self.grow(keying.row);
+            let Store { rows, chains, .. } = self.store.unwrap_or_else(|| self.open(keying.row)).as_mut();
+            if chains.length < self.to || chains.capacity == self.to {
+                chains.extend(*rows, self.to, keying);
             }
-            let chains = self.chains(keying, 1).as_mut();
             let mut position = chains.bucket(hash).read() as usize;
             while let Some(row) = position.checked_sub(1) {
                 let link = chains.links.add(row).read();
-                if link.hash == hash && is_same(self.rows::<u8>().add(row * keying.row.size()).as_ptr()) {
+                if link.hash == hash && is_same(rows.add(row * keying.row.size()).as_ptr()) {
                     return None;
                 }
                 position = link.older as usize;

@@ -88,7 +88,13 @@ impl Cell for Symbol {
     }
 }
 
+#[inline]
 pub fn parse_number<N: FromStr + Display>(text: &str, min: N, max: N) -> Result<N, String> {
+    text.parse().or_else(|_| parse_padded_number(text, min, max))
+}
+
+#[cold]
+fn parse_padded_number<N: FromStr + Display>(text: &str, min: N, max: N) -> Result<N, String> {
     text.trim_ascii().parse().map_err(|_| format!("a whole number from {min} to {max}"))
 }
 
@@ -97,6 +103,7 @@ macro_rules! number_cells {
         impl Cell for $type {
             const DOMAIN: Domain = Domain::$domain;
 
+            #[inline]
             fn parse(text: &str, _: &mut Symbols) -> Result<Self, String> {
                 parse_number(text, Self::MIN, Self::MAX)
             }
@@ -119,6 +126,7 @@ macro_rules! id_cell {
         impl super::cell::Cell for $name {
             const DOMAIN: super::cell::Domain = super::cell::Domain::Id(super::cell::IdKind::$name);
 
+            #[inline]
             fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String> {
                 u32::parse(text, symbols).map(Self)
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::error::{Result, fail};
-use super::syntax::{Cursor, Kind, integer_bits};
+use super::syntax::{Cursor, Kind, integer_bits, number_of};
 
 /// A way to find a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,9 +86,15 @@ impl<'t> Metadata<'t> {
 
     /// Notes where `!12 = ...` stands, and skips it.
     pub fn scan_definition(&mut self, cursor: &mut Cursor) -> Result<()> {
-        let number = cursor.numbered(Kind::MetadataNumber, "metadata")?;
-        cursor.expect(b'=')?;
-        let at = skip_node(cursor)?;
+        let number = number_of(cursor.token)?;
+        let at = match cursor.skip_usual_definition()? {
+            Some(at) => at,
+            None => {
+                cursor.advance();
+                cursor.expect(b'=')?;
+                skip_node(cursor)?
+            }
+        };
         self.definitions.push(Definition { number, at, decoded: OnceLock::new() });
         Ok(())
     }

@@ -137,7 +137,7 @@ impl<'a> Function<'a> {
                 knowledge.learn(comparison);
             }
         }
-        Rc::new(knowledge)
+        Rc::new(knowledge.remembering())
     }
 
     /// Does some work as if only these guards held at the place. It leaves no trace in the analysis.

@@ -101,12 +101,22 @@ impl<'a> Value<'a> {
 
     /// The variable terms of a `getelementptr`: each index with its scale.
     pub fn indices(self) -> impl Iterator<Item = (Value<'a>, u64)> {
-        rows!(self, gep_index).iter().map(move |row| (self.function.value(row.2), row.3))
+        let rows = if self.has_indices { rows!(self, gep_index) } else { &[] };
+        rows.iter().map(move |row| (self.function.value(row.2), row.3))
     }
 
     /// Whether this is a call of one of LLVM's own functions.
     pub fn is_intrinsic(self) -> bool {
         rows!(self, call).first().is_some_and(|row| self.function.text(row.1).starts_with("@llvm."))
+    }
+
+    pub fn binary(self) -> Option<(BinaryOp, Value<'a>, Value<'a>)> {
+        definition!(self, Binary in binary)
+            .map(|(_, op, x, y)| (op, self.function.value(x), self.function.value(y)))
+    }
+
+    pub fn unary(self) -> Option<(UnaryOp, Value<'a>)> {
+        definition!(self, Unary in unary).map(|(_, op, x)| (op, self.function.value(x)))
     }
 
     /// The base of a `getelementptr`, and the sum of its constant offsets.
@@ -116,9 +126,7 @@ impl<'a> Value<'a> {
 
     /// The operand of a `bitcast` between pointers, or the like.
     pub fn copied(self) -> Option<Value<'a>> {
-        definition!(self, Unary in unary)
-            .filter(|row| row.1 == UnaryOp::Copy)
-            .map(|row| self.function.value(row.2))
+        self.unary().filter(|it| it.0 == UnaryOp::Copy).map(|it| it.1)
     }
 
     /// The address that a load reads.

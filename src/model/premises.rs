@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Function, Loop, Value};
+use super::{Block, Function, Loop, Node, Provided, Value};
 use crate::algebra::{Comparison, Counter, Expr, Sign, Time};
 use crate::facts::{Predicate, Width};
 use crate::polyhedra::{Condition, Integer, System, Unwrapper};
@@ -17,11 +17,24 @@ pub struct Bound<'a> {
     pub exits: Option<Vec<Block<'a>>>,
 }
 
+/// The least constant with which some terms were proved not to be negative, and the greatest with which that failed.
+#[derive(Default)]
+struct Tried {
+    proved: Option<i128>,
+    failed: Option<i128>,
+}
+
+/// Unrolled code and nested scopes ask the same questions again and again, so the answers are kept.
 #[derive(Default)]
 pub(super) struct Premises<'a> {
     bounds: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
     of_blocks: RefCell<FxHashMap<Block<'a>, &'a [Integer<'a>]>>,
+    tried: RefCell<FxHashMap<(Block<'a>, Integer<'a>), Tried>>,
+    /// By the expression, its sign, its place and the start of its scope.
+    pub readings: RefCell<FxHashMap<ReadingKey<'a>, Provided<'a, Integer<'a>>>>,
 }
+
+type ReadingKey<'a> = (Expr<'a>, Option<Sign>, Node<'a>, Time);
 
 impl<'a> Function<'a> {
     /// To be called once the counts are final, and before any premise is asked for.
@@ -93,8 +106,18 @@ impl<'a> Block<'a> {
 
     /// Whether the integer is at least 0 whenever the block runs.
     pub fn proves(self, number: Integer<'a>) -> bool {
+        let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
+        let mut tried = self.function.premises.tried.borrow_mut();
+        let Tried { proved, failed } = tried.entry((self, terms)).or_default();
+        if proved.is_some_and(|least| least <= constant)
+            || failed.is_some_and(|greatest| constant <= greatest)
+        {
+            return proved.is_some_and(|least| least <= constant);
+        }
         let known = self.known();
-        number.span(&known).is_some_and(|span| span.0 >= 0)
-            || !System::new(&known, &[(-number).plus(-1)], self.premises()).may_hold()
+        let holds = number.span(&known).is_some_and(|span| span.0 >= 0)
+            || !System::new(&known, &[(-number).plus(-1)], self.premises()).may_hold();
+        *if holds { proved } else { failed } = Some(constant);
+        holds
     }
 }

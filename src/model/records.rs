@@ -18,6 +18,7 @@ pub struct ValueRecord<'a> {
     pub(super) width: Width,
     pub(super) is_pointer: bool,
     pub(super) is_live: bool,
+    pub(super) has_indices: bool,
     pub(super) flags: u16,
     pub(super) proved: Cell<u16>,
     pub(super) attributes: u8,
@@ -152,6 +153,7 @@ fn values<'a>(function: &'a Function<'a>, blocks: &'a [BlockRecord<'a>]) -> &'a 
         width: 0,
         is_pointer: false,
         is_live: true,
+        has_indices: false,
         flags: 0,
         proved: Cell::new(0),
         attributes: 0,
@@ -169,6 +171,7 @@ fn values<'a>(function: &'a Function<'a>, blocks: &'a [BlockRecord<'a>]) -> &'a 
     }
     facts.flag.iter().for_each(|&(value, flag)| values[value.index()].flags |= 1 << flag as u16);
     facts.attribute.iter().for_each(|&(value, it)| values[value.index()].attributes |= 1 << it as u8);
+    facts.gep_index.iter().for_each(|row| values[row.0.index()].has_indices = true);
     facts.constant.iter().for_each(|(value, bits)| values[value.index()].constant = Some(bits));
     for &(value, block, position, opcode) in &facts.instruction {
         let record = &mut values[value.index()];

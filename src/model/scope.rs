@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::levels::Node;
 use super::proviso::{Proviso, Provisos};
 use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
-use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign};
+use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign, bits};
 use crate::polyhedra::{Integer, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
@@ -169,6 +169,21 @@ impl<'a> Scope<'a> {
         if let Some(number) = expr.signed_constant().filter(|&it| it >= 0 || sign != Some(Sign::Unsigned)) {
             return Some((Integer::new(expr.algebra(), number), provisos));
         }
+        // A number that only has to wrap to the expression can take the constant as it is.
+        let (terms, constant) = match (sign, expr.without_constant()) {
+            (None, Some(terms)) => (terms, bits::signed(expr.constant_term(), expr.width())),
+            _ => (expr, 0),
+        };
+        let mut known = self.function().premises.readings.borrow_mut();
+        let key = (terms, sign, place, self.since().header);
+        let (number, hopes) = *known.entry(key).or_insert_with(|| self.unwrapped(terms, sign, place));
+        Some((
+            number.plus(constant),
+            if provisos.is_empty() { hopes } else { self.provisos(provisos, hopes.all()) },
+        ))
+    }
+
+    fn unwrapped(self, expr: Expr<'a>, sign: Option<Sign>, place: Node<'a>) -> Provided<'a, Integer<'a>> {
         let known = match place {
             Node::Block(block) => block.known(),
             Node::Loop(entered) => entered.known(),
@@ -178,6 +193,6 @@ impl<'a> Scope<'a> {
             Some(sign) => unwrapper.exact(expr, sign),
             None => unwrapper.congruent(expr, Sign::Signed),
         };
-        Some((number, self.provisos(provisos, unwrapper.hopes.into_iter().map(Proviso::Fits))))
+        (number, self.provisos(Provisos::NONE, unwrapper.hopes.into_iter().map(Proviso::Fits)))
     }
 }

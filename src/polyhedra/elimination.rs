@@ -60,7 +60,10 @@ impl Interval {
 /// Adds a row, unless a parallel one says more. `None` if it can never hold.
 fn add(rows: &mut Vec<Row>, mut row: Row) -> Option<()> {
     let (constant, coefficients) = row.split_last_mut()?;
-    let divisor = coefficients.iter().fold(0, |divisor, it| bits::gcd(divisor, it.unsigned_abs())) as i128;
+    let divisor = match coefficients.iter().any(|it| it.unsigned_abs() == 1) {
+        true => 1,
+        false => coefficients.iter().fold(0, |divisor, it| bits::gcd(divisor, it.unsigned_abs())) as i128,
+    };
     if divisor == 0 {
         return (*constant >= 0).then_some(());
     }
@@ -69,7 +72,7 @@ fn add(rows: &mut Vec<Row>, mut row: Row) -> Option<()> {
         *constant = constant.div_euclid(divisor);
     }
     let last = coefficients.len();
-    match rows.iter().position(|known| known[..last] == *coefficients) {
+    match rows.iter().position(|known| coefficients.iter().zip(known).all(|(a, b)| a == b)) {
         Some(parallel) => rows[parallel][last] = rows[parallel][last].min(*constant),
         None if rows.len() < MAX_ROWS => rows.push(row),
         None => {}

@@ -107,17 +107,20 @@ impl<'k, 'a> System<'k, 'a> {
 
     /// What the integer can be. `None` if the inequalities have no solution.
     pub fn bounds_of(&self, subject: Integer<'a>) -> Option<Interval> {
-        let (rows, own) =
-            (self.rows.get_or_init(|| self.all_rows()), [self.row(1, -subject), self.row(-1, subject)]);
-        let case = |choices: usize| {
+        self.cases([self.row(1, -subject), self.row(-1, subject)]).reduce(Interval::join)
+    }
+
+    /// The bounds of the subject that the rows state, for each choice of arms that has a solution.
+    fn cases(&self, own: [Option<Row>; 2]) -> impl Iterator<Item = Interval> {
+        let rows = self.rows.get_or_init(|| self.all_rows());
+        (0..1usize << self.splits.len()).filter_map(move |choices| {
             let arms =
                 self.splits.iter().enumerate().filter_map(|(at, arms)| self.row(0, arms[choices >> at & 1]));
             project(rows.iter().chain(own.iter().flatten()).cloned().chain(arms), self.variables.len() + 1)
-        };
-        (0..1 << self.splits.len()).filter_map(case).reduce(Interval::join)
+        })
     }
 
     pub fn may_hold(&self) -> bool {
-        self.inequalities.first().is_none_or(|any| self.bounds_of(any.number(0)).is_some())
+        self.cases([None, None]).next().is_some()
     }
 }

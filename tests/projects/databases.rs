@@ -83,3 +83,10 @@ fn a_bad_database_is_refused() {
         assert!(complaint.contains(hint), "{complaint}");
     }
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn a_file_of_a_build_is_explained_with_its_flags() {
+    let explanation = project().output("explain -p build src/two.c two.c:4");
+    assert!(explanation.contains("takes its back edges 22 times"), "{explanation}");
+}

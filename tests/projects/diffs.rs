@@ -97,3 +97,14 @@ fn what_is_no_report_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_verdict_that_comes_to_need_an_assumption_is_worse() {
+    let report = |proved: bool| {
+        let only = serde_json::json!({ "header": "%l", "verdict": "parallel", "assumptions": [{ "proved": proved }] });
+        serde_json::json!({ "function": "@f", "loops": [only] }).to_string()
+    };
+    let workspace = Workspace::with(&[("old.jsonl", &report(true)), ("new.jsonl", &report(false))]);
+    workspace.command("diff old.jsonl new.jsonl").assert().code(3);
+    workspace.command("diff new.jsonl old.jsonl").assert().success();
+}

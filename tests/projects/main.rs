@@ -4,7 +4,9 @@ mod databases;
 mod diffs;
 mod findings;
 mod languages;
+mod outputs;
 mod pages;
+mod sizes;
 #[path = "../support/mod.rs"]
 mod support;
 mod trees;

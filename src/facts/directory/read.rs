@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
-use csv::StringRecord;
 use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;
@@ -78,21 +77,21 @@ fn count_functions(directory: &Path) -> Result<usize, Error> {
 fn for_each_row(
     directory: &Path,
     relation: &Relation,
-    mut visit: impl FnMut(usize, &StringRecord) -> Result<(), String>,
+    mut visit: impl FnMut(usize, &[&str]) -> Result<(), String>,
 ) -> Result<(), Error> {
     let mut columns = vec![FUNCTION_COLUMN];
     columns.extend(relation.columns.iter().map(|&(name, _)| name));
     FactFile::open(file_of(directory, relation.name))?.for_each_row(&columns, |row| {
-        let number = parse_number(&row[0], u32::MIN, u32::MAX)
-            .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, &row[0]))?;
+        let number = parse_number(row[0], u32::MIN, u32::MAX)
+            .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, row[0]))?;
         visit(number as usize, row)
     })
 }
 
-fn push_row(relation: &Relation, row: &StringRecord, facts: &mut FunctionFacts) -> Result<(), String> {
+fn push_row(relation: &Relation, row: &[&str], facts: &mut FunctionFacts) -> Result<(), String> {
     let (table, symbols) = (relation.table_mut)(facts);
-    table.push_row(&mut row.iter().skip(1), symbols).map_err(|BadCell { column, expected }| {
-        bad_cell(relation.columns[column].0, &expected, &row[column + 1])
+    table.push_row(&row[1..], symbols).map_err(|BadCell { column, expected }| {
+        bad_cell(relation.columns[column].0, &expected, row[column + 1])
     })
 }
 

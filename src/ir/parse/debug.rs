@@ -20,6 +20,9 @@ impl Parser<'_, '_> {
             return self.cursor.expected("an instruction");
         };
         self.cursor.advance();
+        if self.module.unwanted.source_details && self.cursor.is(b'(') {
+            return self.cursor.skip_group();
+        }
         self.debug_operands(kind)
     }
 

@@ -129,10 +129,7 @@ impl<'t> Cursor<'t> {
 
     /// The number of a token such as `!12` or `#3`.
     pub fn numbered(&mut self, kind: Kind, what: &str) -> Result<u32> {
-        let token = self.expect_kind(kind, what)?;
-        token.text[1..]
-            .parse()
-            .or_else(|_| fail(token.at, format!("the number of `{}` is too large", token.text)))
+        self.expect_kind(kind, what).and_then(number_of)
     }
 
     /// The number after `align`.
@@ -208,6 +205,22 @@ impl<'t> Cursor<'t> {
         fail(self.token.at, format!("the file ends before this `{}` is closed", self.token.text))
     }
 
+    /// Skips `!12 = distinct !DIKind(...)` as LLVM spells it, at a third of the cost in tokens. Gives the offset of
+    /// the node's `!`, or else consumes nothing.
+    pub fn skip_usual_definition(&mut self) -> Result<Option<usize>> {
+        let Some(rest) = self.lexer.text[self.lexer.position..].strip_prefix(" = ") else { return Ok(None) };
+        let node = rest.strip_prefix("distinct ").unwrap_or(rest).as_bytes();
+        let kind = node.iter().skip(1).take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let (Some(b'!'), Some(&open)) = (node.first(), node.get(1 + kind)) else { return Ok(None) };
+        if open != if kind == 0 { b'{' } else { b'(' } {
+            return Ok(None);
+        }
+        let at = self.lexer.text.len() - node.len();
+        self.lexer.position = at + 1 + kind;
+        self.step();
+        self.skip_group().map(|()| Some(at))
+    }
+
     /// Skips a list in parentheses, if one comes.
     pub fn skip_arguments(&mut self) -> Result<()> {
         if self.is(b'(') { self.skip_group() } else { Ok(()) }
@@ -270,17 +283,28 @@ impl<'t> Cursor<'t> {
 }
 
 /// Most of a module is skipped this way, so it is written for the compiler to test 16 bytes at once.
-#[inline]
+#[inline(always)]
 fn find_any<const N: usize>(bytes: &[u8], set: &[u8; N]) -> Option<usize> {
     let (chunks, rest) = bytes.as_chunks::<16>();
     let is_member = |byte: u8| set.iter().fold(false, |found, &member| found | (byte == member));
     for (number, chunk) in chunks.iter().enumerate() {
-        let marks = u128::from_le_bytes(chunk.map(|byte| if is_member(byte) { u8::MAX } else { 0 }));
+        let mut marks = [0; 16];
+        for at in 0..16 {
+            marks[at] = if is_member(chunk[at]) { u8::MAX } else { 0 };
+        }
+        let marks = u128::from_le_bytes(marks);
         if marks != 0 {
             return Some(16 * number + marks.trailing_zeros() as usize / 8);
         }
     }
     rest.iter().position(|&byte| is_member(byte)).map(|distance| 16 * chunks.len() + distance)
+}
+
+/// That of a token such as `!12` or `#3`.
+pub fn number_of(token: Token) -> Result<u32> {
+    token.text[1..]
+        .parse()
+        .or_else(|_| fail(token.at, format!("the number of `{}` is too large", token.text)))
 }
 
 fn too_deep<T>(at: usize) -> Result<T> {

@@ -99,7 +99,7 @@ impl<'t> Lexer<'t> {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&self, mut at: usize, set: &ByteSet) -> usize {
         while self.text.as_bytes().get(at).is_some_and(|&byte| set[usize::from(byte)]) {
             at += 1;
@@ -123,13 +123,17 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn classify(&self, at: usize) -> (Kind, usize) {
         let next = at + 1;
         match self.byte(at) {
             symbol @ (b',' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'|'
             | b':') => (Kind::Symbol(symbol), next),
             b'%' => self.name(Kind::Local, next),
+            b'a'..=b'z' => match self.run(next, &KEYWORD) {
+                end if matches!(self.byte(end), b' ' | b',') => (Kind::Word, end),
+                _ => self.bare(at),
+            },
             b'@' => self.name(Kind::Global, next),
             b'!' if self.byte(next).is_ascii_digit() => (Kind::MetadataNumber, self.run(next, &DIGIT)),
             b'!' => match self.run(next, &METADATA_NAME) {
@@ -152,7 +156,7 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&self, kind: Kind, at: usize) -> (Kind, usize) {
         let end = match self.byte(at) {
             b'"' => self.after_string_or_comment(at).unwrap_or(at),
@@ -163,7 +167,6 @@ impl<'t> Lexer<'t> {
     }
 
     /// A token without sigil or quotes. Whatever a colon follows is a label, even `-1.5:`.
-    #[inline]
     fn bare(&self, at: usize) -> (Kind, usize) {
         let keyword_end = self.run(at, &KEYWORD);
         let label_end = self.run(keyword_end, &NAME);

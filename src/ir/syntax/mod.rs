@@ -5,7 +5,7 @@ mod lexer;
 mod names;
 mod words;
 
-pub use cursor::Cursor;
+pub use cursor::{Cursor, number_of};
 pub use lexer::{Kind, Token};
 pub use names::{Name, readable, unescape};
 pub use words::{integer_bits, is_constant_word, is_opcode, low_bits, sign_extend};
