@@ -13,11 +13,12 @@ pub enum Obstacle {
     /// No instruction may stand before one of the uses, or among the increments.
     NoRoom,
     TooManyUses,
+    TooManyLoops,
 }
 
 impl Obstacle {
     pub fn is_limit(self) -> bool {
-        matches!(self, Obstacle::TooManyInstructions | Obstacle::TooManyUses)
+        matches!(self, Obstacle::TooManyInstructions | Obstacle::TooManyUses | Obstacle::TooManyLoops)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::flow::Loop;
 /// Counting steps, not time, keeps results the same on every machine.
 const BASIC_EFFORT: usize = 100_000;
 const EFFORT_PER_VALUE: usize = 50;
+const MAX_EFFORT: usize = 1_200_000;
 
 /// What holds of each value wherever it is not poison, and of each loop's counter. Rules only ever narrow it.
 pub struct AtomRanges {
@@ -42,7 +43,7 @@ impl AtomRanges {
         let full_ranges = ranges.len() as u32;
         ranges.reserve(facts.constant.len() + facts.integer.len() / 2);
         let atoms = AtomRanges {
-            effort: Cell::new(BASIC_EFFORT + EFFORT_PER_VALUE * places.len()),
+            effort: Cell::new(MAX_EFFORT.min(BASIC_EFFORT + EFFORT_PER_VALUE * places.len())),
             places,
             ranges: RefCell::new(ranges),
             full_ranges,

@@ -18,6 +18,7 @@ const NEAREST_OF_A_VALUE: usize = 16;
 /// Once the guards used in a function add up to this size, a place gets only its nearest.
 const BASIC_ALLOWANCE: usize = 500_000;
 const ALLOWANCE_PER_VALUE: usize = 20;
+const MAX_ALLOWANCE: usize = 800_000;
 
 pub type Guard<'a> = Comparison<Value<'a>>;
 
@@ -91,7 +92,8 @@ impl<'a> Function<'a> {
             nearest[block.index()] = nearest[block.index()].or(above);
         }
         let knowledge = RefCell::default();
-        let allowance = Cell::new(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * self.facts.value.len());
+        let allowance =
+            Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * self.facts.value.len()));
         self.guards.get_or_init(|| Guards {
             of_blocks,
             of_edges,

@@ -19,11 +19,16 @@ pub use cost::{Cost, INSTRUCTION};
 pub(crate) use target::Feature;
 pub use target::{Size, Target, TargetError};
 
+use itertools::Itertools;
+
 use crate::algebra::Atom;
 use crate::analysis::Analysis;
 use crate::ir::patch::Patch;
 use crate::model::{Block, Loop, Value};
 use crate::rules::reduction::{Formula, Group, Obstacle, Origin};
+
+/// Of a function's innermost loops, only so many are planned.
+const MAX_LOOPS: usize = 1000;
 
 /// What is decided for one function.
 pub struct Reduction<'a> {
@@ -95,12 +100,15 @@ impl<'a> Reduction<'a> {
         if analysis.loops.is_empty() {
             return Reduction { loops: Vec::new() };
         }
-        let reduced = |(of, body): (Loop<'a>, body::Body<'a>)| LoopReduction {
+        let reduced = |(rank, (of, body)): (usize, (Loop<'a>, body::Body<'a>))| LoopReduction {
             of,
-            outcome: choice::plan(&analysis.loops[of.id.index()], &body, target),
+            outcome: match rank {
+                ..MAX_LOOPS => choice::plan(&analysis.loops[of.id.index()], &body, target),
+                _ => Err(Obstacle::TooManyLoops),
+            },
         };
-        let mut loops: Vec<_> = body::bodies(analysis.function).into_iter().map(reduced).collect();
-        loops.sort_by_key(|it| it.of.header().time());
+        let bodies = body::bodies(analysis.function).into_iter().sorted_by_key(|(of, _)| of.header().time());
+        let loops = bodies.enumerate().map(reduced).collect();
         Reduction { loops }
     }
 

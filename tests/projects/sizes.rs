@@ -17,18 +17,21 @@ fn latch(k: usize) -> String {
     )
 }
 
-fn report(body: &str) -> Value {
+fn report(command: &str, body: &str) -> Value {
     let text = format!(
         "define void @f(ptr %a, i64 %n) {{\nentry:\n{}{body}ret void\n}}\n",
         header(0, "%entry", "0")
     );
-    serde_json::from_str(&Workspace::with(&[("a.ll", &text)]).output("analyze a.ll --format jsonl")).unwrap()
+    serde_json::from_str(
+        &Workspace::with(&[("a.ll", &text)]).output(&format!("{command} a.ll --format jsonl")),
+    )
+    .unwrap()
 }
 
 #[test]
 fn in_a_long_row_of_loops_each_start_goes_by_its_name() {
     let resumed = |k: usize| header(k + 1, &format!("%exit{k}"), &format!("%next{k}")) + &latch(k + 1);
-    let report = report(&(latch(0) + &(0..1000).map(resumed).join("")));
+    let report = report("analyze", &(latch(0) + &(0..1000).map(resumed).join("")));
     for k in [998, 999] {
         let count = format!("i64 (-1 + (-1 * %next{k}) + (%n smax (1 + %next{k})))");
         assert_eq!(report["loops"][k + 1]["backedge_taken"], count);
@@ -41,8 +44,16 @@ fn in_a_vast_nest_the_outer_loops_blame_the_address_itself() {
     let padding = "fence acquire\n".repeat(4000);
     let access =
         "%x = load volatile i64, ptr %a\n%p = getelementptr i8, ptr %a, i64 %x\nstore i8 0, ptr %p\n";
-    let report = report(&format!("{inner}{padding}{access}{}", (0..64).rev().map(latch).join("")));
+    let report = report("analyze", &format!("{inner}{padding}{access}{}", (0..64).rev().map(latch).join("")));
     let movements = &report["accesses"][1]["loops"];
     assert_eq!([&movements[0]["reason"]["value"], &movements[63]["reason"]["value"]], ["%x", "%p"]);
     assert!(report["limits"].as_array().unwrap().contains(&"effort".into()));
+}
+
+#[test]
+fn reduce_plans_only_the_first_thousand_loops_of_a_function() {
+    let next = |k: usize| header(k + 1, &format!("%exit{k}"), "0") + &latch(k + 1);
+    let report = report("reduce", &(latch(0) + &(0..1000).map(next).join("")));
+    assert_ne!(report["loops"][999]["obstacle"], "too_many_loops");
+    assert_eq!(report["loops"][1000]["obstacle"], "too_many_loops");
 }

@@ -37,6 +37,7 @@ fn obstacle_phrase(obstacle: Obstacle) -> String {
         Obstacle::NoPreheader => "no code can be put on the way into it",
         Obstacle::NoRoom => "no code may stand before one of its uses",
         Obstacle::TooManyUses => "it is past the limit on uses",
+        Obstacle::TooManyLoops => "it is past the limit on loops in a function",
     };
     let phrase = format!("left as it is: {reason}");
     if obstacle.is_limit() { paint(DOUBTFUL, phrase) } else { phrase }
