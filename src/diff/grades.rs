@@ -45,6 +45,8 @@ pub fn of_access(access: &Access) -> Grade {
         "polynomial" => 1,
         _ => 0,
     };
-    let stride = movement.stride.iter().filter(|it| *it != "0").map(|it| format!(" {it}"));
+    // A symbolic stride is in the IR's names, which differ between the two reports.
+    let bytes = movement.stride.iter().filter_map(|it| it.parse::<i128>().ok());
+    let stride = bytes.filter(|&it| it != 0).map(|it| format!(" {it}"));
     Grade { rank, words: movement.class.replace('_', " ") + &stride.collect::<String>() }
 }

@@ -3,6 +3,9 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use csv::{Position, ReaderBuilder, StringRecord};
+use smallvec::SmallVec;
+
 use super::Error;
 
 pub(crate) struct FactFile {
@@ -22,40 +25,42 @@ impl FactFile {
     }
 
     /// Visits each row that is not blank, and stops at the first for which `visit` gives a cause.
-    ///
-    /// Nothing is quoted, so rows are split in place. With `csv`, a directory took longer to load than its IR.
     pub fn for_each_row(
         &self,
         columns: &[&str],
         mut visit: impl FnMut(&[&str]) -> Result<(), String>,
     ) -> Result<(), Error> {
-        let text = str::from_utf8(&self.bytes)
-            .map_err(|error| self.error_at(error.valid_up_to(), "the row is not UTF-8 text".into()))?;
-        let (mut cells, mut start) = (Vec::new(), text.len() - text.trim_start_matches('\u{feff}').len());
-        for (end, byte) in text.bytes().chain([b'\n']).enumerate() {
-            if !matches!(byte, b'\t' | b'\n' | b'\r') {
+        let mut reader = ReaderBuilder::new()
+            .delimiter(b'\t')
+            .has_headers(false)
+            .quoting(false)
+            .flexible(true)
+            .from_reader(self.bytes.as_slice());
+        let mut row = StringRecord::new();
+        let not_text =
+            |error: csv::Error| self.error_at(error.position(), "the row is not UTF-8 text".into());
+        while reader.read_record(&mut row).map_err(not_text)? {
+            if row.as_slice().trim_ascii().is_empty() {
                 continue;
             }
-            cells.push(&text[std::mem::replace(&mut start, end + 1)..end]);
-            if byte == b'\t' {
-                continue;
-            }
-            let outcome = match cells.len() {
-                _ if cells.iter().all(|cell| cell.trim_ascii_start().is_empty()) => Ok(()),
-                found if found == columns.len() => visit(&cells),
-                found => {
-                    let (expected, names) = (columns.len(), columns.join(", "));
-                    Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
-                }
+            let outcome = if row.len() == columns.len() {
+                visit(&row.iter().collect::<SmallVec<[&str; 12]>>())
+            } else {
+                let (expected, names, found) = (columns.len(), columns.join(", "), row.len());
+                Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
             };
-            outcome.map_err(|cause| self.error_at(end, cause))?;
-            cells.clear();
+            outcome.map_err(|cause| self.error_at(row.position(), cause))?;
         }
         Ok(())
     }
 
-    fn error_at(&self, offset: usize, cause: String) -> Error {
-        let line = 1 + memchr::memchr_iter(b'\n', &self.bytes[..offset]).count();
-        Error { path: self.path.clone(), line: Some(line), cause }
+    fn error_at(&self, position: Option<&Position>, cause: String) -> Error {
+        // A row's position lies before the line ends that lead up to it, so its own line count is short.
+        let line = position.map(|position| {
+            let (before, after) = self.bytes.split_at(position.byte() as usize);
+            let line_ends = after.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
+            1 + before.iter().chain(line_ends).filter(|&&byte| byte == b'\n').count()
+        });
+        Error { path: self.path.clone(), line, cause }
     }
 }

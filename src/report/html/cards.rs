@@ -58,6 +58,7 @@ pub(super) struct LoopFacts {
     is_affine: bool,
     is_parallel: bool,
     verdict: &'static str,
+    blockers: Vec<&'static str>,
     obstacles: Vec<&'static str>,
 }
 
@@ -185,6 +186,7 @@ impl<'a> Writer<'_, 'a> {
             is_affine: findings.region.is_some(),
             is_parallel: matches!(verdict, Parallelism::Parallel | Parallelism::Reduction),
             verdict: verdict.into(),
+            blockers: findings.concurrency.blockers.iter().map(Into::into).unique().collect(),
             obstacles: findings.obstacles.iter().map(|it| it.kind.into()).unique().collect(),
         };
         let label = self.labeller.natural_loop(l);

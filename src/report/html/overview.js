@@ -82,6 +82,8 @@ function showLoops() {
   const title = (mark) => mark.title.replace("loop ", "");
   const affine = (mark) => (mark.loop.is_affine ? "yes" : "no");
   const runs = (mark) => [tag(mark.loop.count), " ", make("code", {}, mark.loop.runs.length > 48 ? "" : mark.loop.runs)];
+  const blockers = (mark) => mark.loop.blockers.map(words).join(", ");
+  const iterations = (mark) => [verdictTag(mark), " ", blockers(mark)];
   const columns = [
     { name: "Place", text: placeOf, cell: (mark) => linkTo(mark, placeOf(mark)) },
     { name: "Function", text: name, cell: (mark) => clipped(name(mark), name(mark)) },
@@ -89,7 +91,7 @@ function showLoops() {
     { name: "Depth", text: (mark) => String(mark.loop.depth) },
     { name: "Runs", text: (mark) => `${mark.loop.count} ${mark.loop.runs}`, cell: runs },
     { name: "Affine", text: affine, cell: (mark) => tag(affine(mark)) },
-    { name: "Iterations", text: (mark) => words(mark.loop.verdict), cell: verdictTag },
+    { name: "Iterations", text: (mark) => `${words(mark.loop.verdict)} ${blockers(mark)}`, cell: iterations },
     { name: "Obstacles", text: (mark) => mark.loop.obstacles.map(words).join(", ") },
   ];
   const both = ([kind, test]) => [[kind, test], [`not ${kind}`, (mark) => !test(mark)]];

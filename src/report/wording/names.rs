@@ -69,6 +69,13 @@ impl<'a> Wording<'a> {
         self.formula(value.atom(), value.innermost_loop())
     }
 
+    /// With the IR's name in braces, if another of these values is called the same.
+    pub fn name_among(&self, value: Value<'a>, others: &[Value<'a>]) -> String {
+        let name = self.name(value);
+        let is_ambiguous = others.iter().any(|&other| other != value && self.name(other) == name);
+        if is_ambiguous { format!("{name}{{{}}}", printable(value.name())) } else { name }
+    }
+
     /// The member that a load reads, such as `s->n`.
     pub fn member(&self, load: Value<'a>) -> Option<String> {
         self.source_name(load).filter(|name| name.contains("->") || name.contains('.')).map(printable)

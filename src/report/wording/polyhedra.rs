@@ -6,7 +6,7 @@ use super::Wording;
 use super::simplify::simplified;
 use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
-use crate::model::{Access, Loop, Proviso};
+use crate::model::{Access, Loop, Proviso, Value};
 use crate::polyhedra::{Condition, Integer};
 use crate::rules::regions::Subscripts;
 
@@ -122,7 +122,7 @@ impl<'a> Wording<'a> {
 
     pub fn proviso(&self, proviso: Proviso<'a>) -> String {
         match proviso {
-            Proviso::NoOverlap(a, b) => format!("{} does not overlap {}", self.name(a), self.name(b)),
+            Proviso::NoOverlap(a, b) => self.apart(a, &[b]),
             Proviso::Invariant(load) => format!("nothing writes {}", self.name(load)),
             Proviso::InBounds { subscript, span, size } => {
                 let text = |number| self.integer(number, self.home(&[subscript, span, size]));
@@ -147,6 +147,11 @@ impl<'a> Wording<'a> {
         }
     }
 
+    fn apart(&self, base: Value<'a>, partners: &[Value<'a>]) -> String {
+        let others = listed(partners.iter().map(|&it| self.name_among(it, &[base])), "or");
+        format!("{} does not overlap {others}", self.name_among(base, partners))
+    }
+
     /// Those that are not proved, with the overlaps of each base in one phrase.
     pub fn provisos(&self, all: &[(Proviso<'a>, Proof)]) -> Vec<String> {
         let (mut overlaps, others): (Vec<_>, Vec<_>) =
@@ -160,11 +165,7 @@ impl<'a> Wording<'a> {
         {
             let partners =
                 overlaps.extract_if(.., |pair| pair.contains(&base)).flatten().filter(|&it| it != base);
-            phrases.push(format!(
-                "{} does not overlap {}",
-                self.name(base),
-                listed(partners.map(|it| self.name(it)), "or")
-            ));
+            phrases.push(self.apart(base, &partners.collect_vec()));
         }
         phrases.into_iter().chain(others).unique().collect()
     }
