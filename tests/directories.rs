@@ -93,6 +93,28 @@ fn untidy_files_are_written_back_clean() {
 }
 
 #[test]
+fn the_rows_of_many_functions_may_come_in_any_order() {
+    let numbered =
+        |text: &str, function| format!("\n{text}").replace("\n0\t", &format!("\n{function}\t")).split_off(1);
+    let in_order = |order: fn(u32) -> u32| {
+        directory_with(|name, text| match name {
+            "format" => text,
+            _ => (0..101).map(|function| numbered(&text, order(function))).collect(),
+        })
+    };
+    let orders: [fn(u32) -> u32; 4] = [|it| it, |it| 100 - it, |it| it * 37 % 101, |it| (it + 1) % 101];
+    let expected = in_order(orders[0]);
+    for order in orders {
+        let output = tempdir().unwrap();
+        copy(in_order(order).path(), output.path()).unwrap();
+        for name in names_in(expected.path()) {
+            let [written, wanted] = [&output, &expected].map(|it| fs::read(it.path().join(&name)).unwrap());
+            assert_eq!(written, wanted, "{name}");
+        }
+    }
+}
+
+#[test]
 fn normalizing_orders_symbols_by_their_text() {
     let mut facts = FunctionFacts::default();
     let [z, a] = ["z", "a"].map(|name| facts.symbols.get_or_intern(name));

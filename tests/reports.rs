@@ -172,6 +172,16 @@ fn names_from_the_input_stay_text() {
 }
 
 #[test]
+fn bases_of_one_name_are_told_apart() {
+    let facts = tempdir().unwrap();
+    succeed(command("export facts/signal -f smooth -o").arg(facts.path()));
+    let path = facts.path().join("source_name.facts");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("out", "in")).unwrap();
+    let text = succeed(command("analyze").arg(facts.path()));
+    assert!(text.contains("parallel if in{%in} does not overlap in{%out}"), "{text}");
+}
+
+#[test]
 fn the_reference_names_every_column() {
     let reference = include_str!("../docs/reports.md");
     let columns = loopfacts::report::CSV_HEADER.trim_end().split(',');

@@ -2,6 +2,9 @@
 
 use crate::rules::prelude::*;
 
+/// In a loop with more exiting blocks than this, only the tests of the header and the latches are compared.
+pub const MAX_EXITS: usize = 2048;
+
 /// One condition for staying in a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Test<'a> {
@@ -104,10 +107,16 @@ ascent::ascent_source! { exits:
         for sign in Sign::BOTH, if !x.is_pointer() || sign == Unsigned || predicate.sign() == Some(Signed),
         if let Some(wide) = x.with_headroom(sign);
 
+    /// Past the limit, the test is not compared, and so stays uncounted.
+    relation set_aside(Test<'a>);
+    set_aside(t) <--
+        natural_loop(l), agg blocks = count() in exits_at(l, _), if blocks > exits::MAX_EXITS,
+        test(l, t), if t.block != l.header(), !edge(t.block.to(l.header()));
+
     /// The test passes when the comparison holds.
     relation compares(Test<'a>, Comparison<Value<'a>>);
     compares(test, comparison) <--
-        exit_test(test), if let Tested::Condition(c, truth) = test.subject,
+        exit_test(test), !set_aside(test), if let Tested::Condition(c, truth) = test.subject,
         compare(c, predicate, x, y), for comparison in stated(c, predicate.given(truth), *x, *y);
 
     /// The test passes when the value compares so with a constant.

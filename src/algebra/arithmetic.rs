@@ -31,6 +31,9 @@ impl<'a> Sum<'a> {
             self.constant = self.constant.wrapping_add(coefficient);
             return;
         }
+        if self.terms.last().is_none_or(|last| last.factors < factors) {
+            return self.terms.push(Term { coefficient, factors });
+        }
         match self.terms.binary_search_by(|term| term.factors.cmp(factors)) {
             Ok(at) => self.terms[at].coefficient = self.terms[at].coefficient.wrapping_add(coefficient),
             Err(at) => self.terms.insert(at, Term { coefficient, factors }),

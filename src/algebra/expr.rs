@@ -200,12 +200,16 @@ impl<'a> Expr<'a> {
 
     /// The atoms at any depth that pass a test, and lie only inside others that do.
     pub fn atoms_within(self, wanted: impl Fn(Atom<'a>) -> bool) -> Atoms<'a> {
-        let mut found = Atoms::new();
-        let visit = |expr: Expr<'a>, found: &mut Atoms<'a>| {
-            for atom in expr.atoms() {
-                if wanted(atom) && !found.contains(&atom) {
-                    found.push(atom);
+        let (mut found, mut greatest) = (Atoms::new(), None);
+        let mut visit = |expr: Expr<'a>, found: &mut Atoms<'a>| {
+            for atom in expr.atoms().filter(|&atom| wanted(atom)) {
+                // The atoms of a sum mostly ascend, which spares the search.
+                if greatest < Some(atom) {
+                    greatest = Some(atom);
+                } else if found.contains(&atom) {
+                    continue;
                 }
+                found.push(atom);
             }
         };
         visit(self, &mut found);

@@ -32,10 +32,12 @@ struct Rewriter<'r, 'a, F> {
 }
 
 impl<'a, F: Fn(Atom<'a>) -> Option<Expr<'a>>> Rewriter<'_, 'a, F> {
+    fn is_settled(&self, atom: Atom<'a>) -> bool {
+        atom.operands().next().is_none() && (self.replacement)(atom).is_none()
+    }
+
     fn expr(&self, expr: Expr<'a>, depth: usize) -> Expr<'a> {
-        let is_settled =
-            |atom: Atom<'a>| atom.operands().next().is_none() && (self.replacement)(atom).is_none();
-        if depth > MAX_DEPTH || expr.atoms().all(is_settled) {
+        if depth > MAX_DEPTH || expr.atoms().all(|atom| self.is_settled(atom)) {
             return expr;
         }
         if let Some(&known) = self.memo.0.borrow().get(&expr) {
@@ -53,6 +55,10 @@ impl<'a, F: Fn(Atom<'a>) -> Option<Expr<'a>>> Rewriter<'_, 'a, F> {
     fn polynomial(&self, expr: Expr<'a>, depth: usize) -> Expr<'a> {
         let mut sum = expr.sum_from(expr.constant_term());
         for term in expr.terms() {
+            if term.factors.iter().all(|&atom| self.is_settled(atom)) {
+                sum.add_term(term.coefficient, term.factors);
+                continue;
+            }
             let factors = term.factors.iter().map(|&atom| self.expr(expr.lift(atom), depth));
             sum.add(term.coefficient, factors.reduce(|a, b| a * b).expect("a term has a factor"));
         }

@@ -34,8 +34,15 @@ impl<'a> FirstRound<'a> {
     /// Each scalar with its base, if it is a pointer, and its sum.
     pub fn decompose(&self) -> Vec<(Value<'a>, Option<Value<'a>>, Expr<'a>)> {
         let mut rules = Decompositions::default();
-        rules.wanted = self.scalars().filter(|it| it.is_integer()).map(|it| (it.wrapped(),)).collect();
-        rules.chained = self.scalars().filter(|it| it.is_pointer()).map(|it| (it,)).collect();
+        let room = self.function.facts.value.len();
+        (rules.wanted, rules.chained) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        for value in self.scalars() {
+            if value.is_pointer() {
+                rules.chained.push((value,))
+            } else {
+                rules.wanted.push((value.wrapped(),))
+            }
+        }
         let rules = rules.solved();
         let integers = rules
             .linear

@@ -53,6 +53,7 @@ pub(super) fn run<'a>(
                 settled.is_cut_short
                     || function.ranges.is_effort_spent()
                     || function.has_left_out_guards()
+                    || !analysis.structure.set_aside.is_empty()
                     || !inputs::vast_loops(function).is_empty(),
             ),
         ];

@@ -3,14 +3,14 @@
 //! The unsafe blocks rest on one thing: Ascent hands an index only the tables of its own relation.
 
 use std::alloc::Layout;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use rustc_hash::FxBuildHasher;
 use upstream::internal::{RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexWrite};
 
 use super::columns::{Every, Split};
+use super::hash::hash_of;
 use super::table::{Keying, Link, Table};
 
 /// Up to this many rows, a scan beats hashing.
@@ -26,10 +26,6 @@ impl<Row, Columns> Default for Index<Row, Columns> {
     fn default() -> Self {
         Index(PhantomData)
     }
-}
-
-fn hash_of(key: &impl Hash) -> u32 {
-    FxBuildHasher.hash_one(key) as u32
 }
 
 impl<Row: Split<Columns>, Columns> Index<Row, Columns> {

@@ -7,6 +7,7 @@
 //! The generated code names all that it needs under `ascent::`. `lib.rs` gives that name to this crate.
 
 mod columns;
+mod hash;
 mod index;
 mod scratch;
 mod table;

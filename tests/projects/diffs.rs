@@ -65,6 +65,18 @@ fn a_lost_stride_is_worse_and_a_won_one_better() {
 }
 
 #[test]
+fn a_symbolic_stride_goes_without_the_names_of_the_ir() {
+    let old = module(&[A]);
+    let workspace =
+        Workspace::with(&[("old.ll", &old), ("new.ll", &old.replace("%i0, 1\n %p0", "%i0, %n\n %p0"))]);
+    for name in ["old", "new"] {
+        workspace.output(&format!("analyze {name}.ll --format jsonl -o {name}.jsonl"));
+    }
+    let text = workspace.output("diff new.jsonl old.jsonl");
+    assert!(text.contains("store in f: symbolic stride -> unit stride 4\n"), "{text}");
+}
+
+#[test]
 fn a_lost_count_is_worse() {
     let (status, text) = diff(&[A, B], &[A, Loop { is_counted: false, ..B }]);
     assert!(

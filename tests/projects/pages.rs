@@ -72,6 +72,7 @@ fn a_reader_can_use_the_page() {
         (&seen["deepest"], &seen["filtered"]),
         (&json!("matmul.c:7"), &json!(["matmul.c:15", "matmul.c:14"]))
     );
+    assert_eq!(seen["blocked"], json!(["blocked dependence"]));
     assert!(seen["clicked"][0].as_str().unwrap().contains("for (int column"), "{seen:#}");
     assert_eq!(seen["previous"], json!(["loop #1 over row from 1"]));
     assert!(seen["sections"].as_array().unwrap().contains(&json!("Derivation")), "{seen:#}");

@@ -51,6 +51,17 @@ fn in_a_vast_nest_the_outer_loops_blame_the_address_itself() {
 }
 
 #[test]
+fn a_loop_with_too_many_exits_has_a_bound_but_no_count() {
+    let exit = |k: usize| {
+        format!("%c{k} = icmp ne i64 %i0, {}\nbr i1 %c{k}, label %b{k}, label %exit0\nb{k}:\n", 5000 - k)
+    };
+    let report = report("analyze", &((0..2100).map(exit).join("") + &latch(0)));
+    assert_eq!(report["loops"][0]["backedge_taken"], Value::Null);
+    assert_eq!(report["loops"][0]["max_backedge_taken"], "5000");
+    assert!(report["limits"].as_array().unwrap().contains(&"effort".into()));
+}
+
+#[test]
 fn reduce_plans_only_the_first_thousand_loops_of_a_function() {
     let next = |k: usize| header(k + 1, &format!("%exit{k}"), "0") + &latch(k + 1);
     let report = report("reduce", &(latch(0) + &(0..1000).map(next).join("")));

@@ -23,6 +23,12 @@
   filter.dispatchEvent(new Event("input"));
   seen.filtered = places();
 
+  filter.value = "blocked";
+  filter.dispatchEvent(new Event("input"));
+  seen.blocked = texts("#loops td:nth-child(7)");
+  filter.value = "MIRROR";
+  filter.dispatchEvent(new Event("input"));
+
   await following(() => document.querySelector("#loops td a").click());
   seen.clicked = texts(".row.current > :last-child");
   await press("k");

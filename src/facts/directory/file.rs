@@ -1,10 +1,10 @@
 //! The rows of one tab-separated file.
 
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use csv::{Position, ReaderBuilder, StringRecord};
-use smallvec::SmallVec;
 
 use super::Error;
 
@@ -24,40 +24,77 @@ impl FactFile {
         }
     }
 
+    pub fn whole(&self) -> Range<usize> {
+        0..self.bytes.len()
+    }
+
+    /// Where the rows that start with at least this number begin, if the rows are in order. In any file it is the
+    /// start of a line or the end, and never earlier for a greater number.
+    pub fn start_of(&self, number: usize) -> usize {
+        let line_at = |at| memchr::memrchr(b'\n', &self.bytes[..at]).map_or(0, |end| end + 1);
+        let (mut low, mut high) = (0, self.bytes.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            let start = line_at(middle);
+            let digits = self.bytes[start..].iter().map_while(|&byte| char::from(byte).to_digit(10));
+            if digits.take(9).fold(0, |sum, digit| 10 * sum + digit as usize) < number {
+                low = memchr::memchr(b'\n', &self.bytes[middle..]).map_or(high, |end| middle + end + 1);
+            } else {
+                high = start;
+            }
+        }
+        low
+    }
+
     /// Visits each row that is not blank, and stops at the first for which `visit` gives a cause.
     pub fn for_each_row(
         &self,
         columns: &[&str],
-        mut visit: impl FnMut(&[&str]) -> Result<(), String>,
+        visit: impl FnMut(&StringRecord) -> Result<(), String>,
     ) -> Result<(), Error> {
+        self.for_each_row_in(self.whole(), columns, visit)
+    }
+
+    /// The same for some whole lines.
+    pub fn for_each_row_in(
+        &self,
+        bytes: Range<usize>,
+        columns: &[&str],
+        mut visit: impl FnMut(&StringRecord) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let error_at = |position: Option<&Position>, cause| {
+            self.error_at(position.map(|it| bytes.start + it.byte() as usize), cause)
+        };
         let mut reader = ReaderBuilder::new()
             .delimiter(b'\t')
             .has_headers(false)
             .quoting(false)
             .flexible(true)
-            .from_reader(self.bytes.as_slice());
+            .from_reader(&self.bytes[bytes.clone()]);
         let mut row = StringRecord::new();
-        let not_text =
-            |error: csv::Error| self.error_at(error.position(), "the row is not UTF-8 text".into());
+        let not_text = |error: csv::Error| error_at(error.position(), "the row is not UTF-8 text".into());
         while reader.read_record(&mut row).map_err(not_text)? {
             if row.as_slice().trim_ascii().is_empty() {
                 continue;
             }
             let outcome = if row.len() == columns.len() {
-                visit(&row.iter().collect::<SmallVec<[&str; 12]>>())
+                visit(&row)
             } else {
                 let (expected, names, found) = (columns.len(), columns.join(", "), row.len());
                 Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
             };
-            outcome.map_err(|cause| self.error_at(row.position(), cause))?;
+            outcome.map_err(|cause| error_at(row.position(), cause))?;
         }
         Ok(())
     }
 
-    fn error_at(&self, position: Option<&Position>, cause: String) -> Error {
+    fn error_at(&self, position: Option<usize>, cause: String) -> Error {
         // A row's position lies before the line ends that lead up to it, so its own line count is short.
         let line = position.map(|position| {
-            let (before, after) = self.bytes.split_at(position.byte() as usize);
+            let (before, after) = self.bytes.split_at(position);
             let line_ends = after.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
             1 + before.iter().chain(line_ends).filter(|&&byte| byte == b'\n').count()
         });

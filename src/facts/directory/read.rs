@@ -1,8 +1,9 @@
 //! Reading a fact directory.
 
+use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard};
 
+use csv::StringRecord;
 use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;
@@ -12,17 +13,19 @@ use crate::facts::cell::parse_number;
 use crate::facts::relation::{BadCell, Relation};
 use crate::facts::{FunctionFacts, RELATIONS, Violation};
 
+/// More groups of functions share out the work more evenly, and each costs a reader for every file.
+const GROUPS_PER_THREAD: usize = 3;
+
 /// The facts of every function in the directory, in order, normalized and validated.
 pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
     let version = format::version(directory, Kind::Facts)?;
-    let functions: Vec<Mutex<FunctionFacts>> =
-        (0..count_functions(directory)?).map(|_| Mutex::default()).collect();
-    let relations = RELATIONS.par_iter().with_max_len(1).filter(|relation| relation.since <= version);
-    relations
-        .find_map_first(|relation| read_relation(directory, relation, &functions).err())
-        .map_or(Ok(()), Err)?;
-    let mut functions: Vec<_> =
-        functions.into_iter().map(|it| it.into_inner().expect("no holder panics")).collect();
+    let count = count_functions(directory)?;
+    let relations = RELATIONS.par_iter().filter(|relation| relation.since <= version);
+    let files: Vec<_> = relations.map(|relation| RelationFile::open(directory, relation)).collect();
+    let files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
+    // One pass over all the rows takes any order, and meets the first fault first.
+    let mut functions =
+        read_in_groups(&files, count).or_else(|_| read_group(&files, 0..count, FactFile::whole))?;
 
     let violation = functions.par_iter_mut().enumerate().find_map_first(|(number, facts)| {
         facts.normalize();
@@ -34,23 +37,35 @@ pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
     }
 }
 
-/// A function's rows mostly stand together, so its lock is kept until a row of another comes.
-fn read_relation(
-    directory: &Path,
-    relation: &Relation,
-    functions: &[Mutex<FunctionFacts>],
-) -> Result<(), Error> {
-    let mut held: Option<(usize, MutexGuard<'_, FunctionFacts>)> = None;
-    for_each_row(directory, relation, |number, row| {
-        let function =
-            functions.get(number).ok_or_else(|| format!("function {number} is not in function.facts"))?;
-        held.take_if(|it| it.0 != number);
-        push_row(
-            relation,
-            row,
-            &mut held.get_or_insert_with(|| (number, function.lock().expect("no holder panics"))).1,
-        )
-    })
+/// Fails unless each group's rows stand together in each file, as they do after an export.
+fn read_in_groups(files: &[RelationFile], count: usize) -> Result<Vec<FunctionFacts>, Error> {
+    let groups = GROUPS_PER_THREAD * rayon::current_num_threads();
+    let parts = (0..groups).into_par_iter().with_max_len(1).map(|group| {
+        let [first, next] = [group, group + 1].map(|it| it * count / groups);
+        let end = |file: &FactFile| if group + 1 == groups { file.whole().end } else { file.start_of(next) };
+        read_group(files, first..next, |file| file.start_of(first)..end(file))
+    });
+    Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+/// The functions with these numbers, from that part of each file which holds their rows.
+fn read_group(
+    files: &[RelationFile],
+    numbers: Range<usize>,
+    part: impl Fn(&FactFile) -> Range<usize>,
+) -> Result<Vec<FunctionFacts>, Error> {
+    let mut functions = Vec::from_iter(numbers.clone().map(|_| FunctionFacts::default()));
+    for rows in files {
+        rows.for_each_in(part(&rows.file), |number, row| {
+            let facts = number.checked_sub(numbers.start).and_then(|index| functions.get_mut(index));
+            push_row(
+                rows.relation,
+                row,
+                facts.ok_or_else(|| format!("function {number} is not in function.facts"))?,
+            )
+        })?;
+    }
+    Ok(functions)
 }
 
 fn count_functions(directory: &Path) -> Result<usize, Error> {
@@ -73,25 +88,45 @@ fn count_functions(directory: &Path) -> Result<usize, Error> {
     Ok(numbers.len())
 }
 
-/// Visits each row of a relation's file with the number of its function.
-fn for_each_row(
-    directory: &Path,
-    relation: &Relation,
-    mut visit: impl FnMut(usize, &[&str]) -> Result<(), String>,
-) -> Result<(), Error> {
-    let mut columns = vec![FUNCTION_COLUMN];
-    columns.extend(relation.columns.iter().map(|&(name, _)| name));
-    FactFile::open(file_of(directory, relation.name))?.for_each_row(&columns, |row| {
-        let number = parse_number(row[0], u32::MIN, u32::MAX)
-            .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, row[0]))?;
-        visit(number as usize, row)
-    })
+struct RelationFile {
+    relation: &'static Relation,
+    file: FactFile,
 }
 
-fn push_row(relation: &Relation, row: &[&str], facts: &mut FunctionFacts) -> Result<(), String> {
+impl RelationFile {
+    fn open(directory: &Path, relation: &'static Relation) -> Result<Self, Error> {
+        Ok(Self { relation, file: FactFile::open(file_of(directory, relation.name))? })
+    }
+
+    /// Visits each row in these bytes with the number of its function.
+    fn for_each_in(
+        &self,
+        bytes: Range<usize>,
+        mut visit: impl FnMut(usize, &StringRecord) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let mut columns = vec![FUNCTION_COLUMN];
+        columns.extend(self.relation.columns.iter().map(|&(name, _)| name));
+        self.file.for_each_row_in(bytes, &columns, |row| {
+            let number = parse_number(&row[0], u32::MIN, u32::MAX)
+                .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, &row[0]))?;
+            visit(number as usize, row)
+        })
+    }
+}
+
+fn for_each_row(
+    directory: &Path,
+    relation: &'static Relation,
+    visit: impl FnMut(usize, &StringRecord) -> Result<(), String>,
+) -> Result<(), Error> {
+    let rows = RelationFile::open(directory, relation)?;
+    rows.for_each_in(rows.file.whole(), visit)
+}
+
+fn push_row(relation: &Relation, row: &StringRecord, facts: &mut FunctionFacts) -> Result<(), String> {
     let (table, symbols) = (relation.table_mut)(facts);
-    table.push_row(&row[1..], symbols).map_err(|BadCell { column, expected }| {
-        bad_cell(relation.columns[column].0, &expected, row[column + 1])
+    table.push_row(row, symbols).map_err(|BadCell { column, expected }| {
+        bad_cell(relation.columns[column].0, &expected, &row[column + 1])
     })
 }
 
