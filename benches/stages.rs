@@ -33,7 +33,7 @@ fn stages(criterion: &mut Criterion) {
     let modules = read(&texts);
     let functions = lower(&modules);
     let mut group = inputs::group(criterion, "stages");
-    group.bench_function("reading", |bencher| bencher.iter(|| read(&texts)));
+    group.bench_function("reading", |bencher| bencher.iter(|| read(&inputs::texts()).len()));
     group.bench_function("lowering", |bencher| bencher.iter(|| lower(&modules)));
     let scratch = tempfile::tempdir().expect("a temporary directory");
     let shards = functions.iter().map(|facts| Shard::of_facts(facts).expect("the facts can be written"));

@@ -9,5 +9,7 @@ pub fn only<'r, T: Copy + PartialEq + 'r>(rows: impl Iterator<Item = (&'r T,)>) 
 
 /// The values of a column, in order, as one list, which may be empty.
 pub fn all<'r, T: Copy + Ord + 'r>(rows: impl Iterator<Item = (&'r T,)>) -> impl Iterator<Item = Vec<T>> {
-    std::iter::once(rows.map(|(value,)| *value).sorted().collect())
+    let mut values = rows.map(|(value,)| *value).collect_vec();
+    values.sort();
+    std::iter::once(values)
 }

@@ -49,9 +49,10 @@ impl<'a> FirstRound<'a> {
             .iter()
             .filter(|row| row.0.view == View::Wrapped)
             .map(|&(it, sum)| (it.value, None, sum));
-        integers
-            .chain(rules.displaced.iter().map(|&(pointer, base, sum)| (pointer, Some(base), sum)))
-            .collect()
+        let mut found = Vec::with_capacity(room);
+        found.extend(integers);
+        found.extend(rules.displaced.iter().map(|&(pointer, base, sum)| (pointer, Some(base), sum)));
+        found
     }
 
     /// Each scalar with its closed form.

@@ -53,7 +53,7 @@ pub trait Cell: Copy + Ord {
     const DOMAIN: Domain;
 
     /// An error says what was expected instead.
-    fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String>;
+    fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String>;
 
     fn write(self, symbols: &Symbols, out: &mut String);
 
@@ -71,8 +71,8 @@ pub trait Cell: Copy + Ord {
 impl Cell for Symbol {
     const DOMAIN: Domain = Domain::Text;
 
-    fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String> {
-        Ok(symbols.get_or_intern(text))
+    fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String> {
+        Ok(symbols.get_or_intern(str::from_utf8(text).map_err(|_| "UTF-8 text")?))
     }
 
     fn write(self, symbols: &Symbols, out: &mut String) {
@@ -88,14 +88,21 @@ impl Cell for Symbol {
     }
 }
 
+/// Nearly all cells are a few digits, which need no check that they are text.
 #[inline]
-pub fn parse_number<N: FromStr + Display>(text: &str, min: N, max: N) -> Result<N, String> {
-    text.parse().or_else(|_| parse_padded_number(text, min, max))
+pub fn parse_number<N: TryFrom<u32> + FromStr + Display>(text: &[u8], min: N, max: N) -> Result<N, String> {
+    let digits = || text.iter().try_fold(0, |sum, &byte| Some(10 * sum + char::from(byte).to_digit(10)?));
+    let small = (1..10).contains(&text.len()).then(digits).flatten();
+    small.and_then(|it| it.try_into().ok()).map_or_else(|| parse_any_number(text, min, max), Ok)
 }
 
 #[cold]
-fn parse_padded_number<N: FromStr + Display>(text: &str, min: N, max: N) -> Result<N, String> {
-    text.trim_ascii().parse().map_err(|_| format!("a whole number from {min} to {max}"))
+fn parse_any_number<N: FromStr + Display>(text: &[u8], min: N, max: N) -> Result<N, String> {
+    parse_trimmed(text).ok_or_else(|| format!("a whole number from {min} to {max}"))
+}
+
+pub(super) fn parse_trimmed<T: FromStr>(text: &[u8]) -> Option<T> {
+    str::from_utf8(text.trim_ascii()).ok()?.parse().ok()
 }
 
 macro_rules! number_cells {
@@ -104,7 +111,7 @@ macro_rules! number_cells {
             const DOMAIN: Domain = Domain::$domain;
 
             #[inline]
-            fn parse(text: &str, _: &mut Symbols) -> Result<Self, String> {
+            fn parse(text: &[u8], _: &mut Symbols) -> Result<Self, String> {
                 parse_number(text, Self::MIN, Self::MAX)
             }
 
@@ -127,7 +134,7 @@ macro_rules! id_cell {
             const DOMAIN: super::cell::Domain = super::cell::Domain::Id(super::cell::IdKind::$name);
 
             #[inline]
-            fn parse(text: &str, symbols: &mut Symbols) -> Result<Self, String> {
+            fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String> {
                 u32::parse(text, symbols).map(Self)
             }
 
@@ -152,9 +159,9 @@ macro_rules! word_cell {
             const DOMAIN: super::cell::Domain =
                 super::cell::Domain::Word { name: stringify!($name), words: super::cell::words_of::<Self> };
 
-            fn parse(text: &str, _: &mut Symbols) -> Result<Self, String> {
-                let expected = |_| format!("one of {}", super::cell::words_of::<Self>().join(", "));
-                text.trim_ascii().parse().map_err(expected)
+            fn parse(text: &[u8], _: &mut Symbols) -> Result<Self, String> {
+                let expected = || format!("one of {}", super::cell::words_of::<Self>().join(", "));
+                super::cell::parse_trimmed(text).ok_or_else(expected)
             }
 
             fn write(self, _: &Symbols, out: &mut String) {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use csv::StringRecord;
+use csv::ByteRecord;
 
 use super::cell::{Cell, Datum, Domain, IdKind};
 use super::{FunctionFacts, RELATIONS, Symbols};
@@ -40,7 +40,7 @@ pub struct BadCell {
 /// A tuple of cells.
 pub trait Row: Copy + Eq {
     /// The first cell, which numbers the function, is skipped.
-    fn parse(cells: &StringRecord, symbols: &mut Symbols) -> Result<Self, BadCell>;
+    fn parse(cells: &ByteRecord, symbols: &mut Symbols) -> Result<Self, BadCell>;
     fn write(self, symbols: &Symbols, out: &mut String);
     fn visit(self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
     fn compare(self, other: Self, symbols: &Symbols) -> Ordering;
@@ -60,7 +60,7 @@ pub trait Row: Copy + Eq {
 macro_rules! rows {
     ($(($($type:ident $column:tt),+))*) => {$(
         impl<$($type: Cell),+> Row for ($($type,)+) {
-            fn parse(cells: &StringRecord, symbols: &mut Symbols) -> Result<Self, BadCell> {
+            fn parse(cells: &ByteRecord, symbols: &mut Symbols) -> Result<Self, BadCell> {
                 Ok(($(
                     $type::parse(&cells[$column + 1], symbols)
                         .map_err(|expected| BadCell { column: $column, expected })?,
@@ -105,7 +105,7 @@ rows! {
 /// The rows of one relation in one function, whatever their type.
 pub trait Table {
     fn row_count(&self) -> usize;
-    fn push_row(&mut self, cells: &StringRecord, symbols: &mut Symbols) -> Result<(), BadCell>;
+    fn push_row(&mut self, cells: &ByteRecord, symbols: &mut Symbols) -> Result<(), BadCell>;
     /// Writes a tab before each cell.
     fn write_row(&self, row: usize, symbols: &Symbols, out: &mut String);
     /// Shows the cells of each row to the visitor.
@@ -121,7 +121,7 @@ impl<R: Row> Table for Vec<R> {
         self.len()
     }
 
-    fn push_row(&mut self, cells: &StringRecord, symbols: &mut Symbols) -> Result<(), BadCell> {
+    fn push_row(&mut self, cells: &ByteRecord, symbols: &mut Symbols) -> Result<(), BadCell> {
         self.push(R::parse(cells, symbols)?);
         Ok(())
     }

@@ -4,9 +4,11 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use csv::{Position, ReaderBuilder, StringRecord};
+use csv::{ByteRecord, ReaderBuilder};
 
 use super::Error;
+
+pub(super) const NOT_TEXT: &str = "the row is not UTF-8 text";
 
 pub(crate) struct FactFile {
     pub path: PathBuf,
@@ -50,33 +52,31 @@ impl FactFile {
     pub fn for_each_row(
         &self,
         columns: &[&str],
-        visit: impl FnMut(&StringRecord) -> Result<(), String>,
+        mut visit: impl FnMut(&[&str]) -> Result<(), String>,
     ) -> Result<(), Error> {
-        self.for_each_row_in(self.whole(), columns, visit)
+        self.for_each_row_in(self.whole(), columns, |row| {
+            visit(&row.iter().map(str::from_utf8).collect::<Result<Vec<_>, _>>().map_err(|_| NOT_TEXT)?)
+        })
     }
 
-    /// The same for some whole lines.
+    /// The same for some whole lines, whose cells stay bytes.
     pub fn for_each_row_in(
         &self,
         bytes: Range<usize>,
         columns: &[&str],
-        mut visit: impl FnMut(&StringRecord) -> Result<(), String>,
+        mut visit: impl FnMut(&ByteRecord) -> Result<(), String>,
     ) -> Result<(), Error> {
         if bytes.is_empty() {
             return Ok(());
         }
-        let error_at = |position: Option<&Position>, cause| {
-            self.error_at(position.map(|it| bytes.start + it.byte() as usize), cause)
-        };
         let mut reader = ReaderBuilder::new()
             .delimiter(b'\t')
             .has_headers(false)
             .quoting(false)
             .flexible(true)
             .from_reader(&self.bytes[bytes.clone()]);
-        let mut row = StringRecord::new();
-        let not_text = |error: csv::Error| error_at(error.position(), "the row is not UTF-8 text".into());
-        while reader.read_record(&mut row).map_err(not_text)? {
+        let mut row = ByteRecord::new();
+        while reader.read_byte_record(&mut row).map_err(|error| Error::new(&self.path, error))? {
             if row.as_slice().trim_ascii().is_empty() {
                 continue;
             }
@@ -86,7 +86,9 @@ impl FactFile {
                 let (expected, names, found) = (columns.len(), columns.join(", "), row.len());
                 Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
             };
-            outcome.map_err(|cause| error_at(row.position(), cause))?;
+            outcome.map_err(|cause| {
+                self.error_at(row.position().map(|it| bytes.start + it.byte() as usize), cause)
+            })?;
         }
         Ok(())
     }

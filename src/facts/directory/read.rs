@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
-use csv::StringRecord;
+use csv::ByteRecord;
 use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;
-use super::file::FactFile;
+use super::file::{FactFile, NOT_TEXT};
 use super::{Error, Kind, file_of, format};
 use crate::facts::cell::parse_number;
 use crate::facts::relation::{BadCell, Relation};
@@ -102,7 +102,7 @@ impl RelationFile {
     fn for_each_in(
         &self,
         bytes: Range<usize>,
-        mut visit: impl FnMut(usize, &StringRecord) -> Result<(), String>,
+        mut visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
     ) -> Result<(), Error> {
         let mut columns = vec![FUNCTION_COLUMN];
         columns.extend(self.relation.columns.iter().map(|&(name, _)| name));
@@ -117,21 +117,24 @@ impl RelationFile {
 fn for_each_row(
     directory: &Path,
     relation: &'static Relation,
-    visit: impl FnMut(usize, &StringRecord) -> Result<(), String>,
+    visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
 ) -> Result<(), Error> {
     let rows = RelationFile::open(directory, relation)?;
     rows.for_each_in(rows.file.whole(), visit)
 }
 
-fn push_row(relation: &Relation, row: &StringRecord, facts: &mut FunctionFacts) -> Result<(), String> {
+fn push_row(relation: &Relation, row: &ByteRecord, facts: &mut FunctionFacts) -> Result<(), String> {
     let (table, symbols) = (relation.table_mut)(facts);
     table.push_row(row, symbols).map_err(|BadCell { column, expected }| {
         bad_cell(relation.columns[column].0, &expected, &row[column + 1])
     })
 }
 
-fn bad_cell(column: &str, expected: &str, found: &str) -> String {
-    format!("column `{column}` must be {expected}, not `{}`", found.escape_debug())
+fn bad_cell(column: &str, expected: &str, found: &[u8]) -> String {
+    str::from_utf8(found).map_or_else(
+        |_| NOT_TEXT.to_owned(),
+        |found| format!("column `{column}` must be {expected}, not `{}`", found.escape_debug()),
+    )
 }
 
 /// Reads the file again to find the line at fault, so that good input pays nothing for line numbers.
