@@ -64,9 +64,18 @@ impl<'a> Integer<'a> {
         (quotient, remainder)
     }
 
+    /// Like `divided`, but a step of over half a constant row is a step back in the next, as in `a[i][9 - i]`.
+    fn divided_to_nearest(self, size: Self) -> (Self, Self) {
+        let (row, column) = self.divided(size);
+        let Some(half) = size.constant().map(|it| it.unsigned_abs() / 2) else { return (row, column) };
+        let long_steps = column.terms().filter(|(step, _)| step.unsigned_abs() > half);
+        let rows = long_steps.fold(self.number(0), |sum, (step, of)| sum + self.term(step.signum(), of));
+        (row + rows, column - rows * size)
+    }
+
     /// The row and the column of a flat index, where rows have this size.
     fn row_and_column(self, size: Self) -> (Self, Self) {
-        let (row, column) = self.divided(size);
+        let (row, column) = self.divided_to_nearest(size);
         let (rises, constant) = (column.terms().any(|term| term.0 > 0), column.constant_term());
         let is_near_end = |size: i128| size > 2 * NEIGHBOURHOOD && size - constant <= NEIGHBOURHOOD;
         match () {

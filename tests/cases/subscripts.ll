@@ -392,3 +392,26 @@ for.inc5:
 for.end7:
   ret void
 }
+
+; A diagonal that runs backwards through its rows, and one that runs backwards through its columns.
+; for (long i = 0; i < 10; i++) { a[3 * i][9 - i] = 0; b[9 - i][2 * i] = 0; }
+define void @diagonals(ptr %a, ptr %b) {
+  ;; subscripts %a = %a[3*%i][9 - %i] in [*][100] of 4 if 0 <= 9 - %i < 100 [proved]
+  ;; subscripts %b = %b[9 - %i][2*%i] in [*][100] of 4 if 0 <= 2*%i < 100 [proved]
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %thrice = mul nsw i64 %i, 3
+  %twice = mul nsw i64 %i, 2
+  %back = sub nsw i64 9, %i
+  %p = getelementptr inbounds [100 x i32], ptr %a, i64 %thrice, i64 %back
+  store i32 0, ptr %p
+  %q = getelementptr inbounds [100 x i32], ptr %b, i64 %back, i64 %twice
+  store i32 0, ptr %q
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %next, 10
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
