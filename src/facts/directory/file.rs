@@ -48,6 +48,11 @@ impl FactFile {
         low
     }
 
+    /// How many rows start with this number, if the rows are in order.
+    pub fn count_of(&self, number: usize) -> usize {
+        memchr::memchr_iter(b'\n', &self.bytes[self.start_of(number)..self.start_of(number + 1)]).count()
+    }
+
     /// Visits each row that is not blank, and stops at the first for which `visit` gives a cause.
     pub fn for_each_row(
         &self,

@@ -54,7 +54,11 @@ fn read_group(
     numbers: Range<usize>,
     part: impl Fn(&FactFile) -> Range<usize>,
 ) -> Result<Vec<FunctionFacts>, Error> {
-    let mut functions = Vec::from_iter(numbers.clone().map(|_| FunctionFacts::default()));
+    let [values, blocks] = ["value", "block"].map(|name| {
+        &files.iter().find(|rows| rows.relation.name == name).expect("every version has these").file
+    });
+    let with_room = |number| FunctionFacts::with_room(values.count_of(number), blocks.count_of(number));
+    let mut functions = Vec::from_iter(numbers.clone().map(with_room));
     for rows in files {
         rows.for_each_in(part(&rows.file), |number, row| {
             let facts = number.checked_sub(numbers.start).and_then(|index| functions.get_mut(index));

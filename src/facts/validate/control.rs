@@ -1,5 +1,7 @@
 //! Terminators and phis agree with the edges.
 
+use smallvec::SmallVec;
+
 use super::definitions::Origin;
 use super::{Violation, check_rows, require};
 use crate::facts::{Block, FunctionFacts};
@@ -55,7 +57,7 @@ fn check_terminators(facts: &FunctionFacts) -> Result<(), Violation> {
 
 /// A phi has an input for each edge into its block, and no other.
 fn check_phis(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violation> {
-    let mut predecessors = vec![Vec::new(); facts.block.len()];
+    let mut predecessors = vec![SmallVec::<[Block; 4]>::new(); facts.block.len()];
     for &(from, to) in &facts.edge {
         predecessors[to.index()].push(from);
     }

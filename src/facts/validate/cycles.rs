@@ -83,12 +83,13 @@ fn acyclic(
             .take_while(move |link| link.from == node)
     };
     let mut states = vec![State::New; node_count];
+    let mut path = Vec::new();
     for root in links.iter().map(|link| link.from) {
         if states[root] != State::New {
             continue;
         }
         states[root] = State::OnPath;
-        let mut path = vec![(root, leaving(root))];
+        path.push((root, leaving(root)));
         while let Some((node, rest)) = path.last_mut() {
             let Some(&Link { from, to, relation, row }) = rest.next() else {
                 states[*node] = State::Done;

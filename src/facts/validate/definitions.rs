@@ -1,6 +1,6 @@
 //! Each value comes from one place, and is computed in at most one way.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Violation, check_rows, require};
 use crate::facts::{Block, FunctionFacts, Value};
@@ -42,7 +42,7 @@ fn origins(facts: &FunctionFacts) -> Result<Vec<Origin>, Violation> {
         require!(positions.insert(position), "two arguments have position {position}")?;
         define(value, Origin::Argument)
     });
-    let mut places = FxHashSet::default();
+    let mut places = FxHashSet::with_capacity_and_hasher(facts.instruction.len(), FxBuildHasher);
     check_rows!(facts.instruction, |(value, block, position, _)| {
         let is_new = places.insert((block, position));
         require!(is_new, "two instructions have position {position} in block {}", block.0)?;
