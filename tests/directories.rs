@@ -15,12 +15,19 @@ const LOOP: &[(&str, &str)] = &[
     ("block", "0 0 %entry, 0 1 %loop, 0 2 %done"),
     ("edge", "0 0 1, 0 1 1, 0 1 2"),
     ("branch", "0 1 8 1 2"),
-    ("value", "0 0 %p, 0 1 %n, 0 2 _, 0 3 _, 0 4 %i, 0 5 %slot, 0 6 _, 0 7 %next, 0 8 %more"),
+    (
+        "value",
+        "0 0 %p, 0 1 %n, 0 2 _, 0 3 _, 0 4 %i, 0 5 %slot, 0 6 _, 0 7 %next, 0 8 %more, 0 9 _, 0 10 _, 0 11 _",
+    ),
     ("integer", "0 1 32, 0 2 32, 0 3 32, 0 4 32, 0 7 32, 0 8 1"),
     ("pointer", "0 0 64 0, 0 5 64 0"),
     ("argument", "0 0 0, 0 1 1"),
     ("constant", "0 2 0, 0 3 1"),
-    ("instruction", "0 4 1 0 phi, 0 5 1 1 getelementptr, 0 6 1 2 store, 0 7 1 3 add, 0 8 1 4 icmp"),
+    (
+        "instruction",
+        "0 4 1 0 phi, 0 5 1 1 getelementptr, 0 6 1 2 store, 0 7 1 3 add, 0 8 1 4 icmp, \
+         0 9 0 0 br, 0 10 1 5 br, 0 11 2 0 ret",
+    ),
     ("phi_input", "0 4 0 2, 0 4 1 7"),
     ("gep", "0 5 0 0"),
     ("gep_index", "0 5 0 4 4"),
@@ -137,8 +144,8 @@ const BAD_DIRECTORIES: &[(&str, &str)] = &[
     ("function + 2 @g", "function.facts:2: function 1 is missing"),
     ("function + 1 @g", "function.facts:2: in @g: block.facts gives it no block"),
     ("function + 0 @g", "function.facts:2: in @fill: conflicts with the row (@fill)"),
-    ("value + 0 10 %far", "value.facts:10: in @fill: value 9 is missing"),
-    ("flag + 0 9 nsw", "flag.facts:2: in @fill: value 9 is not in value.facts"),
+    ("value + 0 13 %far", "value.facts:13: in @fill: value 12 is missing"),
+    ("flag + 0 12 nsw", "flag.facts:2: in @fill: value 12 is not in value.facts"),
     ("edge + 0 2 3", "edge.facts:4: in @fill: block 3 is not in block.facts"),
     ("located + 0 6 2", "located.facts:1: in @fill: location 2 is not in location.facts"),
     (
@@ -149,8 +156,16 @@ const BAD_DIRECTORIES: &[(&str, &str)] = &[
     ("unary + 0 7 freeze 4", "unary.facts:1: in @fill: value 7 is defined twice: it is also in binary.facts"),
     ("binary + 0 1 add 2 3", "binary.facts:2: in @fill: value 1 is defined twice: it is also an argument"),
     (
-        "value + 0 9 _; instruction + 0 9 1 4 br",
-        "instruction.facts:6: in @fill: two instructions have position 4",
+        "value + 0 12 _; instruction + 0 12 1 4 br",
+        "instruction.facts:9: in @fill: two instructions have position 4",
+    ),
+    (
+        "block + 0 3 %bare",
+        "block.facts:4: in @fill: block 3 has no terminator in instruction.facts: it is empty",
+    ),
+    (
+        "value + 0 12 %x; integer + 0 12 32; instruction + 0 12 1 6 add; binary + 0 12 add 4 3",
+        "block.facts:2: in @fill: block 1 has no terminator in instruction.facts: it ends with value 12 of binary",
     ),
     ("gep_index + 0 7 0 4 4", "gep_index.facts:2: in @fill: value 7 is not in gep.facts"),
     ("integer + 0 6 0", "integer.facts:7: in @fill: width 0 is not from 1 to 128"),
@@ -208,14 +223,15 @@ fn each_fault_is_named_with_its_file_and_line() {
 
 #[test]
 fn unreachable_code_may_use_itself() {
-    let edits = "block + 0 3 %dead; value + 0 9 %x; integer + 0 9 32; instruction + 0 9 3 0 add; binary + 0 9 add 9 3";
+    let edits = "block + 0 3 %dead; value + 0 12 %x, 0 13 _; integer + 0 12 32; \
+        instruction + 0 12 3 0 add, 0 13 3 1 ret; binary + 0 12 add 12 3";
     assert_eq!(directory::read(edited(edits).path()).unwrap()[0].binary.len(), 2);
 }
 
 #[test]
 fn line_numbers_count_blank_rows_and_crlf() {
     let scratch = clean_directory();
-    fs::write(scratch.path().join("flag.facts"), "\u{feff}0\t7\tnsw\r\n\r\n\r\n0\t9\tnsw\r\n").unwrap();
+    fs::write(scratch.path().join("flag.facts"), "\u{feff}0\t7\tnsw\r\n\r\n\r\n0\t12\tnsw\r\n").unwrap();
     assert!(complaint(scratch.path()).starts_with("flag.facts:4: "));
     fs::write(scratch.path().join("flag.facts"), b"0\t7\tnsw\n0\t7\t\xff\n").unwrap();
     assert_eq!(complaint(scratch.path()), "flag.facts:2: the row is not UTF-8 text");

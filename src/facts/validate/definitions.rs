@@ -1,4 +1,4 @@
-//! Each value comes from one place, and is computed in at most one way.
+//! Each value comes from one place, and is computed in at most one way. Each block has a terminator.
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -26,7 +26,8 @@ pub enum Origin {
 /// The origin of each value.
 pub fn check(facts: &FunctionFacts) -> Result<Vec<Origin>, Violation> {
     let origins = origins(facts)?;
-    check_operations(facts, &origins)?;
+    let operations = operations(facts, &origins)?;
+    check_block_ends(facts, &operations)?;
     check_details(facts, &origins)?;
     Ok(origins)
 }
@@ -54,7 +55,8 @@ fn origins(facts: &FunctionFacts) -> Result<Vec<Origin>, Violation> {
     Ok(origins)
 }
 
-fn check_operations(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violation> {
+/// The relation that computes each value.
+fn operations(facts: &FunctionFacts, origins: &[Origin]) -> Result<Vec<Option<&'static str>>, Violation> {
     let mut operations = vec![None; origins.len()];
     let mut computes = |value: Value, relation: &'static str| {
         let origin = origins[value.index()];
@@ -69,6 +71,23 @@ fn check_operations(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Vio
         };
     }
     each!(binary unary compare select phi_input overflow gep stack_slot assume access call);
+    Ok(operations)
+}
+
+/// The analyses take a block's last instruction for its terminator, and for the place where it ends.
+fn check_block_ends(facts: &FunctionFacts, operations: &[Option<&str>]) -> Result<(), Violation> {
+    let mut last = vec![None; facts.block.len()];
+    for &(value, block, position, _) in &facts.instruction {
+        last[block.index()] = last[block.index()].max(Some((position, value)));
+    }
+    check_rows!(facts.block, |(block, _)| {
+        let flaw = match last[block.index()].map(|(_, value)| (value, operations[value.index()])) {
+            Some((_, None | Some("call"))) => return Ok(()),
+            Some((value, Some(relation))) => format!("it ends with value {} of {relation}.facts", value.0),
+            None => "it is empty".into(),
+        };
+        Err(format!("block {} has no terminator in instruction.facts: {flaw}", block.0))
+    });
     Ok(())
 }
 
