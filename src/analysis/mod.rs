@@ -62,7 +62,7 @@ pub struct Analysis<'a> {
     structure: Box<Solved<Structure<'a>>>,
 }
 
-/// Analyses one function's normalized facts. The findings live only as long as the call of `consume`.
+/// Analyses one function's normalized, valid facts. The findings live only as long as the call of `consume`.
 pub fn analyze<R>(facts: &FunctionFacts, options: Options, consume: impl FnOnce(&Analysis<'_>) -> R) -> R {
     run(&[facts], options, &Stopwatch::default(), false, |all| consume(&all[0]))
 }

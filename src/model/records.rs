@@ -127,18 +127,15 @@ impl<'a> Records<'a> {
             let id = flow::Loop(index as u32);
             LoopRecord { id, function, counter: Counter { of: id, header: time(flow.loops.header(id)) } }
         });
-        let mut last = vec![(0, facts::Value(0)); function.facts.block.len()];
-        for &(value, block, position, _) in &function.facts.instruction {
-            last[block.index()] = last[block.index()].max((position, value));
-        }
-        let blocks = &*arena.alloc_slice_fill_with(last.len(), |index| {
+        let terminators = function.facts.terminators();
+        let blocks = &*arena.alloc_slice_fill_with(terminators.len(), |index| {
             let id = facts::Block(index as u32);
             BlockRecord {
                 id,
                 function,
                 time: if flow.graph.is_reachable(id) { time(id) } else { Time::END },
                 innermost_loop: flow.loops.innermost(id).map(|it| Loop(&loops[it.index()])),
-                terminator: last[index].1,
+                terminator: terminators[index].unwrap_or(facts::Value(0)),
             }
         });
         Records { values: values(function, blocks), blocks, loops }

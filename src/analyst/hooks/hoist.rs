@@ -11,6 +11,9 @@ const MAX_MOVED: usize = 32;
 
 pub fn invariant_calls(facts: &mut FunctionFacts, calls: impl Iterator<Item = Value>) {
     let flow = Flow::of(facts);
+    // No move changes which instruction is a block's last.
+    let terminators: Vec<_> =
+        facts.terminators().into_iter().map(|it| it.expect("a block has a terminator")).collect();
     let place = |call| rows_with(&facts.instruction, call, |row| row.0).first().map(|row| (row.1, row.2));
     let placed =
         calls.filter_map(|call| Some((place(call)?, call))).filter(|it| flow.graph.is_reachable(it.0.0));
@@ -20,12 +23,20 @@ pub fn invariant_calls(facts: &mut FunctionFacts, calls: impl Iterator<Item = Va
     {
         for l in flow.loops.around(block) {
             let Some(before) = flow.dominators.immediate(flow.loops.header(l)) else { break };
-            let mut plan = Plan { facts, flow: &flow, from: l, before, moved: Vec::new(), visits: 0 };
+            let mut plan = Plan {
+                facts,
+                flow: &flow,
+                terminators: &terminators,
+                from: l,
+                before,
+                moved: Vec::new(),
+                visits: 0,
+            };
             if plan.add(call).is_none() {
                 break;
             }
             let moved = plan.moved;
-            move_to_end(facts, &moved, before);
+            move_to_end(facts, &moved, before, terminators[before.index()]);
         }
     }
 }
@@ -33,6 +44,7 @@ pub fn invariant_calls(facts: &mut FunctionFacts, calls: impl Iterator<Item = Va
 struct Plan<'f> {
     facts: &'f FunctionFacts,
     flow: &'f Flow,
+    terminators: &'f [Value],
     from: Loop,
     before: Block,
     /// Each after its operands.
@@ -46,7 +58,7 @@ impl Plan<'_> {
         let facts = self.facts;
         self.visits += 1;
         let &(_, block, ..) = rows_with(&facts.instruction, value, |row| row.0).first()?;
-        if self.visits > MAX_MOVED || terminator(facts, block) == value {
+        if self.visits > MAX_MOVED || self.terminators[block.index()] == value {
             return None;
         }
         let operands = itertools::chain![
@@ -64,7 +76,9 @@ impl Plan<'_> {
                     self.add(Some(operand).filter(|&it| is_harmless(facts, it))?)?;
                 }
                 // The result of an `invoke` does not exist before the end of its block.
-                Some(row) if row.1 == self.before && terminator(facts, row.1) == operand => return None,
+                Some(row) if row.1 == self.before && self.terminators[row.1.index()] == operand => {
+                    return None;
+                }
                 _ => {}
             }
         }
@@ -81,13 +95,7 @@ fn is_harmless(facts: &FunctionFacts, value: Value) -> bool {
         || !rows_with(&facts.gep, value, |row| row.0).is_empty()
 }
 
-fn terminator(facts: &FunctionFacts, block: Block) -> Value {
-    let inside = facts.instruction.iter().filter(|row| row.1 == block);
-    inside.max_by_key(|row| (row.2, row.0)).expect("a block has a terminator").0
-}
-
-fn move_to_end(facts: &mut FunctionFacts, moved: &[Value], block: Block) {
-    let last = terminator(facts, block);
+fn move_to_end(facts: &mut FunctionFacts, moved: &[Value], block: Block, last: Value) {
     let row_of = |facts: &FunctionFacts, value| facts.instruction.partition_point(|row| row.0 < value);
     let end = facts.instruction[row_of(facts, last)].2;
     for (position, &value) in (end..).zip(moved.iter().chain([&last])) {

@@ -76,12 +76,9 @@ fn operations(facts: &FunctionFacts, origins: &[Origin]) -> Result<Vec<Option<&'
 
 /// The analyses take a block's last instruction for its terminator, and for the place where it ends.
 fn check_block_ends(facts: &FunctionFacts, operations: &[Option<&str>]) -> Result<(), Violation> {
-    let mut last = vec![None; facts.block.len()];
-    for &(value, block, position, _) in &facts.instruction {
-        last[block.index()] = last[block.index()].max(Some((position, value)));
-    }
+    let terminators = facts.terminators();
     check_rows!(facts.block, |(block, _)| {
-        let flaw = match last[block.index()].map(|(_, value)| (value, operations[value.index()])) {
+        let flaw = match terminators[block.index()].map(|value| (value, operations[value.index()])) {
             Some((_, None | Some("call"))) => return Ok(()),
             Some((value, Some(relation))) => format!("it ends with value {} of {relation}.facts", value.0),
             None => "it is empty".into(),
