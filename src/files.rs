@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::facts::directory;
+use crate::temporary::Temporary;
 
 /// The most IR text, or the most bytes of fact files, in one input.
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
@@ -63,14 +64,13 @@ pub fn write_whole(path: &Path, mut content: impl Read) -> Result<(), Diagnostic
             return io::copy(&mut content, &mut File::create(path)?).map(drop);
         }
         let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let directory = path.parent().unwrap_or(&path);
-        let create = |temporary: &Path| File::create_new(temporary);
-        let mut file = tempfile::Builder::new().make_in(directory, create)?;
-        io::copy(&mut content, file.as_file_mut())?;
+        let stage = Temporary::within(path.parent().unwrap_or(&path))?;
+        let draft = stage.path().join("draft");
+        io::copy(&mut content, &mut File::create_new(&draft)?)?;
         if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
+            fs::set_permissions(&draft, existing.permissions())?;
         }
-        file.persist(&path).map(drop).map_err(|error| error.error)
+        fs::rename(draft, &path)
     };
     replace().map_err(|error| Diagnostic::new(path.display(), format!("cannot write: {error}")))
 }

@@ -67,3 +67,5 @@ pub mod report;
 #[doc(hidden)]
 #[path = "../rules/mod.rs"]
 pub mod rules;
+#[doc(hidden)]
+pub mod temporary;

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::source::Source;
 use super::{compiler, generate};
 use crate::files::Diagnostic;
+use crate::temporary::Temporary;
 
 /// Older programs than the newest of this many are removed.
 const KEPT_PROGRAMS: usize = 256;
@@ -78,7 +79,8 @@ fn write_package(package: &Path, files: &[generate::File]) -> io::Result<()> {
 /// The program appears under its name only when it is whole.
 fn store(built: &Path, programs: &Path, program: &Path) -> io::Result<()> {
     fs::create_dir_all(programs)?;
-    let partial = programs.join("partial");
+    let stage = Temporary::within(programs.parent().unwrap_or(programs))?;
+    let partial = stage.path().join("program");
     fs::copy(built, &partial)?;
     fs::rename(partial, program)?;
 

@@ -41,6 +41,7 @@ lto = "off"
 const LIBRARY: &str = "#![allow(warnings)]
 mod formula;
 mod ids;
+pub mod memory;
 pub mod runtime;
 pub mod wire;
 
@@ -74,7 +75,8 @@ pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> 
         .collect_vec();
     let mut main = String::from(
         "#![allow(warnings)]\nuse loopfacts::prelude::*;\ninclude!(\"items.rs\");\n\
-         const _: &str = env!(\"LOOPFACTS_PROGRAM\");\n",
+         const _: &str = env!(\"LOOPFACTS_PROGRAM\");\n\
+         #[global_allocator] static __ALLOCATOR: loopfacts::memory::Limited = loopfacts::memory::Limited;\n",
     );
     main.extend(stages.iter().map(|&stage| runner(plan, stage, counts_matches)));
     let table = stages.iter().map(|stage| format!("(\"{stage}\", __{stage})")).join(", ");
@@ -86,6 +88,7 @@ pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> 
         fixed("src/lib.rs", LIBRARY),
         fixed("src/formula.rs", include_str!("../exchange/formula.rs")),
         fixed("src/ids.rs", include_str!("../exchange/ids.rs")),
+        fixed("src/memory.rs", include_str!("../exchange/memory.rs")),
         fixed("src/runtime.rs", include_str!("../exchange/runtime.rs")),
         fixed("src/wire.rs", include_str!("../exchange/wire.rs")),
         fixed("src/words.rs", word_types().map(|(name, words)| word_type(name, &words)).join("")),
@@ -144,6 +147,7 @@ fn runner(plan: &Plan, stage: Stage, counts_matches: bool) -> String {
         ),
         "use loopfacts::runtime::{Cell, Debugged, Displayed};".to_owned(),
         format!("let program = Box::leak(Box::new(__{stage:?}::default()));"),
+        format!("unsafe {{ loopfacts::memory::watch(program, __{stage:?}::relation_sizes_summary) }};"),
     ];
     let inputs = part.inputs().map(|it| it.name).chain(plan.loadable().map(|(_, it)| &it.name[..]));
     lines.extend(inputs.map(|name| format!("program.{name}.append(&mut input.section().rows().collect());")));

@@ -37,6 +37,8 @@ pub struct Settings {
     pub facts: Vec<PathBuf>,
     /// For each stage of each file.
     pub timeout: Option<Duration>,
+    /// In MiB, likewise.
+    pub memory_limit: Option<u32>,
     pub profile: bool,
 }
 

@@ -10,9 +10,10 @@ use wait_timeout::ChildExt;
 
 use super::plan::{Output, Stage};
 use super::{RuleFile, profile};
-use crate::exchange::runtime::PANICKED;
+use crate::exchange::runtime::{OUT_OF_MEMORY, PANICKED};
 use crate::exchange::wire::{Reader, Writer};
 use crate::files::Diagnostic;
+use crate::temporary::Temporary;
 
 /// The rows of a relation as text, with tokens for ids.
 pub struct Table {
@@ -48,6 +49,9 @@ pub fn run<'p>(
         Some(status) if status.code() == Some(PANICKED) && !output.is_empty() => {
             Err(panic(file, &mut reader))
         }
+        Some(status) if status.code() == Some(OUT_OF_MEMORY) => {
+            Err(failure(lack_of_memory(file, &mut reader)))
+        }
         Some(status) => Err(failure(format!("the rules ended without a result ({status})"))),
         None => Err(failure(format!(
             "the rules were stopped after {:?}; look for a recursion that keeps making new values, or raise --timeout",
@@ -62,25 +66,29 @@ fn exchange<'p>(
     stage: Stage,
     inputs: impl Iterator<Item = Vec<&'p [u8]>>,
 ) -> io::Result<(Option<ExitStatus>, Vec<u8>)> {
-    let directory = tempfile::tempdir()?;
+    let directory = Temporary::new()?;
     let (input, output) = (directory.path().join("input"), directory.path().join("output"));
     write_input(&input, inputs)?;
     File::create(&output)?;
-    // What a rule prints must not mix with the report.
-    let mut child = Command::new(&file.program)
+    let mut command = Command::new(&file.program);
+    command
         .arg(stage.to_string())
-        .args([&input, &output])
-        .stdin(Stdio::null())
-        .stdout(io::stderr())
-        .spawn()?;
-    let status = match file.settings.timeout {
-        Some(timeout) => child.wait_timeout(timeout)?,
-        None => Some(child.wait()?),
-    };
-    if status.is_none() {
-        child.kill()?;
-        child.wait()?;
-    }
+        .arg(directory.path())
+        .arg(file.settings.memory_limit.unwrap_or(0).to_string());
+    // What a rule prints must not mix with the report.
+    let status = directory.run(command.stdin(Stdio::piped()).stdout(io::stderr()), |mut child| {
+        // The program ends when this pipe closes, as it does however loopfacts ends. Waiting would close it.
+        let _lifeline = child.stdin.take();
+        let status = match file.settings.timeout {
+            Some(timeout) => child.wait_timeout(timeout)?,
+            None => Some(child.wait()?),
+        };
+        if status.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        Ok(status)
+    })?;
     Ok((status, fs::read(output)?))
 }
 
@@ -100,6 +108,19 @@ fn table(output: &Output, reader: &mut Reader<'_>) -> Table {
         (0..reader.unsigned()).map(|_| output.types.iter().map(|_| reader.text().to_owned()).collect_vec());
     let is_text = output.types.iter().map(|name| name == "String" || name.ends_with("str")).collect();
     Table { name: output.name.clone(), is_text, rows: rows.collect() }
+}
+
+fn lack_of_memory(file: &RuleFile, reader: &mut Reader<'_>) -> String {
+    // Without memory, even the report may be missing.
+    let (is_at_limit, sizes) =
+        if reader.0.is_empty() { (false, "") } else { (reader.small() != 0, reader.text()) };
+    let largest = profile::relation_sizes(sizes).max_by_key(|it| it.1);
+    let largest = largest.map(|(name, rows)| format!("; the largest relation is `{name}`, with {rows} rows"));
+    let cause = match file.settings.memory_limit.filter(|_| is_at_limit) {
+        Some(limit) => format!("the rules were stopped at the --memory-limit of {limit} MiB"),
+        None => "the rules ran out of memory".to_owned(),
+    };
+    cause + &largest.unwrap_or_default()
 }
 
 fn panic(file: &RuleFile, reader: &mut Reader<'_>) -> Diagnostic {

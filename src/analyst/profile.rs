@@ -22,13 +22,16 @@ pub fn table(file: &RuleFile, stage: Stage, reader: &mut Reader<'_>) -> String {
         text += &format!("{time:>12.2} {tuples:>10}  line {line}: {heads}\n");
     }
     text += &format!("{:>23}  relation\n", "rows");
-    text.extend(
-        sizes
-            .lines()
-            .filter_map(|it| it.split_once(" size: "))
-            .map(|(name, rows)| format!("{rows:>23}  {name}\n")),
-    );
+    text.extend(relation_sizes(sizes).map(|(name, rows)| format!("{rows:>23}  {name}\n")));
     text
+}
+
+/// Each relation, and its rows.
+pub fn relation_sizes(summary: &str) -> impl Iterator<Item = (&str, u64)> {
+    summary
+        .lines()
+        .filter_map(|it| it.split_once(" size: "))
+        .filter_map(|(name, rows)| Some((name, rows.parse().ok()?)))
 }
 
 /// Each variant's rule, and its time.

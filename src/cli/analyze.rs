@@ -158,7 +158,7 @@ impl Run<'_> {
         for batch in jobs.chunks(UNITS_AHEAD * rayon::current_num_threads()) {
             // IR may be large, and is loaded only when its turn comes.
             let compile = |job: &Result<Job, _>| {
-                job.as_ref().ok().filter(|it| it.unit.is_some()).map(|it| compiling.load(it))
+                job.as_ref().ok().filter(|it| it.unit.is_some()).map(|it| it.guarded(|| compiling.load(it)))
             };
             for (job, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
                 if self.console.is_output_closed()
@@ -168,8 +168,11 @@ impl Run<'_> {
                     return;
                 }
                 left -= 1;
-                let report =
-                    |job| self.report(job, compiled.unwrap_or_else(|| compiling.load(job))?, left == 0);
+                let report = |job: &Job| {
+                    job.guarded(|| {
+                        self.report(job, compiled.unwrap_or_else(|| compiling.load(job))?, left == 0)
+                    })
+                };
                 if let Err(error) = job.as_ref().map_err(Clone::clone).and_then(report) {
                     self.failures.push(error.to_string());
                     self.console.error(error);
@@ -223,8 +226,9 @@ impl Run<'_> {
         });
         let selected = program.select(arguments.function.as_ref());
         let repeats = job.unit.is_some().then_some(&mut self.repeats);
-        let mut report =
-            driver::analyze(&program, &selected, request, self.relations.as_mut(), repeats, console)?;
+        let report = driver::analyze(&program, &selected, request, self.relations.as_mut(), repeats, console);
+        self.failures.extend(program.losses().iter().map(ToString::to_string));
+        let mut report = report?;
 
         self.denied_findings += self.denied.apply(&mut report.results.findings);
         match arguments.form().streamed() {

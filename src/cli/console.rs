@@ -155,6 +155,11 @@ impl Observer for Console {
             self.diagnose(WARNING, "warning", warning);
         }
     }
+
+    fn lose(&self, failure: Diagnostic) -> Result<(), Diagnostic> {
+        self.error(failure);
+        Ok(())
+    }
 }
 
 fn write_all<'a>(stream: impl Write, pieces: impl IntoIterator<Item = &'a str>) -> io::Result<()> {

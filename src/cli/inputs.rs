@@ -43,6 +43,11 @@ impl Job {
     fn new(source: Source) -> Self {
         Job { unit: source.unit(), source }
     }
+
+    /// A panic outside the work on functions costs this input.
+    pub fn guarded<R>(&self, work: impl FnOnce() -> Result<R, Diagnostic>) -> Result<R, Diagnostic> {
+        driver::guarded(self.source.to_string(), work).map_err(|bug| Diagnostic::new(&self.source, bug))?
+    }
 }
 
 /// Each input that could not be found stands in its place as an error.

@@ -3,6 +3,7 @@
 mod analyze;
 mod arguments;
 mod console;
+mod endings;
 mod explain;
 mod gates;
 mod inputs;
@@ -21,16 +22,25 @@ use loopfacts::report::Format;
 
 use arguments::{Alias, Arguments, Command, Export};
 use console::Console;
+pub use endings::Allocator;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::from_command_line();
     let console = Console::new();
     let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    match driver::thread_pool(arguments.jobs.map_or_else(cores, usize::from)) {
-        Ok(pool) => pool
-            .install(|| dispatch(&arguments.command, &console))
-            .unwrap_or_else(|error| console.error(error)),
-        Err(error) => console.error(format!("cannot start the threads; try a smaller --jobs: {error}")),
+    let jobs = arguments.jobs.map_or_else(cores, usize::from);
+    driver::silence_panics();
+    match endings::watch_interrupts().and_then(|()| driver::thread_pool(jobs).map_err(std::io::Error::other))
+    {
+        Ok(pool) => {
+            match pool.install(|| driver::guarded(String::new(), || dispatch(&arguments.command, &console))) {
+                Ok(outcome) => outcome.unwrap_or_else(|error| console.error(error)),
+                Err(bug) => console.error(bug),
+            }
+        }
+        Err(error) => console.error(format!(
+            "cannot start the threads, out of memory or of processes; try a smaller --jobs: {error}"
+        )),
     }
     console.exit_code()
 }

@@ -26,6 +26,10 @@ pub struct Rules {
     /// Stop a rule file that runs longer than this; 0 for no limit
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
+
+    /// Stop a rule file that takes more memory than this; 0 for no limit
+    #[arg(long, value_name = "MIB", default_value_t = 4096)]
+    memory_limit: u32,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -39,6 +43,7 @@ impl Rules {
         analyst::Settings {
             facts: self.facts.clone(),
             timeout: Some(self.timeout).filter(|it| !it.is_zero()),
+            memory_limit: Some(self.memory_limit).filter(|&it| it > 0),
             profile,
         }
     }

@@ -100,8 +100,7 @@ pub fn analyze(
         study.check(functions.iter_mut().filter_map(|function| function.evidence.take()).collect())?;
     results.findings.splice(..0, functions.iter_mut().flat_map(|function| function.findings.drain(..)));
     if let Some(relations) = relations {
-        let shards = functions.iter_mut().filter_map(|function| function.shard.take());
-        relations.add(program, selected.iter().copied().zip(shards));
+        relations.add(program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
     }
     if let Some(repeats) = &mut repeats {
         functions.retain_mut(|function| repeats.is_new_function(std::mem::take(&mut function.identity)));

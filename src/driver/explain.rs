@@ -48,6 +48,8 @@ pub fn explain(
     let (found, lines, are_located): (Vec<_>, Vec<_>, Vec<bool>) = outcomes.into_iter().multiunzip();
     let found = found.into_iter().flatten().collect_vec();
     match found[..] {
+        // What was asked about may lie in the function that was lost.
+        [] if are_located.len() < selected.len() => Ok(String::new()),
         [] => Err(program.error(printable(&nothing_at(place, lines.concat(), are_located.contains(&true))))),
         _ => Ok(explain::render(&found, format)),
     }

@@ -17,6 +17,9 @@ pub fn export(
         facts.validate().map_err(|violation| format!("the IR is not well formed: {violation}"))?;
         Shard::of_facts(facts)
     })?;
+    if shards.len() < selected.len() {
+        return Err(Diagnostic::new(destination.display(), "not written, because of the errors above"));
+    }
     let numbered: Vec<_> = shards.into_iter().enumerate().collect();
     Ok(directory::write(destination, Kind::Facts, &directory::base_declarations(), &numbered)?)
 }

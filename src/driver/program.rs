@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::input::Content;
-use super::{Diagnostic, Filter, Input};
+use super::{Diagnostic, Filter, Input, guarded};
 use crate::facts::FunctionFacts;
 use crate::ir;
 
@@ -27,6 +28,10 @@ pub trait Observer: Sync {
     fn finish(&self);
     /// Called after `finish`, in the input's order.
     fn warn(&self, warning: Diagnostic);
+    /// Likewise, of a function whose task panicked. The run goes on without it, unless the failure is handed back.
+    fn lose(&self, failure: Diagnostic) -> Result<(), Diagnostic> {
+        Err(failure)
+    }
 }
 
 /// Hears nothing.
@@ -43,6 +48,8 @@ impl Observer for Quiet {
 pub struct Program<'a> {
     name: &'a str,
     functions: Functions<'a>,
+    /// The functions whose task panicked. Later runs leave them out.
+    lost: Mutex<Vec<(usize, Diagnostic)>>,
 }
 
 enum Functions<'a> {
@@ -62,7 +69,7 @@ impl<'a> Program<'a> {
             }
             Content::Facts(functions) => Functions::Facts(functions),
         };
-        Ok(Self { name: &input.name, functions })
+        Ok(Self { name: &input.name, functions, lost: Mutex::default() })
     }
 
     /// From now on, the facts of IR lack what is said here.
@@ -117,6 +124,7 @@ impl<'a> Program<'a> {
     }
 
     /// Runs `task` on each selected function. Gives the results in order, or the first failure in order.
+    /// A function that is lost to a panic has no result.
     pub fn run<R: Send>(
         &self,
         selected: &[usize],
@@ -148,8 +156,9 @@ impl<'a> Program<'a> {
         let size_of = |batch: &[(usize, usize)]| batch.iter().map(|it| self.size(it.1)).sum();
         // Largest first, so that no thread is left alone with a big function at the end. Unlike a
         // slice, which rayon splits in halves, a bridged iterator hands out its items in order.
-        let queue =
-            selected.iter().copied().enumerate().sorted_by_key(|it| Reverse(self.size(it.1))).collect_vec();
+        let lost: FxHashSet<_> = self.lost().iter().map(|it| it.0).collect();
+        let queue = selected.iter().copied().enumerate().filter(|it| !lost.contains(&it.1));
+        let queue = queue.sorted_by_key(|it| Reverse(self.size(it.1))).collect_vec();
         let mut rest = &queue[..];
         let batches = std::iter::from_fn(|| {
             let fitting = (BATCH_BYTES / self.size(rest.first()?.1).max(1)).min(MAX_BATCH_FUNCTIONS) as usize;
@@ -168,14 +177,31 @@ impl<'a> Program<'a> {
 
         outcomes.sort_unstable_by_key(|&(place, _)| place);
         let mut results = Vec::with_capacity(outcomes.len());
-        for (_, outcome) in outcomes {
-            let (result, warnings) = outcome?;
+        for (place, outcome) in outcomes {
+            let (result, warnings) = match outcome {
+                Ok(outcome) => outcome?,
+                Err(bug) => {
+                    let failure = self.error_in(selected[place], &bug);
+                    self.lost().push((selected[place], failure.clone()));
+                    observer.lose(failure)?;
+                    continue;
+                }
+            };
             for warning in warnings {
                 observer.warn(Diagnostic::new(self.name, warning.text).at(warning.line));
             }
             results.push(result);
         }
         Ok(results)
+    }
+
+    /// What was said of each function that is lost so far.
+    pub fn losses(&self) -> Vec<Diagnostic> {
+        self.lost().iter().map(|it| it.1.clone()).collect()
+    }
+
+    fn lost(&self) -> MutexGuard<'_, Vec<(usize, Diagnostic)>> {
+        self.lost.lock().expect("no holder panics")
     }
 
     pub(super) fn error(&self, cause: impl ToString) -> Diagnostic {
@@ -199,11 +225,13 @@ impl<'a> Program<'a> {
         &self,
         batch: &[usize],
         task: &impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>>,
-    ) -> Vec<Outcome<R>> {
-        catch_unwind(AssertUnwindSafe(|| self.run_batch(batch, task))).unwrap_or_else(|_| match batch {
-            &[function] => vec![Err(self.error_in(function, "a bug in loopfacts stopped the work"))],
-            _ => batch.iter().flat_map(|&function| self.run_guarded(&[function], task)).collect(),
-        })
+    ) -> Vec<Result<Outcome<R>, String>> {
+        let names = batch.iter().map(|&function| self.function_name(function)).format(" or ");
+        match guarded(format!("{}: in {names}", self.name), || self.run_batch(batch, task)) {
+            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
+            Err(bug) if batch.len() == 1 => vec![Err(bug)],
+            Err(_) => batch.iter().flat_map(|&function| self.run_guarded(&[function], task)).collect(),
+        }
     }
 
     fn run_batch<R>(

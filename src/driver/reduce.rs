@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::{Diagnostic, Observer, Program, read_text};
 use crate::analysis;
@@ -51,11 +50,11 @@ pub fn reduce(
     let refusal =
         || program.error("a fact directory holds no IR to rewrite; leave out -o, or give the .ll file");
     let module = wants_text.then(|| program.module().ok_or_else(refusal)).transpose()?;
-    let task = |facts: &FunctionFacts| {
+    let task = |number, facts: &FunctionFacts| {
         if Flow::of(facts).loops.is_empty() {
             return Ok(Default::default());
         }
-        Ok(analysis::analyze(
+        let (report, totals, patch) = analysis::analyze(
             facts,
             analysis::Options { is_for_reduction: true, ..Default::default() },
             |analysis| {
@@ -63,20 +62,16 @@ pub fn reduce(
                 let patch = if wants_text { reduction.patch() } else { Patch::default() };
                 (reduction::render(analysis, &reduction, target, style), Totals::of(&reduction), patch)
             },
-        ))
+        );
+        Ok((report, totals, module.filter(|_| !patch.is_empty()).map(|module| module.patch(number, &patch))))
     };
-    let functions: Vec<(String, Totals, Patch)> = program.run(selected, observer, task)?;
-    let text = module.map(|module| {
-        let changed = selected.par_iter().zip(&functions).filter(|(_, (.., patch))| !patch.is_empty());
-        let bodies: Result<Vec<_>, _> =
-            changed.map(|(&index, (.., patch))| module.patch(index, patch)).collect();
-        bodies
-            .map(|bodies| module.with_bodies(&bodies))
-            .map_err(|error| program.error(error.cause).at(error.line))
-    });
+    // A function that is lost keeps its text.
+    let mut functions: Vec<(String, Totals, _)> = program.run_numbered(selected, observer, task)?;
+    let bodies: Result<Vec<_>, _> = functions.iter_mut().filter_map(|it| it.2.take()).collect();
+    let bodies = bodies.map_err(|error| program.error(error.cause).at(error.line))?;
     let summary = reduction::summary(functions.iter().map(|it| it.1), target, style);
     Ok(Reduced {
-        text: text.transpose()?,
+        text: module.map(|module| module.with_bodies(&bodies)),
         report: functions.into_iter().map(|it| it.0).chain([summary]).collect(),
     })
 }

@@ -78,15 +78,15 @@ impl<'a, 'p> Study<'a, 'p> {
                 statements.extend(hooks::statements(file, table)?);
             }
         }
-        let statements = statements.into_iter().into_group_map();
+        let mut statements = statements.into_iter().into_group_map();
         let functions = statements.keys().copied().sorted().collect_vec();
-        let rewrite = |number, facts: &FunctionFacts| Ok(hooks::rewritten(facts, &statements[&number]));
+        let rewrite =
+            |number, facts: &FunctionFacts| Ok((number, hooks::rewritten(facts, &statements[&number])));
         let rewritten = self.program.run_numbered(&functions, self.observer, rewrite)?;
-        let statements = statements.into_iter().sorted_by_key(|it| it.0);
-        statements
-            .zip(rewritten)
-            .map(|((number, statements), facts)| Ok((number, Hooked { statements, facts: facts? })))
-            .collect()
+        let hooked = |(number, facts): (usize, Result<_, Diagnostic>)| {
+            Ok((number, Hooked { statements: statements.remove(&number).unwrap_or_default(), facts: facts? }))
+        };
+        rewritten.into_iter().map(hooked).collect()
     }
 
     /// Analyses each function, and gives it to the task.

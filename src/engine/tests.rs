@@ -58,6 +58,21 @@ fn recursion_negation_and_aggregates_agree_with_a_plain_search() {
 }
 
 #[test]
+fn a_panic_ends_the_run_that_it_is_in() {
+    let chain = || Paths { edge: (0..40).map(|it| (it, it + 1)).collect(), ..Paths::default() };
+    let interrupted = || {
+        super::scratch::during(|| {
+            let mut rules = chain();
+            rules.run();
+            panic!("with rows in the arena");
+        })
+    };
+    assert!(std::panic::catch_unwind(interrupted).is_err());
+    assert!(std::panic::catch_unwind(|| chain().run()).is_err(), "no run is open");
+    assert_eq!(chain().solved().path.len(), 40 * 41 / 2);
+}
+
+#[test]
 #[should_panic = "runs through `solved`"]
 fn a_program_cannot_run_without_its_memory() {
     Paths { edge: vec![(0, 1)], ..Paths::default() }.run();

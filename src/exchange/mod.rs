@@ -4,5 +4,6 @@
 
 pub mod formula;
 pub mod ids;
+pub mod memory;
 pub mod runtime;
 pub mod wire;

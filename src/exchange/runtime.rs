@@ -1,12 +1,23 @@
-//! The frame of a rule file's program: `PROGRAM STAGE INPUT OUTPUT`.
+//! The frame of a rule file's program: `PROGRAM STAGE DIRECTORY MIB`.
+//!
+//! It reads `input` in the directory and writes `output`. It ends early if its standard input closes.
 
 use std::cell::RefCell;
 use std::fmt::{Debug, Display};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::{fs, io, process, thread};
 
+use super::memory;
 use super::wire::{Reader, Writer};
 
 /// The exit status after a panic. The output then holds its file, line and message.
 pub const PANICKED: i32 = 101;
+
+/// The exit status when memory is refused. The output then says whether by the limit, and has the relations' sizes.
+pub const OUT_OF_MEMORY: i32 = 102;
+
+static OUTPUT: OnceLock<PathBuf> = OnceLock::new();
 
 /// Rules may recurse in Rust, and Ascent's frames are large.
 const STACK_BYTES: usize = 256 << 20;
@@ -14,24 +25,38 @@ const STACK_BYTES: usize = 256 << 20;
 pub type Stage = fn(&mut Reader<'static>, &mut Writer);
 
 pub fn main(stages: &[(&str, Stage)]) {
-    let [_, name, input, output] =
+    let [_, name, directory, mebibytes] =
         <[_; 4]>::try_from(std::env::args_os().collect::<Vec<_>>()).expect("3 arguments");
     let stage = stages.iter().find(|stage| name == stage.0).expect("a stage").1;
-    let destination = output.clone();
-    std::panic::set_hook(Box::new(move |panic| {
+    let directory = PathBuf::from(directory);
+    let input = directory.join("input");
+    OUTPUT.get_or_init(|| directory.join("output"));
+    std::panic::set_hook(Box::new(|panic| {
         let mut report = Writer::default();
         report.text(panic.location().map_or("", |at| at.file()));
         report.small(panic.location().map_or(0, |at| at.line()));
         report.text(panic.payload_as_str().unwrap_or_default());
-        std::process::exit(std::fs::write(&destination, report.0).map_or(1, |()| PANICKED));
+        end(PANICKED, report)
     }));
+    memory::limit(mebibytes.to_string_lossy().parse().expect("a number"));
     let work = move || {
         let mut results = Writer::default();
-        stage(&mut Reader(std::fs::read(input).expect("the input").leak()), &mut results);
-        std::fs::write(output, results.0).expect("room for the results");
+        stage(&mut Reader(fs::read(input).expect("the input").leak()), &mut results);
+        end(0, results)
     };
-    let worker = std::thread::Builder::new().name("rules".into()).stack_size(STACK_BYTES).spawn(work);
-    worker.expect("a thread").join().expect("a panic ends the process");
+    if thread::Builder::new().name("rules".into()).stack_size(STACK_BYTES).spawn(work).is_err() {
+        memory::give_up(false);
+    }
+
+    // Nothing is ever sent, so this returns when loopfacts is gone.
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    let _ = fs::remove_dir_all(directory);
+    process::exit(1)
+}
+
+pub(super) fn end(status: i32, report: Writer) -> ! {
+    let is_written = OUTPUT.get().is_some_and(|output| fs::write(output, report.0).is_ok());
+    process::exit(if is_written { status } else { 1 })
 }
 
 /// A cell of any type. `(&Cell(x)).text()` uses `Display` if there is one, and else `Debug`.

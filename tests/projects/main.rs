@@ -2,6 +2,7 @@
 
 mod databases;
 mod diffs;
+mod failures;
 mod findings;
 mod languages;
 mod outputs;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::{Error, Kind, format};
+use crate::temporary::Temporary;
 
 /// Fails unless `path` is free, an empty directory, or a directory of this kind.
 pub fn check_destination(path: &Path, kind: Kind) -> Result<(), Error> {
@@ -46,28 +47,31 @@ fn stage_and_swap(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io
     let target = if exists { path.canonicalize()? } else { std::path::absolute(path)? };
     let parent = target.parent().ok_or(ErrorKind::InvalidInput)?;
     fs::create_dir_all(parent)?;
-    let mut stage = tempfile::Builder::new().prefix(".loopfacts-").tempdir_in(parent)?;
+    let mut stage = Temporary::within(parent)?;
     let (new, old) = (stage.path().join("new"), stage.path().join("old"));
     fs::create_dir(&new)?;
     fill(&new)?;
     if !exists {
-        return fs::rename(&new, &target);
+        // An interrupt must not empty the directory as it moves.
+        return stage.hold(|| Ok(fs::rename(&new, &target)))?;
     }
 
     fs::set_permissions(&new, fs::metadata(&target)?.permissions())?;
     let others = entries_to_keep(&target, &new)?;
-    fs::rename(&target, &old)?;
-    // From here until they are back in place, the stage holds the user's files.
-    stage.disable_cleanup(true);
     let stranded = |error| io::Error::other(format!("{error}; the earlier files are in {}", old.display()));
-    let swapped = fs::rename(&new, &target);
-    if swapped.is_ok() {
-        others.iter().try_for_each(|name| fs::rename(old.join(name), target.join(name))).map_err(stranded)?;
-    } else {
-        fs::rename(&old, &target).map_err(stranded)?;
-    }
-    stage.disable_cleanup(false);
-    swapped
+    // The outer error is one that leaves the user's files in the stage.
+    stage.hold(|| {
+        if let Err(error) = fs::rename(&target, &old) {
+            return Ok(Err(error));
+        }
+        let swapped = fs::rename(&new, &target);
+        match swapped {
+            Ok(()) => others.iter().try_for_each(|name| fs::rename(old.join(name), target.join(name))),
+            Err(_) => fs::rename(&old, &target),
+        }
+        .map_err(stranded)?;
+        Ok(swapped)
+    })?
 }
 
 /// The names in `old` that `new` does not have.
