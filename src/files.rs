@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::facts::directory;
 use crate::temporary::Temporary;
@@ -54,6 +54,28 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Diagnostic> {
         Diagnostic::new(path.display(), "this is not UTF-8 text").at(line)
     })?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// Without a byte-order mark.
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// With links to directories followed, and without `.` and `..`, so that one header has one name. A link to a file
+/// stays, since a compiler looks for headers beside the link.
+pub fn normalized(path: &Path) -> PathBuf {
+    let resolved = match path.is_dir() {
+        true => path.canonicalize().ok(),
+        false => path.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?))),
+    };
+    resolved.unwrap_or_else(|| {
+        path.components().fold(PathBuf::new(), |mut result, component| {
+            if component != Component::ParentDir || !result.pop() {
+                result.push(component);
+            }
+            result
+        })
+    })
 }
 
 /// Writes a file that appears completely or not at all. A device or a pipe is written in place.

@@ -1,6 +1,6 @@
 //! `loopfacts analyze`: one report after another, whatever becomes of each input.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
@@ -11,14 +11,14 @@ use loopfacts::driver::{
 };
 use loopfacts::facts::directory::{self, Kind};
 use loopfacts::ir::Unwanted;
-use loopfacts::report::{self, BuiltIn, CSV_HEADER, Finding, Format, Page, Results, Sources};
+use loopfacts::report::{self, BuiltIn, CSV_HEADER, Format, Page, PlacedFinding, Results};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::{Console, HEADING};
 use super::gates::Denied;
-use super::inputs::{Compiling, Job, Shard, path_of};
+use super::inputs::{Compiling, Job, Shard};
 use super::output::{Form, Output};
 use super::rules::Rules;
 
@@ -106,8 +106,8 @@ struct Run<'a> {
     relations: Option<Relations>,
     repeats: Repeats,
     page: Page,
-    /// For SARIF: each finding with its input.
-    findings: Vec<(String, Finding)>,
+    /// For SARIF.
+    findings: Vec<PlacedFinding>,
     failures: Vec<String>,
     reported_inputs: usize,
     reported_functions: usize,
@@ -118,8 +118,8 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     if let Some(destination) = &arguments.relations {
         directory::check_destination(destination, Kind::Relations)?;
     }
-    let jobs = arguments.compiling.jobs(&arguments.inputs)?;
-    let paths = jobs.iter().flatten().map(|job| path_of(&job.source));
+    let jobs = arguments.compiling.jobs(&arguments.inputs, console)?;
+    let paths = jobs.iter().flatten().map(|job| job.source.path());
     let is_lone = matches!(&jobs[..], [Ok(job)] if arguments.compiling.build.is_some() || arguments.inputs == [job.source.clone()]);
     let database = arguments.compiling.build.as_deref().map(compile::database_path);
     let read = paths.chain(arguments.rules.paths()).chain(database.as_deref());
@@ -146,10 +146,6 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     run.report_all(own);
     console.finish_inputs();
     run.finish()
-}
-
-fn read_sources<'n>(files: impl Iterator<Item = &'n str>, input: &Source) -> Sources {
-    driver::read_sources(files, &[Path::new(""), input.directory()])
 }
 
 impl Run<'_> {
@@ -232,12 +228,13 @@ impl Run<'_> {
 
         self.denied_findings += self.denied.apply(&mut report.results.findings);
         match arguments.form().streamed() {
-            Some(format) => self.print(format, &job.source, &name, &report),
+            Some(format) => self.print(format, &program, &job.source, &name, &report),
             None if arguments.form() == Form::Html => {
                 let of_findings =
                     report.results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
-                let sources = read_sources(
+                let sources = driver::read_sources(
                     report.sheets.iter().flat_map(|it| it.files()).chain(of_findings),
+                    &program,
                     &job.source,
                 );
                 self.page.add(
@@ -248,7 +245,8 @@ impl Run<'_> {
                 );
             }
             None => {
-                self.findings.extend(report.results.findings.drain(..).map(|it| (job.source.to_string(), it)))
+                let findings = std::mem::take(&mut report.results.findings);
+                self.findings.extend(driver::place_findings(findings, &program, &job.source));
             }
         }
         if arguments.profile {
@@ -265,14 +263,14 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn print(&mut self, format: Format, source: &Source, name: &str, report: &Report) {
+    fn print(&mut self, format: Format, program: &Program, source: &Source, name: &str, report: &Report) {
         let files = report
             .results
             .findings
             .iter()
             .filter(|_| format == Format::Text)
             .filter_map(|it| Some(&it.location()?.file[..]));
-        let sources = read_sources(files, source);
+        let sources = driver::read_sources(files, program, source);
         let results = report.results.render(format, name, &sources, self.rules.widest_output());
         let pieces = report.pieces.iter().chain([&results]).map(String::as_str).collect_vec();
         let heading = match format {

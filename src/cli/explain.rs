@@ -53,7 +53,7 @@ enum Format {
 
 pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
     let rules = arguments.rules.load(false, console)?;
-    let input = arguments.compiling.load_one(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let place = arguments.place.as_deref().map_or(Place::Everywhere, Place::new);
     let (format, stream) = match arguments.format {

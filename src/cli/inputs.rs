@@ -1,12 +1,14 @@
 //! The options for source code, and the inputs of a run.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
 use loopfacts::compile::{self, Unit};
-use loopfacts::driver::{self, Diagnostic, Input, Source};
+use loopfacts::driver::{self, Diagnostic, Input, Observer, Source};
+
+use super::console::Console;
 
 #[derive(Args)]
 #[command(next_help_heading = "Source code")]
@@ -40,10 +42,6 @@ pub struct Job {
 }
 
 impl Job {
-    fn new(source: Source) -> Self {
-        Job { unit: source.unit(), source }
-    }
-
     /// A panic outside the work on functions costs this input.
     pub fn guarded<R>(&self, work: impl FnOnce() -> Result<R, Diagnostic>) -> Result<R, Diagnostic> {
         driver::guarded(self.source.to_string(), work).map_err(|bug| Diagnostic::new(&self.source, bug))?
@@ -55,18 +53,36 @@ pub type Jobs = Vec<Result<Job, Diagnostic>>;
 
 impl Compiling {
     /// A tree stands for its modules. With a database, the inputs choose among its files.
-    pub fn jobs(&self, inputs: &[Source]) -> Result<Jobs, Diagnostic> {
+    pub fn jobs(&self, inputs: &[Source], console: &Console) -> Result<Jobs, Diagnostic> {
         let Some(database) = &self.build else {
             self.check_use(inputs)?;
-            let expanded = |source: &Source| match driver::modules_under(path_of(source)) {
+            let expanded = |source: &Source| match driver::modules_under(source.path()) {
                 Some(modules) => modules.into_iter().map(|it| it.map(Source::Path)).collect(),
                 None => vec![Ok(source.clone())],
             };
-            return Ok(inputs.iter().flat_map(expanded).map(|source| source.map(Job::new)).collect());
+            return Ok(inputs
+                .iter()
+                .flat_map(expanded)
+                .map(|source| source.map(|it| self.job(it)))
+                .collect());
         };
-        let only: Vec<_> = inputs.iter().map(path_of).collect();
+        let only: Vec<_> = inputs.iter().map(Source::path).collect();
+        let database = compile::read_database(database, &only)?;
+        database.notes.iter().for_each(|note| console.note(note));
+        let mut units: Vec<_> =
+            database.units.into_iter().map(|unit| unit.map(|it| self.as_asked(it))).collect();
+        compile::drop_refused_flags(units.iter_mut().flatten()).into_iter().for_each(|it| console.warn(it));
         let of_unit = |unit: Unit| Job { source: Source::Path(unit.file.clone()), unit: Some(unit) };
-        Ok(compile::read_database(database, &only)?.into_iter().map(|unit| unit.map(of_unit)).collect())
+        Ok(units.into_iter().map(|unit| unit.map(of_unit)).collect())
+    }
+
+    fn job(&self, source: Source) -> Job {
+        Job { unit: source.unit().map(|it| self.as_asked(it)), source }
+    }
+
+    fn as_asked(&self, mut unit: Unit) -> Unit {
+        (unit.flags, unit.level) = (self.flags.clone(), self.level.clone());
+        unit
     }
 
     fn check_use(&self, inputs: &[Source]) -> Result<(), Diagnostic> {
@@ -80,27 +96,22 @@ impl Compiling {
     }
 
     pub fn load(&self, job: &Job) -> Result<Input, Diagnostic> {
-        let Some(unit) = job.unit.clone() else {
+        let Some(unit) = &job.unit else {
             let hidden =
                 |input: Input| if self.no_system_headers { input.without_system_code() } else { input };
             return Input::load(&job.source).map(hidden);
         };
-        let unit = Unit { flags: self.flags.clone(), level: self.level.clone(), ..unit };
-        Input::compile(&unit, !self.system_headers)
+        Input::compile(unit, !self.system_headers)
     }
 
     /// The input of a command that takes only one.
-    pub fn load_one(&self, source: &Source) -> Result<Input, Diagnostic> {
+    pub fn load_one(&self, source: &Source, console: &Console) -> Result<Input, Diagnostic> {
         if self.build.is_some() {
-            return self.load(&self.jobs(std::slice::from_ref(source))?.swap_remove(0)?);
+            return self.load(&self.jobs(std::slice::from_ref(source), console)?.swap_remove(0)?);
         }
         self.check_use(std::slice::from_ref(source))?;
-        self.load(&Job::new(source.clone()))
+        self.load(&self.job(source.clone()))
     }
-}
-
-pub fn path_of(source: &Source) -> &Path {
-    if let Source::Path(path) = source { path } else { Path::new("-") }
 }
 
 /// One of several runs that share the inputs.

@@ -26,7 +26,7 @@ pub struct Isl {
 }
 
 pub fn run(arguments: &Isl, console: &Console) -> Result<(), Diagnostic> {
-    let input = arguments.compiling.load_one(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let selected = super::selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
     let listing = |facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), report::isl_listing));

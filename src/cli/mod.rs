@@ -30,8 +30,8 @@ pub fn run() -> ExitCode {
     let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let jobs = arguments.jobs.map_or_else(cores, usize::from);
     driver::silence_panics();
-    match endings::watch_interrupts().and_then(|()| driver::thread_pool(jobs).map_err(std::io::Error::other))
-    {
+    let pool = driver::thread_pool(jobs).map_err(std::io::Error::other);
+    match pool.and_then(|pool| endings::watch_interrupts().map(|()| pool)) {
         Ok(pool) => {
             match pool.install(|| driver::guarded(String::new(), || dispatch(&arguments.command, &console))) {
                 Ok(outcome) => outcome.unwrap_or_else(|error| console.error(error)),
@@ -80,14 +80,14 @@ fn selected(
 
 fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
     directory::check_destination(&arguments.output, Kind::Facts)?;
-    let input = arguments.compiling.load_one(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let selected = selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
     driver::export(&program, &selected, &arguments.output, console)
 }
 
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
-    let input = arguments.compiling.load_one(&arguments.input)?;
+    let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let (options, format) = (arguments.reporting.options(), arguments.reporting.format());
     let pair = [arguments.first.as_str(), arguments.second.as_str()];

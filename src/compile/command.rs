@@ -1,101 +1,152 @@
 //! Runs a compiler, with no shell, so that all it writes lands in a temporary directory.
 
-use std::ffi::OsString;
-use std::io;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::{fs, io};
 
+use bstr::{BString, ByteSlice};
 use itertools::Itertools;
-use regex::Regex;
 
+use super::options::{CL_WRAPPER, Flag};
 use super::{Language, Unit};
+use crate::temporary::Temporary;
 
 pub struct Compiled {
     pub ir: Vec<u8>,
     /// Those of `-isystem`.
-    pub system_directories: Vec<String>,
+    pub system_directories: Vec<PathBuf>,
 }
 
 impl Unit {
     /// An error is the cause, with the compiler's own message.
     pub fn compile(&self) -> Result<Compiled, String> {
-        std::fs::metadata(&self.file).map_err(|error| error.to_string())?;
-        let compiler = self.language.compiler()?;
-        let name = Path::new(&compiler).file_name().unwrap_or_default().display().to_string();
-        let failure = |error: io::Error| format!("cannot run {name}: {error}");
-        let scratch = tempfile::tempdir().map_err(failure)?;
-        let result = scratch.path().join("unit.ll");
-
-        let mut build_flags = self.build_flags.clone();
-        let output = loop {
-            let output = self.run(&compiler, &build_flags, &result).map_err(failure)?;
-            let (refused, count) = (refused_flags(&output), build_flags.len());
-            build_flags.retain(|flag| {
-                !refused.iter().any(|it| flag == it || it.ends_with('=') && flag.starts_with(it))
-            });
-            if build_flags.len() == count {
-                break output;
-            }
-        };
-        if !output.status.success() {
-            return Err(format!(
-                "{name} could not compile it:\n{}",
-                String::from_utf8_lossy(&output.stderr).trim_end()
-            ));
-        }
+        fs::metadata(&self.file).map_err(|error| error.to_string())?;
+        // A name that starts like a flag or a response file stays a file.
+        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
         let ir =
-            std::fs::read(&result).map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))?;
+            self.ir_of(|_| Ok(Path::new(if is_ambiguous { "." } else { "" }).join(&self.file)), false)?;
         Ok(Compiled { ir, system_directories: self.system_directories() })
     }
 
-    fn run(&self, compiler: &OsString, build_flags: &[String], result: &Path) -> io::Result<Output> {
-        let scratch = result.parent().expect("a file in a directory");
-        let level = self.level.as_deref().unwrap_or(self.language.level());
-        let mut command = Command::new(compiler);
-        // Whoever chooses a higher level wants to see what the optimiser makes of the loops.
-        if matches!(level, "0" | "1") {
-            command.args(self.language.restraints());
+    /// Whether its flags give IR for an empty file.
+    pub(super) fn compiles_nothing(&self) -> bool {
+        let empty = |scratch: &Path| {
+            let file = scratch.join("empty").with_extension(self.file.extension().unwrap_or_default());
+            fs::write(&file, "").map(|()| file)
+        };
+        self.ir_of(empty, true).is_ok_and(|ir| ir.starts_with(b"; ModuleID"))
+    }
+
+    /// `source` gets the temporary directory.
+    fn ir_of(
+        &self,
+        source: impl FnOnce(&Path) -> io::Result<PathBuf>,
+        is_trial: bool,
+    ) -> Result<Vec<u8>, String> {
+        let compiler = self.language.compiler()?;
+        let name = Path::new(&compiler).file_name().unwrap_or_default().display().to_string();
+        let failure = |error: io::Error| format!("cannot run {name}: {error}");
+        let scratch = Temporary::new().map_err(failure)?;
+        let result = scratch.path().join("unit.ll");
+
+        let mut command = Command::new(&compiler);
+        command.args(self.arguments(&result, is_trial)).arg(source(scratch.path()).map_err(failure)?);
+        command
+            .env("TMPDIR", scratch.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        let output = scratch.run(&mut command, Child::wait_with_output).map_err(failure)?;
+        if !output.status.success() {
+            let message = String::from_utf8_lossy(&output.stderr);
+            return Err(format!(
+                "{name} could not compile it:\n{}{}",
+                message.trim_end(),
+                self.remedy(&message)
+            ));
         }
+        fs::read(&result).map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))
+    }
+
+    /// The host's headers are no stand-in for those of another target.
+    fn remedy(&self, message: &str) -> String {
+        let remedy = match &self.build.target {
+            _ if !message.contains("file not found") => return String::new(),
+            _ if self.build.is_cl => {
+                "Windows; if its headers are missing, give them with `-- -isystem DIR`".into()
+            }
+            Some(target) => {
+                format!("{target}; if its headers are missing, give them with `-- --sysroot=DIR`")
+            }
+            None => return String::new(),
+        };
+        format!("\nThe build is for {remedy}.")
+    }
+
+    /// All but the source file.
+    fn arguments(&self, result: &Path, is_trial: bool) -> Vec<OsString> {
+        let mut own = self.own_flags(result.parent().expect("a file in a directory"));
+        own.extend(self.build.target.iter().map(|it| format!("--target={it}").into()));
+        let build = self.build.others.iter().chain(&self.build.needed).flat_map(Flag::words);
+        let build = build.map(|it: BString| it.to_os_str_lossy().into_owned());
+        let last = self.flags.iter().cloned().chain(["-o".into(), result.into()]);
+        if !self.build.is_cl {
+            return own.into_iter().chain(build).chain(last).collect();
+        }
+        let wrapped = |word: OsString| OsString::from_iter([OsStr::new(CL_WRAPPER), &word]);
+        let language = if self.language == Language::C { "/TC" } else { "/TP" };
+        // This mode only warns of an unknown option.
+        let strictness = if is_trial { "-Werror=unknown-argument" } else { "-w" };
+        let mode =
+            ["--driver-mode=cl", "/c", language, strictness, "-gdwarf", "-gcolumn-info"].map(OsString::from);
+        let all = mode.into_iter().chain(own.into_iter().map(wrapped)).chain(build).chain(last.map(wrapped));
+        all.chain(["--".into()]).collect()
+    }
+
+    fn own_flags(&self, scratch: &Path) -> Vec<OsString> {
+        let level = self.level.as_deref().unwrap_or(self.language.level());
+        // Whoever chooses a higher level wants to see what the optimiser makes of the loops.
+        let restraints = if matches!(level, "0" | "1") { self.language.restraints() } else { Vec::new() };
+        let mut flags = restraints.into_iter().map(OsString::from).collect_vec();
+        let mut add = |words: &[&str]| flags.extend(words.iter().map(OsString::from));
         match self.language {
             Language::Rust => {
                 // Without this, private and small functions are left out.
-                command.args(["-g", "-Awarnings", "-Clink-dead-code", "-Ccodegen-units=1", "--emit=llvm-ir"]);
-                command.arg(format!("-Copt-level={level}"));
+                add(&["-g", "-Awarnings", "-Clink-dead-code", "-Ccodegen-units=1", "--emit=llvm-ir"]);
+                add(&[&format!("-Copt-level={level}")]);
                 let is_set = |flag: &str| self.flags.iter().any(|it| it.to_string_lossy().starts_with(flag));
                 let defaults =
                     [("--edition", "2024"), ("--crate-type", "lib"), ("--crate-name", &self.crate_name())];
-                command.args(
-                    defaults.iter().filter(|it| !is_set(it.0)).map(|(flag, value)| format!("{flag}={value}")),
-                );
+                defaults.iter().filter(|it| !is_set(it.0)).for_each(|(flag, value)| add(&[flag, value]));
             }
             Language::Fortran => {
-                command.args(["-g", "-S", "-emit-llvm", &format!("-O{level}"), "-module-dir"]).arg(scratch);
+                if Language::of(&self.file) != Some(Language::Fortran) {
+                    add(&["-x", "f95"]);
+                }
+                add(&["-g", "-S", "-emit-llvm", &format!("-O{level}"), "-module-dir"]);
+                flags.push(scratch.into());
             }
             Language::C | Language::Cpp => {
-                command.args(["-g", "-S", "-emit-llvm", &format!("-O{level}"), "-w", "-Qunused-arguments"]);
+                let is_c = self.language == Language::C;
+                add(&["-g", "-S", "-emit-llvm", &format!("-O{level}"), "-Qunused-arguments"]);
                 // Inlining makes the IR's names long, and clang would leave out the members of library types.
-                command.arg(if self.language == Language::C {
-                    "-fno-discard-value-names"
-                } else {
-                    "-fstandalone-debug"
-                });
-                command.arg("-fdebug-compilation-dir=.");
-                command.args(["-x", if self.language == Language::C { "c" } else { "c++" }]);
-                command
-                    .args(common_prefix().map(|it| format!("-fdebug-prefix-map={}=", it.join("").display())));
+                add(&[if is_c { "-fno-discard-value-names" } else { "-fstandalone-debug" }]);
+                add(&["-fdebug-compilation-dir=."]);
+                if !self.build.is_cl {
+                    add(&["-w", "-x", if is_c { "c" } else { "c++" }]);
+                }
+                let map = |here: PathBuf| {
+                    OsString::from_iter([
+                        OsStr::new("-fdebug-prefix-map="),
+                        here.join("").as_os_str(),
+                        OsStr::new("="),
+                    ])
+                };
+                flags.extend(common_prefix().map(map));
             }
         }
-        // A name that starts like a flag or a response file stays a file.
-        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
-        let file = if is_ambiguous { Path::new(".").join(&self.file) } else { self.file.clone() };
-        command
-            .args(build_flags)
-            .args(&self.flags)
-            .arg(file)
-            .arg("-o")
-            .arg(result)
-            .stdin(Stdio::null())
-            .output()
+        flags
     }
 
     fn crate_name(&self) -> String {
@@ -107,16 +158,19 @@ impl Unit {
     }
 
     /// As the debug information spells them.
-    fn system_directories(&self) -> Vec<String> {
-        let given = self.flags.iter().map(|it| it.to_string_lossy().into_owned());
-        let all = self.build_flags.iter().cloned().chain(given).chain([String::new()]);
-        let named = all.tuple_windows().filter_map(|(flag, next)| match flag.strip_prefix("-isystem")? {
-            "" => Some(next),
-            joined => Some(joined.to_owned()),
-        });
+    fn system_directories(&self) -> Vec<PathBuf> {
+        let given = self.flags.iter().map(|it| it.as_encoded_bytes()).chain([&b""[..]]);
+        let given =
+            given.tuple_windows().filter_map(|(flag, next)| match flag.strip_prefix(b"-isystem")? {
+                b"" => Some(next),
+                joined => Some(joined),
+            });
+        let of_build = self.build.needed.iter().filter(|it| it.name == "-isystem");
+        let named = of_build.filter_map(|it| Some(&it.value.as_ref()?[..])).chain(given);
         let here = common_prefix().unwrap_or_default();
         named
-            .map(|it| Path::new(&it).strip_prefix(&here).map_or(it.clone(), |it| it.display().to_string()))
+            .map(|it| it.to_path_lossy())
+            .map(|it| it.strip_prefix(&here).unwrap_or(&it).to_owned())
             .collect()
     }
 }
@@ -124,16 +178,4 @@ impl Unit {
 /// What is cut from the paths in the debug information. System headers keep theirs, by which they are known.
 fn common_prefix() -> Option<PathBuf> {
     std::env::current_dir().ok().filter(|here| !Path::new("/usr/local").starts_with(here))
-}
-
-/// The flags that clang or flang says it does not take.
-fn refused_flags(output: &Output) -> Vec<String> {
-    let complaint = Regex::new(
-        r"error: (?:unknown argument:?|unsupported option|unsupported argument '[^']*' to option) '([^']+)'",
-    );
-    let complaint = complaint.expect("a valid pattern");
-    complaint
-        .captures_iter(&String::from_utf8_lossy(&output.stderr))
-        .map(|found| found[1].to_owned())
-        .collect()
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::installed;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Language {
     C,
     #[strum(to_string = "C++")]
@@ -20,9 +20,9 @@ impl Language {
         let extension = file.extension()?.to_str()?;
         Some(match &extension.to_lowercase()[..] {
             "c" if extension == "C" => Self::Cpp,
-            "c" => Self::C,
-            "cc" | "cp" | "cpp" | "cxx" | "c++" => Self::Cpp,
-            "f" | "for" | "f77" | "f90" | "f95" | "f03" | "f08" => Self::Fortran,
+            "c" | "i" => Self::C,
+            "cc" | "cp" | "cpp" | "cxx" | "c++" | "ii" | "cppm" | "ixx" => Self::Cpp,
+            "f" | "for" | "ftn" | "fpp" | "f77" | "f90" | "f95" | "f03" | "f08" => Self::Fortran,
             "rs" => Self::Rust,
             _ => return None,
         })
@@ -54,16 +54,23 @@ impl Language {
             .collect()
     }
 
+    pub(super) fn compiler_name(self) -> &'static str {
+        match self {
+            Self::C | Self::Cpp => "clang",
+            Self::Fortran => "flang",
+            Self::Rust => "rustc",
+        }
+    }
+
     /// The one that the environment names; else the plain name on `PATH`, or the newest with a version.
     pub(super) fn compiler(self) -> Result<OsString, String> {
-        let (name, variable, remedy) = match self {
-            Self::C | Self::Cpp => {
-                ("clang", "CLANG", "install clang 14 or later, as with `apt install clang`")
-            }
-            Self::Fortran => ("flang", "FLANG", "install LLVM's flang, as with `apt install flang`"),
-            Self::Rust => ("rustc", "RUSTC", "install Rust from https://rustup.rs"),
+        let remedy = match self {
+            Self::C | Self::Cpp => "install clang 14 or later, as with `apt install clang`",
+            Self::Fortran => "install LLVM's flang, as with `apt install flang`",
+            Self::Rust => "install Rust from https://rustup.rs",
         };
-        let chosen = installed(name, variable).into_iter().min_by_key(|it| it.0.map(Reverse));
+        let (name, variable) = (self.compiler_name(), self.compiler_name().to_uppercase());
+        let chosen = installed(name, &variable).into_iter().min_by_key(|it| it.0.map(Reverse));
         chosen.map(|it| it.1.into()).ok_or_else(|| {
             format!("{self} needs {name}, and there is none on PATH; {remedy}, or set {variable} to one")
         })

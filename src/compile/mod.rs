@@ -1,17 +1,23 @@
 //! From source files to IR, through the compilers that the user has.
 
 mod command;
+mod compiler;
 mod database;
 mod flags;
 mod language;
+mod options;
+mod refusals;
 mod tools;
+mod words;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use command::Compiled;
 pub use database::{path_of as database_path, read as read_database};
+use flags::BuildFlags;
 pub use language::Language;
+pub use refusals::drop_refused_flags;
 pub use tools::installed;
 
 /// One source file, and how to compile it.
@@ -21,8 +27,7 @@ pub struct Unit {
     pub language: Language,
     /// They come after loopfacts' own, and so win.
     pub flags: Vec<OsString>,
-    /// The flags of a build, which may be meant for gcc. Those that the compiler refuses are dropped.
-    pub build_flags: Vec<String>,
+    build: BuildFlags,
     /// What follows `-O`, if not the language's own level.
     pub level: Option<String>,
 }
@@ -34,6 +39,11 @@ impl Unit {
     }
 
     fn in_language(file: &Path, language: Language) -> Self {
-        Unit { file: file.to_owned(), language, flags: Vec::new(), build_flags: Vec::new(), level: None }
+        Unit { file: file.to_owned(), language, flags: Vec::new(), build: BuildFlags::default(), level: None }
     }
+}
+
+/// Matches only a whole word, of any bytes.
+fn whole(pattern: &str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(&format!("(?s-u)^(?:{pattern})$")).expect("a valid pattern")
 }

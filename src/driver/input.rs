@@ -1,8 +1,10 @@
 //! Loading one input: source code, IR text, bitcode or a fact directory.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::string::FromUtf8Error;
 
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
@@ -22,6 +24,11 @@ impl Source {
             Self::Path(path) if !path.is_dir() => Unit::of(path),
             _ => None,
         }
+    }
+
+    /// `-` for standard input.
+    pub fn path(&self) -> &Path {
+        if let Self::Path(path) = self { path } else { Path::new("-") }
     }
 
     /// The directory that it lies in.
@@ -48,7 +55,7 @@ pub struct Input {
     pub(super) name: String,
     pub(super) content: Content,
     /// Present if system code is to be hidden: the directories of that, besides the usual ones.
-    pub(super) system_directories: Option<Vec<String>>,
+    pub(super) system_directories: Option<Vec<PathBuf>>,
 }
 
 pub(super) enum Content {
@@ -61,8 +68,7 @@ impl Input {
         let failure = |cause: String| Diagnostic::new(unit.file.display(), cause);
         let compiled = unit.compile().map_err(failure)?;
         check_size(compiled.ir.len() as u64).map_err(|error| failure(error.to_string()))?;
-        let text =
-            String::from_utf8(compiled.ir).map_err(|_| failure("the compiler wrote no IR text".into()))?;
+        let text = text_of(compiled.ir).map_err(|_| failure("the compiler wrote no IR text".into()))?;
         Ok(Self {
             name: format!("{} (compiled)", unit.file.display()),
             content: Content::Text(text),
@@ -99,13 +105,24 @@ impl Input {
             check_size(bytes.len() as u64).map_err(|error| Diagnostic::new(source, error))?;
             name += " (disassembled)";
         }
-        let text = String::from_utf8(bytes).map_err(|error| {
+        let text = text_of(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
         Ok(Self { name, content: Content::Text(text), system_directories: None })
     }
+}
+
+/// LLVM escapes the bytes of a file's name everywhere but in its opening comment.
+fn text_of(mut ir: Vec<u8>) -> Result<String, FromUtf8Error> {
+    if ir.starts_with(b"; ModuleID") {
+        let end = memchr::memchr(b'\n', &ir).unwrap_or(ir.len());
+        if let Cow::Owned(line) = String::from_utf8_lossy(&ir[..end]) {
+            ir.splice(..end, line.into_bytes());
+        }
+    }
+    String::from_utf8(ir)
 }
 
 /// What to do with a file that people take for an input, and that is none.

@@ -31,7 +31,7 @@ pub use program::{Observer, Program, Quiet};
 pub use reduce::{Reduced, load_target, reduce};
 pub use relations::Relations;
 pub use repeats::Repeats;
-pub use sources::read_sources;
+pub use sources::{place_findings, read_sources};
 pub use study::{Study, Subject};
 pub use trees::modules_under;
 

@@ -135,6 +135,12 @@ impl<'t> Metadata<'t> {
         }
     }
 
+    /// All numbered `DIFile`s.
+    pub fn files(&self) -> impl Iterator<Item = Reference> {
+        let files = self.definitions.iter().filter(|it| self.text[it.at..].starts_with("!DIFile("));
+        files.map(|it| Reference::Numbered(it.number))
+    }
+
     pub fn is_empty_expression(&self, reference: Reference) -> bool {
         self.text[self.offset(reference)..].starts_with("!DIExpression()")
     }

@@ -7,6 +7,7 @@ mod attributes;
 mod body;
 mod data_layout;
 mod error;
+mod files;
 mod locals;
 mod lower;
 mod metadata;
@@ -20,6 +21,7 @@ mod types;
 mod verify;
 
 pub use error::{Error, Warning};
+pub use files::{SourceFile, path_named};
 pub use module::{FunctionText, Module};
 
 use crate::facts::FunctionFacts;

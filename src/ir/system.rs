@@ -1,11 +1,10 @@
 //! Which debug information is about system headers and standard libraries.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Module;
 use super::error::Result;
 use super::metadata::Reference;
-use super::syntax::readable;
 
 const SYSTEM_DIRECTORIES: &[&str] = &["/usr/include", "/usr/lib", "/usr/local/include", "/rustc"];
 
@@ -16,9 +15,9 @@ const SYSTEM_PARTS: &[&str] =
 impl Module<'_> {
     /// From now on, code that was inlined from the system's files, or from these directories, lies at its call, and
     /// their variables name nothing.
-    pub fn hide_system_code(&mut self, directories: &[String]) {
+    pub fn hide_system_code(&mut self, directories: &[PathBuf]) {
         self.system_directories =
-            SYSTEM_DIRECTORIES.iter().map(|&it| it.to_owned()).chain(directories.iter().cloned()).collect();
+            SYSTEM_DIRECTORIES.iter().map(PathBuf::from).chain(directories.iter().cloned()).collect();
     }
 
     pub(super) fn hides_system_code(&self) -> bool {
@@ -27,20 +26,18 @@ impl Module<'_> {
 
     /// Whether the function with this index is defined in a hidden file.
     pub fn is_system_function(&self, index: usize) -> bool {
-        let subprogram = self.globals[self.functions()[index].global as usize].debug;
-        let file = |subprogram| self.is_system_file(self.metadata.node(subprogram)?.get("file").node());
-        // Lowering reports a fault in the metadata.
-        self.hides_system_code() && subprogram.is_some_and(|it| file(it).unwrap_or(false))
+        self.hides_system_code()
+            && self.file_of_function(index).is_some_and(|it| self.is_system_path(&it.path))
     }
 
     /// Whether the `DIFile` is hidden.
     pub(super) fn is_system_file(&self, file: Option<Reference>) -> Result<bool> {
         let Some(file) = file.filter(|_| self.hides_system_code()) else { return Ok(false) };
-        let node = self.metadata.node(file)?;
-        let [directory, name] =
-            ["directory", "filename"].map(|field| readable(node.get(field).text().unwrap_or_default()));
-        let path = Path::new(if directory == "." { "" } else { &directory }).join(&*name);
-        Ok(self.system_directories.iter().any(|it| path.starts_with(it))
-            || SYSTEM_PARTS.iter().any(|part| path.to_string_lossy().contains(part)))
+        Ok(self.is_system_path(&self.source_file(file)?.path))
+    }
+
+    fn is_system_path(&self, path: &Path) -> bool {
+        self.system_directories.iter().any(|it| path.starts_with(it))
+            || SYSTEM_PARTS.iter().any(|part| path.to_string_lossy().contains(part))
     }
 }

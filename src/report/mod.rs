@@ -18,7 +18,8 @@ pub(crate) mod wording;
 pub use demangle::{demangle, without_parameters};
 pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
 pub use findings::{
-    BuiltIn, Finding, OwnCell, OwnRelation, Results, Severity, Sources, built_in_findings, sarif, whereabouts,
+    BuiltIn, Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, built_in_findings,
+    sarif, whereabouts,
 };
 pub use html::{Page, Sheet};
 pub use isl::isl_listing;

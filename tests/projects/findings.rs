@@ -42,10 +42,10 @@ fn a_denied_finding_closes_the_gate() {
 
 #[test]
 fn sarif_names_its_rules_and_places() {
-    let (log, results) = results(
-        &Workspace::with(&[]),
-        "//facts/obstacles //facts/matmul --rules //examples/rules/column-walks.ascent",
-    );
+    let workspace = Workspace::with(&[]);
+    workspace.output("export //facts/matmul -o matmul");
+    let (log, results) =
+        results(&workspace, "//facts/obstacles matmul --rules //examples/rules/column-walks.ascent");
     assert_eq!(log["version"], "2.1.0");
     for result in &results {
         let rule = &log["runs"][0]["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
@@ -75,4 +75,30 @@ fn fingerprints_outlast_moved_lines_and_renamed_values() {
         after[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
         "my%20dir/obstacles.c"
     );
+}
+
+#[test]
+fn sarif_finds_the_file_counts_its_characters_and_doubles_braces() {
+    let workspace = Workspace::with(&[("one/k.c", "/* ä𝛑 */ while"), ("two/k.c", "/* abcdef */ while")]);
+    let function = |(number, directory): (usize, &str)| {
+        let directory = workspace.0.path().join(directory).display().to_string();
+        format!(
+            "define void @f{number}(ptr %p) !dbg !{number}0 {{\n br label %l\nl:\n %more = load volatile i1, ptr %p
+             br i1 %more, label %l, label %x, !dbg !{number}2\nx:\n ret void\n}}
+             !{number}0 = distinct !DISubprogram(name: \"f\", file: !{number}1, line: 1)
+             !{number}1 = !DIFile(filename: \"k.c\", directory: \"{directory}\")
+             !{number}2 = !DILocation(line: 1, column: 14, scope: !{number}0)\n"
+        )
+    };
+    workspace.write("a.ll", [(1, "one"), (2, "two")].map(function).concat());
+    let (log, results) = results(&workspace, "a.ll");
+    let places = results.iter().filter(|it| it["ruleId"] == "uncounted-loop").map(|it| {
+        let place = &it["locations"][0]["physicalLocation"];
+        format!("{} {}", place["artifactLocation"]["uri"], place["region"]["startColumn"])
+    });
+    assert_eq!(places.collect_vec(), [r#""one/k.c" 11"#, r#""two/k.c" 14"#]);
+    assert_eq!(log["runs"][0]["columnKind"], "utf16CodeUnits");
+
+    let run = workspace.command("analyze a.ll {0}.ll --format sarif").assert().code(1);
+    assert!(String::from_utf8_lossy(&run.get_output().stdout).contains("{{0}}.ll: "));
 }

@@ -2,6 +2,7 @@
 
 mod globals;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -29,7 +30,7 @@ pub struct Module<'t> {
     /// Warnings about what lies outside the bodies.
     pub(super) remarks: Vec<Remark>,
     /// Empty unless system code is hidden.
-    pub(super) system_directories: Vec<String>,
+    pub(super) system_directories: Vec<PathBuf>,
     pub unwanted: Unwanted,
     functions: Vec<FunctionText>,
     triple: Option<&'t str>,

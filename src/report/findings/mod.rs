@@ -8,7 +8,7 @@ mod sources;
 mod tables;
 
 pub use built_in::{BuiltIn, built_in_findings};
-pub use sarif::sarif;
+pub use sarif::{PlacedFinding, sarif};
 pub use sources::Sources;
 
 use super::Format;

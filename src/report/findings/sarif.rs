@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::hash::Hasher;
-use std::path::Path;
+use std::path::PathBuf;
 
 use itertools::Itertools;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use regex::Regex;
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
@@ -14,18 +14,27 @@ use super::{BuiltIn, Finding};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-/// Each finding comes with its input, which is its place if it has no other. `errors` are those of inputs that failed.
-pub fn sarif(findings: &[(String, Finding)], errors: &[String]) -> String {
-    let own = findings.iter().map(|it| &it.1.rule[..]).sorted();
+pub struct PlacedFinding {
+    pub finding: Finding,
+    /// From the current directory, if it lies under that.
+    pub path: PathBuf,
+    /// In UTF-16 code units, where the finding's own counts bytes.
+    pub column: usize,
+}
+
+/// `errors` are those of the inputs and functions that failed.
+pub fn sarif(findings: &[PlacedFinding], errors: &[String]) -> String {
+    let own = findings.iter().map(|it| &it.finding.rule[..]).sorted();
     let ids = BuiltIn::iter().map(|kind| -> &str { kind.into() }).chain(own).unique().collect_vec();
     let mut fingerprints = Fingerprints::new();
-    let result = |(input, finding): &(String, Finding)| {
+    let result = |placed: &PlacedFinding| {
+        let finding = &placed.finding;
         json!({
             "ruleId": finding.rule,
             "ruleIndex": ids.iter().position(|id| *id == finding.rule),
             "level": finding.severity,
             "message": { "text": literal(&finding.message) },
-            "locations": [location(input, finding)],
+            "locations": [location(placed)],
             "partialFingerprints": { "loopfacts/v1": fingerprints.next(finding) },
         })
     };
@@ -41,15 +50,16 @@ pub fn sarif(findings: &[(String, Finding)], errors: &[String]) -> String {
                 "rules": ids.iter().map(|id| rule(id)).collect_vec(),
             } },
             "invocations": [{ "executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notices }],
+            "columnKind": "utf16CodeUnits",
             "results": findings.iter().map(result).collect_vec(),
         }],
     });
     format!("{log:#}\n")
 }
 
-/// In a message, `[text](target)` would be a link.
+/// In a message, `[text](target)` would be a link, and `{0}` a placeholder.
 fn literal(text: &str) -> String {
-    text.replace("](", "\\](")
+    text.replace("](", "\\](").replace('{', "{{").replace('}', "}}")
 }
 
 fn rule(id: &str) -> Value {
@@ -63,13 +73,12 @@ fn rule(id: &str) -> Value {
     }
 }
 
-fn location(input: &str, finding: &Finding) -> Value {
-    let path = finding.location().map_or(input, |it| &it.file);
-    let scheme = if Path::new(path).is_absolute() { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ESCAPED));
+fn location(PlacedFinding { finding, path, column }: &PlacedFinding) -> Value {
+    let scheme = if path.is_absolute() { "file://" } else { "" };
+    let uri = format!("{scheme}{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED));
     let mut physical = json!({ "artifactLocation": { "uri": uri } });
     if let Some(at) = finding.location().filter(|it| it.line > 0) {
-        physical["region"] = json!({ "startLine": at.line, "startColumn": at.column.max(1) });
+        physical["region"] = json!({ "startLine": at.line, "startColumn": column.max(&1) });
     }
     let function = json!({ "kind": "function", "name": finding.function.text, "decoratedName": finding.function.exact.trim_start_matches('@') });
     json!({ "physicalLocation": physical, "logicalLocations": [function] })
