@@ -9,6 +9,9 @@ use crate::files::Diagnostic;
 const BRACED_ITEMS: &[&str] = &["fn", "enum", "struct", "impl", "trait", "mod", "macro_rules", "macro"];
 const PLAIN_ITEMS: &[&str] = &["use", "const", "static", "type"];
 
+/// The parsers recurse into brackets.
+const MAX_NESTING: usize = 256;
+
 #[derive(Default)]
 pub struct Outline {
     pub declarations: Vec<Declaration>,
@@ -94,6 +97,16 @@ pub fn parse(source: &Source) -> Result<Outline, Diagnostic> {
         )
     })?;
     let tokens: Vec<_> = stream.into_iter().collect();
+    let mut level = tokens.clone();
+    for _ in 0..MAX_NESTING {
+        level = level
+            .iter()
+            .flat_map(|it| if let TokenTree::Group(it) = it { inside(it) } else { Vec::new() })
+            .collect();
+    }
+    if let Some(group) = level.iter().find(|it| matches!(it, TokenTree::Group(_))) {
+        return Err(source.error(&span(group), format!("brackets may nest at most {MAX_NESTING} deep")));
+    }
     let mut parser = Parser { source, outline: Outline::default() };
     let mut rest = &tokens[..];
     while !rest.is_empty() {

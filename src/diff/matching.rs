@@ -11,6 +11,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::entries::{Access, Function, Loop};
+use crate::flow::MAX_DEPTH;
 use crate::report::{demangle, without_parameters};
 
 /// In a longer list, a thing is compared only with those this near to its own position.
@@ -50,7 +51,8 @@ pub fn accesses<'r>(old: Vec<&'r Access>, new: Vec<&'r Access>) -> Vec<(&'r Acce
 
 fn loop_traits(function: &Function, l: &Loop) -> Traits {
     let parent = |l: &&Loop| function.loops.iter().find(|it| Some(&it.header) == l.parent.as_ref());
-    let depth = successors(Some(l), parent).take(function.loops.len()).count();
+    // An edited report may have a cycle of parents.
+    let depth = successors(Some(l), parent).take(MAX_DEPTH as usize).count();
     let is_leaf = function.loops.iter().all(|it| it.parent.as_ref() != Some(&l.header));
     let count = l.backedge_taken.as_deref().unwrap_or_default();
     let shape = [

@@ -187,7 +187,7 @@ impl Search<'_> {
     }
 
     /// Each open group costs at least its cheapest formula, and any one of them also pays for its new
-    /// registers. The group with the most to pay for those is decided next.
+    /// registers. The group with the most to pay for those is decided next, so each level has one open group fewer.
     fn descend(&mut self, spent: Price) {
         let groups = &self.state.problem.groups;
         let (mut floor, mut next) = (spent, None);

@@ -1,5 +1,10 @@
 //! The names of functions and globals as their source spells them.
 
+use std::fmt;
+
+/// Each back reference in a C++ name can double its length. A longer name stays mangled.
+const MAX_BYTES: usize = 64 << 10;
+
 /// `name` is spelled as in the IR. One that is not mangled only loses its sigil and quotes.
 pub fn demangle(name: &str) -> String {
     // `\01` tells LLVM to add no prefix of the platform's.
@@ -34,7 +39,18 @@ fn cpp(symbol: &str) -> Option<String> {
     // Without the prefix, `f` would be read as the type `float`.
     let mangled = Some(symbol).filter(|it| it.starts_with("_Z") || it.starts_with("__Z"))?;
     let options = cpp_demangle::DemangleOptions::new().no_return_type();
-    cpp_demangle::Symbol::new(mangled).ok()?.demangle_with_options(&options).ok()
+    let mut name = Bounded(String::new());
+    cpp_demangle::Symbol::new(mangled).ok()?.structured_demangle(&mut name, &options).ok()?;
+    Some(name.0)
+}
+
+struct Bounded(String);
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() > MAX_BYTES { Err(fmt::Error) } else { Ok(()) }
+    }
 }
 
 #[cfg(test)]
@@ -49,6 +65,13 @@ mod tests {
         assert_eq!(demangle("@\"_ZN4grid3sum17h0123456789abcdefE\""), "grid::sum");
         assert_eq!(demangle("@_RNvCs1234_4grid3sum"), "grid::sum");
         assert_eq!(demangle("@_QMgridPsum"), "grid::sum");
+    }
+
+    #[test]
+    fn a_name_that_doubles_again_and_again_stays_mangled() {
+        let pairs = ('1'..='9').chain('A'..='Z').map(|earlier| format!("S0_IS{earlier}_S{earlier}_E"));
+        let name = format!("_Z1f1A1BIS_S_E{}", pairs.collect::<String>());
+        assert_eq!(demangle(&name), name);
     }
 
     #[test]

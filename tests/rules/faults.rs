@@ -69,6 +69,24 @@ fn a_rule_that_panics_or_never_ends_is_stopped() {
 }
 
 #[test]
+fn a_rule_that_fills_the_memory_is_stopped() {
+    let rules = "relation n(u32);\nrelation pair(u32, u32);\nn(x) <-- for x in 0..50_000;\npair(x, y) <-- n(x), n(y);";
+    let complaint = Workspace::with(&[("own.ascent", rules)]).complaint(&format!("{RUN} --memory-limit 16"));
+    assert!(
+        complaint.contains("--memory-limit of 16 MiB; the largest relation is `pair`, with "),
+        "{complaint}"
+    );
+}
+
+#[test]
+fn deep_brackets_and_long_formulae_are_refused() {
+    let deep = format!("relation r(u8);\nr(1) <-- {}r(1){};", "(".repeat(300), ")".repeat(300));
+    assert!(complaints(&[&deep]).starts_with("error: own.ascent:2: brackets may nest at most 256 deep"));
+    let long = "call_computes(c, (0..999).fold(arg(0), |sum, _| sum + 1)) <-- value(c, _);";
+    assert!(complaints(&[long]).contains("at most 1000 numbers, arguments and operators"));
+}
+
+#[test]
 fn bad_facts_and_settings() {
     let workspace = Workspace::with(&[
         ("own.ascent", "relation weight(String, u8);"),

@@ -53,7 +53,7 @@ struct Plan<'f> {
 }
 
 impl Plan<'_> {
-    /// Plans to move the instruction with its operands, if they all can.
+    /// Plans to move the instruction with its operands, if they all can. `MAX_MOVED` bounds the recursion.
     fn add(&mut self, value: Value) -> Option<()> {
         let facts = self.facts;
         self.visits += 1;

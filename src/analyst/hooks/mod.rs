@@ -16,6 +16,9 @@ use crate::report::{Stated, Wording};
 use formula::Term;
 pub use rewrite::rewritten;
 
+/// All work on a formula recurses along it.
+const MAX_FORMULA_STEPS: usize = 1000;
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
     Pure,
@@ -43,6 +46,12 @@ pub fn statements(file: &RuleFile, table: &Table) -> Result<Vec<(usize, Statemen
         let subject = id(&row[0]);
         let claim = match &table.name[..] {
             "pure_call" => Claim::Pure,
+            "call_computes" if row[1].split(' ').count() > MAX_FORMULA_STEPS => {
+                let cause = format!(
+                    "a formula may have at most {MAX_FORMULA_STEPS} numbers, arguments and operators"
+                );
+                return Err(error_at(&origin, cause));
+            }
             "call_computes" => Claim::Computes(Term::parse(&row[1])),
             "value_in_range" => Claim::InRange(number(&row[1]), number(&row[2])),
             _ if id(&row[1]).function == subject.function => Claim::DisjointFrom(Value(id(&row[1]).number)),

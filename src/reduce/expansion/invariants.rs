@@ -33,7 +33,7 @@ impl<'a> Invariants<'a> {
         }
     }
 
-    /// A pointer if the expression has a root.
+    /// A pointer if the expression has a root. A recipe has fewer terms, factors or constants than its expression.
     pub(super) fn term(&mut self, builder: &mut Builder<'a>, expr: Expr<'a>) -> Term {
         if let Some(&term) = self.known.get(&expr) {
             return term;
@@ -76,9 +76,12 @@ impl<'a> Invariants<'a> {
 
     /// A reused instruction may have been poison, unnoticed, where its new users need its value.
     fn drop_flags(&mut self, builder: &mut Builder<'a>, value: Value<'a>) {
-        if self.opened.remove(&value) {
-            builder.patch.unflagged.push(value.id);
-            value.operands().for_each(|operand| self.drop_flags(builder, operand));
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            if self.opened.remove(&value) {
+                builder.patch.unflagged.push(value.id);
+                pending.extend(value.operands());
+            }
         }
     }
 
