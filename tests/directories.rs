@@ -10,7 +10,7 @@ use tempfile::{TempDir, tempdir};
 /// `for (i = 0; i < n; i++) p[i] = i`, rotated, as another front end might state it.
 /// Spaces stand for tabs, `_` for an empty cell, and commas for line ends.
 const LOOP: &[(&str, &str)] = &[
-    ("format", "loopfacts-facts 1"),
+    ("format", "loopfacts-facts 2"),
     ("function", "0 @fill"),
     ("block", "0 0 %entry, 0 1 %loop, 0 2 %done"),
     ("edge", "0 0 1, 0 1 1, 0 1 2"),
@@ -132,7 +132,7 @@ fn normalizing_orders_symbols_by_their_text() {
 
 /// Each case is edits, then the start of the error. `R + ROWS` adds rows, and `R = ROWS` replaces them.
 const BAD_DIRECTORIES: &[(&str, &str)] = &[
-    ("format = loopfacts-facts 2", "format.facts:1: format version 2 is newer than this loopfacts"),
+    ("format = loopfacts-facts 3", "format.facts:1: format version 3 is newer than this loopfacts"),
     ("format = loopfacts-facts one", "format.facts:1: `one` is not a format version"),
     ("format = loopfacts-relations 1", "format.facts:1: this is a directory of derived relations"),
     ("format = ", "format.facts: the file is empty"),
@@ -235,6 +235,17 @@ fn line_numbers_count_blank_rows_and_crlf() {
     assert!(complaint(scratch.path()).starts_with("flag.facts:4: "));
     fs::write(scratch.path().join("flag.facts"), b"0\t7\tnsw\n0\t7\t\xff\n").unwrap();
     assert_eq!(complaint(scratch.path()), "flag.facts:2: the row is not UTF-8 text");
+}
+
+#[test]
+fn format_1_opens_and_learns_which_calls_return_twice() {
+    for (callee, calls) in [("@__sigsetjmp", 1), ("@setup", 0)] {
+        let scratch = edited(&format!("format = loopfacts-facts 1; CALL {callee}"));
+        for added in ["float_order_on_nan", "returns_twice"] {
+            fs::remove_file(scratch.path().join(format!("{added}.facts"))).unwrap();
+        }
+        assert_eq!(directory::read(scratch.path()).unwrap()[0].returns_twice.len(), calls);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ impl Moment {
     /// Nothing that happens at a later moment can come before the instruction.
     pub fn of(v: Value<'_>) -> Moment {
         match (v.block(), v.loops().last()) {
-            _ if v.function.has_stray_cycle() => Moment(Default::default(), 0),
+            _ if v.function.may_jump_back() => Moment(Default::default(), 0),
             (_, Some(outermost)) => Moment(outermost.header().time(), 0),
             (block, None) => Moment(block.map(Block::time).unwrap_or_default(), v.position()),
         }

@@ -40,6 +40,6 @@ ascent::ascent_source! { metadata:
         if p.scope != Scope::Iteration && start.innermost_loop().is_some();
 
     finding(p, (Rule::ScopeMetadata, Verdict::No)) <--
-        scoped(p, own, _, domain), !unexcluded(p, own, domain),
+        scoped(p, own, _, domain), !unexcluded(p, own, domain), !only_reads(_),
         if fired!(own, Rule::ScopeMetadata, [p.sides().map(|side| say::metadata(side, "scope"))] => say::verdict(p, Verdict::No, Rule::ScopeMetadata));
 }

@@ -28,6 +28,8 @@ ascent! {
 
     /// The pairs to be decided.
     relation pair(Pair<'a>);
+    /// No pair has an access that writes.
+    relation only_reads(bool);
     /// The pointers of all accesses that come in.
     relation pointer(Value<'a>);
     /// The accesses in loops, and the pointers that calls in loops may write through.
@@ -53,6 +55,8 @@ ascent! {
     relation argument(Value<'a>);
     /// `undef`, or null where no object can lie there.
     relation invalid(Value<'a>);
+    /// The pointer of a volatile access.
+    relation volatile(Value<'a>);
     relation object_size(Value<'a>, u64);
     relation dereferenceable(Value<'a>, u64);
     relation separate_storage(/* assume */ Value<'a>, Value<'a>, Value<'a>);

@@ -51,13 +51,22 @@ ascent::ascent_source! { objects:
 
     relation kind(Value<'a>, Kind);
     relation local(Value<'a>);
-    local(o) <-- root(o), (stack_slot(o) | if objects::is_local(*o));
+    local(o) <-- root(o), (stack_slot(o) | if objects::is_local(*o)), !shared_for_reading(o);
     kind(o, Kind::Local) <-- local(o);
-    kind(o, Kind::Invalid) <-- root(o), invalid(o);
+
+    // `noalias` lets others read what nobody writes.
+    relation shared_for_reading(Value<'a>);
+    shared_for_reading(o) <-- only_reads(_), argument(o), if !o.is(Attribute::Byval);
+
+    // A volatile access may go to any address, null too.
+    relation device(Value<'a>);
+    device(o) <-- volatile(p), (origin(p, o) | origin(p, m), reaches(m, o)), if o.constant().is_some();
+    relation invalid_root(Value<'a>);
+    invalid_root(o), kind(o, Kind::Invalid) <-- root(o), invalid(o), !device(o);
     kind(o, if o.is(Attribute::Indirect) { Kind::Constant } else { Kind::Global }) <-- root(o), global(o);
     kind(o, Kind::Argument) <-- root(o), argument(o), !local(o);
     kind(o, if o.block().is_some() { Kind::Foreign } else { Kind::Constant }) <--
-        root(o), !local(o), !invalid(o), !global(o), !argument(o);
+        root(o), !local(o), !invalid_root(o), !global(o), !argument(o);
 
     relation reaches(Value<'a>, /* root */ Value<'a>);
     reaches(m, o) <-- merges(m, o), root(o), merged(m, set), if !set.is_top();

@@ -105,10 +105,17 @@ impl<'a> Pair<'a> {
         [self.first, self.second]
     }
 
+    /// One number may name different bytes in two address spaces, and two numbers one byte.
+    fn has_comparable_addresses(self) -> bool {
+        self.scope != Scope::Any && self.first.pointer.address_space == self.second.pointer.address_space
+    }
+
     pub fn distance(self) -> Option<Expr<'a>> {
         let (a, b) = (self.first.address, self.second.address);
-        let is_comparable =
-            self.scope != Scope::Any && a.width() == b.width() && !a.is_too_large() && !b.is_too_large();
+        let is_comparable = self.has_comparable_addresses()
+            && a.width() == b.width()
+            && !a.is_too_large()
+            && !b.is_too_large();
         is_comparable.then(|| a - b)
     }
 
@@ -116,7 +123,7 @@ impl<'a> Pair<'a> {
     pub(super) fn constant_distance(self) -> Option<i128> {
         let (a, b) = (self.first.address, self.second.address);
         a.offset_from(b)
-            .filter(|_| self.scope != Scope::Any && !a.is_nameless())
+            .filter(|_| self.has_comparable_addresses() && !a.is_nameless())
             .map(|it| bits::signed(it, a.width()))
     }
 

@@ -19,6 +19,10 @@ ascent::ascent_source! { reloads:
     harmless(l, load, p, rule) <--
         threat(l, load, p), verdict(p, Verdict::No, rule), if fired!(l, [say::verdict(p, Verdict::No, rule)] => say::threats(l, load));
 
+    /// A store of the loop writes some of the very bytes that the load reads.
+    relation overwritten(Loop<'a>, Value<'a>);
+    overwritten(l, load) <-- threat(l, load, p), verdict(p, overlap, _), if *overlap != Verdict::No && p.second.kind.is_some();
+
     /// The load may give another value in another iteration, even if metadata is trusted (true), or if it is not.
     relation may_change(Loop<'a>, Value<'a>, bool);
     may_change(l, load, trusted) <--

@@ -53,4 +53,9 @@ ascent::ascent_source! { extrema:
     picks(v, extrema::operator(*sign, is_min), c) <--
         choice(v, c, x, y, test), orders(c, a, b, sign), for (is_min, first, second) in [(true, x, y), (false, y, x)],
         same(first, a), same(second, b), agg user = only(it) in uses(it, c), if user == *test;
+
+    /// Where the comparison meets a NaN, the choice is this arm. Only an accumulator there outlasts the NaN.
+    relation chosen_on_nan(Value<'a>, Value<'a>);
+    chosen_on_nan(v, x) <-- choice(v, c, x, _, _), float_order_on_nan(c, outcome), if *outcome != NanOutcome::False;
+    chosen_on_nan(v, y) <-- choice(v, c, _, y, _), float_order_on_nan(c, outcome), if *outcome != NanOutcome::True;
 }

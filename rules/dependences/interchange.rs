@@ -1,6 +1,6 @@
 //! The nests that walk an array against its layout, and whether their loops may change places.
 
-use super::Blocker;
+use super::{Blocker, Caveat};
 use crate::rules::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -18,6 +18,8 @@ pub struct CrossWalk<'a> {
     pub access: Access<'a>,
     pub outer: Loop<'a>,
     pub interchange: Interchange<'a>,
+    /// Empty where the interchange is blocked, or where the two headers can simply change places.
+    pub caveats: &'a [Caveat<'a>],
 }
 
 ascent::ascent_source! { interchange:
@@ -39,18 +41,29 @@ ascent::ascent_source! { interchange:
     crossing(inner, outer, d) <-- band(inner, outer, l), carries(l, d), !private_to_body(inner, l, d);
     relation private_to_body(Loop<'a>, Loop<'a>, Dependence<'a>);
     private_to_body(inner, l, d) <-- band(inner, _, l), carries(l, d), touch(l, f, d.source), private(inner, f), private(l, f);
-    forbids(inner, outer, Blocker::Dependence(*d)) <--
+    relation reversed(Loop<'a>, Loop<'a>, Dependence<'a>);
+    reversed(inner, outer, d) <--
         crossing(inner, outer, d),
         if !inner.contains(d.source.block) || !inner.contains(d.sink.block) || d.distances.map_or(true, |all| all.iter().any(|it| it.may_be_negative()));
 
+    // The updates of a reduction in memory may come in any order.
+    relation commutes(Loop<'a>, Dependence<'a>);
+    commutes(inner, d) <--
+        reversed(inner, _, d), if inner.contains(d.source.block) && inner.contains(d.sink.block),
+        reduces(d.of, d.source, cell), if cell.2.is_none(), reduces(d.of, d.sink, cell);
+    forbids(inner, outer, Blocker::Dependence(*d)) <-- reversed(inner, outer, d), !commutes(inner, d);
+
+    relation permutable(Loop<'a>, Loop<'a>);
+    permutable(inner, outer) <-- crosses(inner, outer, _), !forbids(inner, outer, _);
+
     relation imperfect(Loop<'a>, Loop<'a>);
-    imperfect(inner, outer) <-- band(inner, outer, outer), touch(outer, _, a), if !inner.contains(a.block);
+    imperfect(inner, outer) <-- permutable(inner, outer), touch(outer, _, a), if !inner.contains(a.block);
 
     relation cross_walk(Loop<'a>, CrossWalk<'a>);
-    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Blocked(first) }) <--
+    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Blocked(first), caveats: &[] }) <--
         crosses(inner, outer, a), agg first = min(it) in forbids(inner, outer, it);
-    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::LegalAfterSplitting }) <--
-        crosses(inner, outer, a), !forbids(inner, outer, _), imperfect(inner, outer);
-    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Legal }) <--
-        crosses(inner, outer, a), !forbids(inner, outer, _), !imperfect(inner, outer);
+    cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange, caveats }) <--
+        permutable(inner, outer), agg between = count() in imperfect(inner, outer), agg all = all(it) in caveat(inner, outer, it),
+        let interchange = if between == 0 { Interchange::Legal } else { Interchange::LegalAfterSplitting },
+        let caveats = inner.function.list(&all), crosses(inner, outer, a);
 }

@@ -1,5 +1,7 @@
 //! The dependences between the accesses of each loop, and whether its iterations may run at once.
 
+mod caveats;
+mod conditions;
 mod extrema;
 mod interchange;
 mod pairs;
@@ -11,6 +13,8 @@ mod setting;
 mod subscript_tests;
 mod verdicts;
 
+pub use caveats::Caveat;
+use conditions::Disproof;
 pub use interchange::{CrossWalk, Interchange};
 pub use pairs::{Dependence, Hazard, Undecided};
 use question::{Model, Overlap, Question};
@@ -23,9 +27,9 @@ use super::aliases::{Family, Kind};
 use super::prelude::*;
 use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
-use crate::facts::Operator;
+use crate::facts::{NanOutcome, Operator};
 use crate::model::{Hoisting, Proviso, Provisos, Scope};
-use crate::polyhedra::Interval;
+use crate::polyhedra::{Integer, Interval};
 
 ascent! {
     pub struct Dependences<'a>;
@@ -42,6 +46,11 @@ ascent! {
     relation hoisting(Loop<'a>, Hoisting<'a>);
     /// The provisos of the loop that are not proved.
     relation open(Loop<'a>, Proviso<'a>);
+    /// One of those that is about numbers is to hold in the block.
+    relation open_in(Loop<'a>, Block<'a>, Proviso<'a>);
+    relation exit(Loop<'a>, Edge<'a>);
+    /// The count of the second loop, where it is affine in the first.
+    relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
     relation event(Loop<'a>, Value<'a>);
     relation opaque_effect(Loop<'a>, Value<'a>, Effect);
     /// Under the provisos, the number of iterations is known as the loop starts.
@@ -52,6 +61,7 @@ ascent! {
     /// What follows lists only the instructions of these loops, with floating-point numbers and vectors beside the
     /// scalars.
     relation examined(Loop<'a>);
+    /// Also the uses elsewhere of their values, and of pointers if they write to a local.
     relation uses(/* user */ Value<'a>, Value<'a>);
     relation combines(Value<'a>, Operator, Value<'a>);
     relation resizes(Value<'a>, Value<'a>);
@@ -61,13 +71,18 @@ ascent! {
     /// The comparison is true if the first is less than the second, and false if it is greater. The sign is
     /// that of integers.
     relation orders(Value<'a>, Value<'a>, Value<'a>, Option<Sign>);
+    relation float_order_on_nan(Value<'a>, NanOutcome);
     relation stored_value(Value<'a>, Value<'a>);
+    /// The instruction writes through the pointer, and does not read what was there.
+    relation overwrites(Value<'a>, Value<'a>);
 
     include_source!(pairs::pairs);
     include_source!(subscript_tests::subscript_tests);
+    include_source!(conditions::least_conditions);
     include_source!(privates::privates);
     include_source!(extrema::extrema);
     include_source!(reductions::reductions);
     include_source!(verdicts::loop_verdicts);
     include_source!(interchange::interchange);
+    include_source!(caveats::caveats);
 }

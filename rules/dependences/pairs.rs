@@ -5,8 +5,6 @@ use crate::rules::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
 pub const MAX_PAIRS: usize = 1024;
-/// Two chains of loads, as in `a->b->c`, are compared this far back.
-pub const MAX_LOADS: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -115,14 +113,30 @@ ascent::ascent_source! { pairs:
     relation model(Question<'a>, Model<'a>);
 
     // The offsets are less than a length apart.
-    model(q, Model { is_flat: true, is_affine: *is_affine, overlaps: q.of.function.list(&[*overlap]), provisos }) <--
+    model(q, Model { is_flat: true, is_affine: *is_affine, positive: None, overlaps: q.of.function.list(&[*overlap]), provisos }) <--
         unwrapped(q, overlap, own, is_affine), address_provisos(q, more), let provisos = Scope::of(q.of).provisos(*own, more.iter().copied());
 
     // Subscripts that stay in bounds meet only where they meet in every dimension.
-    model(q, Model { is_flat: false, is_affine: true, overlaps: q.of.function.list(&overlaps), provisos }) <--
+    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), provisos }) <--
         unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_provisos(q, more),
         if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
         let provisos = Scope::of(q.of).provisos(x.provisos, y.provisos.all().chain(more.iter().copied()));
+
+    /// The gap is `step * distance + rest`, for a symbolic step and an affine rest.
+    relation strided(Question<'a>, Model<'a>, /* step */ Integer<'a>, /* rest */ Integer<'a>);
+    strided(q, m, step, rest) <--
+        model(q, m), if q.is_carried && !m.is_affine, let (k, gap) = (q.of.counter(), m.overlaps[0].gap),
+        let step = -gap.coefficient(k), if !step.varies_in(k) && step.constant().is_none(),
+        let rest = gap - step * q.setting().distance(q.of), if rest.is_affine(k, &|_| true);
+
+    // Where nothing shows that such a step is not 0, it may be assumed positive.
+    relation unproved(Loop<'a>, Proviso<'a>);
+    unproved(l, p) <-- open(l, p);
+    model(q, m), unproved(q.of, positive) <--
+        strided(q, plain, step, _), if plain.positive.is_none(), let size = step.magnitude().primitive(),
+        let positive = Proviso::InBounds { subscript: size.number(0), span: size.number(1), size },
+        if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
+        let m = Model { positive: Some(size), provisos: Scope::of(q.of).provisos(plain.provisos, [positive]), ..*plain };
 
     relation dependence(Dependence<'a>);
     dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, provisos) <--
@@ -136,13 +150,18 @@ ascent::ascent_source! { pairs:
     doubt(q.of, first, second, Undecided::NonAffine) <--
         question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
         let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };
-    doubt(q.of, q.source, q.sink, Undecided::NonAffine) <-- question(q), if !q.is_carried, !refutation(q, _, _), !remaining(q, _, _);
+
+    // That two accesses may meet within one iteration needs no assumption, and blocks nothing.
+    dependence(d) <--
+        question(q), if !q.is_carried, !refutation(q, _, _), !doubt(q.of, q.source, q.sink, _),
+        let d = Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(q.setting().any_distances()) },
+        if fired!(q.of, "possible_distances", [say::model(*q, true)] => say::decided(d));
 
     // Two bases that were loaded from one place are most likely one, so nothing is to rest on their being apart.
-    relation loaded_base(Loop<'a>, Family<'a>);
-    loaded_base(l, f) <-- examined(l), touch(l, f, _), if f.kind == Kind::Foreign && !l.defines(f.root);
+    relation loaded_base(Loop<'a>, /* one load of the place */ Value<'a>, Family<'a>);
+    loaded_base(l, f.root.original(), f) <-- examined(l), touch(l, f, a), if f.kind == Kind::Foreign, !wanders(l, a);
     doubt(l, first, second, Undecided::DifferentPointers) <--
-        loaded_base(l, f), written(l, f), loaded_base(l, g), if f != g && question::are_reloads(f.root, g.root, pairs::MAX_LOADS),
+        loaded_base(l, place, f), written(l, f), loaded_base(l, place, g), if f != g,
         agg a = min(it) in write(l, f, it), agg b = min(it) in touch(l, g, it),
         let (first, second) = if question::comes_first(*l, b, a) { (b, a) } else { (a, b) };
 

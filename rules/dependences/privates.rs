@@ -1,4 +1,6 @@
 //! The local objects through which no value passes from one iteration to another.
+//!
+//! Terminates: `points_into` stays among the values of the function.
 
 use crate::rules::prelude::*;
 
@@ -14,26 +16,66 @@ pub fn covers<'a>(store: Access<'a>, load: Access<'a>) -> bool {
         && end.is_some_and(|end| end <= store.least_size.into())
 }
 
+/// Whether the instruction can run after a run of the loop has ended, other than in the loop.
+pub fn may_follow<'a>(v: Value<'a>, l: Loop<'a>) -> bool {
+    let is_later =
+        |b: Block<'a>| b.time() > l.header().time() || l.header().loops().any(|outer| outer.contains(b));
+    !l.defines(v) && (l.function.may_jump_back() || v.block().is_some_and(is_later))
+}
+
+/// Whether the instruction only makes a pointer from another.
+pub fn is_address(v: Value<'_>) -> bool {
+    v.is_pointer() && matches!(v.opcode(), "getelementptr" | "phi" | "select" | "bitcast" | "addrspacecast")
+}
+
 ascent::ascent_source! { privates:
     relation scratch(Loop<'a>, Family<'a>);
     scratch(l, f) <-- written(l, f), examined(l), !busy(l, f, _), if f.root.opcode() == "alloca";
 
-    relation private(Loop<'a>, Family<'a>);
-    private(l, f) <-- scratch(l, f), if l.defines(f.root);
+    /// No read in the loop sees what an earlier iteration wrote.
+    relation unexposed(Loop<'a>, Family<'a>);
+    /// Each iteration replaces all that any other leaves behind.
+    relation rewritten(Loop<'a>, Family<'a>);
+
+    unexposed(l, f), rewritten(l, f) <-- scratch(l, f), if l.defines(f.root);
 
     // A lifetime marker before all accesses leaves nothing of what the object held.
-    private(l, f) <--
+    relation renewed_by(Loop<'a>, Family<'a>, Value<'a>);
+    unexposed(l, f), renewed_by(l, f, v) <--
         scratch(l, f), event(l, v), if v.has(Lifetime) && v.operands().any(|x| x == f.root || x.copied() == Some(f.root)),
         agg accesses = all(it) in touch(l, f, it), if accesses.iter().all(|a| v.precedes(a.instruction));
+    rewritten(l, f) <-- renewed_by(l, f, v), if v.block().is_some_and(|b| l.always_runs(b));
 
-    // What is private to each iteration of an inner loop, and touched nowhere else, is private to this one's.
-    private(l, f) <--
-        private(inner, f), if let Some(l) = inner.parent(), scratch(l, f),
-        agg accesses = all(it) in touch(l, f, it), if accesses.iter().all(|a| inner.contains(a.block));
-
-    // Each iteration writes the same cells, and reads only what it has written.
-    private(l, f) <--
+    // Each read follows a store of its own iteration.
+    unexposed(l, f) <--
         scratch(l, f), if f.is_private, agg accesses = all(it) in touch(l, f, it), agg writes = all(it) in write(l, f, it),
-        if writes.iter().all(|a| l.always_runs(a.block) && a.size().is_some() && !a.address.varies_in(l.counter())),
         if accesses.iter().all(|&a| a.may_write() && !a.instruction.has(Atomic) || writes.iter().any(|&store| privates::covers(store, a)));
+
+    /// No write moves, or changes its length.
+    relation still(Loop<'a>, Family<'a>, &'a [Access<'a>]);
+    still(l, f, l.function.list(&writes)) <--
+        scratch(l, f), agg writes = all(it) in write(l, f, it), if writes.iter().all(|a| a.size().is_some() && !a.address.varies_in(l.counter()));
+
+    // Each iteration makes all the writes, and the last makes all or none.
+    rewritten(l, f) <--
+        still(l, f, writes), if writes.iter().all(|a| l.always_runs(a.block)), agg exits = all(it) in exit(l, it),
+        if exits.iter().all(|exit| writes.iter().map(|a| a.block.dominates(exit.from)).all_equal());
+
+    // An inner loop makes them, and runs equally often in each iteration.
+    rewritten(l, f) <--
+        rewritten(inner, f), if let Some(l) = inner.parent(), still(l, f, writes), if writes.iter().all(|a| inner.contains(a.block)),
+        if l.always_runs(inner.header()), extent(l, inner, count), if !count.varies_in(l.counter());
+
+    relation points_into(/* local */ Value<'a>, Value<'a>);
+    points_into(f.root, f.root) <-- unexposed(l, f), !rewritten(l, f);
+    points_into(local, v) <-- points_into(local, p), uses(v, p), if v.is_pointer() && v.opcode() != "load";
+
+    relation live_after(Loop<'a>, Family<'a>);
+    live_after(l, f) <--
+        unexposed(l, f), points_into(f.root, p), uses(v, p), !overwrites(v, p),
+        if !v.has(Lifetime) && !privates::is_address(*v) && privates::may_follow(*v, *l);
+
+    /// With a copy for each iteration, of which the last is kept, the program computes the same.
+    relation private(Loop<'a>, Family<'a>);
+    private(l, f) <-- unexposed(l, f), (rewritten(l, f) | !live_after(l, f));
 }

@@ -30,11 +30,13 @@ pub struct Overlap<'a> {
 pub struct Model<'a> {
     pub is_flat: bool,
     pub is_affine: bool,
+    /// A stride that the provisos take to be positive.
+    pub positive: Option<Integer<'a>>,
     pub overlaps: &'a [Overlap<'a>],
     pub provisos: Provisos<'a>,
 }
 
-/// A question has one of each kind.
+/// A question has few.
 impl Hash for Model<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.is_flat.hash(state);
@@ -77,14 +79,6 @@ pub fn are_distinct_cells<'a>(l: Loop<'a>, a: Access<'a>, b: Access<'a>) -> bool
             .is_some_and(|(gap, size)| gap >= size.into())
     };
     clears(a, b) && clears(b, a) && !a.address.varies_in(l.counter()) && !a.address.is_nameless()
-}
-
-/// Whether two values are loads from one place, up to further such loads in their addresses.
-pub fn are_reloads<'a>(x: Value<'a>, y: Value<'a>, depth: u8) -> bool {
-    let Some((a, b)) = x.loaded_from().zip(y.loaded_from()) else { return false };
-    let holder = |address: Expr<'a>| x.function.value_of(address.without_constant()?.as_atom()?);
-    let holders = holder(a).zip(holder(b)).filter(|_| depth > 0 && a.constant_term() == b.constant_term());
-    a == b && !a.is_nameless() || holders.is_some_and(|(x, y)| are_reloads(x, y, depth - 1))
 }
 
 impl<'a> Question<'a> {

@@ -1,9 +1,10 @@
 //! The values that a loop only accumulates into, with one associative and commutative operator.
 //!
-//! Terminates: `link` stays among the values of the loop.
+//! Terminates: `link` and `outdated` stay among the values and blocks of the loop.
 
 use crate::facts::Operator;
 use crate::rules::prelude::*;
+use crate::rules::regions::Footprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reduction<'a> {
@@ -13,6 +14,9 @@ pub struct Reduction<'a> {
     /// The store into the cell, if there is one.
     pub store: Option<Access<'a>>,
 }
+
+/// A place in memory with its operator, and the register that it is a copy of, if it is one.
+pub type Cell<'a> = (Footprint<'a>, Operator, Option<Value<'a>>);
 
 ascent::ascent_source! { reductions:
     /// A header phi whose value the loop uses.
@@ -81,6 +85,31 @@ ascent::ascent_source! { reductions:
     broken(l, acc) <-- passes(l, acc, _, v, op), if op.is_none() && v != acc, merges(v, x), !link(l, acc, x);
     broken(l, p) <-- link(l, p, p), phi_input(p, edge, x), if l.contains(edge.from) && edge.to == l.header(), !link(l, p, x);
 
+    // Two loads of one cell that meet in one store count it twice.
+    broken(l, acc) <-- deposit(l, acc, store), deposit(l, other, store), if acc != other;
+
+    /// After the loop, the link is read by way of this edge. One from a block to itself stands for that block.
+    relation read_later(Loop<'a>, Value<'a>, Value<'a>, Edge<'a>);
+    read_later(l, acc, x, way) <-- link(l, acc, x), phi_input(v, way, x), if !l.defines(*v);
+    read_later(l, acc, x, b.to(b)) <-- link(l, acc, x), uses(v, x), if let Some(b) = v.block(), if !l.contains(b), !phi_input(v, _, _);
+
+    /// As the loop is left from this block, the link must be the whole result.
+    relation result(Loop<'a>, Value<'a>, Value<'a>, Block<'a>);
+    result(l, acc, x, exit.from) <--
+        read_later(l, acc, x, way), agg exits = all(it) in exit(l, it), let taken = exits.iter().find(|it| it.dominates(*way)),
+        for exit in exits.iter().filter(|&it| taken.is_none_or(|taken| taken == it)), if x.block().is_some_and(|b| b.dominates(exit.from));
+    result(l, p, p, exit.from) <-- deposit(l, p, copy), carried(l, p), exit(l, exit), if !copy.block.dominates(exit.from);
+
+    /// By the end of the block, another link may have been computed since this one.
+    relation outdated(Loop<'a>, Value<'a>, Value<'a>, Block<'a>);
+    outdated(l, acc, x, b) <--
+        result(l, acc, x, _), link(l, acc, y), if let Some(b) = y.block(), if x.block() != Some(b) || x.position() < y.position();
+    outdated(l, acc, x, next) <-- outdated(l, acc, x, b), for next in b.successors(), if l.contains(next) && x.block() != Some(next);
+
+    // No thread's accumulator holds an earlier link, one on a side branch, or one with further bits.
+    broken(l, acc) <-- result(l, acc, x, b), (outdated(l, acc, x, b) | !passes(l, acc, x, _, _) | if x.width() != acc.width());
+    broken(l, acc) <-- read_later(l, acc, _, _), !carried(l, acc);
+
     // A change of width keeps the low bits, but not the order.
     broken(l, acc) <-- link(l, acc, v), resizes(v, _), operator(l, acc, op), if op.is_extremum();
 
@@ -90,16 +119,33 @@ ascent::ascent_source! { reductions:
     relation accumulates(Loop<'a>, Value<'a>, Operator);
     accumulates(l, acc, op) <-- link(l, acc, acc), !broken(l, acc), agg op = only(it) in operator(l, acc, it);
 
-    relation reduction(Loop<'a>, Reduction<'a>);
-    reduction(l, Reduction { accumulator: *acc, operator: *op, store: Some(store) }) <--
+    relation candidate(Loop<'a>, Reduction<'a>);
+    candidate(l, Reduction { accumulator: *acc, operator: *op, store: Some(store) }) <--
         accumulates(l, acc, op), agg store = only(it) in deposit(l, acc, it);
-    reduction(l, Reduction { accumulator: *p, operator: *op, store: None }) <-- accumulates(l, p, op), carried(l, p), !deposit(l, p, _);
+    candidate(l, Reduction { accumulator: *p, operator: *op, store: None }) <-- accumulates(l, p, op), carried(l, p), !deposit(l, p, _);
 
-    /// The access belongs to a reduction. Those with one operator and one cell may come in any order; the
-    /// copy of a register has no partner but itself.
-    relation reduces(Loop<'a>, Access<'a>, (Footprint<'a>, Operator, Option<Value<'a>>));
-    reduces(l, a, (*print, r.operator, None)) <--
-        reduction(l, r), if let Some(store) = r.store, load_of(r.accumulator, load), footprint(l, load, print), for a in [*load, store];
-    reduces(l, store, (*print, r.operator, Some(r.accumulator))) <--
-        reduction(l, r), carried(l, r.accumulator), if let Some(store) = r.store, footprint(l, store, print);
+    /// The access updates the cell. Updates with one operator may come in any order; the copy of a register has no
+    /// partner but itself.
+    relation updates(Loop<'a>, Access<'a>, reductions::Cell<'a>);
+    updates(l, a, (*print, r.operator, None)) <--
+        candidate(l, r), if let Some(store) = r.store, load_of(r.accumulator, load), footprint(l, load, print), for a in [*load, store];
+    updates(l, store, (*print, r.operator, Some(r.accumulator))) <--
+        candidate(l, r), carried(l, r.accumulator), if let Some(store) = r.store, footprint(l, store, print);
+
+    /// Some other access of the loop may read a partial result from the cell, or reset it.
+    relation disturbed(Loop<'a>, reductions::Cell<'a>);
+    disturbed(l, cell) <-- carries(l, d), for (own, other) in [(d.source, d.sink), (d.sink, d.source)], updates(l, own, cell), !updates(l, other, cell);
+
+    relation reduces(Loop<'a>, Access<'a>, reductions::Cell<'a>);
+    reduces(l, a, cell) <-- updates(l, a, cell), !disturbed(l, cell);
+
+    relation reduction(Loop<'a>, Reduction<'a>);
+    reduction(l, r) <-- candidate(l, r), if r.store.is_none();
+    reduction(l, r) <-- candidate(l, r), if let Some(store) = r.store, reduces(l, store, _);
+
+    /// A NaN in this comparison would take the place of the least or greatest so far.
+    relation lost_on_nan(Loop<'a>, Value<'a>);
+    lost_on_nan(l, c) <--
+        reduction(l, r), if matches!(r.operator, Operator::Fmin | Operator::Fmax),
+        passes(l, r.accumulator, x, v, _), picks(v, _, c), !chosen_on_nan(v, x);
 }

@@ -3,7 +3,7 @@
 use itertools::chain;
 
 use super::question::Question;
-use super::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
+use super::{Blocker, Caveat, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
 use crate::model::{Scope, Site};
 use crate::polyhedra::{Integer, Interval};
 use crate::rules::prelude::*;
@@ -14,7 +14,9 @@ claims! {
     Fact no_other_blocker(l: Loop<'a>) => "nothing else passes between the iterations of {}, or can end it early", l;
     Fact no_other_pair(l: Loop<'a>) => "no other accesses of {}, one of them writing, may meet in one base", l;
     Fact not_reduced(l: Loop<'a>, p: Value<'a>) => "{} is neither an induction nor a reduction of {}", p, l;
-    Fact no_backward_dependence(walk: CrossWalk<'a>) => "no dependence points backwards in {} or a loop between", walk.outer, walk.access;
+    Fact no_backward_dependence(walk: CrossWalk<'a>) => "no dependence, but for those of a reduction, points backwards in {} or a loop between", walk.outer, walk.access;
+
+    Fact caveat(it: Caveat<'a>) => "an interchange has the caveat {}, at {}", Term::word(it), it.culprit();
 
     Derived refuted(q: Question<'a>) => "{} never touches what {} has touched {} iteration of {}",
         q.sink, q.source, if q.is_carried { "in an earlier" } else { "in the same" }, q.of;
@@ -29,7 +31,7 @@ claims! {
     Derived verdict(l: Loop<'a>, verdict: Parallelism) => "{} {}", l, outcome(verdict);
     Derived independent(l: Loop<'a>) => "no two iterations of {} touch one byte through one base, one of them writing", l;
     Derived cross_walk(walk: CrossWalk<'a>) =>
-        "{} would have unit stride in {}, and an interchange {}", walk.access, walk.outer, legality(walk.interchange);
+        "{} would have unit stride in {}, and an interchange {}", walk.access, walk.outer, legality(walk);
 
     Group refutations(l: Loop<'a>) => "", l;
     /// The inductions and the private objects of the loop.
@@ -55,8 +57,9 @@ fn outcome<'a>(verdict: Parallelism) -> Term<'a> {
     }
 }
 
-fn legality(interchange: Interchange<'_>) -> &'static str {
-    match interchange {
+fn legality(walk: CrossWalk<'_>) -> &'static str {
+    match walk.interchange {
+        _ if !walk.caveats.is_empty() => "has caveats",
         Interchange::Legal => "is legal",
         Interchange::LegalAfterSplitting => "is legal after splitting",
         Interchange::Blocked(_) => "may be wrong",

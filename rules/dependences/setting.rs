@@ -97,6 +97,23 @@ impl<'a> Setting<'a> {
         Some(self.of.function.algebra.arena().alloc_slice_copy(&distances?))
     }
 
+    /// Whether one step takes the sink past all that the rest of the gap can make up for, whatever its sign.
+    pub fn steps_clear(
+        self,
+        step: Integer<'a>,
+        rest: Integer<'a>,
+        x: Overlap<'a>,
+        positive: Option<Integer<'a>>,
+    ) -> bool {
+        let premises = self.premises();
+        let rising = [step, (x.source_length - step - rest).plus(-1)];
+        let falling = [(-step).plus(-1), (x.sink_length + step + rest).plus(-1)];
+        [rising, falling].into_iter().all(|case| {
+            let required = case.into_iter().chain(positive.map(|it| it.plus(-1)));
+            !self.ask(required.collect(), premises, |system| system.may_hold())
+        })
+    }
+
     /// The distances of accesses that always meet.
     pub fn any_distances(self) -> &'a [Interval] {
         let loops = self.loops().count();

@@ -7,6 +7,8 @@ pub enum SubscriptTest {
     SingleIndex,
     Gcd,
     Bounds,
+    /// Blume and Eigenmann's, for a symbolic stride.
+    RangeTest,
 }
 
 ascent::ascent_source! { subscript_tests:
@@ -28,12 +30,12 @@ ascent::ascent_source! { subscript_tests:
     quickly_refuted(q, m, SubscriptTest::Gcd) <--
         dimension(q, m, x), if x.multiples(x.gap.content() as i128).is_some_and(|(first, last)| last < first);
 
-    /// The model rests on a proviso that is not proved.
-    relation is_conditional(Question<'a>, Model<'a>);
-    is_conditional(q, m) <-- model(q, m), for p in m.provisos.all(), open(q.of, p);
+    /// The model rests on this proviso, which is not proved.
+    relation condition(Question<'a>, Model<'a>, Proviso<'a>);
+    condition(q, m, p) <-- model(q, m), for p in m.provisos.all(), unproved(q.of, p);
 
     relation is_settled(Question<'a>);
-    is_settled(q) <-- quickly_refuted(q, m, _), !is_conditional(q, m);
+    is_settled(q) <-- quickly_refuted(q, m, _), !condition(q, m, _);
 
     relation unsettled(Question<'a>, Model<'a>);
     unsettled(q, m) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _), !plainly_meet(q, m);
@@ -58,24 +60,13 @@ ascent::ascent_source! { subscript_tests:
     refuted(q, m, test) <-- quickly_refuted(q, m, test);
     refuted(q, m, SubscriptTest::Bounds) <-- solved(q, m, distances), if distances.is_none();
 
-    /// One that assumes nothing comes first, and then the flat one.
-    relation proof(Question<'a>, (bool, bool, SubscriptTest, Provisos<'a>));
-    proof(q, (true, !m.is_flat, *test, m.provisos)) <-- refuted(q, m, test), is_conditional(q, m);
-    proof(q, (false, !m.is_flat, *test, m.provisos)) <-- refuted(q, m, test), !is_conditional(q, m);
-
-    relation refutation(Question<'a>, SubscriptTest, Provisos<'a>);
-    refutation(q, best.2, best.3) <--
-        question(q), agg best = min(it) in proof(q, it), let needs_bounds = best.2 == SubscriptTest::Bounds,
-        if fired!(q.of, best.2, [say::model(*q, !best.1), needs_bounds.then(|| say::space(*q)).unwrap_or_default()] => say::refuted(q)),
-        if fired!(q.of, [q.is_carried.then(|| say::refuted(q))] => say::refutations(q.of));
-
-    /// Subscripts tell the distances better than a flat offset does.
-    relation estimate(Question<'a>, (bool, &'a [Interval], Provisos<'a>));
-    estimate(q, (m.is_flat, *distances, m.provisos)) <-- solved(q, m, found), if let Some(distances) = found;
-
-    relation remaining(Question<'a>, &'a [Interval], Provisos<'a>);
-    remaining(q, best.1, best.2) <--
-        question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it),
-        if fired!(q.of, "possible_distances", [say::model(*q, best.0), say::space(*q)]
-            => say::decided(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(best.1) }));
+    // |step * distance| >= |step| for every distance from 1 on, and the rest cannot make up for that
+    relation has_clear_steps(Setting<'a>, Integer<'a>, Integer<'a>, Overlap<'a>, Option<Integer<'a>>);
+    relation steps(Setting<'a>, Integer<'a>, Integer<'a>, Overlap<'a>, Option<Integer<'a>>);
+    relation is_solved(Question<'a>);
+    is_solved(q) <-- (is_settled(q) | solved(q, m, distances), if distances.is_none(), !condition(q, m, _));
+    steps(q.setting(), step, rest, m.overlaps[0], m.positive) <-- strided(q, m, step, rest), !is_solved(q);
+    has_clear_steps(s, step, rest, x, positive) <-- steps(s, step, rest, x, positive), if s.steps_clear(*step, *rest, *x, *positive);
+    refuted(q, m, SubscriptTest::RangeTest) <--
+        strided(q, m, step, rest), has_clear_steps(q.setting(), step, rest, m.overlaps[0], m.positive);
 }

@@ -94,11 +94,17 @@ ascent::ascent_source! { loop_verdicts:
     /// What the verdict and the dependences rest on.
     relation assumes(Loop<'a>, Proviso<'a>);
     assumes(l, p) <-- (rests_on(l, all) | counted(l, all) | induction(l, _, all)), for p in all.all();
-    assumes(l, p) <-- verdict(l, v), if *v != Parallelism::Blocked, open(l, p), if matches!(p, Proviso::NoOverlap(..) | Proviso::Returns(_));
+
+    /// The report offers to run the loop's iterations in another order.
+    relation reordered(Loop<'a>);
+    reordered(l) <-- verdict(l, v), if *v != Parallelism::Blocked;
+    reordered(l) <-- permutable(inner, outer), band(inner, outer, l);
+    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Proviso::NoOverlap(..) | Proviso::Returns(_));
+    assumes(l, Proviso::NotNan(*c)) <-- lost_on_nan(l, c);
 
     /// No two iterations touch one byte through one base, one of them writing, and that assumes nothing.
     relation independent(Loop<'a>);
     relation hopes(Loop<'a>);
-    hopes(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), open(q.of, p);
+    hopes(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
     independent(l) <-- natural_loop(l), !unanalysed(l), !meddles(l, _), !carries(l, _), !hopes(l);
 }

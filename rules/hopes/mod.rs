@@ -52,12 +52,12 @@ ascent! {
 
     /// The loop visibly writes to the address, so that a load from it is unlikely to be steady.
     relation writes_to(Loop<'a>, Expr<'a>);
-    writes_to(l, store.address) <-- access(_, store), if store.may_write(), for l in store.loops();
+    writes_to(l, place) <-- access(v, store), if store.may_write(), let place = v.function.without_reloads(store.address), for l in store.loops();
 
     relation reload(Loop<'a>, Atom<'a>, Access<'a>);
     reload(l, atom, load), wish(l, load.address) <--
         held_up(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.has(Volatile) && !v.has(Atomic),
-        access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, load.address);
+        access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, l.function.without_reloads(load.address));
 
     // A load from an invariant address is invariant, if nothing overwrites it.
     remedy(l, atom, steady, assumed.with(unchanged)) <--

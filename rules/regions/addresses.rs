@@ -17,8 +17,10 @@ pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (
 pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, Integer<'a>>> {
     let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address.algebra(), size.into()));
     t.access.size().map(|size| (bytes(size), Provisos::NONE)).or_else(|| {
-        let length = t.access.instruction.length()?.numeric_form(Unsigned, block);
-        t.scope.read(hoisting.apply(length), Some(Unsigned), Node::Block(block))
+        // No object fills half of the address space, so a length as wide as the address is not negative.
+        let length = t.access.instruction.length()?;
+        let sign = if length.width() >= t.access.address.width() { Signed } else { Unsigned };
+        t.scope.read(hoisting.apply(length.numeric_form(sign, block)), Some(sign), Node::Block(block))
     })
 }
 

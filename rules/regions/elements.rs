@@ -87,8 +87,9 @@ ascent::ascent_source! { elements:
 
     relation wrapper(Array<'a>, (Atom<'a>, Integer<'a>, Proviso<'a>));
     wrapper(a, (*atom, bare, proviso)) <--
-        member(a, _, print), for (_, monomial) in print.offset.terms(), if monomial.iter().any(|it| it.is_counter()),
-        for atom in monomial, if !atom.varies_in(a.scope.since()), if let Some((bare, proviso)) = elements::unwrapped(print.offset, *atom);
+        member(a, t, print), for (_, monomial) in print.offset.terms(), if monomial.iter().any(|it| it.is_counter()),
+        for atom in monomial, if !atom.varies_in(a.scope.since()), if let Some((bare, proviso)) = elements::unwrapped(print.offset, *atom),
+        if proviso.is_tenable_in(t.access.block);
 
     /// The access as one subscript of an array of one dimension.
     relation flat(Array<'a>, Site<'a>, Integer<'a>, Subscripts<'a>);

@@ -6,6 +6,20 @@ use crate::model::Hoisting;
 use crate::polyhedra::Unwrapper;
 use crate::rules::prelude::*;
 
+/// The intrinsics that claim to write hidden state only so that the optimiser leaves them in place.
+#[rustfmt::skip]
+const MARKERS: &[&str] = &[
+    "sideeffect", "pseudoprobe", "prefetch", "annotation", "var.annotation", "ptr.annotation", "codeview.annotation",
+    "fake.use", "assume", "allow.runtime.check", "allow.ubsan.check", "launder.invariant.group",
+    "experimental.noalias.scope.decl", "experimental.widenable.condition",
+];
+
+pub fn is_marker(intrinsic: &str) -> bool {
+    MARKERS
+        .iter()
+        .any(|it| intrinsic.strip_prefix(it).is_some_and(|types| types.is_empty() || types.starts_with('.')))
+}
+
 /// The least and greatest number of bytes by which the store lies after the load.
 pub fn distance<'a>(load: Access<'a>, store: Access<'a>, hoisting: Hoisting<'a>) -> Option<(i128, i128)> {
     let [from, to] = [load, store].map(|access| hoisting.apply(access.address).0);
@@ -28,11 +42,12 @@ pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
 }
 
 ascent::ascent_source! { hoisting:
-    /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data.
+    /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data, and
+    /// reading hidden state, such as the rounding mode, is harmless unless something else writes it.
     relation opaque_effect(Scope<'a>, Value<'a>, Effect);
     opaque_effect(s, v, effect) <--
         event(s, v), memory_effect(v, memory, effect), if !v.has(Lifetime),
-        if *memory != Memory::Inaccessible || !v.is_intrinsic();
+        if *memory != Memory::Inaccessible || !v.intrinsic().is_some_and(|name| *effect == Effect::Read || hoisting::is_marker(name));
 
     relation opaque_write(Scope<'a>);
     opaque_write(s) <-- opaque_effect(s, _, effect), if *effect == Effect::Write;

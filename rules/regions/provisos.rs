@@ -24,6 +24,10 @@ ascent::ascent_source! { provisos:
     relation open(Scope<'a>, Proviso<'a>);
     open(s, p) <-- needs_in(s, b, p), if !matches!(p, Proviso::Invariant(_)), !in_bounds(b, p), if !p.is_proved_in(*b);
 
+    /// A proviso about numbers is to hold in the block, and is not proved.
+    relation open_in(Scope<'a>, Block<'a>, Proviso<'a>);
+    open_in(s, b, p) <-- needs_in(s, b, p), if p.inequalities().is_some(), open(s, p);
+
     // A load is invariant if no store to its base may touch it, and no other written base may be the same.
     open(s, Proviso::Invariant(h.stand_in(load.instruction))) <--
         rival(s, load, _, gap), let half = 1i128 << (load.address.width().min(120) - 1),

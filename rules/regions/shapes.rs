@@ -3,7 +3,7 @@
 //! A flat index can be split in many ways. Each way of reading the strides proposes a shape, and the one
 //! whose subscripts are affine and most surely in bounds is taken.
 
-use crate::model::{Proviso, Provisos, Site};
+use crate::model::{Hoisting, Proviso, Provisos};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -27,8 +27,29 @@ pub struct Subscripts<'a> {
 }
 
 impl<'a> Subscripts<'a> {
-    pub(super) fn is_affine(self, t: Site<'a>) -> bool {
-        self.subscripts.iter().chain([&self.length]).all(|&it| t.scope.is_affine(it, t.access.block))
+    /// The flat index split in a shape, if the subscripts are affine and can stay in bounds. A bound that follows
+    /// from the other provisos is left out.
+    pub(super) fn split(
+        self,
+        index: Integer<'a>,
+        sizes: &'a [Integer<'a>],
+        h: Hoisting<'a>,
+        block: Block<'a>,
+    ) -> Option<Self> {
+        let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..self };
+        if !found.subscripts.iter().chain([&self.length]).all(|&it| h.scope.is_affine(it, block)) {
+            return None;
+        }
+        let is_needed =
+            |bound: &Proviso<'a>| bound.is_proved_in(block) || !h.implies(self.provisos, *bound, block);
+        let provisos = h.scope.provisos(self.provisos, found.bounds().filter(is_needed));
+        Some(Subscripts { provisos, ..found })
+            .filter(|it| it.stated_bounds().all(|it| it.is_tenable_in(block)))
+    }
+
+    /// The bounds among its provisos.
+    pub fn stated_bounds(self) -> impl Iterator<Item = Proviso<'a>> {
+        self.provisos.all().filter(|it| matches!(it, Proviso::InBounds { .. }))
     }
 
     /// How many elements it touches. A member lies within one.
@@ -56,7 +77,7 @@ impl<'a> Subscripts<'a> {
     }
 
     /// That each subscript but the first stays within its dimension.
-    pub fn bounds(self) -> impl Iterator<Item = Proviso<'a>> {
+    fn bounds(self) -> impl Iterator<Item = Proviso<'a>> {
         let (one, elements) = (self.length.number(1), self.span());
         self.sizes.iter().zip(&self.subscripts[1..]).enumerate().map(move |(at, (&size, &subscript))| {
             Proviso::InBounds {
@@ -121,13 +142,13 @@ ascent::ascent_source! { shapes:
     relation shape(Array<'a>, &'a [Integer<'a>]);
     shape(a, sizes) <-- proposal(a, sizes, _);
 
-    /// The access has these subscripts in the shape, and they are affine.
+    /// The access has these subscripts in the shape, which are affine and can stay in bounds.
     relation fits(Array<'a>, &'a [Integer<'a>], Site<'a>, Subscripts<'a>);
     fits(a, sizes, t, found) <--
-        shape(a, sizes), flat(a, t, index, whole), let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..*whole }, if found.is_affine(*t);
+        shape(a, sizes), hoisting(a.scope, h), flat(a, t, index, whole), if let Some(found) = whole.split(*index, sizes, *h, t.access.block);
 
     relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Proviso<'a>);
-    bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.bounds();
+    bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.stated_bounds();
 
     relation claim(Block<'a>, Proviso<'a>);
     relation in_bounds(Block<'a>, Proviso<'a>);
@@ -151,22 +172,21 @@ ascent::ascent_source! { shapes:
         let is_still = all.iter().all(|it| it.subscripts[sizes.len()].constant().is_some());
 
     relation subscripts(Site<'a>, Subscripts<'a>);
-    subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..*found }) <--
+    subscripts(t, found) <--
         wanted(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found),
         if fired!(a.base, say::shape_rule(best.3), [say::strides(a), say::footprint_of(t)] => say::shape(a, found)),
         if fired!(a.base, "split_index",
-            [say::footprint_of(t), say::shape(a, found), found.bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, found)),
+            [say::footprint_of(t), say::shape(a, found), found.stated_bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, found)),
         if fired!(a.base, [say::subscripts(t, found)] => say::subscripts_of(t)),
         if fired!(a.base, [say::subscripts(t, found)] => say::parts(t.scope));
 
     /// An access that fits no shape of the others may still have one of its own. That makes no region.
     relation own_subscripts(Site<'a>, Subscripts<'a>);
-    own_subscripts(t, Subscripts { provisos: t.scope.provisos(found.provisos, found.bounds()), ..found }) <--
-        flat(_, t, index, whole), !subscripts(t, _),
+    own_subscripts(t, found) <--
+        flat(_, t, index, whole), !subscripts(t, _), hoisting(t.scope, h),
         let steps = index.counters().map(|k| index.coefficient(k).magnitude().primitive()).filter(|it| !it.varies_in(t.scope.since())),
-        let sizes = sizes_from(&steps.unique().collect_vec()),
-        let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..*whole }, if found.is_affine(*t),
+        if let Some(found) = whole.split(*index, sizes_from(&steps.unique().collect_vec()), *h, t.access.block),
         if fired!(found.base, "own_strides",
-            [say::footprint_of(t), found.bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, &found)),
+            [say::footprint_of(t), found.stated_bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, &found)),
         if fired!(found.base, [say::subscripts(t, &found)] => say::subscripts_of(t));
 }

@@ -1,4 +1,6 @@
 //! Interned polynomials modulo 2^width, and the atoms they are made of.
+//!
+//! An atom's operands are smaller than it, and forms have a limit of size. That bounds each recursion over parts.
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;

@@ -1,4 +1,6 @@
 //! Proofs of comparisons, by reading expressions that cannot wrap as sums of true integers.
+//!
+//! Terminates: a proof has a depth, lifting goes to parts, and what a proof lifts starts no proof of its own.
 
 use super::bits::{self, Sign};
 use super::comparison::Comparison;

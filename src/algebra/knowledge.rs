@@ -283,15 +283,15 @@ impl<'a> Knowledge<'a> {
             let scale =
                 (coefficient % divisor == 0).then(|| (coefficient / divisor).wrapping_neg() as u128)?;
             let rest = expr - (x - d * expr.lift(*quotient)).times(scale);
-            (rest.size() + x.size() <= expr.size() && rest.terms().len() + 1 < expr.terms().len()).then(
-                || {
-                    let remainder = if op == BinaryOp::Udiv { BinaryOp::Urem } else { BinaryOp::Srem };
-                    let remainder = self.range(x).apply(remainder, &self.range(d));
-                    remainder
-                        .apply(BinaryOp::Mul, &Range::exactly(scale, width))
-                        .apply(BinaryOp::Add, &self.range(rest))
-                },
-            )
+            // The rest is no part of the sum, so only its being smaller ends the recursion.
+            let is_smaller = rest.size().saturating_add(x.size()) <= expr.size();
+            (is_smaller && rest.terms().len() + 1 < expr.terms().len()).then(|| {
+                let remainder = if op == BinaryOp::Udiv { BinaryOp::Urem } else { BinaryOp::Srem };
+                let remainder = self.range(x).apply(remainder, &self.range(d));
+                remainder
+                    .apply(BinaryOp::Mul, &Range::exactly(scale, width))
+                    .apply(BinaryOp::Add, &self.range(rest))
+            })
         })
     }
 

@@ -1,14 +1,14 @@
 //! Runs the alias rules: on the nearby pairs of a function, and on single questions.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::AliasFinding;
 use super::inputs::lifted;
 use super::survey::Objects;
 use super::{Analysis, Limit, Options, Proof, pairs};
 use crate::engine::Program;
-use crate::facts::{Effect, Memory, Promise, Property, UnaryOp};
+use crate::facts::{Effect, Flag, Memory, Promise, Property, UnaryOp};
 use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
 use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
@@ -33,6 +33,10 @@ fn inputs<'a>(function: &'a Function<'a>, structure: &Structure<'a>, options: Op
     rules.invalid =
         nulls.map(|row| (function.value(row.0),)).filter(|(value,)| value.constant() == Some(0)).collect();
     rules.invalid.extend(lifted(function, &facts.undefined));
+    if !rules.invalid.is_empty() {
+        let accesses = lifted(function, &facts.access).filter(|row| row.0.has(Flag::Volatile));
+        rules.volatile = accesses.map(|row| (row.2,)).unique().collect();
+    }
     add_derivations(function, structure, &mut rules);
     // Only locals can be hidden, and only if they are not captured.
     if !rules.stack_slot.is_empty() || facts.attribute.iter().any(|row| is_local(function.value(row.0))) {
@@ -145,10 +149,14 @@ impl<'a> Analysis<'a> {
             .iter()
             .map(|&(l, load, trusted)| (Assumption::Unchanged(l, load), proof(trusted)))
             .collect();
-        let of_loops = self.loops.iter_mut().filter_map(|it| it.conditional.as_mut());
-        let conditionals = of_loops.chain(self.accesses.iter_mut().filter_map(|it| it.conditional.as_mut()));
-        for (assumption, proof) in conditionals.flat_map(|it| &mut it.assumptions) {
-            *proof = proofs.get(assumption).copied().unwrap_or(Proof::Open);
+        let refuted: FxHashSet<_> =
+            rules.overwritten.iter().map(|&(l, load)| Assumption::Unchanged(l, load)).collect();
+        let of_loops = self.loops.iter_mut().map(|it| &mut it.conditional);
+        for conditional in of_loops.chain(self.accesses.iter_mut().map(|it| &mut it.conditional)) {
+            conditional.take_if(|it| it.assumed.all().iter().any(|it| refuted.contains(it)));
+            for (assumption, proof) in conditional.iter_mut().flat_map(|it| &mut it.assumptions) {
+                *proof = proofs.get(assumption).copied().unwrap_or(Proof::Open);
+            }
         }
         rules.reach.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
         self.limits.extend((is_cut || !rules.crowded.is_empty()).then_some(Limit::AliasPairs));
@@ -166,6 +174,7 @@ impl<'a> Analysis<'a> {
     pub fn alias(&self, first: Access<'a>, second: Access<'a>) -> Option<AliasFinding<'a>> {
         let mut rules = inputs(self.function, &self.structure, self.options);
         rules.pair = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
+        rules.only_reads.extend((!first.may_write() && !second.may_write()).then_some((true,)));
         rules.pointer = [first, second].iter().map(|it| (it.pointer,)).dedup().collect();
         let rules = rules.solved();
         rules.verdict.first().map(AliasFinding::from)

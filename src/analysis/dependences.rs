@@ -1,13 +1,13 @@
 //! Runs the dependence rules on what the region rules found in each loop.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::Analysis;
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
 use crate::engine::Program;
-use crate::facts::{BinaryOp, Operator, UnaryOp};
+use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
 use crate::model::{Function, Loop, Proviso, Scope, Value};
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
@@ -42,8 +42,9 @@ impl Default for Concurrency<'_> {
 }
 
 impl<'a> Analysis<'a> {
-    pub(super) fn find_dependences(&mut self, regions: &Regions<'a>, proofs: &Proofs<'a>) {
+    pub(super) fn find_dependences(&mut self, regions: &Regions<'a>) {
         let rules = self.dependence_rules(regions).solved();
+        let proofs = Proofs::with_open(rules.unproved.iter().map(|&(l, it)| (Scope::of(l), it)));
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
             ($($field:ident from $rows:expr),*) => {$(
@@ -91,8 +92,11 @@ impl<'a> Analysis<'a> {
             footprint from footprint: (t, it) => (t.scope.first, t.access, it);
             subscripts from subscripts: (t, it) => (t.scope.first, t.access, it);
             wanders from wanders: (t,) => (t.scope.first, t.access);
-            open from open: (s, it) => (s.first, it);
+            open_in from open_in: (s, block, it) => (s.first, block, it);
+            extent from extent: (s, l, count) => (s.first, l, count.0);
         }
+        rules.open = regions.open.iter().map(|&(s, it)| (s.first, it)).collect();
+        rules.exit = regions.exit.iter().copied().filter(|row| is_examined[row.0.id.index()]).collect();
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.event = regions.event.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.opaque_effect =
@@ -102,7 +106,9 @@ impl<'a> Analysis<'a> {
         rules.class =
             nested.flat_map(|it| it.movements.iter().map(|step| (it.access, step.of, step.class))).collect();
         if !rules.examined.is_empty() {
-            add_scalars(self.function, |value| value.loops().any(|l| is_examined[l.id.index()]), &mut rules);
+            let is_wanted = |value: Value<'a>| value.loops().any(|l| is_examined[l.id.index()]);
+            add_scalars(self.function, is_wanted, &mut rules);
+            add_uses(self.function, is_wanted, &mut rules);
         }
         rules
     }
@@ -128,7 +134,8 @@ fn add_scalars<'a>(
             lifted(function, &facts.$relation).filter(|row| is_wanted(row.0))
         };
     }
-    let phi_inputs = wanted!(phi_input).chain(wanted!(opaque_phi_input));
+    let phi_inputs = lifted(function, &facts.phi_input).chain(lifted(function, &facts.opaque_phi_input));
+    let phi_inputs = phi_inputs.filter(|row| is_wanted(row.0) || is_wanted(row.2));
     rules.phi_input =
         phi_inputs.filter_map(|(phi, from, input)| Some((phi, from.to(phi.block()?), input))).collect();
     rules.select = wanted!(select).chain(wanted!(opaque_select)).collect();
@@ -149,16 +156,34 @@ fn add_scalars<'a>(
         comparisons.filter_map(|(value, it)| Some((value, it.left, it.right, Some(it.predicate.sign()?))));
     rules.orders =
         orders.chain(wanted!(float_order).map(|(value, less, more)| (value, less, more, None))).collect();
+    rules.float_order_on_nan = wanted!(float_order_on_nan).collect();
+}
 
-    let instructions = facts.instruction.iter().map(|row| function.value(row.0)).filter(|&it| is_wanted(it));
-    let mut uses = instructions.flat_map(|user| user.operands().map(move |used| (user, used))).collect_vec();
-    uses.extend(rules.select.iter().map(|row| (row.0, row.1)));
-    uses.extend(rules.branch.iter().map(|row| (row.0.terminator(), row.1)));
-    uses.extend(
-        wanted!(access).map(|row| (row.0, row.2)).chain(wanted!(access_length)).chain(wanted!(stored_value)),
+/// Those of the wanted values; and of all pointers, if a loop writes to a local.
+fn add_uses<'a>(
+    function: &'a Function<'a>,
+    is_wanted: impl Fn(Value<'a>) -> bool,
+    rules: &mut Dependences<'a>,
+) {
+    use AccessKind::{MemcpyWrite, MemmoveWrite, Memset, Store};
+    let facts = function.facts;
+    let writes_local = rules.touch.iter().any(|row| row.2.may_write() && row.1.root.opcode() == "alloca");
+    let instructions = lifted(function, &facts.instruction).map(|row| row.0);
+    let uses = chain!(
+        instructions.flat_map(|user| user.operands().map(move |used| (user, used))),
+        lifted(function, &facts.select)
+            .chain(lifted(function, &facts.opaque_select))
+            .map(|row| (row.0, row.1)),
+        lifted(function, &facts.branch).map(|row| (row.0.terminator(), row.1)),
+        lifted(function, &facts.access).map(|row| (row.0, row.2)),
+        lifted(function, &facts.access_length),
+        lifted(function, &facts.stored_value),
     );
-    uses.retain(|row| is_wanted(row.1));
-    uses.sort_unstable();
-    uses.dedup();
-    rules.uses = uses;
+    let uses = uses.filter(|row| writes_local && row.1.is_pointer() || is_wanted(row.1));
+    rules.uses = uses.sorted_unstable().dedup().collect();
+    if writes_local {
+        let writes = lifted(function, &facts.access)
+            .filter(|row| matches!(row.1, Store | Memset | MemcpyWrite | MemmoveWrite));
+        rules.overwrites = writes.map(|row| (row.0, row.2)).collect();
+    }
 }

@@ -107,6 +107,10 @@ impl<'a> LoopFindings<'a> {
 }
 
 impl Conditional<'_> {
+    pub(super) fn can_hold(&self) -> bool {
+        self.assumed.all().iter().all(|it| it.can_hold())
+    }
+
     /// That of the weakest assumption.
     pub fn proof(&self) -> Proof {
         self.assumptions.iter().map(|&(_, proof)| proof).min().unwrap_or(Proof::Proved)

@@ -7,7 +7,7 @@ use super::evolution::Settled;
 use super::{AccessFindings, Analysis, Conditional, Proof, counting};
 use crate::algebra::Expr;
 use crate::engine::Program;
-use crate::model::{Access, Assumed, Loop};
+use crate::model::{Access, Assumed, Bound, Loop};
 use crate::rules::hopes::Hopes;
 
 fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: Assumed<'a>) -> Option<Conditional<'a>> {
@@ -27,6 +27,7 @@ impl<'a> Analysis<'a> {
         let mut hopes = Hopes::default();
         hopes.wish = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
         if hopes.wish.is_empty() {
+            self.state_counts();
             return Vec::new();
         }
         hopes.access = self.accesses_in_loops();
@@ -64,13 +65,36 @@ impl<'a> Analysis<'a> {
                 self.loops[l.id.index()].conditional = unproved(l, count.value, count.assumed);
             }
         }
+        // A conditional count may refute its own assumptions, as that of `i < 300` does for a byte.
+        self.state_counts();
+        let refuted = self.loops.iter_mut().filter_map(|it| it.conditional.take_if(|it| !it.can_hold()));
+        if refuted.count() > 0 {
+            self.state_counts();
+        }
         for findings in &mut self.accesses {
             let found = troubled(findings).and_then(|key| Some((key.0, *hoped.get(&key)?)));
-            findings.conditional = found.and_then(|(l, (answer, assumed))| unproved(l, answer, assumed));
+            let conditional = found.and_then(|(l, (answer, assumed))| unproved(l, answer, assumed));
+            findings.conditional = conditional.filter(Conditional::can_hold);
         }
         let with_needs = |&(l, _, load): &(Loop<'a>, _, Access<'a>)| {
             Some((l, load, hoped.get(&(l, load.address)).filter(|it| !it.0.varies_in(l.counter()))?.1))
         };
         hopes.reload.iter().filter_map(with_needs).collect()
+    }
+
+    /// Gives the function the bounds that proofs may use, and the counts that assumptions are held against.
+    fn state_counts(&self) {
+        let exits: std::collections::HashMap<_, _> = self.structure.exits_at.iter().copied().into_group_map();
+        let bound = |l: Loop<'a>, most: Expr<'a>, is_count: bool| {
+            let exits = exits.get(&l).filter(|_| is_count && !self.function.has_stray_cycle()).cloned();
+            (l, Bound { most, exits })
+        };
+        let loops = || self.loops.iter();
+        self.function
+            .set_bounds(loops().filter_map(|it| Some(bound(it.of, it.symbolic_max?, it.count.is_some()))));
+        self.function.set_likely_counts(loops().filter_map(|it| {
+            let count = it.count.map(|it| it.0).or(it.conditional.as_ref().map(|it| it.answer))?;
+            Some(bound(it.of, count, true))
+        }));
     }
 }

@@ -55,7 +55,7 @@ macro_rules! lift_unchanged {
 }
 
 lift_unchanged!(u32, u64, u128, i128, Flag, facts::Symbol, facts::BinaryOp, facts::UnaryOp, facts::Predicate);
-lift_unchanged!(facts::Operator, facts::Memory, facts::Effect, facts::AccessKind);
+lift_unchanged!(facts::Operator, facts::NanOutcome, facts::Memory, facts::Effect, facts::AccessKind);
 
 macro_rules! lift_rows {
     ($(($($column:ident $index:tt),+))*) => {$(

@@ -52,8 +52,12 @@ pub struct Subscripted<'a> {
 pub(super) struct Proofs<'a>(FxHashSet<(Scope<'a>, Proviso<'a>)>);
 
 impl<'a> Proofs<'a> {
-    pub fn of(rules: &Regions<'a>) -> Self {
-        Proofs(rules.open.iter().copied().collect())
+    pub fn with_open(open: impl Iterator<Item = (Scope<'a>, Proviso<'a>)>) -> Self {
+        Proofs(open.collect())
+    }
+
+    fn of(rules: &Regions<'a>) -> Self {
+        Self::with_open(rules.open.iter().copied())
     }
 
     pub fn judge(
@@ -61,7 +65,9 @@ impl<'a> Proofs<'a> {
         scope: Scope<'a>,
         all: impl Iterator<Item = Proviso<'a>>,
     ) -> Vec<(Proviso<'a>, Proof)> {
-        let is_open = |it: Proviso<'a>| matches!(it, Proviso::Private(_)) || self.0.contains(&(scope, it));
+        let is_open = |it: Proviso<'a>| {
+            matches!(it, Proviso::Private(_) | Proviso::NotNan(_)) || self.0.contains(&(scope, it))
+        };
         all.sorted().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
     }
 }
@@ -126,7 +132,7 @@ fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'
 
 impl<'a> Analysis<'a> {
     /// Returns the rules as they ran on single loops, which the dependences build on.
-    pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> (Solved<Regions<'a>>, Proofs<'a>) {
+    pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> Solved<Regions<'a>> {
         let survey = &Survey::new(self, objects);
         let rules = survey.region_rules(survey.single_loops()).solved();
         let proofs = Proofs::of(&rules);
@@ -159,6 +165,6 @@ impl<'a> Analysis<'a> {
             findings.obstacles.extend(findings.region.is_none().then_some(obstacle));
         }
         self.limits.extend((!rules.crowded.is_empty()).then_some(Limit::RegionSize));
-        (rules, proofs)
+        rules
     }
 }

@@ -63,8 +63,7 @@ pub(super) fn run<'a>(
     let nests = zip(&mut analyses, objects).filter(|it| has_loops(it.0) && !options.is_for_reduction);
     let regions = stopwatch
         .time(Stage::Regions, || nests.map(|(it, objects)| (it.find_regions(objects), it)).collect_vec());
-    stopwatch.time(Stage::Dependences, || {
-        regions.into_iter().for_each(|((rules, proofs), it)| it.find_dependences(&rules, &proofs))
-    });
+    stopwatch
+        .time(Stage::Dependences, || regions.into_iter().for_each(|(rules, it)| it.find_dependences(&rules)));
     analyses
 }

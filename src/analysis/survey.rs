@@ -8,9 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Analysis;
 use super::inputs::lifted;
 use crate::facts::{Effect, Flag, Memory};
-use crate::model::{
-    Access, Assumed, Block, Bound, Function, Levels, Loop, Node, Scope, Site, Value, rows_with,
-};
+use crate::model::{Access, Assumed, Block, Function, Levels, Loop, Node, Scope, Site, Value, rows_with};
 use crate::rules::aliases::{Aliases, Family, Kind};
 use crate::rules::regions::Regions;
 use crate::rules::structure::Structure;
@@ -87,7 +85,6 @@ impl<'a> Survey<'a> {
             .filter(|row| matches!(row.1, Flag::Volatile | Flag::Atomic | Flag::MayNotReturn));
         let events = flagged.map(|row| row.0).chain(facts.memory_effect.iter().map(|row| row.0));
         let events = events.chain(facts.stack_slot.iter().map(|row| row.0)).map(|id| function.value(id));
-        set_bounds(analysis, structure);
         Survey {
             function,
             doomed: structure.doomed.iter().map(|row| row.0).collect(),
@@ -244,13 +241,4 @@ fn common_inputs<'a>(
     let hoped = analysis.accesses.iter().filter_map(|it| Some((it.access, it.conditional.as_ref()?)));
     rules.hoped_address = hoped.map(|(access, it)| (access, it.of, it.answer, it.assumed)).collect();
     rules
-}
-
-fn set_bounds<'a>(analysis: &Analysis<'a>, structure: &Structure<'a>) {
-    let mut exits: std::collections::HashMap<Loop<'a>, Vec<Block<'a>>> =
-        structure.exits_at.iter().copied().into_group_map();
-    analysis.function.set_bounds(analysis.loops.iter().filter_map(|it| {
-        let is_exact = it.count.is_some() && !analysis.function.has_stray_cycle();
-        Some((it.of, Bound { most: it.symbolic_max?, exits: exits.remove(&it.of).filter(|_| is_exact) }))
-    }));
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::{AccessFindings, Analysis, LoopFindings, Proof};
 use crate::model::Proviso;
 use crate::report::wording::Wording;
-use crate::rules::dependences::{Dependence, Interchange, Parallelism};
+use crate::rules::dependences::{CrossWalk, Dependence, Interchange, Parallelism};
 
 fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
     items.into_iter().unique().reduce(|a, b| format!("{a}; {b}"))
@@ -86,9 +86,9 @@ pub(super) fn about_loop<'a>(
     findings: &LoopFindings<'a>,
 ) -> Option<Option<String>> {
     let (wording, region) = (Wording::new(analysis), findings.region.map(|number| &analysis.regions[number]));
-    let interchange = |it: Interchange<'a>| match it {
+    let interchange = |it: &CrossWalk<'a>| match it.interchange {
         Interchange::Blocked(by) => format!("blocked {}", <&str>::from(by)),
-        _ => <&str>::from(it).to_owned(),
+        legal => itertools::chain([legal.into()], it.caveats.iter().map(<&str>::from).dedup()).join(" "),
     };
     Some(match question {
         "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).sorted().join(" ")),
@@ -100,7 +100,7 @@ pub(super) fn about_loop<'a>(
             .reduce(|a, b| format!("{a} {b}")),
         "dependences" => list(findings.concurrency.dependences.iter().map(dependence)),
         "verdict" => Some(verdict(&wording, findings)),
-        "interchange" => list(findings.concurrency.cross_walks.iter().map(|it| interchange(it.interchange))),
+        "interchange" => list(findings.concurrency.cross_walks.iter().map(interchange)),
         _ => return None,
     })
 }

@@ -149,6 +149,6 @@ fn cross_walk<'a>(analysis: &Analysis<'a>, walk: CrossWalk<'a>) -> Claim<'a> {
         Interchange::Blocked(by) => blocker(analysis, holds_up(by), by),
         _ => say::no_backward_dependence(walk),
     };
-    fired!(walk.outer, "against_the_layout", [strides, legality] => say::cross_walk(walk));
+    fired!(walk.outer, "against_the_layout", [strides, legality, walk.caveats.iter().map(say::caveat)] => say::cross_walk(walk));
     say::cross_walk(walk)
 }

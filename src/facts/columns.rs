@@ -74,6 +74,9 @@ words! {
     /// An operation whose operands may be taken in any order, but for the rounding of floating point.
     Operator { Add, Mul, And, Or, Xor, Smin, Smax, Umin, Umax, Fadd, Fmul, Fmin, Fmax }
 
+    /// What an `fcmp` gives for a NaN: `false` if it is ordered, `true` if it is unordered, and `poison` under `nnan`.
+    NanOutcome { False, True, Poison }
+
     /// The relation that an `icmp` tests.
     Predicate { Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge }
 

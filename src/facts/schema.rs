@@ -1,14 +1,14 @@
 //! The one declaration of the base relations.
 //!
 //! After a change here, run `facts/regenerate`. A relation that is added after a format version has
-//! been released raises `FORMAT_VERSION` and is declared as `name(columns) since 2;`, so that older
+//! been released raises `FORMAT_VERSION` and is declared as `name(columns) since N;`, so that older
 //! directories, which lack its file, still open.
 
 use super::columns::*;
 use super::relation::{Relation, Row};
 
 /// The version of the fact directories that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 macro_rules! schema {
     (@since) => { 1 };
@@ -150,10 +150,12 @@ schema! {
     opaque_use(value: Value, operand: Value);
 
     /// The value is no scalar, and folds its other operands into `operand`: `x` in `x - y`, or `z` in
-    /// `fmuladd(x, y, z)`. This and the next three only add to `opaque_use`, for finding reductions.
+    /// `fmuladd(x, y, z)`. This and the next four only add to `opaque_use`, for finding reductions.
     combines(value: Value, operator: Operator, operand: Value);
     /// The `fcmp` is true if `less` is below `more`, and false if it is above.
     float_order(value: Value, less: Value, more: Value);
+    /// What such an `fcmp` gives if an operand is a NaN.
+    float_order_on_nan(value: Value, outcome: NanOutcome) since 2;
     /// A `select` of values that are no scalars.
     opaque_select(value: Value, condition: Value, if_true: Value, if_false: Value);
     /// The phi of values that are no scalars takes `input` when control comes from `from`.
@@ -193,6 +195,8 @@ schema! {
     call_argument(value: Value, position: u32, argument: Value);
     /// What the call, or its callee's declaration, promises about an argument.
     call_promise(value: Value, position: u32, promise: Promise);
+    /// The call may return again after later code has run, as `setjmp` does.
+    returns_twice(value: Value) since 2;
     /// What an instruction may do to memory besides its `access` rows: a call, a fence, an ordered
     /// atomic, or an instruction unknown to the reader.
     memory_effect(value: Value, memory: Memory, effect: Effect);

@@ -8,7 +8,7 @@ use super::locals::Locals;
 use super::metadata::{Field, Reference};
 use super::syntax::Name;
 use super::types::{Type, Types};
-use crate::facts::{BinaryOp, Block, Flag, Predicate, UnaryOp};
+use crate::facts::{BinaryOp, Block, Flag, NanOutcome, Predicate, UnaryOp};
 
 /// An argument, instruction or constant: an index into `Body::nodes`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +42,7 @@ pub enum Op<'t> {
     /// An `fcmp` that tests which operand is the lesser.
     FloatOrder {
         is_less: bool,
+        on_nan: NanOutcome,
     },
     Select,
     /// Its targets are the blocks that its operands come from.

@@ -4,12 +4,14 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::feasibility::Feasibility;
 use super::guards::Guards;
 use super::instruction::Operands;
 use super::journal::Journal;
 use super::premises::Premises;
 use super::reading::View;
 use super::records::{Block, Loop, Records, Value};
+use super::reloads::Reloads;
 use super::solutions::Solutions;
 use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges, Expr};
 use crate::facts::{self, FunctionFacts, Property};
@@ -30,6 +32,8 @@ pub struct Function<'a> {
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
     pub(super) operands: OnceCell<Operands>,
     pub(super) premises: Premises<'a>,
+    pub(super) feasibility: Feasibility<'a>,
+    pub(super) reloads: Reloads<'a>,
     has_stray_cycle: bool,
 }
 
@@ -47,6 +51,8 @@ impl<'a> Function<'a> {
             operands: OnceCell::new(),
             outgrown: RefCell::default(),
             premises: Premises::default(),
+            feasibility: Feasibility::default(),
+            reloads: Reloads::default(),
             has_stray_cycle: facts.edge.iter().any(|&(from, to)| flow.is_stray(from, to)),
             records: OnceCell::new(),
             flow,
@@ -95,6 +101,11 @@ impl<'a> Function<'a> {
     /// Whether some cycle is not one of the natural loops.
     pub fn has_stray_cycle(&self) -> bool {
         self.has_stray_cycle
+    }
+
+    /// Whether control can come back to earlier code other than round a natural loop, as after `setjmp`.
+    pub fn may_jump_back(&self) -> bool {
+        self.has_stray_cycle || !self.facts.returns_twice.is_empty()
     }
 
     pub fn has_outgrown_values(&self) -> bool {

@@ -105,9 +105,13 @@ impl<'a> Value<'a> {
         rows.iter().map(move |row| (self.function.value(row.2), row.3))
     }
 
-    /// Whether this is a call of one of LLVM's own functions.
+    /// What follows `llvm.`, if this is a call of one of LLVM's own functions.
+    pub fn intrinsic(self) -> Option<&'a str> {
+        self.function.text(rows!(self, call).first()?.1).strip_prefix("@llvm.")
+    }
+
     pub fn is_intrinsic(self) -> bool {
-        rows!(self, call).first().is_some_and(|row| self.function.text(row.1).starts_with("@llvm."))
+        self.intrinsic().is_some()
     }
 
     pub fn binary(self) -> Option<(BinaryOp, Value<'a>, Value<'a>)> {

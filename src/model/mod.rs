@@ -2,6 +2,7 @@
 
 mod access;
 mod assumption;
+mod feasibility;
 mod function;
 mod guards;
 mod handles;
@@ -12,6 +13,7 @@ mod premises;
 mod proviso;
 mod reading;
 mod records;
+mod reloads;
 mod scope;
 mod solutions;
 

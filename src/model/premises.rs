@@ -74,33 +74,50 @@ impl<'a> Block<'a> {
         // Nothing varies since the end of time, so no reading assumes anything.
         let never = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() });
         let Some(mut reader) = never.map(|it| Unwrapper::new(&known, it, 0)) else { return &[] };
+        let all = self.inequalities(&premises.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign));
+        let all = self.function.list(&all);
+        premises.of_blocks.borrow_mut().insert(self, all);
+        all
+    }
+
+    /// Those that the bounds and the guards give, with expressions read as the caller likes.
+    pub(super) fn inequalities(
+        self,
+        bounds: &FxHashMap<Loop<'a>, Bound<'a>>,
+        read: &mut dyn FnMut(Expr<'a>, Sign) -> Integer<'a>,
+    ) -> Vec<Integer<'a>> {
         let mut conditions = Vec::new();
         for l in self.loops() {
-            let Some(Bound { most, exits }) = premises.bounds.borrow().get(&l).cloned() else { continue };
-            let most = reader.exact(most, Sign::Unsigned);
+            let Some(Bound { most, exits }) = bounds.get(&l) else { continue };
+            let most = read(*most, Sign::Unsigned);
             let is_passed =
                 |exit: &Block<'a>| *exit != self && exit.dominates(self) && exit.innermost_loop() == Some(l);
-            let goes_on = exits.is_some_and(|exits| exits.iter().all(is_passed));
+            let goes_on = exits.as_ref().is_some_and(|exits| exits.iter().all(is_passed));
             conditions.push(Condition::below(most.counter(l.counter()), most.plus((!goes_on).into())));
         }
-        for guard in self.guards().filter(|guard| guard.predicate != Predicate::Ne) {
+        for guard in self.guards() {
             let sign = guard.predicate.sign().unwrap_or(Sign::Signed);
             let Comparison { left, right, .. } = guard.map(|side| side.numeric_form(sign, self));
-            if !left.is_too_large() && !right.is_too_large() {
-                conditions.push(Condition::comparing(
-                    reader.exact(left, sign),
-                    guard.predicate,
-                    reader.exact(right, sign),
-                ));
+            let tells = guard.predicate != Predicate::Ne
+                || left.latest_counter().or(right.latest_counter()).is_some();
+            if tells && !left.is_too_large() && !right.is_too_large() {
+                conditions.push(Condition::comparing(read(left, sign), guard.predicate, read(right, sign)));
             }
         }
-        let inequalities = conditions.into_iter().flat_map(|condition| match condition {
-            Condition::NonNegative(x) => [Some(x), None],
-            Condition::Zero(x) => [Some(x), Some(-x)],
-            _ => [None, None],
-        });
-        let all = self.function.algebra.arena().alloc_slice_copy(&inequalities.flatten().collect::<Vec<_>>());
-        premises.of_blocks.borrow_mut().insert(self, all);
+        let (mut all, mut gaps) = (Vec::new(), Vec::new());
+        for condition in conditions {
+            match condition {
+                Condition::NonNegative(x) => all.push(x),
+                Condition::Zero(x) => all.extend([x, -x]),
+                Condition::NonZero(x) => gaps.extend([x, -x]),
+                _ => {}
+            }
+        }
+        // x >= 0 and x != 0 give x >= 1, as where a stencil skips its border.
+        for x in gaps.into_iter().rev() {
+            let is_counter = x.counters().next().is_some_and(|k| x == x.counter(k));
+            all.extend((is_counter || all.contains(&x)).then(|| x.plus(-1)));
+        }
         all
     }
 

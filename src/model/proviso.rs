@@ -29,12 +29,19 @@ pub enum Proviso<'a> {
     Returns(Value<'a>),
     /// Each iteration gets its own copy of the local object.
     Private(Value<'a>),
+    /// Neither operand of the comparison is ever a NaN.
+    NotNan(Value<'a>),
 }
 
 impl<'a> Proviso<'a> {
     /// Whether ranges, counts and guards show that it holds whenever the block runs.
     pub fn is_proved_in(self, block: Block<'a>) -> bool {
         self.inequalities().is_some_and(|all| all.into_iter().all(|it| block.proves(it)))
+    }
+
+    /// Whether it is proved there, or else can hold.
+    pub fn is_tenable_in(self, block: Block<'a>) -> bool {
+        self.is_proved_in(block) || self.can_hold_in(block)
     }
 
     /// Integers that are all at least 0 exactly when it holds, if it is about numbers.

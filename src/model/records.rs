@@ -17,6 +17,8 @@ pub struct ValueRecord<'a> {
     /// 0 unless the value is a scalar.
     pub(super) width: Width,
     pub(super) is_pointer: bool,
+    /// 0 unless the value is a pointer.
+    pub address_space: u32,
     pub(super) is_live: bool,
     pub(super) has_indices: bool,
     pub(super) flags: u16,
@@ -149,6 +151,7 @@ fn values<'a>(function: &'a Function<'a>, blocks: &'a [BlockRecord<'a>]) -> &'a 
         function,
         width: 0,
         is_pointer: false,
+        address_space: 0,
         is_live: true,
         has_indices: false,
         flags: 0,
@@ -163,8 +166,9 @@ fn values<'a>(function: &'a Function<'a>, blocks: &'a [BlockRecord<'a>]) -> &'a 
         wrapped_form: Cell::new(None),
     });
     facts.integer.iter().for_each(|&(value, width)| values[value.index()].width = width);
-    for &(value, width, _) in &facts.pointer {
-        (values[value.index()].width, values[value.index()].is_pointer) = (width, true);
+    for &(value, width, address_space) in &facts.pointer {
+        let record = &mut values[value.index()];
+        (record.width, record.is_pointer, record.address_space) = (width, true, address_space);
     }
     facts.flag.iter().for_each(|&(value, flag)| values[value.index()].flags |= 1 << flag as u16);
     facts.attribute.iter().for_each(|&(value, it)| values[value.index()].attributes |= 1 << it as u8);

@@ -8,7 +8,8 @@ use super::levels::Node;
 use super::proviso::{Proviso, Provisos};
 use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
 use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign, bits};
-use crate::polyhedra::{Integer, Unwrapper};
+use crate::facts::MAX_WIDTH;
+use crate::polyhedra::{Integer, System, Unknown, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,11 +138,39 @@ impl<'a> Hoisting<'a> {
         find(self.loads, value).map_or(value, |(first, _)| first)
     }
 
+    pub fn hoists(self, load: Value<'a>) -> bool {
+        find(self.loads, load).is_some()
+    }
+
     pub fn apply(self, expr: Expr<'a>) -> Provided<'a, Expr<'a>> {
         if self.loads.is_empty() { (expr, Provisos::NONE) } else { hoisted(self.scope, self.loads, expr) }
     }
 
-    /// The same for a conditional answer. `None` if it needs a load that is not hoisted.
+    /// Whether an assumption about hoisted loads follows in the block from the given ones: `j < v->n` does from the
+    /// loop's own test, if nothing writes `v->n`.
+    pub fn implies(self, given: Provisos<'a>, proviso: Proviso<'a>, block: Block<'a>) -> bool {
+        let Some(claims) = proviso.inequalities().filter(|_| !self.loads.is_empty()) else { return false };
+        let is_hoisted = |atom: Atom<'a>| match Unknown::from(atom) {
+            Unknown::Parameter(x, _) => self.scope.values_in(x).next().is_some(),
+            _ => false,
+        };
+        if claims.iter().all(|claim| claim.all_leaves(&mut |atom| !is_hoisted(atom))) {
+            return false;
+        }
+        let hoist = |atom: Atom<'a>| {
+            let Unknown::Parameter(x, sign) = Unknown::from(atom) else { return None };
+            let (x, needed) = self.apply(x);
+            needed
+                .all()
+                .all(|it| given.all().contains(&it))
+                .then(|| claims[0].of(Unknown::Parameter(x, sign)))
+        };
+        let (known, premises) = (block.known(), block.premises().iter().map(|it| it.substituted(&hoist)));
+        let premises = premises.collect_vec();
+        claims.iter().all(|&claim| !System::new(&known, &[(-claim).plus(-1)], &premises).may_hold())
+    }
+
+    /// The same as `apply` for a conditional answer. `None` if it needs a load that is not hoisted.
     pub fn apply_assuming(self, expr: Expr<'a>, assumed: Assumed<'a>) -> Option<Provided<'a, Expr<'a>>> {
         let (expr, provisos) = hoisted(self.scope, self.loads, expr);
         let provisos = assumed.all().iter().try_fold(provisos, |provisos, &assumption| match assumption {
@@ -184,15 +213,21 @@ impl<'a> Scope<'a> {
     }
 
     fn unwrapped(self, expr: Expr<'a>, sign: Option<Sign>, place: Node<'a>) -> Provided<'a, Integer<'a>> {
-        let known = match place {
-            Node::Block(block) => block.known(),
-            Node::Loop(entered) => entered.known(),
+        let (known, block) = match place {
+            Node::Block(block) => (block.known(), block),
+            Node::Loop(entered) => (entered.known(), entered.header()),
         };
-        let mut unwrapper = Unwrapper::new(&known, self.since(), self.function().int_width());
-        let number = match sign {
-            Some(sign) => unwrapper.exact(expr, sign),
-            None => unwrapper.congruent(expr, Sign::Signed),
+        let read = |wraps_below| {
+            let mut unwrapper = Unwrapper::new(&known, self.since(), wraps_below);
+            let number = match sign {
+                Some(sign) => unwrapper.exact(expr, sign),
+                None => unwrapper.congruent(expr, Sign::Signed),
+            };
+            (number, self.provisos(Provisos::NONE, unwrapper.hopes.into_iter().map(Proviso::Fits)))
         };
-        (number, self.provisos(Provisos::NONE, unwrapper.hopes.into_iter().map(Proviso::Fits)))
+        // What is sure to wrap is read with a remainder, as narrow arithmetic is.
+        Some(read(self.function().int_width()))
+            .filter(|found| found.1.all().all(|it| it.can_hold_in(block)))
+            .unwrap_or_else(|| read(MAX_WIDTH / 2 + 1))
     }
 }

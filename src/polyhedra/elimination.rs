@@ -90,11 +90,13 @@ fn combined(lower: &Row, upper: &Row, variable: usize) -> Option<Row> {
     Some(sum)
 }
 
-/// The bounds of variable 0 wherever all rows hold. `None` if they never do.
-pub fn project(given: impl IntoIterator<Item = Row>, variables: usize) -> Option<Interval> {
-    let mut rows = Vec::with_capacity(4 * variables + 8);
+/// What the rows say of the other variables. `None` if they never hold.
+pub fn eliminate(
+    given: impl IntoIterator<Item = Row>,
+    mut remaining: SmallVec<[usize; 16]>,
+) -> Option<Vec<Row>> {
+    let mut rows = Vec::with_capacity(4 * remaining.len() + 12);
     given.into_iter().try_for_each(|row| add(&mut rows, row))?;
-    let mut remaining: SmallVec<[usize; 16]> = (1..variables).collect();
     while !remaining.is_empty() {
         // With unit coefficients an elimination loses nothing, so those go first.
         let cost = |variable: usize| {
@@ -115,6 +117,12 @@ pub fn project(given: impl IntoIterator<Item = Row>, variables: usize) -> Option
                 .try_for_each(|row| add(&mut rows, row))?;
         }
     }
+    Some(rows)
+}
+
+/// The bounds of variable 0 wherever all rows hold. `None` if they never do.
+pub fn project(given: impl IntoIterator<Item = Row>, variables: usize) -> Option<Interval> {
+    let rows = eliminate(given, (1..variables).collect())?;
     let constant =
         |coefficient: i128| rows.iter().find(|row| row[0] == coefficient).map(|row| row[variables]);
     let interval = Interval { least: constant(1).and_then(i128::checked_neg), greatest: constant(-1) };

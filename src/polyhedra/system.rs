@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
-use super::elimination::{Interval, Row, project};
+use super::elimination::{Interval, Row, eliminate, project};
 use super::integer::{Integer, Monomial, Unknown, monomial_span};
 use crate::algebra::Knowledge;
 
@@ -13,13 +14,15 @@ const MAX_VARIABLES: usize = 14;
 /// Only this many minima and maxima are taken arm by arm.
 const MAX_SPLITS: usize = 2;
 
+/// One of each pair holds.
+type Splits<'a> = SmallVec<[[Integer<'a>; 2]; MAX_SPLITS]>;
+
 /// Each integer in it is at least 0.
 pub struct System<'k, 'a> {
     known: &'k Knowledge<'a>,
     variables: Vec<Monomial<'a>>,
     inequalities: Vec<Integer<'a>>,
-    /// One of each pair holds.
-    splits: Vec<[Integer<'a>; 2]>,
+    splits: Splits<'a>,
     rows: OnceCell<Vec<Row>>,
 }
 
@@ -30,7 +33,7 @@ impl<'k, 'a> System<'k, 'a> {
             known,
             variables: Vec::new(),
             inequalities: Vec::new(),
-            splits: Vec::new(),
+            splits: Splits::new(),
             rows: OnceCell::new(),
         };
         required.iter().for_each(|&inequality| system.add(inequality));
@@ -113,14 +116,35 @@ impl<'k, 'a> System<'k, 'a> {
     /// The bounds of the subject that the rows state, for each choice of arms that has a solution.
     fn cases(&self, own: [Option<Row>; 2]) -> impl Iterator<Item = Interval> {
         let rows = self.rows.get_or_init(|| self.all_rows());
-        (0..1usize << self.splits.len()).filter_map(move |choices| {
-            let arms =
-                self.splits.iter().enumerate().filter_map(|(at, arms)| self.row(0, arms[choices >> at & 1]));
+        self.choices(self.splits.clone()).filter_map(move |arms| {
             project(rows.iter().chain(own.iter().flatten()).cloned().chain(arms), self.variables.len() + 1)
+        })
+    }
+
+    /// Each way to take one arm of each of these minima and maxima.
+    fn choices(&self, splits: Splits<'a>) -> impl Iterator<Item = impl Iterator<Item = Row>> {
+        (0..1usize << splits.len()).map(move |choices| {
+            let arms = splits.clone().into_iter().enumerate();
+            arms.filter_map(move |(at, arms)| self.row(0, arms[choices >> at & 1]))
         })
     }
 
     pub fn may_hold(&self) -> bool {
         self.cases([None, None]).next().is_some()
+    }
+
+    /// The projection that leaves out some variables, as a union of sets of inequalities. Ranges are not used.
+    pub fn without(&self, is_left_out: impl Fn(Monomial<'a>) -> bool) -> Vec<Vec<Integer<'a>>> {
+        let Some(&like) = self.inequalities.first() else { return vec![Vec::new()] };
+        let inequality = |row: &Row| {
+            let terms = self.variables.iter().zip(&row[1..]).map(|(it, &scale)| (scale, like.term(1, it)));
+            Integer::sum(like.algebra(), row[self.variables.len() + 1], terms)
+        };
+        let splits = self.splits.iter().filter(|arms| arms[0].terms().any(|term| is_left_out(term.1)));
+        let projected = self.choices(splits.copied().collect()).filter_map(|arms| {
+            let rows = self.inequalities.iter().filter_map(|&it| self.row(0, it)).chain(arms);
+            eliminate(rows, self.variables.iter().positions(|it| is_left_out(it)).map(|at| at + 1).collect())
+        });
+        projected.map(|rows| rows.iter().map(inequality).collect()).collect()
     }
 }

@@ -1,4 +1,6 @@
 //! Reads expressions of the machine as true integers.
+//!
+//! Terminates: each step goes to a part of the expression, or opens an extension, and those nest to a limit.
 
 use super::integer::{Integer, Unknown};
 use crate::algebra::{Atom, AtomKind, Counter, Expr, Knowledge, Sign, Term, bits};
@@ -7,6 +9,8 @@ use crate::facts::{MAX_WIDTH, Width};
 
 /// A product of more terms than this is not multiplied out.
 const MAX_PRODUCT_SIZE: u32 = 400;
+/// How many extensions may be open at once.
+const MAX_OPENED: usize = 6;
 
 /// The statement that an integer is among the numbers of a width and sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,13 +34,15 @@ pub struct Unwrapper<'k, 'a> {
     since: Counter,
     /// Narrower arithmetic is meant to wrap, and is read with a remainder.
     int_width: Width,
+    /// An opened product may come back as a part of itself, extended with the other sign.
+    opened: Vec<Expr<'a>>,
     /// What the readings so far assume.
     pub hopes: Vec<Fit<'a>>,
 }
 
 impl<'k, 'a> Unwrapper<'k, 'a> {
     pub fn new(known: &'k Knowledge<'a>, since: Counter, int_width: Width) -> Self {
-        Unwrapper { known, since, int_width, hopes: Vec::new() }
+        Unwrapper { known, since, int_width, opened: Vec::new(), hopes: Vec::new() }
     }
 
     /// The number that the expression is, read with the sign.
@@ -49,10 +55,14 @@ impl<'k, 'a> Unwrapper<'k, 'a> {
         if is_within {
             return fit.number;
         }
-        if expr.width() < MAX_WIDTH && expr.as_atom().is_none() {
+        let may_open = self.opened.len() < MAX_OPENED && !self.opened.contains(&expr);
+        if may_open && expr.width() < MAX_WIDTH && expr.as_atom().is_none() {
             let opened = self.known.resized(expr, sign, MAX_WIDTH);
             if opened != expr.resized(sign, MAX_WIDTH) {
-                return self.congruent(opened, Sign::Signed);
+                self.opened.push(expr);
+                let number = self.congruent(opened, Sign::Signed);
+                self.opened.pop();
+                return number;
             }
         }
         if !expr.varies_in(self.since) {

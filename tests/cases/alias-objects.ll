@@ -154,3 +154,57 @@ entry:
   store i32 0, ptr %after
   ret void
 }
+
+; After a longjmp, the load runs again, and finds the address that escaped below it.
+define void @escapes_before_the_second_return(ptr %buffer, ptr %slot) {
+  ;; alias %local %loaded = none
+  %local = alloca i32
+  %first = call i32 @save(ptr %buffer)
+  %loaded = load ptr, ptr %slot
+  store i32 1, ptr %local
+  store i32 2, ptr %loaded
+  call void @publish(ptr %local)
+  ret void
+}
+
+declare i32 @save(ptr) returns_twice
+declare void @publish(ptr)
+
+define void @one_number_in_two_spaces(i64 %address) {
+  ;; alias %near %far = none
+  ;; alias %near %beyond = none
+  %near = inttoptr i64 %address to ptr
+  %far = inttoptr i64 %address to ptr addrspace(1)
+  %beyond = getelementptr i8, ptr addrspace(1) %far, i64 8
+  store i32 1, ptr %near
+  store i32 2, ptr addrspace(1) %far
+  store i32 3, ptr addrspace(1) %beyond
+  ret void
+}
+
+; A pool hands out parts of an object that others know.
+define void @part_of_a_pool(ptr %pool) {
+  ;; alias %part %pool = none
+  %part = call ptr @take(i64 4)
+  store i32 1, ptr %part
+  store i64 2, ptr %pool
+  ret void
+}
+
+declare ptr @take(i64) allocsize(0)
+
+define void @device_register(ptr %p) {
+  ;; alias %register %p = none
+  %register = getelementptr i8, ptr null, i64 4096
+  store volatile i32 1, ptr %register
+  store volatile i32 2, ptr %p
+  ret void
+}
+
+; `noalias` says nothing of memory that is only read.
+define void @two_reads(ptr noalias %p, ptr noalias %q) {
+  ;; alias %p %q = none
+  %x = load i32, ptr %p
+  %y = load i32, ptr %q
+  ret void
+}

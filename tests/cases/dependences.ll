@@ -643,7 +643,7 @@ for.end:
 
 ; for (int i = 0; i < n; i++) { *sum += 2; a[i] = *sum; }
 define void @watched(i32 %n, ptr noalias %a, ptr %sum) {
-  ;; verdict %for.cond = blocked add dependence
+  ;; verdict %for.cond = blocked dependence
 entry:
   br label %for.cond
 for.cond:

@@ -15,4 +15,6 @@ mod nests;
 mod program;
 mod random;
 mod reduction;
+mod schedules;
 mod trial;
+mod valuation;

@@ -64,16 +64,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn lower(&self, keep_slots: bool) -> Result<FunctionFacts, String> {
-        let text = self.program.to_string();
-        let unreadable = |error: ir::Error| format!("line {}: {}", error.line, error.cause);
-        let module = ir::Module::parse(&text).map_err(unreadable)?;
-        let mut lowered = module.lower(0, ir::Options { keep_slots }).map_err(unreadable)?;
-        if let Some(warning) = lowered.warnings.first() {
-            return Err(format!("line {}: {}", warning.line, warning.text));
-        }
-        lowered.facts.normalize();
-        lowered.facts.validate().map_err(|violation| violation.to_string())?;
-        Ok(lowered.facts)
+        lowered(&self.program.to_string(), keep_slots)
     }
 
     pub fn check_report(&self, facts: &FunctionFacts, json: &str) -> Result<Tally, String> {
@@ -91,6 +82,19 @@ impl<'a> Trial<'a> {
         tally.add(Kind::PromotedProgram, subject.added_phis.iter().any(|phis| !phis.is_empty()).into());
         Ok(tally)
     }
+}
+
+/// The valid facts of the first function.
+pub fn lowered(text: &str, keep_slots: bool) -> Result<FunctionFacts, String> {
+    let unreadable = |error: ir::Error| format!("line {}: {}", error.line, error.cause);
+    let module = ir::Module::parse(text).map_err(unreadable)?;
+    let mut lowered = module.lower(0, ir::Options { keep_slots }).map_err(unreadable)?;
+    if let Some(warning) = lowered.warnings.first() {
+        return Err(format!("line {}: {}", warning.line, warning.text));
+    }
+    lowered.facts.normalize();
+    lowered.facts.validate().map_err(|violation| violation.to_string())?;
+    Ok(lowered.facts)
 }
 
 /// Checks all cases in parallel. Panics with the shortest failure, which is the easiest to read.

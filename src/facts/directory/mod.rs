@@ -5,6 +5,7 @@
 mod declaration;
 mod file;
 mod format;
+mod migrate;
 mod read;
 mod reference;
 mod replace;

@@ -28,6 +28,7 @@ pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
         read_in_groups(&files, count).or_else(|_| read_group(&files, 0..count, FactFile::whole))?;
 
     let violation = functions.par_iter_mut().enumerate().find_map_first(|(number, facts)| {
+        super::migrate::migrate(facts, version);
         facts.normalize();
         facts.validate().err().map(|violation| (number, violation))
     });

@@ -111,6 +111,6 @@ fn check_details(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violat
     }
     of!(gep: gep_index);
     of!(access: access_size access_length stored_value);
-    of!(call: call_argument call_promise);
+    of!(call: call_argument call_promise returns_twice);
     Ok(())
 }

@@ -15,7 +15,8 @@ fn key_columns(relation: &Relation) -> Option<usize> {
         | "instruction" | "constant" | "binary" | "unary" | "compare" | "select" | "overflow" | "gep"
         | "derived_pointer" | "declared_range" | "assume" | "alignment" | "object_size"
         | "dereferenceable" | "access_size" | "access_length" | "call" | "access_type" | "location"
-        | "float_order" | "opaque_select" | "inlined_at" | "located" | "source_name" => Some(1),
+        | "float_order" | "float_order_on_nan" | "opaque_select" | "inlined_at" | "located"
+        | "source_name" => Some(1),
         "switch_case" | "phi_input" | "opaque_phi_input" | "gep_index" | "access" | "call_argument" => {
             Some(2)
         }

@@ -23,6 +23,7 @@ pub enum Mark {
     WillReturn,
     NoUnwind,
     NullIsValid,
+    ReturnsTwice,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -23,7 +23,7 @@ static IRRELEVANT: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
      disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize
      naked nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat
      noinline nomerge nonlazybind noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage
-     nosync nooutline optdebug optforfuzzing optnone optsize presplitcoroutine returns_twice safestack
+     nosync nooutline optdebug optforfuzzing optnone optsize presplitcoroutine safestack
      sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
      sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
      shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable
@@ -124,6 +124,7 @@ impl AttributeParser {
             "mustprogress" => (&[Mark::MustProgress], Effects::ALL),
             "willreturn" => (&[Mark::WillReturn], Effects::ALL),
             "nounwind" => (&[Mark::NoUnwind], Effects::ALL),
+            "returns_twice" => (&[Mark::ReturnsTwice], Effects::ALL),
             "null_pointer_is_valid" => (&[Mark::NullIsValid], Effects::ALL),
             "readnone" => (&[Mark::NoRead, Mark::NoWrite], Effects::NONE),
             "readonly" => (&[Mark::NoWrite], Effects::READS),

@@ -23,10 +23,11 @@ impl Lowering<'_, '_> {
         let (node, operands) = (&body[id], body.operands(id));
         match (node.op, operands) {
             _ if node.block.is_none() => {}
-            (Op::FloatOrder { is_less }, &[left, right]) => {
+            (Op::FloatOrder { is_less, on_nan }, &[left, right]) => {
                 let [less, more] =
                     if is_less { [left, right] } else { [right, left] }.map(|it| self.value(it));
                 self.facts.float_order.push((value, less, more));
+                self.facts.float_order_on_nan.push((value, on_nan));
             }
             _ if self.is_scalar(id) => {}
             (Op::Phi, _) => {

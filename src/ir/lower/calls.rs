@@ -41,10 +41,15 @@ impl<'a, 't> Lowering<'a, 't> {
         if !(attributes.marks.has(Mark::WillReturn) && attributes.marks.has(Mark::NoUnwind)) {
             self.facts.flag.push((value, Flag::MayNotReturn));
         }
-        let size = attributes.allocation_size.and_then(|factors| self.allocation_size(arguments, factors));
-        self.facts
-            .object_size
-            .extend(size.filter(|_| self.body[id].ty.is_pointer()).map(|bytes| (value, bytes)));
+        if attributes.marks.has(Mark::ReturnsTwice) || self.body.intrinsic(id) == Some("eh.sjlj.setjmp") {
+            self.facts.returns_twice.push((value,));
+        }
+        // Without `noalias`, the result may be a part of an older and larger object, as that of a pool is.
+        let is_fresh = call.result_attributes.marks.has(Mark::Noalias)
+            || signature.is_some_and(|it| it.result_attributes.marks.has(Mark::Noalias));
+        let factors = attributes.allocation_size.filter(|_| is_fresh && self.body[id].ty.is_pointer());
+        let size = factors.and_then(|factors| self.allocation_size(arguments, factors));
+        self.facts.object_size.extend(size.map(|bytes| (value, bytes)));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The operations without effects, which read almost alike as instructions and as constant expressions.
 
 use super::Parser;
-use crate::facts::{BinaryOp, Flag, UnaryOp};
+use crate::facts::{BinaryOp, Flag, NanOutcome, UnaryOp};
 use crate::ir::body::{Node, Op};
 use crate::ir::error::{Result, fail};
 use crate::ir::syntax::Kind;
@@ -92,12 +92,14 @@ impl<'t> Parser<'_, 't> {
 
     /// Reads the words between an opcode and its first type, a comparison's predicate among them.
     pub(super) fn flags(&mut self, node: &mut Node<'t>, allowed: &[Flag]) -> Result<()> {
+        let mut excludes_nans = false;
         while self.cursor.token.kind == Kind::Word && !starts_type(self.cursor.word()) {
             // Before anything but a type or another flag, the word can only be a misspelt type.
             if !self.in_constant && !self.may_precede_type() {
                 return Ok(());
             }
             let word = self.cursor.advance();
+            excludes_nans |= matches!(word.text, "nnan" | "fast");
             if let Some(flag) = word.text.parse().ok().filter(|flag| allowed.contains(flag)) {
                 node.flags.insert(flag);
             } else if let ("icmp", Ok(predicate)) = (node.opcode, word.text.parse()) {
@@ -105,7 +107,12 @@ impl<'t> Parser<'_, 't> {
             } else if let ("fcmp", "olt" | "ole" | "ult" | "ule" | "ogt" | "oge" | "ugt" | "uge") =
                 (node.opcode, word.text)
             {
-                node.op = Op::FloatOrder { is_less: word.text.contains('l') };
+                let on_nan = match word.text.starts_with('u') {
+                    _ if excludes_nans => NanOutcome::Poison,
+                    true => NanOutcome::True,
+                    false => NanOutcome::False,
+                };
+                node.op = Op::FloatOrder { is_less: word.text.contains('l'), on_nan };
             } else if word.text == "inrange" {
                 self.cursor.skip_group()?;
             } else if !(is_fast_math_flag(word.text)

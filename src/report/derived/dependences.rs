@@ -24,6 +24,13 @@ impl Derived<'_, '_> {
                 found.cross_walks.iter().map(|it| row![it.access, it.outer, <&str>::from(it.interchange)]),
             );
 
+            for walk in &found.cross_walks {
+                let caveats = walk.caveats.iter();
+                tables
+                    .interchange_caveat
+                    .extend(caveats.map(|it| row![walk.access, walk.outer, <&str>::from(it), it.culprit()]));
+            }
+
             let undecided = found
                 .dependences
                 .iter()

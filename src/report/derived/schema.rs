@@ -199,6 +199,8 @@ derived! {
     /// The access jumps in its innermost loop and has unit stride in an outer one, and whether those two may
     /// change places.
     against_layout(access: Access, outer: Loop, interchange: Interchange);
+    /// What else that interchange changes or needs, with the kind that the JSON Lines report gives it.
+    interchange_caveat(access: Access, outer: Loop, kind: text, culprit: Value);
 
     /// That of the condition's weakest assumption. Bounds on subscripts and some other assumptions have no
     /// relation of their own, but count here and show when the condition is printed.

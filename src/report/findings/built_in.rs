@@ -61,8 +61,11 @@ pub fn built_in_findings(analysis: &Analysis<'_>, kinds: &[BuiltIn], is_stated: 
     let (labeller, function) = (Labeller::new(analysis), function_label(analysis));
     let of_loops = analysis.loops.iter().flat_map(|it| about_loop(&labeller, analysis, it));
     let of_accesses = analysis.accesses.iter().filter_map(|it| about_access(&labeller, it));
-    let of_walks =
-        analysis.loops.iter().flat_map(|it| &it.concurrency.cross_walks).map(|it| about_walk(&labeller, it));
+    let of_walks = analysis
+        .loops
+        .iter()
+        .flat_map(|it| &it.concurrency.cross_walks)
+        .map(|it| about_walk(&labeller, analysis, it));
     let of_limits =
         analysis.limits.iter().map(|&it| (BuiltIn::LimitHit, function.clone(), limit_phrase(it).to_owned()));
     let finding = |(kind, subject, message): (BuiltIn, Label, String)| {
@@ -140,13 +143,22 @@ fn about_access<'a>(
     Some((kind, label, message))
 }
 
-fn about_walk<'a>(labeller: &Labeller<'_, 'a>, walk: &CrossWalk<'a>) -> (BuiltIn, Label, String) {
+fn about_walk<'a>(
+    labeller: &Labeller<'_, 'a>,
+    analysis: &Analysis<'a>,
+    walk: &CrossWalk<'a>,
+) -> (BuiltIn, Label, String) {
     let (label, outer) = (labeller.access(walk.access), labeller.natural_loop(walk.outer).text);
-    let outcome = match walk.interchange {
+    let mut outcome = match walk.interchange {
         Interchange::Legal => "is legal",
         Interchange::LegalAfterSplitting => "is legal once the code between them has loops of its own",
         Interchange::Blocked(_) => "may be wrong",
-    };
+    }
+    .to_owned();
+    if !walk.caveats.is_empty() {
+        let caveats = walk.caveats.iter().map(|&it| labeller.wording.caveat(&analysis.accesses, it));
+        outcome = format!("takes more than swapping them: {}", caveats.unique().join("; "));
+    }
     let message = format!(
         "{} has unit stride in {outer}, not in the innermost; interchanging them {outcome}",
         label.text

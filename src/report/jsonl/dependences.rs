@@ -62,6 +62,15 @@ struct CrossWalkEntry<'a> {
     unit_stride_in: &'a str,
     interchange: &'static str,
     blocker: Option<BlockerEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    caveats: Vec<CaveatEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct CaveatEntry<'a> {
+    kind: &'static str,
+    #[serde(flatten)]
+    culprit: InstructionEntry<'a>,
 }
 
 pub fn concurrency<'a>(findings: &LoopFindings<'a>) -> ConcurrencyEntry<'a> {
@@ -115,5 +124,10 @@ fn cross_walk<'a>(it: &CrossWalk<'a>) -> CrossWalkEntry<'a> {
         unit_stride_in: it.outer.header().name(),
         interchange: it.interchange.into(),
         blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
+        caveats: it
+            .caveats
+            .iter()
+            .map(|it| CaveatEntry { kind: it.into(), culprit: instruction(it.culprit()) })
+            .collect(),
     }
 }

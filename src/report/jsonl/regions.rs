@@ -86,6 +86,7 @@ pub(super) enum ProvisoStatement<'a> {
     AddressFits { access: u32 },
     Returns(InstructionEntry<'a>),
     Private { value: &'a str },
+    NotNan(InstructionEntry<'a>),
 }
 
 fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) -> Text<'a> {
@@ -116,6 +117,7 @@ pub(super) fn provisos<'a>(
             Proviso::AddressFits(access) => ProvisoStatement::AddressFits { access: access.number },
             Proviso::Returns(call) => ProvisoStatement::Returns(instruction(call)),
             Proviso::Private(local) => ProvisoStatement::Private { value: local.name() },
+            Proviso::NotNan(comparison) => ProvisoStatement::NotNan(instruction(comparison)),
         };
         ProvisoEntry::Other { statement, proof: proof(how) }
     };

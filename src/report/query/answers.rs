@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::{AliasFinding, Analysis, Placement};
+use crate::facts::Attribute;
 use crate::model::{Access, Value};
 use crate::report::derived::cast_of;
 use crate::report::text::accesses::{address, what, whereabouts};
@@ -140,7 +141,15 @@ impl<'a> Answer<'_, 'a> {
     }
 
     fn text(&self, wording: &Wording<'a>) -> String {
+        // A question about all that a pointer reaches covers reads too, which `restrict` leaves free to overlap.
+        let is_restrict = |it: &&Side<'a>| it.base.is(Attribute::Noalias) && it.base.block().is_none();
+        let may_share_reads = self.sides.iter().any(is_restrict)
+            && self.sides.iter().all(|it| it.access.kind.is_none() || !it.access.may_write());
         let verdict = match self.finding.map(|it| it.verdict) {
+            Some(Verdict::No) if may_share_reads => paint(
+                GOOD,
+                "no alias: what is written through one of A and B is not touched through the other",
+            ),
             Some(Verdict::No) => paint(GOOD, "no alias: A and B do not overlap"),
             Some(Verdict::Must) => paint(BAD, "must alias: A and B have the same address"),
             Some(Verdict::Partial) => paint(BAD, "partial alias: A and B overlap, from different addresses"),

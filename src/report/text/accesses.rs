@@ -54,7 +54,7 @@ fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted
                 && bound.inequalities().into_iter().flatten().all(|it| it.constant().is_some())
         };
         let worded = |bound| format!("{} {}", wording.proviso(bound), provisos::status(proof(bound)));
-        let bounds = whole.bounds().filter(|it| !is_obvious(it)).map(worded).join(" and ");
+        let bounds = whole.stated_bounds().filter(|it| !is_obvious(it)).map(worded).join(" and ");
         line += &format!(", of sizes {}", wording.sizes(access, whole));
         line.extend((!bounds.is_empty()).then(|| format!(" if {bounds}")));
     }

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Wording;
 use crate::analysis::AccessFindings;
 use crate::facts::Operator;
-use crate::model::{Access, Loop};
-use crate::rules::dependences::{Blocker, Dependence, Reduction, Undecided};
+use crate::model::{Access, Loop, Value};
+use crate::rules::dependences::{Blocker, Caveat, Dependence, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
 
 pub fn hindrance_phrase(kind: Hindrance) -> String {
@@ -124,8 +124,32 @@ impl<'a> Wording<'a> {
         format!("{} in {target}{note}", operator_phrase(reduction.operator))
     }
 
+    pub fn caveat(&self, accesses: &[AccessFindings<'a>], caveat: Caveat<'a>) -> String {
+        let name = |value: Value<'a>| match accesses.iter().find(|it| it.access.instruction == value) {
+            Some(load) if self.source_name(value).is_none() => self.cell(accesses, load.access),
+            _ => self.plain_name(value),
+        };
+        match caveat {
+            Caveat::Rounding(sum) => format!("{} will round differently", name(sum)),
+            Caveat::Overflow(sum) => format!("{} may overflow in the new order", name(sum)),
+            Caveat::UpdateOrder(load) => {
+                format!("{} is updated in another order, to the same end", name(load))
+            }
+            Caveat::NewBounds(test) => {
+                let inner = test.innermost_loop().map(|l| self.loop_name(l)).unwrap_or_default();
+                format!("the loops need new bounds, since those of {inner} vary")
+            }
+            Caveat::Induction(phi) => format!("{} must be computed from the counters", name(phi)),
+            Caveat::ScalarExpansion(value) => format!("{} must become an array", name(value)),
+            Caveat::CodeBetween(value) => {
+                format!("the code between the loops {} must move", self.whereabouts(value))
+            }
+            Caveat::LiveOut(value) => format!("{} is read after its loop, and may then differ", name(value)),
+        }
+    }
+
     /// A header phi, with the line that gives it its next value.
-    fn carried(&self, phi: crate::model::Value<'a>) -> String {
+    fn carried(&self, phi: Value<'a>) -> String {
         let next = phi.operands().filter(|it| phi.innermost_loop().is_some_and(|l| l.defines(*it))).last();
         format!("{} {}", self.plain_name(phi), self.whereabouts(next.unwrap_or(phi)))
     }

@@ -128,7 +128,11 @@ impl<'a> Wording<'a> {
                 let text = |number| self.integer(number, self.home(&[subscript, span, size]));
                 match span.constant() {
                     Some(1) if subscript.constant() == Some(0) => format!("{} is positive", text(size)),
+                    Some(1) if subscript.constant() > Some(0) => {
+                        format!("{} > {}", text(size), text(subscript))
+                    }
                     Some(1) => format!("0 <= {} < {}", text(subscript), text(size)),
+                    _ if subscript.constant() == Some(0) => format!("{} <= {}", text(span), text(size)),
                     _ => format!("0 <= {} <= {}", text(subscript), text(size - span)),
                 }
             }
@@ -144,6 +148,9 @@ impl<'a> Wording<'a> {
             Proviso::Counting(assumption) => self.assumption(assumption),
             Proviso::Returns(call) => format!("{} returns", self.instruction(call)),
             Proviso::Private(local) => format!("each iteration has its own {}", self.name(local)),
+            Proviso::NotNan(comparison) => {
+                format!("no value that is compared {} is a NaN", self.whereabouts(comparison))
+            }
         }
     }
 

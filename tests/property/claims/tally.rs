@@ -37,6 +37,14 @@ pub enum Kind {
     Direction,
     Reduction,
     Vectorisable,
+    /// Runs of a loop in another order.
+    Shuffled,
+    SplitAccumulator,
+    PrivateCopy,
+    Interchanged,
+    /// Runs of a loop with an assumption of this kind.
+    Held(&'static str),
+    Failed(&'static str),
     /// Not claims: programs with a run that never ends, and programs checked after promotion.
     EndlessProgram,
     PromotedProgram,

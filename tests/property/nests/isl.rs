@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::visits::Execution;
 use crate::machine::Inputs;
 use crate::trial::Trial;
+use crate::valuation::Valuation;
 
 /// Lines for `count_points.c`, each with its right answer.
 fn questions(execution: &Execution, analysis: &Analysis) -> Vec<(String, usize)> {

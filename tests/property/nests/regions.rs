@@ -11,6 +11,7 @@ use super::numbers::Point;
 use super::visits::{Execution, Run};
 use crate::bits::wrap;
 use crate::claims::{Kind, Tally};
+use crate::valuation::Valuation;
 
 impl<'a> Point<'_, '_, 'a> {
     /// As a true number.
