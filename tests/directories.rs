@@ -240,7 +240,11 @@ fn line_numbers_count_blank_rows_and_crlf() {
 #[test]
 fn format_1_opens_and_learns_which_calls_return_twice() {
     for (callee, calls) in [("@__sigsetjmp", 1), ("@setup", 0)] {
-        let scratch = edited(&format!("format = loopfacts-facts 1; CALL {callee}"));
+        let scratch = edited(&format!(
+            "format = loopfacts-facts 1; value + 0 12 _; call + 0 12 {callee}; \
+             instruction = 0 4 1 0 phi, 0 5 1 1 getelementptr, 0 6 1 2 store, 0 7 1 3 add, 0 8 1 4 icmp, \
+             0 12 0 0 call, 0 9 0 1 br, 0 10 1 5 br, 0 11 2 0 ret"
+        ));
         for added in ["float_order_on_nan", "returns_twice"] {
             fs::remove_file(scratch.path().join(format!("{added}.facts"))).unwrap();
         }

@@ -4,6 +4,7 @@ mod caveats;
 mod conditions;
 mod extrema;
 mod interchange;
+mod kinship;
 mod pairs;
 mod privates;
 mod question;
@@ -23,7 +24,7 @@ use setting::Setting;
 pub use subscript_tests::SubscriptTest;
 pub use verdicts::{Blocker, Parallelism};
 
-use super::aliases::{Family, Kind};
+use super::aliases::Family;
 use super::prelude::*;
 use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
@@ -76,6 +77,7 @@ ascent! {
     /// The instruction writes through the pointer, and does not read what was there.
     relation overwrites(Value<'a>, Value<'a>);
 
+    include_source!(kinship::kinship);
     include_source!(pairs::pairs);
     include_source!(subscript_tests::subscript_tests);
     include_source!(conditions::least_conditions);

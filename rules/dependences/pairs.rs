@@ -157,12 +157,9 @@ ascent::ascent_source! { pairs:
         let d = Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(q.setting().any_distances()) },
         if fired!(q.of, "possible_distances", [say::model(*q, true)] => say::decided(d));
 
-    // Two bases that were loaded from one place are most likely one, so nothing is to rest on their being apart.
-    relation loaded_base(Loop<'a>, /* one load of the place */ Value<'a>, Family<'a>);
-    loaded_base(l, f.root.original(), f) <-- examined(l), touch(l, f, a), if f.kind == Kind::Foreign, !wanders(l, a);
+    // Nothing is to rest on two bases being apart, if they are most likely one.
     doubt(l, first, second, Undecided::DifferentPointers) <--
-        loaded_base(l, place, f), written(l, f), loaded_base(l, place, g), if f != g,
-        agg a = min(it) in write(l, f, it), agg b = min(it) in touch(l, g, it),
+        akin(l, f, g), if f != g && f.may_be(*g), agg a = min(it) in write(l, f, it), agg b = min(it) in touch(l, g, it),
         let (first, second) = if question::comes_first(*l, b, a) { (b, a) } else { (a, b) };
 
     dependence(d) <--

@@ -1,6 +1,6 @@
 //! The values that a loop only accumulates into, with one associative and commutative operator.
 //!
-//! Terminates: `link` and `outdated` stay among the values and blocks of the loop.
+//! Terminates: the recursive relations stay among the values and blocks of the loop.
 
 use crate::facts::Operator;
 use crate::rules::prelude::*;
@@ -106,8 +106,13 @@ ascent::ascent_source! { reductions:
         result(l, acc, x, _), link(l, acc, y), if let Some(b) = y.block(), if x.block() != Some(b) || x.position() < y.position();
     outdated(l, acc, x, next) <-- outdated(l, acc, x, b), for next in b.successors(), if l.contains(next) && x.block() != Some(next);
 
+    /// The link leads on to the accumulator of the next iteration.
+    relation leads_back(Loop<'a>, Value<'a>, Value<'a>);
+    leads_back(l, acc, acc) <-- result(l, acc, _, _);
+    leads_back(l, acc, x) <-- leads_back(l, acc, v), passes(l, acc, x, v, _);
+
     // No thread's accumulator holds an earlier link, one on a side branch, or one with further bits.
-    broken(l, acc) <-- result(l, acc, x, b), (outdated(l, acc, x, b) | !passes(l, acc, x, _, _) | if x.width() != acc.width());
+    broken(l, acc) <-- result(l, acc, x, b), (outdated(l, acc, x, b) | !leads_back(l, acc, x) | if x.width() != acc.width());
     broken(l, acc) <-- read_later(l, acc, _, _), !carried(l, acc);
 
     // A change of width keeps the low bits, but not the order.

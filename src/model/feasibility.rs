@@ -118,8 +118,15 @@ impl<'a> Block<'a> {
         let mut all = counters.clone();
         all.extend(self.inequalities(&counts.borrow(), &mut |expr, sign| self.intended(expr, sign)));
         let mut later = all.clone();
-        for second in counters.iter().map(|k| k.plus(-1)) {
-            later.extend(function.is_solvable(&[second], &later).then_some(second));
+        for &k in &counters {
+            if function.is_solvable(&[k.plus(-1)], &later) {
+                // The second iteration's own bounds are linear, even where the step is a parameter.
+                let is_scaled =
+                    |it: &&Integer<'a>| k.counters().any(|k| it.coefficient(k).constant().is_none());
+                let second =
+                    |it: &Integer<'a>| it.substituted(&|atom| k.atoms().contains(&atom).then(|| k.number(1)));
+                later.extend(all.iter().filter(is_scaled).map(second).chain([k.plus(-1)]));
+            }
         }
         let runs = later.len() > all.len() || function.is_solvable(&all, &[]);
         let domain = Domain { all: function.list(&all), later: runs.then(|| function.list(&later)) };
@@ -145,8 +152,8 @@ impl<'a> Block<'a> {
         let domain = Some(&claims).filter(|it| !it.is_empty()).map(|_| self.domain());
         let Some(Domain { all, later: Some(later) }) = domain else { return Some(Vec::new()) };
         let mut work = later.to_vec();
-        if let Proviso::InBounds { span, .. } = assumption {
-            work.push(self.intended_integer(span).plus(-1));
+        for more in self.work_for(assumption) {
+            work.extend(function.is_solvable(&[more], &work).then_some(more));
         }
         let opposite = |it: Integer<'a>| (-it).plus(-1);
         let mut demands = Vec::new();
@@ -161,6 +168,25 @@ impl<'a> Block<'a> {
             }
         }
         (demands.len() < 2 || function.is_solvable(&demands, &work)).then_some(demands)
+    }
+
+    /// What else is at least 0 where the assumption is of any use.
+    fn work_for(self, assumption: Proviso<'a>) -> Vec<Integer<'a>> {
+        match assumption {
+            // The access touches something, and the extents in a product are positive.
+            Proviso::InBounds { span, size, .. } => {
+                let size = self.intended_integer(size);
+                let factors = size.terms().filter(|term| term.1.len() > 1).flat_map(|term| term.1);
+                let positive =
+                    factors.map(|&atom| size.term(1, &[atom])).chain([self.intended_integer(span)]);
+                positive.map(|it| it.plus(-1)).filter(|it| it.constant().is_none()).collect()
+            }
+            // A header runs once more than the body.
+            Proviso::Counting(it) => {
+                vec![Integer::new(self.function.algebra, 0).counter(it.about().counter()).plus(-2)]
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Integers that are at least 0 where the assumption holds.

@@ -491,6 +491,112 @@ for.end:
   ret void
 }
 
+; The same through an integer, a guard, and a choice.
+; int *p = (int *)((unsigned long)a + 4); for (int i = 0; i < n; i++) p[i] = a[i];
+define void @through_integer(i32 %n, ptr %a) {
+  ;; verdict %for.cond = blocked dependence
+entry:
+  %0 = ptrtoint ptr %a to i64
+  %add = add i64 %0, 4
+  %1 = inttoptr i64 %add to ptr
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %idxprom = sext i32 %i.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %2 = load i32, ptr %arrayidx
+  %idxprom1 = sext i32 %i.0 to i64
+  %arrayidx2 = getelementptr inbounds i32, ptr %1, i64 %idxprom1
+  store i32 %2, ptr %arrayidx2
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end:
+  ret void
+}
+
+; if (a == b) for (int i = 0; i < n; i++) b[i + 1] = a[i];
+define void @called_equal(i32 %n, ptr %a, ptr %b) {
+  ;; verdict %for.cond = blocked dependence
+entry:
+  %cmp = icmp eq ptr %a, %b
+  br i1 %cmp, label %for.cond, label %if.end
+for.cond:
+  %i.0 = phi i32 [ %inc, %for.body ], [ 0, %entry ]
+  %cmp1 = icmp slt i32 %i.0, %n
+  br i1 %cmp1, label %for.body, label %if.end
+for.body:
+  %idxprom = sext i32 %i.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %add = add nsw i32 %i.0, 1
+  %idxprom2 = sext i32 %add to i64
+  %arrayidx3 = getelementptr inbounds i32, ptr %b, i64 %idxprom2
+  store i32 %0, ptr %arrayidx3
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+if.end:
+  ret void
+}
+
+; int *p = n & 1 ? a : b; for (int i = 0; i < n; i++) p[i + 1] = a[i] + b[i];
+define void @either(i32 %n, ptr %a, ptr %b) {
+  ;; verdict %for.cond = blocked dependence
+entry:
+  %and = and i32 %n, 1
+  %tobool = icmp ne i32 %and, 0
+  %a.b = select i1 %tobool, ptr %a, ptr %b
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %idxprom = sext i32 %i.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %idxprom1 = sext i32 %i.0 to i64
+  %arrayidx2 = getelementptr inbounds i32, ptr %b, i64 %idxprom1
+  %1 = load i32, ptr %arrayidx2
+  %add = add nsw i32 %0, %1
+  %add3 = add nsw i32 %i.0, 1
+  %idxprom4 = sext i32 %add3 to i64
+  %arrayidx5 = getelementptr inbounds i32, ptr %a.b, i64 %idxprom4
+  store i32 %add, ptr %arrayidx5
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end:
+  ret void
+}
+
+; int *p = n & 1 ? a : b; for (int i = 0; i < n; i++) p[i + 1] = a[i];
+define void @perhaps_other(i32 %n, ptr %a, ptr %b) {
+  ;; verdict %for.cond = parallel (independent) if %a.b does not overlap %a
+entry:
+  %and = and i32 %n, 1
+  %tobool = icmp ne i32 %and, 0
+  %a.b = select i1 %tobool, ptr %a, ptr %b
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %idxprom = sext i32 %i.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %add = add nsw i32 %i.0, 1
+  %idxprom1 = sext i32 %add to i64
+  %arrayidx2 = getelementptr inbounds i32, ptr %a.b, i64 %idxprom1
+  store i32 %0, ptr %arrayidx2
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end:
+  ret void
+}
+
 ; The low bit of a product is a product of bits, whose two extensions once led to each other.
 ; if (x * y & 1) for (int i = 0; i < n; i++) a[i] = 0;
 define void @low_bit(i32 %n, i32 %x, i32 %y, ptr %a) {

@@ -104,6 +104,39 @@ do.end:
   ret i32 %add
 }
 
+; int i = 0, s = 0, t; do { int j = 0; t = s; do s += a[j], t += 2 * a[j]; while (++j < n); } while (++i < n); return t;
+define i32 @inner_side_sum(i32 %n, ptr %a) {
+  ;; verdict %do.body = blocked carried_scalar (independent)
+entry:
+  br label %do.body
+do.body:
+  %s.0 = phi i32 [ 0, %entry ], [ %add, %do.cond5 ]
+  %i.0 = phi i32 [ 0, %entry ], [ %inc6, %do.cond5 ]
+  br label %do.body1
+do.body1:
+  %s.1 = phi i32 [ %s.0, %do.body ], [ %add, %do.body1 ]
+  %t.0 = phi i32 [ %s.0, %do.body ], [ %add4, %do.body1 ]
+  %j.0 = phi i32 [ 0, %do.body ], [ %inc, %do.body1 ]
+  %idxprom = sext i32 %j.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %add = add nsw i32 %s.1, %0
+  %idxprom2 = sext i32 %j.0 to i64
+  %arrayidx3 = getelementptr inbounds i32, ptr %a, i64 %idxprom2
+  %1 = load i32, ptr %arrayidx3
+  %mul = mul nsw i32 2, %1
+  %add4 = add nsw i32 %t.0, %mul
+  %inc = add nsw i32 %j.0, 1
+  %cmp = icmp slt i32 %inc, %n
+  br i1 %cmp, label %do.body1, label %do.cond5
+do.cond5:
+  %inc6 = add nsw i32 %i.0, 1
+  %cmp7 = icmp slt i32 %inc6, %n
+  br i1 %cmp7, label %do.body, label %do.end8
+do.end8:
+  ret i32 %add4
+}
+
 ; The copy in memory lacks the last term.
 ; for (int i = 0, s = 0;; i++) { s += a[i]; if (i >= n) break; *out = s; }
 define void @late_copy(i32 %n, ptr noalias %out, ptr %a) {
@@ -322,3 +355,4 @@ for.end6:
   %0 = load i32, ptr %arrayidx7
   ret i32 %0
 }
+

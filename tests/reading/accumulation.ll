@@ -22,6 +22,7 @@ next:
 ; lacks: combines %fused fadd %x
 ; has: combines %lanes xor %w
 ; has: float_order %above %s %x
+; has: float_order_on_nan %above false
 ; lacks: float_order %equal
 ; has: opaque_select %chosen %above %x constant
 ; has: opaque_phi_input %joined %entry %chosen

@@ -14,12 +14,19 @@ struct Generator<'r> {
     counters: Vec<Name>,
     /// The length of the arrays' rows.
     row: Index,
+    indices: Arithmetic,
+    depth: usize,
+    /// A variable step, unless rows are so long that the inputs could not match them.
+    step: Index,
 }
 
 pub fn program(rng: &mut ChaCha8Rng) -> Program {
     use Arithmetic::{Double, Signed, Wrapping};
-    let mut it = Generator { rng, sites: 0, counters: Vec::new(), row: Variable("m") };
-    it.row = it.pick(&[Variable("m"), Variable("m"), Index::Reload, Number(20)]);
+    let indices = *[Signed, Signed, Signed, Wrapping].choose(rng).unwrap();
+    let depth = *[1, 1, 2, 2, 2, 3].choose(rng).unwrap();
+    let rows = [(Variable("m"), Variable("k")), (Index::Reload, Variable("k")), (Number(20), Number(2))];
+    let (row, step) = rows[*[0, 0, 1, 2].choose(rng).unwrap()].clone();
+    let mut it = Generator { rng, sites: 0, counters: Vec::new(), row, indices, depth, step };
     let mut body = vec![
         Statement::SetIndex("q", Number(0)),
         Statement::Clear(it.at("t", Number(0)), Number(LOCAL_CELLS)),
@@ -27,14 +34,12 @@ pub fn program(rng: &mut ChaCha8Rng) -> Program {
     body.extend(
         [("x", 0), ("y", 1)].map(|(name, at)| Statement::Set(name, Data::Load(it.at("out", Number(at))))),
     );
-    let depth = it.pick(&[1, 1, 2, 2, 2, 3]);
     body.push(it.nest(depth));
     let results = [Data::Variable("x"), Data::Variable("y"), it.local(0), it.local(1)];
     for (at, result) in (0..).zip(results) {
         body.extend(it.rng.random_bool(0.7).then(|| Statement::Store(it.at("out", Number(at)), result)));
     }
-    let (data, indices) =
-        (it.pick(&[Wrapping, Signed, Double, Double]), it.pick(&[Signed, Signed, Signed, Wrapping]));
+    let data = it.pick(&[Wrapping, Signed, Double, Double]);
     Program { data, indices, is_restrict: it.rng.random_bool(0.5), body }
 }
 
@@ -67,10 +72,10 @@ impl Generator<'_> {
     fn subscript(&mut self, counter: Name) -> Index {
         let counter = Variable(counter);
         match self.rng.random_range(0..24) {
-            0 | 1 => counter.with(self.pick(&[Add, Sub]), Number(1)),
+            0 if self.indices == Arithmetic::Signed => counter.with(Sub, Number(1)),
+            1 => counter.with(Add, Number(1)),
             2 => counter.with(Add, Variable("k")),
-            3 => counter.with(Mul, self.pick(&[Variable("k"), Number(2)])),
-            4 => Index::Low(8, counter.with(Add, self.pick(&[Number(0), Number(255), Variable("k")])).into()),
+            3 => counter.with(Mul, self.pick(&[self.step.clone(), Number(2)])),
             _ => counter,
         }
     }
@@ -82,6 +87,9 @@ impl Generator<'_> {
         let index = match self.rng.random_range(0..16) {
             0 => Variable("q"),
             1 => column,
+            2 if self.depth == 1 => {
+                Index::Low(8, column.with(Add, self.pick(&[Number(0), Number(254)])).into())
+            }
             _ if outermost == innermost => column,
             _ => row.with(Mul, self.row.clone()).with(Add, column),
         };
@@ -193,7 +201,7 @@ impl Generator<'_> {
             0 | 1 => header.order = Order::AtMost,
             2 => header.start = self.pick(&[Number(1), unusual]),
             3 => header.bound = unusual,
-            4 => header.step = self.pick(&[Number(2), Variable("k")]),
+            4 => header.step = self.pick(&[Number(2), self.step.clone()]),
             5 => (header.order, header.step) = (Order::Differs, self.pick(&[Number(1), Number(2)])),
             _ => {}
         }

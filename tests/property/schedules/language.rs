@@ -17,10 +17,13 @@ pub enum Arithmetic {
     Double,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Op {
+    #[strum(to_string = "+")]
     Add,
+    #[strum(to_string = "-")]
     Sub,
+    #[strum(to_string = "*")]
     Mul,
 }
 
@@ -58,10 +61,13 @@ pub enum Data {
     RoundingMode,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Order {
+    #[strum(to_string = "<")]
     Less,
+    #[strum(to_string = "<=")]
     AtMost,
+    #[strum(to_string = "!=")]
     Differs,
 }
 

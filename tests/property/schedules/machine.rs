@@ -51,6 +51,8 @@ pub struct Machine {
     fuel: usize,
     /// Of the loops that are running.
     pub iterations: BTreeMap<Site, i128>,
+    /// How many branches the running statement is under.
+    pub guards: usize,
     /// Accesses that go to the running thread's own accumulators, which are by address, with a site of theirs.
     pub diverted: BTreeMap<Site, Operator>,
     pub accumulators: Accumulators,
@@ -93,6 +95,7 @@ impl Machine {
             rounding_mode: 1.0,
             fuel: FUEL,
             iterations: BTreeMap::new(),
+            guards: 0,
             diverted: BTreeMap::new(),
             accumulators: BTreeMap::new(),
             has_compared_nan: false,
@@ -248,7 +251,9 @@ impl Machine {
                 Statement::If(site, (left, order, right), body) => {
                     by.visit(self, *site);
                     if self.holds(left, *order, right)? {
+                        self.guards += 1;
                         self.run(body, by)?;
+                        self.guards -= 1;
                     }
                 }
                 Statement::For(header, body) => {

@@ -1,6 +1,7 @@
 //! Does what the report offers, wherever its assumptions hold, and compares all that is live afterwards with a serial
 //! run. Also fails on an assumption that no input can meet.
 
+mod display;
 mod generate;
 mod language;
 mod machine;
@@ -222,7 +223,7 @@ fn check_seed(seed: u64) -> Result<Tally, String> {
         let mut tallies = analysis.loops.iter().map(|it| check_loop(&program, analysis, it, rng));
         tallies.try_fold(Tally::default(), |sum, more| Ok(sum.merge(more?)))
     });
-    outcome.map_err(|failure: String| format!("seed {seed}, analysed:\n{text}\n{failure}"))
+    outcome.map_err(|failure: String| format!("seed {seed}, analysed:\n{text}\n{program}\n{failure}"))
 }
 
 #[test]

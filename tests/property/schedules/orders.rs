@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use loopfacts::analysis::{Analysis, LoopFindings};
 use loopfacts::facts::Operator;
-use loopfacts::model::{Proviso, Value};
+use loopfacts::model::{Proviso, Scope, Value};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -52,7 +52,19 @@ impl Sharing {
             .live_values()
             .filter(|it| it.opcode() == "phi" && it.block() == Some(l.header()));
         for phi in phis.filter(|&phi| found.reductions.iter().all(|it| it.accumulator != phi)) {
-            let is_induction = phi.is_scalar() && phi.evolution().is_free_of_values_in(l.counter());
+            // A step may be a load that the verdict assumes to be invariant.
+            let is_invariant = |step: Value<'a>| {
+                found
+                    .provisos
+                    .iter()
+                    .any(|it| matches!(it.0, Proviso::Invariant(load) if load.original() == step.original()))
+            };
+            let is_affine = |next: Value<'a>| {
+                Scope::of(l).values_in(l.closed(next.form() - phi.atom())).all(is_invariant)
+            };
+            let is_induction = phi.is_scalar()
+                && (phi.evolution().is_free_of_values_in(l.counter())
+                    || phi.inputs().all(|(edge, next)| !l.contains(edge.from) || is_affine(next)));
             if is_induction { &mut sharing.inductions } else { &mut sharing.privates }.push(variable_of(phi));
         }
         sharing.has_private_array = found.provisos.iter().any(|it| matches!(it.0, Proviso::Private(_)));

@@ -46,6 +46,7 @@ impl<'a> Valuation<'a> for Moment<'_, 'a> {
 struct Score {
     held: usize,
     failed: usize,
+    is_guarded: bool,
 }
 
 /// An assumption that is not proved.
@@ -71,10 +72,10 @@ impl Supervisor for Watch<'_, '_> {
                 Proviso::InBounds { .. } => !machine.iterations.contains_key(&site),
                 _ => true,
             };
-            match Moment(machine, self.of.function).obeys(claim.proviso).filter(|_| applies) {
-                Some(true) => scores.entry(site).or_default().held += 1,
-                Some(false) => scores.entry(site).or_default().failed += 1,
-                None => {}
+            if let Some(holds) = Moment(machine, self.of.function).obeys(claim.proviso).filter(|_| applies) {
+                let score = scores.entry(site).or_default();
+                *if holds { &mut score.held } else { &mut score.failed } += 1;
+                score.is_guarded = machine.guards > 0;
             }
         }
     }
@@ -105,11 +106,13 @@ impl<'w, 'a> Watch<'w, 'a> {
             && Self::holds_of_data(self.claims[claim].proviso, after)
     }
 
-    /// Whether it held throughout at some site. `None` if the loop had no work there.
+    /// Whether it held throughout at some site. `None` if the loop had no work there. Under a branch, it may hold
+    /// only for parameters that the test does not try.
     pub fn held_somewhere(&self, claim: usize, after: &Machine) -> Option<bool> {
         let Claim { proviso, sites } = &self.claims[claim];
         let own = self.scores[claim].iter().filter(|it| sites.is_empty() || sites.contains(it.0));
         let busy = own.filter(|(_, it)| it.held + it.failed > 1 && self.starts.len() > 1);
+        let busy = busy.filter(|(_, it)| it.failed == 0 || !it.is_guarded);
         busy.map(|(_, it)| it.failed == 0 && Self::holds_of_data(*proviso, after)).max()
     }
 }
