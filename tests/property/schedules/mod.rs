@@ -29,19 +29,21 @@ const INPUTS_PER_PROGRAM: usize = 12;
 
 /// In runs, for the default number of programs: well below what is found today.
 const MINIMUMS: &[(Kind, usize)] = &[
-    (Kind::Shuffled, 2000),
-    (Kind::SplitAccumulator, 500),
-    (Kind::PrivateCopy, 100),
-    (Kind::Interchanged, 50),
-    (Kind::Held("in_bounds"), 100),
-    (Kind::Held("no_overlap"), 100),
-    (Kind::Held("invariant_load"), 100),
-    (Kind::Held("fits"), 50),
-    (Kind::Held("no_wrap"), 20),
-    (Kind::Held("positive"), 10),
-    (Kind::Held("multiple"), 5),
-    (Kind::Held("non_negative"), 10),
-    (Kind::Held("not_nan"), 50),
+    (Kind::Shuffled, 9000),
+    (Kind::SplitAccumulator, 4000),
+    (Kind::PrivateCopy, 1500),
+    (Kind::Interchanged, 60),
+    (Kind::Held("in_bounds"), 4000),
+    (Kind::Held("no_overlap"), 5000),
+    (Kind::Held("invariant_load"), 2500),
+    (Kind::Held("fits"), 2500),
+    (Kind::Held("address_fits"), 2000),
+    (Kind::Held("no_wrap"), 3000),
+    (Kind::Held("positive"), 200),
+    (Kind::Held("multiple"), 80),
+    (Kind::Held("non_negative"), 800),
+    (Kind::Held("private"), 4000),
+    (Kind::Held("not_nan"), 500),
 ];
 
 enum Offer {
