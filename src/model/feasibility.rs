@@ -173,13 +173,17 @@ impl<'a> Block<'a> {
     /// What else is at least 0 where the assumption is of any use.
     fn work_for(self, assumption: Proviso<'a>) -> Vec<Integer<'a>> {
         match assumption {
-            // The access touches something, and the extents in a product are positive.
-            Proviso::InBounds { span, size, .. } => {
-                let size = self.intended_integer(size);
-                let factors = size.terms().filter(|term| term.1.len() > 1).flat_map(|term| term.1);
-                let positive =
-                    factors.map(|&atom| size.term(1, &[atom])).chain([self.intended_integer(span)]);
-                positive.map(|it| it.plus(-1)).filter(|it| it.constant().is_none()).collect()
+            // The access touches something, and the factors of a product are positive: so none exceeds it.
+            Proviso::InBounds { subscript, span, size } => {
+                let factors = |of: Integer<'a>| {
+                    let products = self.intended_integer(of).terms().filter(|term| term.1.len() > 1);
+                    products.flat_map(move |(_, all)| {
+                        all.iter().map(move |&it| (of.term(1, &[it]), of.term(1, all)))
+                    })
+                };
+                let positive = factors(size).map(|it| it.0).chain([self.intended_integer(span)]);
+                let excess = factors(subscript).map(|(factor, product)| product - factor);
+                positive.map(|it| it.plus(-1)).chain(excess).filter(|it| it.constant().is_none()).collect()
             }
             // A header runs once more than the body.
             Proviso::Counting(it) => {

@@ -235,6 +235,31 @@ for.end:
   ret void
 }
 
+; Nor is it the length of a row, where the loop steps along one.
+; for (int j = 0; j < m; j += step) a[i * m + j]++;
+define void @stepped_row(i32 %i, i32 %m, i32 %step, ptr %a) {
+  ;; verdict %for.cond = parallel if %step is positive; no address wraps
+  ;; region %for.cond = none
+entry:
+  br label %for.cond
+for.cond:
+  %j.0 = phi i32 [ 0, %entry ], [ %add1, %for.body ]
+  %cmp = icmp slt i32 %j.0, %m
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %mul = mul nsw i32 %i, %m
+  %add = add nsw i32 %mul, %j.0
+  %idxprom = sext i32 %add to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %inc = add nsw i32 %0, 1
+  store i32 %inc, ptr %arrayidx
+  %add1 = add nsw i32 %j.0, %step
+  br label %for.cond
+for.end:
+  ret void
+}
+
 ; The bound follows from the loop's own test, once the load is invariant.
 ; for (int i = 0; i < n; i++) for (int j = 0; j < *m; j++) a[i * *m + j] = 0;
 define void @reloaded_row(i32 %n, ptr %m, ptr %a) {

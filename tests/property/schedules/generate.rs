@@ -18,6 +18,8 @@ struct Generator<'r> {
     depth: usize,
     /// A variable step, unless rows are so long that the inputs could not match them.
     step: Index,
+    /// Every inner loop walks down a column, so that an interchange is offered.
+    is_transposed: bool,
 }
 
 pub fn program(rng: &mut ChaCha8Rng) -> Program {
@@ -26,7 +28,8 @@ pub fn program(rng: &mut ChaCha8Rng) -> Program {
     let depth = *[1, 1, 2, 2, 2, 3].choose(rng).unwrap();
     let rows = [(Variable("m"), Variable("k")), (Index::Reload, Variable("k")), (Number(20), Number(2))];
     let (row, step) = rows[*[0, 0, 1, 2].choose(rng).unwrap()].clone();
-    let mut it = Generator { rng, sites: 0, counters: Vec::new(), row, indices, depth, step };
+    let is_transposed = depth > 1 && rng.random_bool(0.4);
+    let mut it = Generator { rng, sites: 0, counters: Vec::new(), row, indices, depth, step, is_transposed };
     let mut body = vec![
         Statement::SetIndex("q", Number(0)),
         Statement::Clear(it.at("t", Number(0)), Number(LOCAL_CELLS)),
@@ -82,7 +85,8 @@ impl Generator<'_> {
 
     fn cell(&mut self, array: Name) -> Cell {
         let (outermost, innermost) = (self.counters[0], self.counters[self.counters.len() - 1]);
-        let [row, column] = self.pick(&[[outermost, innermost], [innermost, outermost]]);
+        let orders = [[outermost, innermost], [innermost, outermost]];
+        let [row, column] = self.pick(&orders[usize::from(self.is_transposed)..]);
         let (row, column) = (self.subscript(row), self.subscript(column));
         let index = match self.rng.random_range(0..16) {
             0 => Variable("q"),
@@ -132,6 +136,9 @@ impl Generator<'_> {
         let accumulate = |it: &mut Self| Statement::Set(scalar, it.accumulation(|_| Data::Variable(scalar)));
         match self.rng.random_range(0..32) {
             0..7 => vec![accumulate(self)],
+            14..22 if self.is_transposed => {
+                vec![Statement::Set(scalar, Data::Variable(scalar).with(Add, self.operand()))]
+            }
             7 => vec![Statement::Set("y", Data::Variable("x")), accumulate(self)],
             8 => vec![accumulate(self), Statement::Store(self.at("a", Number(0)), Data::Variable(scalar))],
             9..14 => {

@@ -177,8 +177,9 @@ fn check_loop<'a>(
         offers(analysis, findings).into_iter().filter(|it| it.0.is_some() || !it.1.is_empty())
     {
         let (offer, claims, held) = (offer.as_ref(), &claims[..], &mut vec![None; claims.len()]);
-        // An assumption that has failed in all runs so far is tried on all small parameters.
-        let mut further = (0..9).cartesian_product(0..9).cartesian_product(-6..9);
+        // An assumption that has failed in all runs so far is tried on all small parameters, and on some others.
+        let from = |least: i32| (least..9).chain([20, 24, 64, 260]);
+        let mut further = from(0).cartesian_product(from(0)).cartesian_product(from(-6));
         for number in 0.. {
             let mut machine = Machine::random(program, rng);
             if number >= INPUTS_PER_PROGRAM {
