@@ -173,7 +173,7 @@ impl Generator<'_> {
                 vec![Statement::Clear(self.at("a", start), self.pick(&cells))]
             }
             21 => {
-                let next = Variable("q").with(Add, self.pick(&[Number(1), Variable("k")]));
+                let next = Variable("q").with(Add, self.pick(&[Number(1), self.step.clone()]));
                 vec![
                     Statement::Store(self.at("a", Variable("q")), self.operand()),
                     Statement::SetIndex("q", next),
@@ -200,7 +200,7 @@ impl Generator<'_> {
             counter,
             start: Number(0),
             order: Order::Less,
-            bound: self.pick(&[usual.clone(), usual.clone(), usual, Variable("n"), Number(3)]),
+            bound: self.pick(&[usual.clone(), usual.clone(), usual, Variable("n"), Number(4)]),
             step: Number(1),
             tests_at_bottom: self.rng.random_bool(0.25),
         };

@@ -87,13 +87,14 @@ impl Trial<'_, '_> {
                 sharing.count(is_telling, self.tally);
                 return sharing.run(machine, body, &watch.starts, &serial.variables, self.rng);
             }
-            Some(&Offer::Interchange { inner, splits }) => {
+            // Nothing is known of a header that the program does not reach.
+            Some(&Offer::Interchange { inner, splits }) if watch.reached.contains(&inner) => {
                 if let Some(nest) = orders::interchanged(header, body, inner, splits) {
                     self.tally.add(Kind::Interchanged, is_telling);
                     return machine.run(&nest, &mut ());
                 }
             }
-            None => {}
+            _ => {}
         }
         *machine = serial;
         Ok(())

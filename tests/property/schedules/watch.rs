@@ -1,6 +1,6 @@
 //! Watches one run of a loop: the variables of each iteration, and where the assumptions hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loopfacts::algebra::Counter;
 use loopfacts::model::{Access, Function, Loop, Proviso, Value};
@@ -62,10 +62,12 @@ pub struct Watch<'w, 'a> {
     claims: &'w [Claim<'a>],
     scores: Vec<BTreeMap<Site, Score>>,
     pub starts: Vec<Variables>,
+    pub reached: BTreeSet<Site>,
 }
 
 impl Supervisor for Watch<'_, '_> {
     fn visit(&mut self, machine: &Machine, site: Site) {
+        self.reached.insert(site);
         for (claim, scores) in self.claims.iter().zip(&mut self.scores) {
             let applies = match claim.proviso {
                 Proviso::Counting(it) => site == site_of_loop(it.about()),
@@ -87,7 +89,8 @@ impl Supervisor for Watch<'_, '_> {
 
 impl<'w, 'a> Watch<'w, 'a> {
     pub fn new(of: Loop<'a>, claims: &'w [Claim<'a>]) -> Self {
-        Watch { of, claims, scores: vec![BTreeMap::new(); claims.len()], starts: Vec::new() }
+        let scores = vec![BTreeMap::new(); claims.len()];
+        Watch { of, claims, scores, starts: Vec::new(), reached: BTreeSet::new() }
     }
 
     fn holds_of_data(proviso: Proviso<'a>, after: &Machine) -> bool {
