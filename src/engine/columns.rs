@@ -2,55 +2,76 @@
 
 use std::hash::Hash;
 
-/// The column at this position. A tuple of these, in ascending order, is a choice of columns.
-pub struct At<const POSITION: usize>;
-
-/// All the columns.
+/// The key of an index: `Every`, or a tuple of `at!`s in ascending order. An index without a key has `()`.
+pub struct By<Columns>(Columns);
 pub struct Every;
 
-pub trait Split<Columns>: Copy {
-    /// One bit for each column of the key.
-    const KEYED: u8;
-    /// Whether `Key` is the row's own type.
-    const IS_WHOLE: bool;
-    type Key: Hash + Eq + Copy;
-    type Rest;
-    type KeyRefs<'r>
-    where
-        Self: 'r;
-    type RestRefs<'r>
-    where
-        Self: 'r;
+// A constant parameter would be one more body to check, wherever the generated code names an index.
+pub struct At0;
+pub struct At1;
+pub struct At2;
+pub struct At3;
+pub struct At4;
+pub struct At5;
+
+#[rustfmt::skip]
+macro_rules! at {
+    (0) => { $crate::engine::rel::At0 };
+    (1) => { $crate::engine::rel::At1 };
+    (2) => { $crate::engine::rel::At2 };
+    (3) => { $crate::engine::rel::At3 };
+    (4) => { $crate::engine::rel::At4 };
+    (5) => { $crate::engine::rel::At5 };
+}
+
+pub(crate) use at;
+
+pub trait Keyed<Columns> {
+    /// One bit for each column of the key, or 0 if the key is the whole row.
+    const COLUMNS: u8;
+    type Key: Hash + Eq;
 
     fn key(&self) -> Self::Key;
-    fn key_refs(&self) -> Self::KeyRefs<'_>;
-    fn rest_refs(&self) -> Self::RestRefs<'_>;
+}
+
+/// Apart from `Keyed`, so that a clause can bind its variables with nothing to prove about their types.
+pub trait Split<'r, Columns> {
+    type Key;
+    type Rest;
+
+    fn key_columns(&'r self) -> Self::Key;
+    fn other_columns(&'r self) -> Self::Rest;
 }
 
 macro_rules! split {
-    ($columns:ty, $is_whole:literal, [$($all:ident)*] [$($key:ident $at:tt)*] [$($rest:ident $rest_at:tt)*]) => {
+    ($columns:ty, [$($all:ident)*] [$($key:ident $at:tt)*] [$($rest:ident $rest_at:tt)*]) => {
         #[allow(clippy::unused_unit)]
-        impl<$($all: Hash + Eq + Copy),*> Split<$columns> for ($($all,)*) {
-            const KEYED: u8 = 0 $(| 1 << $at)*;
-            const IS_WHOLE: bool = $is_whole;
-            type Key = ($($key,)*);
-            type Rest = ($($rest,)*);
-            type KeyRefs<'r> = ($(&'r $key,)*) where Self: 'r;
-            type RestRefs<'r> = ($(&'r $rest,)*) where Self: 'r;
+        impl<'r, $($all: 'r),*> Split<'r, $columns> for ($($all,)*) {
+            type Key = ($(&'r $key,)*);
+            type Rest = ($(&'r $rest,)*);
 
             #[inline]
-            fn key(&self) -> Self::Key {
-                ($(self.$at,)*)
-            }
-
-            #[inline]
-            fn key_refs(&self) -> Self::KeyRefs<'_> {
+            fn key_columns(&'r self) -> Self::Key {
                 ($(&self.$at,)*)
             }
 
             #[inline]
-            fn rest_refs(&self) -> Self::RestRefs<'_> {
+            fn other_columns(&'r self) -> Self::Rest {
                 ($(&self.$rest_at,)*)
+            }
+        }
+    };
+}
+
+macro_rules! keyed {
+    ($columns:ty, $bits:expr, [$($all:ident)*] [$($key:ident $at:tt)*]) => {
+        impl<$($all),*> Keyed<$columns> for ($($all,)*) where $($key: Hash + Eq + Copy),* {
+            const COLUMNS: u8 = $bits;
+            type Key = ($($key,)*);
+
+            #[inline]
+            fn key(&self) -> Self::Key {
+                ($(self.$at,)*)
             }
         }
     };
@@ -58,11 +79,16 @@ macro_rules! split {
 
 /// Puts each remaining column into the key, and into the rest.
 macro_rules! every_split {
+    ($all:tt [] $rest:tt) => {
+        split!((), $all [] $rest);
+    };
     ($all:tt $key:tt []) => {
-        split!(Every, true, $all $key []);
+        split!(By<Every>, $all $key []);
+        keyed!(Every, 0, $all $key);
     };
     ($all:tt [$($key:ident $at:tt)*] $rest:tt) => {
-        split!(($(At<$at>,)*), false, $all [$($key $at)*] $rest);
+        split!(By<($(at!($at),)*)>, $all [$($key $at)*] $rest);
+        keyed!(($(at!($at),)*), $(1 << $at)|*, $all [$($key $at)*]);
     };
     ($all:tt [$($key:tt)*] [$($rest:tt)*] $next:ident $at:tt $($remaining:tt)*) => {
         every_split!($all [$($key)* $next $at] [$($rest)*] $($remaining)*);

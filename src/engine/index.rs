@@ -1,87 +1,74 @@
-//! The ways in which rules read and write a table. An index holds nothing: it only knows the type of the rows.
+//! The ways in which rules read and write a table. An index holds nothing: it only names the columns of its key.
 //!
-//! The unsafe blocks rest on one thing: Ascent hands an index only the tables of its own relation.
+//! The compiler checks each call here thousands of times, and pays for every lifetime and bound in it. So only tables
+//! know the type of the rows, and only a lookup or an insertion asks anything of that type.
 
-use std::alloc::Layout;
+use std::cell::Cell;
 use std::hash::Hash;
 use std::marker::PhantomData;
-use std::ptr::NonNull;
 
-use upstream::internal::{RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexWrite};
+use upstream::internal::RelIndexMerge;
 
-use super::columns::{Every, Split};
+use super::chains::Link;
+use super::columns::{By, Every, Keyed, Split};
 use super::hash::hash_of;
-use super::table::{Keying, Link, Table};
+use super::table::Table;
 
 /// Up to this many rows, a scan beats hashing.
 const SCAN_LIMIT: u32 = 12;
 
-pub struct Index<Row, Columns>(PhantomData<fn() -> (Row, Columns)>);
+pub struct Index<Key>(PhantomData<Key>);
 
-/// The index without a key, through which a rule reads all rows.
-pub type Unkeyed<Row> = Index<Row, ()>;
-
-impl<Row, Columns> Default for Index<Row, Columns> {
+impl<Key> Default for Index<Key> {
     #[inline]
     fn default() -> Self {
         Index(PhantomData)
     }
 }
 
-impl<Row: Split<Columns>, Columns> Index<Row, Columns> {
-    const KEYING: Keying = Keying {
-        columns: if Row::IS_WHOLE { 0 } else { Row::KEYED },
-        row: Layout::new::<Row>(),
-        hash: |row| hash_of(&unsafe { &*row.cast::<Row>() }.key()),
-    };
-
+impl<Key> Index<Key> {
     #[inline]
-    pub fn to_rel_index<'r>(&self, table: &'r Table) -> Reader<'r, Row, Columns> {
-        Reader(*table, PhantomData)
+    pub fn to_rel_index<'r, Row>(&self, table: &'r Table<Row>) -> Reader<'r, Row, Key> {
+        Reader { table, from: table.bounds().0, key: PhantomData }
     }
 
     #[inline]
-    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
-    pub fn to_rel_index_write<'r>(&mut self, table: &'r mut Table) -> Writer<'r, Row, Columns> {
-        Writer(table, PhantomData)
+    pub fn to_rel_index_write<Table>(&mut self, _: Table) -> Idle {
+        Idle
     }
 }
 
-pub struct Reader<'r, Row, Columns>(Table, PhantomData<(&'r Row, Columns)>);
+/// The index whose key is the whole row. Ascent gives each row to all the indices, and only this one stores it.
+#[derive(Default)]
+pub struct FullIndex;
 
-impl<'r, Row: Split<Columns>, Columns> Reader<'r, Row, Columns> {
+impl FullIndex {
+    #[inline]
+    pub fn to_rel_index<'r, Row>(&self, table: &'r Table<Row>) -> Reader<'r, Row, By<Every>> {
+        Reader { table, from: table.bounds().0, key: PhantomData }
+    }
+
+    #[inline]
+    pub fn to_rel_index_write<Table>(&mut self, table: Table) -> Writer<Table> {
+        Writer(table)
+    }
+}
+
+pub struct Reader<'r, Row, Key> {
+    table: &'r Table<Row>,
+    from: u32,
+    key: PhantomData<Key>,
+}
+
+impl<'r, Row, Key> Reader<'r, Row, Key> {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.from == self.0.to
+        self.from == self.table.bounds().1
     }
 
     #[inline]
     pub fn len_estimate(&self) -> usize {
-        (self.0.to - self.0.from) as usize
-    }
-
-    #[inline]
-    pub fn index_get(&self, key: &Row::Key) -> Option<Matches<'r, Row, Columns>> {
-        let Table { from, to, .. } = self.0;
-        if from == to {
-            None
-        } else if const { Row::KEYED == 0 } {
-            Some(Matches { rows: self.0.rows(), links: None, next: to, end: from, of: PhantomData })
-        } else {
-            Self::find(self.0, key)
-        }
-    }
-
-    #[inline(never)]
-    fn find(table: Table, key: &Row::Key) -> Option<Matches<'r, Row, Columns>> {
-        let mut matches =
-            Matches { rows: table.rows(), links: None, next: table.to, end: table.from, of: PhantomData };
-        if table.to - table.from > SCAN_LIMIT {
-            let (links, newest) = unsafe { table.chain(&Index::<Row, Columns>::KEYING, hash_of(key)) };
-            (matches.links, matches.next) = (Some(links), newest);
-        }
-        matches.skip_to(key);
-        (matches.next > matches.end).then_some(matches)
+        (self.table.bounds().1 - self.from) as usize
     }
 
     #[inline]
@@ -91,38 +78,72 @@ impl<'r, Row: Split<Columns>, Columns> Reader<'r, Row, Columns> {
 
     /// Visits each row, as a group of its own.
     #[inline]
-    pub fn for_each(self, visit: impl FnMut((KeyOf<'r, Row, Columns>, RestOf<'r, Row, Columns>))) {
+    pub fn for_each(self, visit: impl FnMut((KeyOf<'r, Row, Key>, RestOf<'r, Row, Key>))) {
         if !self.is_empty() {
             self.scan(visit);
         }
     }
 
-    /// A rule starts with this, or with `Matches::visit_all`. Out of line, it costs a program nothing until it has rows.
+    /// A rule starts with this, or with `Rows::for_each`. Out of line, it costs a program nothing until it has rows.
     #[inline(never)]
-    fn scan(self, mut visit: impl FnMut((KeyOf<'r, Row, Columns>, RestOf<'r, Row, Columns>))) {
-        let rows = self.0.rows::<Row>();
-        for position in self.0.from..self.0.to {
-            let row = unsafe { rows.add(position as usize).as_ref() };
+    fn scan(self, mut visit: impl FnMut((KeyOf<'r, Row, Key>, RestOf<'r, Row, Key>))) {
+        let mut rows = rows_from(self.table, self.from);
+        while let [row, later @ ..] = rows {
             visit((KeyOf(row, PhantomData), RestOf(row, PhantomData)));
+            rows = later;
         }
     }
 }
 
-pub struct KeyOf<'r, Row, Columns>(&'r Row, PhantomData<Columns>);
+#[inline(never)]
+fn rows_from<Row>(table: &Table<Row>, from: u32) -> &[Row] {
+    &table.contents().0[from as usize..]
+}
 
-impl<'r, Row: Split<Columns>, Columns> KeyOf<'r, Row, Columns> {
+impl<'r, Row> Reader<'r, Row, ()> {
     #[inline]
-    pub fn tuple_of_borrowed(self) -> Row::KeyRefs<'r> {
-        self.0.key_refs()
+    pub fn index_get(self, _: &()) -> Option<Rows<'r, Row>> {
+        if self.is_empty() { None } else { Some(Rows(rows_from(self.table, self.from))) }
     }
 }
 
-pub struct RestOf<'r, Row, Columns>(&'r Row, PhantomData<Columns>);
-
-impl<'r, Row: Split<Columns>, Columns> RestOf<'r, Row, Columns> {
+impl<'r, Row: Keyed<Columns>, Columns> Reader<'r, Row, By<Columns>> {
     #[inline]
-    pub fn tuple_of_borrowed(self) -> Row::RestRefs<'r> {
-        self.0.rest_refs()
+    pub fn index_get(self, key: &Row::Key) -> Option<Matches<'r, Row, By<Columns>>> {
+        if self.is_empty() { None } else { self.find(key) }
+    }
+
+    #[inline(never)]
+    fn find(self, key: &Row::Key) -> Option<Matches<'r, Row, By<Columns>>> {
+        let ((rows, chains), to) = (self.table.contents(), self.table.bounds().1);
+        let (links, next) = match to - self.from {
+            ..=SCAN_LIMIT => (&[] as &[_], to),
+            _ => chains.newest(Row::COLUMNS, to, hash_of(key), &|at| hash_of(&rows[at].key())),
+        };
+        let mut chain = Chain { links, next, end: self.from };
+        let row = chain.skip_to(rows, key)?;
+        Some(Matches { rows, chain, row, skip: Matches::skip_other_keys })
+    }
+}
+
+pub struct KeyOf<'r, Row, Key>(&'r Row, PhantomData<Key>);
+
+impl<'r, Row: Split<'r, Key>, Key> KeyOf<'r, Row, Key> {
+    #[inline]
+    pub fn tuple_of_borrowed(self) -> Row::Key {
+        self.0.key_columns()
+    }
+}
+
+pub struct RestOf<'r, Row, Key>(&'r Row, PhantomData<Key>);
+
+impl<'r, Row, Key> RestOf<'r, Row, Key> {
+    #[inline]
+    pub fn tuple_of_borrowed(self) -> Row::Rest
+    where
+        Row: Split<'r, Key>,
+    {
+        self.0.other_columns()
     }
 
     #[inline]
@@ -131,82 +152,133 @@ impl<'r, Row: Split<Columns>, Columns> RestOf<'r, Row, Columns> {
     }
 }
 
-/// The rows with one key, newest first.
-pub struct Matches<'r, Row, Columns> {
-    rows: NonNull<Row>,
-    /// `None` in a scan.
-    links: Option<NonNull<Link>>,
-    /// From 1. That row has the key, unless it is at or below `end`.
-    next: u32,
-    end: u32,
-    of: PhantomData<(&'r Row, Columns)>,
+/// All rows of a stretch. A clause visits them oldest first, and an aggregate newest first.
+pub struct Rows<'r, Row>(&'r [Row]);
+
+impl<Row> Clone for Rows<'_, Row> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Rows(self.0)
+    }
 }
 
-impl<Row, Columns> Clone for Matches<'_, Row, Columns> {
+impl<'r, Row> Rows<'r, Row> {
+    #[inline(never)]
+    pub fn for_each(mut self, mut visit: impl FnMut(RestOf<'r, Row, ()>)) {
+        while let [row, later @ ..] = self.0 {
+            visit(RestOf(row, PhantomData));
+            self.0 = later;
+        }
+    }
+}
+
+impl<'r, Row> Iterator for Rows<'r, Row> {
+    type Item = RestOf<'r, Row, ()>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let [earlier @ .., row] = self.0 else { return None };
+        self.0 = earlier;
+        Some(RestOf(row, PhantomData))
+    }
+}
+
+/// The positions, from 1, at which a key may be: `next`, and older ones above `end`.
+#[derive(Clone, Copy)]
+struct Chain<'r> {
+    /// Empty in a scan.
+    links: &'r [Cell<Link>],
+    next: u32,
+    end: u32,
+}
+
+impl Chain<'_> {
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.next <= self.end
+    }
+
+    #[inline]
+    fn advance(&mut self) {
+        let at = self.next as usize - 1;
+        self.next = if at < self.links.len() { self.links[at].get().older } else { at as u32 };
+    }
+
+    #[inline(always)]
+    fn skip_to<'r, Row: Keyed<Columns>, Columns>(
+        &mut self,
+        rows: &'r [Row],
+        key: &Row::Key,
+    ) -> Option<&'r Row> {
+        if self.links.is_empty() {
+            let mut unseen = &rows[self.end as usize..self.next as usize];
+            while let [earlier @ .., row] = unseen {
+                if row.key() == *key {
+                    self.next = self.end + unseen.len() as u32;
+                    return Some(row);
+                }
+                unseen = earlier;
+            }
+            self.next = self.end;
+        }
+        while !self.is_over() {
+            let row = &rows[self.next as usize - 1];
+            if row.key() == *key {
+                return Some(row);
+            }
+            self.advance();
+        }
+        None
+    }
+}
+
+/// The rows with one key, newest first.
+pub struct Matches<'r, Row, Key> {
+    rows: &'r [Row],
+    chain: Chain<'r>,
+    /// The chain's next row, which has the key, unless the chain is over.
+    row: &'r Row,
+    /// `skip_other_keys`, whose bounds each clause would otherwise have to prove.
+    skip: fn(&mut Matches<'r, Row, Key>),
+}
+
+impl<Row, Key> Clone for Matches<'_, Row, Key> {
     #[inline]
     fn clone(&self) -> Self {
         Matches { ..*self }
     }
 }
 
-impl<'r, Row: Split<Columns>, Columns> Matches<'r, Row, Columns> {
-    #[inline]
-    fn row(&self) -> &'r Row {
-        unsafe { self.rows.add(self.next as usize - 1).as_ref() }
-    }
-
-    #[inline]
-    fn skip_to(&mut self, key: &Row::Key) {
-        while self.next > self.end && self.row().key() != *key {
-            self.next = older(self.links, self.next);
+impl<Row: Keyed<Columns>, Columns> Matches<'_, Row, By<Columns>> {
+    fn skip_other_keys(&mut self) {
+        if let Some(row) = self.chain.skip_to(self.rows, &self.row.key()) {
+            self.row = row;
         }
     }
+}
 
-    #[inline(never)]
-    fn skip_to_like(&mut self, row: &Row) {
-        self.skip_to(&row.key());
-    }
-
-    #[inline(never)]
-    fn visit_all(self, mut visit: impl FnMut(RestOf<'r, Row, Columns>)) {
-        for position in self.end..self.next {
-            visit(RestOf(unsafe { self.rows.add(position as usize).as_ref() }, PhantomData));
-        }
-    }
-
+impl<'r, Row, Key> Matches<'r, Row, Key> {
     /// Hides the iterator's own, which takes the compiler three functions for each clause of each rule.
     #[inline]
-    pub fn for_each(self, mut visit: impl FnMut(RestOf<'r, Row, Columns>)) {
-        if const { Row::KEYED == 0 } {
-            self.visit_all(visit);
-        } else {
-            for rest in self {
-                visit(rest);
-            }
+    pub fn for_each(self, mut visit: impl FnMut(RestOf<'r, Row, Key>)) {
+        for rest in self {
+            visit(rest);
         }
     }
 }
 
-#[inline]
-fn older(links: Option<NonNull<Link>>, position: u32) -> u32 {
-    match links {
-        Some(links) => unsafe { links.add(position as usize - 1).read().older },
-        None => position - 1,
-    }
-}
-
-impl<'r, Row: Split<Columns>, Columns> Iterator for Matches<'r, Row, Columns> {
-    type Item = RestOf<'r, Row, Columns>;
+impl<'r, Row, Key> Iterator for Matches<'r, Row, Key> {
+    type Item = RestOf<'r, Row, Key>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.next <= self.end {
+        if self.chain.is_over() {
             return None;
         }
-        let row = self.row();
-        self.next = older(self.links, self.next);
-        if const { Row::KEYED != 0 } && self.next > self.end {
-            self.skip_to_like(row);
+        let row = self.row;
+        self.chain.advance();
+        if !self.chain.is_over() {
+            (self.skip)(self);
         }
         Some(RestOf(row, PhantomData))
     }
@@ -229,14 +301,12 @@ impl RelIndexCombined {
     }
 }
 
-impl<Row, Columns> Combine<'_> for Reader<'_, Row, Columns> {
+impl<Row, Key> Combine<'_> for Reader<'_, Row, Key> {
     type Both = Self;
 
     #[inline]
     fn followed_by(&self, delta: &Self) -> Self {
-        let mut both = delta.0;
-        both.from = 0;
-        Reader(both, PhantomData)
+        Reader { from: 0, ..*delta }
     }
 }
 
@@ -249,49 +319,64 @@ impl<'i, 'l: 'i, I> Combine<'i> for &'l I {
     }
 }
 
-/// Ascent asks `total` and `delta` before it inserts into `new`. Here that insertion looks at all three.
-impl<Row> RelFullIndexRead<'_> for Reader<'_, Row, Every> {
-    type Key = Row;
+pub struct RelFullIndexRead;
 
+impl RelFullIndexRead {
+    /// Ascent asks `total` and `delta` before it inserts into `new`. Here that insertion looks at all three.
     #[inline]
-    fn contains_key(&self, _: &Row) -> bool {
+    pub fn contains_key<Reader, Row>(_: Reader, _: Row) -> bool {
         false
     }
 }
 
-pub struct Writer<'r, Row, Columns>(&'r mut Table, PhantomData<(Row, Columns)>);
+pub struct Writer<Table>(Table);
 
-impl<Row: Split<Every, Key = Row> + Hash + Eq> RelFullIndexWrite for Writer<'_, Row, Every> {
-    type Key = Row;
-    type Value = ();
+/// Writes to an index that stores nothing.
+pub struct Idle;
 
+pub struct RelFullIndexWrite;
+
+impl RelFullIndexWrite {
     #[inline]
-    fn insert_if_not_present(&mut self, row: &Row, (): ()) -> bool {
-        insert(self.0, row)
+    pub fn insert_if_not_present<Row: Hash + Eq + Copy>(
+        writer: &mut Writer<&mut Table<Row>>,
+        row: &Row,
+        (): (),
+    ) -> bool {
+        writer.0.insert(row)
     }
 }
 
-#[inline(never)]
-fn insert<Row: Split<Every, Key = Row> + Hash + Eq>(table: &mut Table, row: &Row) -> bool {
-    let is_same = |other: *const u8| unsafe { *other.cast::<Row>() == *row };
-    let place = unsafe { table.append_if_new(&Index::<Row, Every>::KEYING, hash_of(row), &is_same) };
-    place.inspect(|place| unsafe { place.cast().write(*row) }).is_some()
+/// Unlike Ascent's own, it lets one type take all keys.
+pub trait RelIndexWrite<Key, Rest> {
+    #[inline]
+    fn index_insert(&mut self, _: Key, _: Rest) {}
 }
 
-/// Ascent gives each row to all the indices. Only the one whose key is the whole row stores it.
-impl<Row: Split<Columns>, Columns> RelIndexWrite for Writer<'_, Row, Columns> {
-    type Key = Row::Key;
-    type Value = Row::Rest;
+impl<Key, Rest> RelIndexWrite<Key, Rest> for Idle {}
 
-    #[inline]
-    fn index_insert(&mut self, key: Row::Key, _: Row::Rest) {
-        if const { Row::IS_WHOLE } {
-            unsafe { self.0.append(Layout::new::<Row>()).cast().write(key) };
-        }
+impl<Row> RelIndexWrite<Row, ()> for Writer<&mut Table<Row>> {
+    #[inline(never)]
+    fn index_insert(&mut self, row: Row, (): ()) {
+        self.0.push(row);
     }
 }
 
-impl<Row, Columns> RelIndexMerge for Writer<'_, Row, Columns> {
+/// The index of a lattice.
+impl<I: upstream::internal::RelIndexWrite> RelIndexWrite<I::Key, I::Value> for I {
+    fn index_insert(&mut self, key: I::Key, rest: I::Value) {
+        upstream::internal::RelIndexWrite::index_insert(self, key, rest);
+    }
+}
+
+impl RelIndexMerge for Idle {
+    fn move_index_contents(_: &mut Self, _: &mut Self) {}
+
+    #[inline]
+    fn merge_delta_to_total_new_to_delta(_: &mut Self, _: &mut Self, _: &mut Self) {}
+}
+
+impl<Table> RelIndexMerge for Writer<Table> {
     fn move_index_contents(_: &mut Self, _: &mut Self) {}
 
     #[inline]

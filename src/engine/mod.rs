@@ -6,6 +6,7 @@
 //!
 //! The generated code names all that it needs under `ascent::`. `lib.rs` gives that name to this crate.
 
+mod chains;
 mod columns;
 mod hash;
 mod index;
@@ -16,12 +17,12 @@ use std::ops::Deref;
 
 /// An Ascent program.
 pub trait Program: Sized {
-    /// Ascent's own `run`, which works only under `solved`.
+    /// Ascent's own `run`, which panics at the first row unless it is under `solved`.
     fn derive(&mut self);
 
     /// Derives all that follows from the rows that were put in.
     fn solved(mut self) -> Solved<Self> {
-        scratch::during(|| self.derive());
+        scratch::during(&mut || self.derive());
         Solved(self)
     }
 }
@@ -44,7 +45,12 @@ pub mod internal {
 
     pub use upstream::internal::*;
 
-    pub use super::index::RelIndexCombined;
+    pub use super::index::{RelFullIndexRead, RelFullIndexWrite};
+    pub use super::index::{RelIndexCombined, RelIndexWrite};
+
+    /// The generated code imports this. Indices have its methods as their own, which are quicker to look up.
+    #[expect(dead_code)]
+    pub enum ToRelIndex0 {}
 
     /// A clock that stands still.
     pub struct Instant;
@@ -77,28 +83,29 @@ pub mod aggregators {
 pub mod rel {
     pub use upstream::rel::{rel, rel_codegen};
 
-    pub use super::columns::{At, Every};
-    pub use super::index::{Index, Unkeyed};
+    pub(crate) use super::columns::at;
+    pub use super::columns::{At0, At1, At2, At3, At4, At5, By};
+    pub use super::index::{FullIndex, Index};
     pub use super::table::Table;
 
     macro_rules! rel_ind_common {
-        ($($relation:tt)*) => {
-            $crate::rel::Table
+        ($name:tt, $row:ty, $($rest:tt)*) => {
+            $crate::engine::rel::Table<$row>
         };
     }
 
     macro_rules! rel_full_ind {
-        ($name:ident, $row:ty, $($rest:tt)*) => {
-            $crate::rel::Index<$row, $crate::rel::Every>
+        ($($relation:tt)*) => {
+            $crate::engine::rel::FullIndex
         };
     }
 
     macro_rules! rel_ind {
-        ($name:ident, $row:ty, $indices:tt, ser, (), [], $($rest:tt)*) => {
-            $crate::rel::Unkeyed<$row>
+        ($name:tt, $row:tt, $indices:tt, ser, (), [], $($rest:tt)*) => {
+            $crate::engine::rel::Index<()>
         };
-        ($name:ident, $row:ty, $indices:tt, ser, (), [$($column:tt),+], $($rest:tt)*) => {
-            $crate::rel::Index<$row, ($($crate::rel::At<$column>,)+)>
+        ($name:tt, $row:tt, $indices:tt, ser, (), [$($column:tt),+], $($rest:tt)*) => {
+            $crate::engine::rel::Index<$crate::engine::rel::By<($($crate::engine::rel::at!($column),)+)>>
         };
     }
 

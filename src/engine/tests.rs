@@ -61,7 +61,7 @@ fn recursion_negation_and_aggregates_agree_with_a_plain_search() {
 fn a_panic_ends_the_run_that_it_is_in() {
     let chain = || Paths { edge: (0..40).map(|it| (it, it + 1)).collect(), ..Paths::default() };
     let interrupted = || {
-        super::scratch::during(|| {
+        super::scratch::during(&mut || {
             let mut rules = chain();
             rules.run();
             panic!("with rows in the arena");
@@ -76,4 +76,22 @@ fn a_panic_ends_the_run_that_it_is_in() {
 #[should_panic = "runs through `solved`"]
 fn a_program_cannot_run_without_its_memory() {
     Paths { edge: vec![(0, 1)], ..Paths::default() }.run();
+}
+
+fn after_its_run() -> Paths {
+    let mut rules = Paths { edge: vec![(0, 1), (1, 2)], ..Paths::default() };
+    super::scratch::during(&mut || rules.run());
+    rules
+}
+
+#[test]
+#[should_panic = "runs once"]
+fn a_second_run_cannot_write_to_the_memory_of_the_first() {
+    after_its_run().solved();
+}
+
+#[test]
+#[should_panic = "runs once"]
+fn a_second_run_cannot_read_the_memory_of_the_first() {
+    Paths { edge: vec![], path: vec![], one_way: vec![], reach: vec![], ..after_its_run() }.run();
 }

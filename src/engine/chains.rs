@@ -1,0 +1,110 @@
+//! Hash chains over a list of rows, whatever their type. Rows go by their positions from 1, and 0 ends a chain.
+
+use std::cell::{Cell, OnceCell};
+
+use bumpalo::Bump;
+
+const FIRST_CAPACITY: usize = 16;
+/// Up to this many rows a list grows fourfold, since copying costs more than the room does.
+const QUICK_GROWTH: usize = 1024;
+
+pub fn grown(capacity: usize) -> usize {
+    assert!(capacity < 1 << 31, "positions fit in 32 bits");
+    (capacity * if capacity < QUICK_GROWTH { 4 } else { 2 }).max(FIRST_CAPACITY)
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    hash: u32,
+    pub older: u32,
+}
+
+/// The hash of the row at an index from 0.
+pub type HashAt<'f> = &'f dyn Fn(usize) -> u32;
+
+/// The first `length` rows, by the hash of some columns.
+pub struct Chains<'s> {
+    pub arena: &'s Bump,
+    /// One bit for each; 0 for the whole row.
+    columns: u8,
+    length: Cell<u32>,
+    /// Twice as many as there are links, and a power of two.
+    buckets: Cell<&'s [Cell<u32>]>,
+    links: Cell<&'s [Cell<Link>]>,
+    /// Those by other columns.
+    other: OnceCell<&'s Chains<'s>>,
+}
+
+impl<'s> Chains<'s> {
+    pub fn new(arena: &'s Bump, columns: u8) -> Self {
+        let (length, buckets, links, other) = Default::default();
+        Chains { arena, columns, length, buckets, links, other }
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u32) -> &Cell<u32> {
+        let buckets = self.buckets.get();
+        &buckets[hash as usize & (buckets.len() - 1)]
+    }
+
+    #[inline]
+    fn link(&self, hash: u32) {
+        let length = self.length.replace(self.length.get() + 1);
+        let older = self.bucket(hash).replace(length + 1);
+        self.links.get()[length as usize].set(Link { hash, older });
+    }
+
+    /// Links the first `length` rows, and leaves room for one more. Links that move leave the old ones as they were.
+    #[inline(never)]
+    fn extend(&self, length: u32, hash_at: HashAt) {
+        let links = self.links.get();
+        if links.len() <= length as usize {
+            let capacity = grown(links.len()).max((length as usize + 1).next_power_of_two());
+            self.buckets.set(self.arena.alloc_slice_fill_default(2 * capacity));
+            self.links.set(self.arena.alloc_slice_fill_default(capacity));
+            links[..self.length.take() as usize].iter().for_each(|link| self.link(link.get().hash));
+        }
+        (self.length.get()..length).for_each(|row| self.link(hash_at(row as usize)));
+    }
+
+    /// The links by these columns, and the newest of the first `length` rows whose key may have the hash.
+    #[inline(never)]
+    pub fn newest(&self, columns: u8, length: u32, hash: u32, hash_at: HashAt) -> (&'s [Cell<Link>], u32) {
+        let mut chains = self;
+        while chains.columns != columns {
+            chains = chains.other.get_or_init(|| self.arena.alloc(Chains::new(self.arena, columns)));
+        }
+        if chains.length.get() < length {
+            chains.extend(length, hash_at);
+        }
+        let (links, mut position) = (chains.links.get(), chains.bucket(hash).get());
+        while position > length {
+            position = links[position as usize - 1].get().older;
+        }
+        (links, position)
+    }
+
+    /// Links a row after the `length` that there are, unless `is_same` holds at the index of one with its hash.
+    #[inline]
+    pub fn link_if_new(
+        &self,
+        length: u32,
+        hash: u32,
+        hash_at: HashAt,
+        is_same: impl Fn(usize) -> bool,
+    ) -> bool {
+        if self.length.get() < length || self.links.get().len() == length as usize {
+            self.extend(length, hash_at);
+        }
+        let (links, mut position) = (self.links.get(), self.bucket(hash).get());
+        while let Some(row) = (position as usize).checked_sub(1) {
+            let link = links[row].get();
+            if link.hash == hash && is_same(row) {
+                return false;
+            }
+            position = link.older;
+        }
+        self.link(hash);
+        true
+    }
+}
