@@ -33,6 +33,7 @@ impl<Key> Index<Key> {
     }
 
     #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
     pub fn to_rel_index_write<Table>(&mut self, _: Table) -> Idle {
         Idle
     }
@@ -49,6 +50,7 @@ impl FullIndex {
     }
 
     #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
     pub fn to_rel_index_write<Table>(&mut self, table: Table) -> Writer<Table> {
         Writer(table)
     }
