@@ -12,7 +12,7 @@ pub mod counts;
 pub mod decompositions;
 pub mod dependences;
 pub mod forms;
-pub mod hopes;
+pub mod predicated;
 pub mod ranges;
 pub mod reasons;
 pub mod recurrences;
@@ -39,7 +39,9 @@ mod prelude {
     pub use crate::model::View::{Wide, Wrapped};
     pub use crate::model::journal::{Claim, Term, say};
     pub(crate) use crate::model::journal::{claims, fired};
-    pub use crate::model::{Access, Assumed, Assumption, Block, Edge, Loop, Reading, Value, View};
+    pub use crate::model::{
+        Access, Block, CastedValue, Edge, Loop, ScevPredicate, ScevPredicates, Value, View,
+    };
 }
 
 macro_rules! programs {
@@ -58,7 +60,7 @@ programs!(
     decompositions::Decompositions<'_>,
     dependences::Dependences<'_>,
     forms::Forms<'_>,
-    hopes::Hopes<'_>,
+    predicated::Predicated<'_>,
     ranges::Ranges<'_>,
     reasons::Reasons<'_>,
     recurrences::Recurrences<'_>,

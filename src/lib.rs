@@ -22,6 +22,7 @@ extern crate self as ascent;
 mod api;
 mod engine;
 mod files;
+mod target;
 
 use engine::{aggregators, internal, rel};
 use upstream::{Lattice, ascent, ascent_source};

@@ -36,7 +36,7 @@ ascent! {
     relation access(Value<'a>, Access<'a>);
     /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
     /// the assumptions.
-    relation reload(Loop<'a>, Access<'a>, Assumed<'a>);
+    relation reload(Loop<'a>, Access<'a>, ScevPredicates<'a>);
     /// An instruction of the loop may write to any memory that others can reach.
     relation writes_anywhere(Loop<'a>);
     /// The loop has too many accesses to pair them all.

@@ -38,11 +38,11 @@ ascent::ascent_source! { reloads:
     // A load may change with its address.
     may_change(l, v, trusted) <--
         reload(l, load, assumed), let v = load.instruction, for needed in assumed.all(), for trusted in [false, true],
-        if let Assumption::Unchanged(_, other) = needed, may_change(l, other, trusted),
+        if let ScevPredicate::Unchanged(_, other) = needed, may_change(l, other, trusted),
         if fired!(l, "address_may_change", [say::address(*load), say::may_change(l, other, trusted)] => say::may_change(l, v, trusted));
     may_change(l, v, trusted) <--
         reload(l, load, assumed), let v = load.instruction, for needed in assumed.all(), for trusted in [false, true],
-        if !matches!(needed, Assumption::Unchanged(..)),
+        if !matches!(needed, ScevPredicate::Unchanged(..)),
         if fired!(l, "address_may_change", [say::address(*load), say::assumption(needed)] => say::may_change(l, v, trusted));
 
     /// The assumption is proved; with `true`, only by trusting metadata.

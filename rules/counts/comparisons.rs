@@ -60,13 +60,13 @@ ascent::ascent_source! { comparisons:
     inescapable(t) <-- decisive(t), if fired!(t.of, "sure_to_fail", [say::decisive(t)] => say::inescapable(t));
 
     /// Every iteration that is followed by another has found the comparison true.
-    relation stays_while(Premise<'a>, Comparison<Expr<'a>>);
-    stays_while(Premise::of(*t), c) <-- stated(t, c), !never_fails(t), if t.is_unavoidable();
-    stays_while(p, hoped) <--
-        hopeful(l), live(l, t), if t.is_unavoidable(), stated(t, c), hoped(l, c.left, left, a), hoped(l, c.right, right, b),
-        let (p, hoped) = (Premise { assumed: a.and(*b), ..Premise::of(*t) }, Comparison::new(*left, c.predicate, *right)),
+    relation stays_while(ExitCondition<'a>, Comparison<Expr<'a>>);
+    stays_while(ExitCondition::of(*t), c) <-- stated(t, c), !never_fails(t), if t.is_unavoidable();
+    stays_while(p, predicated) <--
+        may_assume(l), live(l, t), if t.is_unavoidable(), stated(t, c), predicated(l, c.left, left, a), predicated(l, c.right, right, b),
+        let (p, predicated) = (ExitCondition { assumed: a.and(*b), ..ExitCondition::of(*t) }, Comparison::new(*left, c.predicate, *right)),
         if fired!(l, "test_under_assumptions",
-            [say::stated(*t, *c), say::hoping(*l, c.left, *left, *a), say::hoping(*l, c.right, *right, *b)] => say::stays_while(p, hoped));
+            [say::stated(*t, *c), say::rewritten(*l, c.left, *left, *a), say::rewritten(*l, c.right, *right, *b)] => say::stays_while(p, predicated));
 
     // ext x < y is x < trunc y, where y survives the round trip. Zero extensions compare alike in both signs.
     stays_while(p, narrow) <--
@@ -78,9 +78,9 @@ ascent::ascent_source! { comparisons:
         if fired!(p.test.of, "bound_fits_counter",
             [say::stays_while(*p, *either), say::given_on_entry(p.test.of, [c.right], fits)] => say::stays_while(*p, narrow));
 
-    // A test that is sure to fail has a goal that the extension can reach.
+    // A test that is sure to fail has a bound that the extension can reach.
     stays_while(p, narrow) <--
-        decisive(t), stays_while(Premise::of(*t), either), let p = Premise::of(*t), for c in either.both_ways(),
+        decisive(t), stays_while(ExitCondition::of(*t), either), let p = ExitCondition::of(*t), for c in either.both_ways(),
         if let Some(AtomKind::Extension(sign, x)) = c.left.kind(), if !c.right.varies_in(t.of.counter()),
         if c.predicate == Ne || sign == Unsigned && matches!(c.predicate, Ult | Ule),
         let narrow = Comparison::new(x, c.predicate, c.right.truncated(x.width())),
@@ -95,12 +95,12 @@ ascent::ascent_source! { comparisons:
         let unequal = Comparison::new(c.left, Ne, c.left.number(end)),
         if fired!(p.test.of, "bound_at_the_end", [say::stays_while(*p, *either)] => say::stays_while(*p, unequal));
 
-    relation lines(Premise<'a>, Comparison<Line<'a>>);
+    relation lines(ExitCondition<'a>, Comparison<Line<'a>>);
     lines(p, Comparison::new(left, c.predicate, right)) <--
         stays_while(p, c), let k = p.test.of.counter(), if let Some((left, right)) = c.left.line(k).zip(c.right.line(k));
 
     /// The first iteration in which the test fails.
-    relation fails_at(Premise<'a>, Expr<'a>, Method);
+    relation fails_at(ExitCondition<'a>, Expr<'a>, Method);
 
     fails_at(p, zero, method) <--
         lines(p, c), let fails = || p.known().holds(c.map(|side| side.start).negated()), if fails(),
@@ -109,18 +109,18 @@ ascent::ascent_source! { comparisons:
             [say::lines(*p, *c), say::given_on_entry(p.test.of, [c.left.start, c.right.start], fails)] => say::fails_at(p, zero, method));
 
     /// The test has the same outcome in every iteration: this bit.
-    relation gate(Premise<'a>, Expr<'a>);
+    relation gate(ExitCondition<'a>, Expr<'a>);
     gate(p, bit) <--
         stays_while(p, c), let k = p.test.of.counter(), if !c.left.varies_in(k) && !c.right.varies_in(k),
         let bit = c.left.compared(c.predicate, c.right),
         if fired!(p.test.of, "invariant_test", [say::stays_while(*p, *c)] => say::gate(p, bit));
 
     // A switch on an invariant stays for good if it takes one of the cases that stay.
-    gate(Premise::of(*t), bit) <--
+    gate(ExitCondition::of(*t), bit) <--
         chooses_among(t, x, cases), if t.is_unavoidable(), let selector = t.closed(x.wrapped()), if !selector.varies_in(t.of.counter()),
         if let Some(bit) = cases.iter().map(|&case| selector.compared(Predicate::Eq, selector.number(case))).reduce(|a, b| a + b),
         if !bit.is_too_large(),
-        if fired!(t.of, "invariant_switch", [say::test(*t), say::operand(*t, x.wrapped())] => say::gate(Premise::of(*t), bit));
+        if fired!(t.of, "invariant_switch", [say::test(*t), say::operand(*t, x.wrapped())] => say::gate(ExitCondition::of(*t), bit));
 
     // What must fail some time, and never changes, fails at once.
     fails_at(p, zero, method) <--

@@ -1,6 +1,6 @@
 //! From the counts of tests to those of loops.
 
-use super::premise::{Method, Premise};
+use super::exit_condition::{ExitCondition, Method};
 use crate::rules::prelude::*;
 
 /// How often back edges are taken, as an unsigned number.
@@ -10,12 +10,12 @@ pub struct Count<'a> {
     cost: (usize, bool, u32),
     pub method: Method,
     pub value: Expr<'a>,
-    pub assumed: Assumed<'a>,
+    pub assumed: ScevPredicates<'a>,
 }
 
 impl<'a> Count<'a> {
-    pub(super) fn new(premise: Premise<'a>, value: Expr<'a>, method: Method) -> Self {
-        let (value, assumed) = (premise.known().simplified(value), premise.assumed);
+    pub(super) fn new(exit: ExitCondition<'a>, value: Expr<'a>, method: Method) -> Self {
+        let (value, assumed) = (exit.known().simplified(value), exit.assumed);
         Count { cost: (assumed.all().len(), value.width() > 64, value.size()), method, value, assumed }
     }
 
@@ -32,7 +32,7 @@ impl<'a> Count<'a> {
     }
 
     /// The count if the gate's bit is 1, else 0.
-    pub(super) fn gated(self, (bit, assumed): (Expr<'a>, Assumed<'a>)) -> Self {
+    pub(super) fn gated(self, (bit, assumed): (Expr<'a>, ScevPredicates<'a>)) -> Self {
         Count {
             value: self.value * bit.resized(Unsigned, self.value.width()),
             assumed: self.assumed.and(assumed),
@@ -52,7 +52,7 @@ pub fn trip_multiple<'a>(l: Loop<'a>, count: Expr<'a>) -> u128 {
 }
 
 ascent::ascent_source! { loops:
-    relation failure(Premise<'a>, Expr<'a>, Method);
+    relation failure(ExitCondition<'a>, Expr<'a>, Method);
     failure(p, k, method) <-- fails_at(p, k, method);
     failure(p, k, Method::Evaluation) <-- evaluated(p, k);
 
@@ -65,14 +65,14 @@ ascent::ascent_source! { loops:
     relation test_count(Loop<'a>, Test<'a>, Count<'a>);
     test_count(l, t, best) <--
         live(l, t), agg best = min(it) in candidate(t, it),
-        if fired!(l, [say::fails_at(Premise { assumed: best.assumed, ..Premise::of(*t) }, best.value, best.method)] => say::tests_with(l, best));
+        if fired!(l, [say::fails_at(ExitCondition { assumed: best.assumed, ..ExitCondition::of(*t) }, best.value, best.method)] => say::tests_with(l, best));
 
-    relation gate_of(Test<'a>, (Expr<'a>, Assumed<'a>));
+    relation gate_of(Test<'a>, (Expr<'a>, ScevPredicates<'a>));
     gate_of(p.test, (*bit, p.assumed)) <-- gate(p, bit), !candidate(p.test, _);
-    relation test_gate(Loop<'a>, Test<'a>, (Expr<'a>, Assumed<'a>));
+    relation test_gate(Loop<'a>, Test<'a>, (Expr<'a>, ScevPredicates<'a>));
     test_gate(l, t, first) <--
         live(l, t), agg first = min(it) in gate_of(t, it),
-        if fired!(l, [say::gate(Premise { assumed: first.1, ..Premise::of(*t) }, first.0)] => say::gates_with(l, first));
+        if fired!(l, [say::gate(ExitCondition { assumed: first.1, ..ExitCondition::of(*t) }, first.0)] => say::gates_with(l, first));
 
     /// Nothing says when this test fails.
     relation uncounted(Loop<'a>, Test<'a>);

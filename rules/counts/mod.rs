@@ -5,17 +5,17 @@
 
 mod comparisons;
 mod equalities;
+mod exit_condition;
 mod inequalities;
 mod loops;
-mod premise;
 pub mod say;
 mod simulation;
 mod sweeps;
 mod wrapping;
 
+pub use exit_condition::Method;
+use exit_condition::{BoundTest, ExitCondition};
 pub use loops::Count;
-pub use premise::Method;
-use premise::{Premise, Race};
 
 use super::prelude::*;
 use super::structure::{Test, Tested};
@@ -32,7 +32,7 @@ ascent! {
     relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
     relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
     relation always_made(Test<'a>);
-    relation headroom(Test<'a>, Value<'a>, Reading<'a>);
+    relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
     relation must_end(Loop<'a>);
     relation may_abandon(Loop<'a>);
     /// An iteration may never end, in an inner loop or a stray cycle.
@@ -43,9 +43,9 @@ ascent! {
     /// A cast or division of something that varies in the loop, in an address or a step.
     relation obstacle(Loop<'a>, Atom<'a>);
     /// Counts of this loop may rest on assumptions.
-    relation hopeful(Loop<'a>);
+    relation may_assume(Loop<'a>);
     /// Under the assumptions, the first expression is the second, which is a recurrence.
-    relation hoped(Loop<'a>, Expr<'a>, Expr<'a>, Assumed<'a>);
+    relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
 
     include_source!(comparisons::comparisons);
     include_source!(wrapping::wrapping);

@@ -1,9 +1,9 @@
 //! The claims of the count rules.
 
+use super::exit_condition::{BoundTest, ExitCondition, Method};
 use super::loops::Count;
-use super::premise::{Method, Premise, Race};
 pub use crate::model::journal::say::*;
-pub use crate::rules::hopes::say::hoping;
+pub use crate::rules::predicated::say::rewritten;
 use crate::rules::prelude::*;
 use crate::rules::structure::{Test, Tested};
 
@@ -11,31 +11,31 @@ claims! {
     Fact sole(t: Test<'a>) => "nothing but the test {} can end {}", t, t.of;
     Fact never_stalls(l: Loop<'a>) => "every iteration of {} ends", l;
 
-    Derived passes_while(p: Premise<'a>, c: Comparison<Expr<'a>>) => "the test {} passes only while {}{}", p.test, c, p;
+    Derived passes_while(p: ExitCondition<'a>, c: Comparison<Expr<'a>>) => "the test {} passes only while {}{}", p.test, c, p;
     Derived never_fails(t: Test<'a>) => "the test {} passes wherever the others do", t;
     Derived inescapable(t: Test<'a>) => "only the test {} can end or hold up {}", t, t.of;
     Derived decisive(t: Test<'a>) => "the test {} is sure to fail some time", t;
     Derived true_line(t: Test<'a>, line: Line<'a>, sign: Sign) => "{} does not wrap as {} number", along(t, line), sign, t;
     Derived heads(t: Test<'a>, line: Line<'a>, sign: Sign, is_upward: bool) =>
         "as {} number, {} never wraps and never {}", sign, along(t, line), if is_upward { "falls" } else { "rises" }, t;
-    Derived gate(p: Premise<'a>, bit: Expr<'a>) => "the test {} has the outcome {} in every iteration{}", p.test, bit, p;
-    Derived solvable(p: Premise<'a>, distance: Expr<'a>, speed: u128) => "some number of steps of {} covers {}{}", speed, distance, p;
-    Derived moves(r: Race<'a>) => "the step {} is not 0, or the test fails at once", r.runner.step, r;
-    Derived forward(r: Race<'a>) => "the speed {} is positive{}", r.speed(), r.premise, r;
-    Derived fair(r: Race<'a>) => "{} ends with no wrap first{}", r, r.premise;
-    Derived one_before(r: Race<'a>, before: Expr<'a>) => "one step before the start {} lies {}, with no wrap between", r.runner.start, before, r;
-    Derived fails_at(p: Premise<'a>, k: Expr<'a>, method: Method) => "the test {} first fails in iteration {}{}", p.test, k, p, Term::word(method);
-    Derived counted(l: Loop<'a>, k: Expr<'a>, assumed: Assumed<'a>, method: Method) =>
+    Derived gate(p: ExitCondition<'a>, bit: Expr<'a>) => "the test {} has the outcome {} in every iteration{}", p.test, bit, p;
+    Derived solvable(p: ExitCondition<'a>, distance: Expr<'a>, stride: u128) => "some number of steps of {} covers {}{}", stride, distance, p;
+    Derived moves(r: BoundTest<'a>) => "the step {} is not 0, or the test fails at once", r.iv.step, r;
+    Derived forward(r: BoundTest<'a>) => "the stride {} is positive{}", r.stride(), r.exit, r;
+    Derived ends_unwrapped(r: BoundTest<'a>) => "{} ends with no wrap first{}", r, r.exit;
+    Derived one_before(r: BoundTest<'a>, before: Expr<'a>) => "one step before the start {} lies {}, with no wrap between", r.iv.start, before, r;
+    Derived fails_at(p: ExitCondition<'a>, k: Expr<'a>, method: Method) => "the test {} first fails in iteration {}{}", p.test, k, p, Term::word(method);
+    Derived counted(l: Loop<'a>, k: Expr<'a>, assumed: ScevPredicates<'a>, method: Method) =>
         "{} takes its back edges {} times{}", l, k, assumed, Term::word(method);
     Derived symbolic_bound(l: Loop<'a>, k: Expr<'a>) => "{} takes its back edges at most {} times", l, k;
     Derived trip_multiple(l: Loop<'a>, of: u128) => "the header of {} runs a multiple of {} times", l, of;
     Derived stays_within(l: Loop<'a>, line: Line<'a>, sign: Sign) => "{} does not wrap as {} number", line.along(l.counter()), sign;
 
     /// A later round may find the same count by another method.
-    Group loop_count(l: Loop<'a>, k: Expr<'a>, assumed: Assumed<'a>) => "", l, k, assumed;
+    Group loop_count(l: Loop<'a>, k: Expr<'a>, assumed: ScevPredicates<'a>) => "", l, k, assumed;
     Group idle_tests(l: Loop<'a>) => "", l;
     Group tests_with(l: Loop<'a>, count: Count<'a>) => "", l, count.value, count.assumed, Term::word(count.method);
-    Group gates_with(l: Loop<'a>, gate: (Expr<'a>, Assumed<'a>)) => "", l, gate.0, gate.1;
+    Group gates_with(l: Loop<'a>, gate: (Expr<'a>, ScevPredicates<'a>)) => "", l, gate.0, gate.1;
 }
 
 fn along<'a>(t: Test<'a>, line: Line<'a>) -> Expr<'a> {
@@ -43,28 +43,28 @@ fn along<'a>(t: Test<'a>, line: Line<'a>) -> Expr<'a> {
 }
 
 /// `a < b` and `b > a` are one claim.
-pub fn stays_while<'a>(p: Premise<'a>, c: Comparison<Expr<'a>>) -> Claim<'a> {
+pub fn stays_while<'a>(p: ExitCondition<'a>, c: Comparison<Expr<'a>>) -> Claim<'a> {
     passes_while(p, c.ascending())
 }
 
 pub fn stated<'a>(t: Test<'a>, c: Comparison<Expr<'a>>) -> Claim<'a> {
-    stays_while(Premise::of(t), c)
+    stays_while(ExitCondition::of(t), c)
 }
 
-pub fn lines<'a>(p: Premise<'a>, c: Comparison<Line<'a>>) -> Claim<'a> {
+pub fn lines<'a>(p: ExitCondition<'a>, c: Comparison<Line<'a>>) -> Claim<'a> {
     stays_while(p, c.map(|line| along(p.test, line)))
 }
 
-pub fn race(r: Race<'_>) -> Claim<'_> {
-    stays_while(r.premise, comparison(r))
+pub fn bound_test(r: BoundTest<'_>) -> Claim<'_> {
+    stays_while(r.exit, comparison(r))
 }
 
-pub fn cannot_overrun(r: Race<'_>) -> [Claim<'_>; 2] {
-    [inescapable(r.test()), true_line(r.test(), r.runner, r.sign())]
+pub fn cannot_overrun(r: BoundTest<'_>) -> [Claim<'_>; 2] {
+    [inescapable(r.test()), true_line(r.test(), r.iv, r.sign())]
 }
 
-fn comparison(r: Race<'_>) -> Comparison<Expr<'_>> {
-    Comparison::new(along(r.test(), r.runner), r.predicate, r.goal)
+fn comparison(r: BoundTest<'_>) -> Comparison<Expr<'_>> {
+    Comparison::new(along(r.test(), r.iv), r.predicate, r.bound)
 }
 
 pub fn count<'a>(l: Loop<'a>, count: Count<'a>) -> Claim<'a> {
@@ -72,7 +72,7 @@ pub fn count<'a>(l: Loop<'a>, count: Count<'a>) -> Claim<'a> {
 }
 
 pub fn exact<'a>(l: Loop<'a>, k: Expr<'a>) -> Claim<'a> {
-    loop_count(l, k, Assumed::NOTHING)
+    loop_count(l, k, ScevPredicates::NOTHING)
 }
 
 /// An exact count is its own bound.
@@ -93,13 +93,13 @@ pub fn test(t: Test<'_>) -> Vec<Claim<'_>> {
 }
 
 /// What `t.closed(operand)` rests on.
-pub fn operand<'a>(t: Test<'a>, operand: Reading<'a>) -> Vec<Claim<'a>> {
+pub fn operand<'a>(t: Test<'a>, operand: CastedValue<'a>) -> Vec<Claim<'a>> {
     closed_on(operand, t.block.to(t.of.header()), Edge::own_guards, t.block.innermost_loop())
 }
 
-/// What a calculation on the race needs of the guards and ranges.
-pub fn given<'a, T: PartialEq>(r: Race<'a>, calculate: impl Fn() -> T) -> Vec<Claim<'a>> {
-    given_on_entry(r.test().of, [r.runner.start, r.runner.step, r.goal], calculate)
+/// What a calculation on the test needs of the guards and ranges.
+pub fn given<'a, T: PartialEq>(r: BoundTest<'a>, calculate: impl Fn() -> T) -> Vec<Claim<'a>> {
+    given_on_entry(r.test().of, [r.iv.start, r.iv.step, r.bound], calculate)
 }
 
 impl<'a> From<Test<'a>> for Term<'a> {
@@ -109,15 +109,15 @@ impl<'a> From<Test<'a>> for Term<'a> {
     }
 }
 
-impl<'a> From<Premise<'a>> for Term<'a> {
-    fn from(p: Premise<'a>) -> Self {
+impl<'a> From<ExitCondition<'a>> for Term<'a> {
+    fn from(p: ExitCondition<'a>) -> Self {
         let shown = if p.is_relaxed { ", or sooner".into() } else { p.assumed.into() };
         Term::Tagged(vec![shown, p.test.into()])
     }
 }
 
-impl<'a> From<Race<'a>> for Term<'a> {
-    fn from(r: Race<'a>) -> Self {
-        Term::Tagged(vec![comparison(r).into(), r.premise.into()])
+impl<'a> From<BoundTest<'a>> for Term<'a> {
+    fn from(r: BoundTest<'a>) -> Self {
+        Term::Tagged(vec![comparison(r).into(), r.exit.into()])
     }
 }

@@ -92,10 +92,10 @@ pub fn grounds<'a>(
 
 ascent::ascent_source! { simulation:
     /// A comparison that has no formula.
-    relation irregular(Premise<'a>, Comparison<Expr<'a>>);
+    relation irregular(ExitCondition<'a>, Comparison<Expr<'a>>);
     irregular(p, c) <-- stays_while(p, c), if p.assumed.is_nothing(), !fails_at(p, _, _), !gate(p, _);
 
-    relation evaluated(Premise<'a>, Expr<'a>);
+    relation evaluated(ExitCondition<'a>, Expr<'a>);
     evaluated(p, k) <--
         irregular(p, c), agg phis = all(it) in carried(p.test.of, it),
         let evaluate = || simulation::first_failure(*c, p.test.of, &phis), if let Some(k) = evaluate().map(|k| c.left.algebra().constant(k, 32)),

@@ -7,9 +7,9 @@ ascent::ascent_source! { wrapping:
     /// Read with the sign, the first line is the second, which has bits to spare.
     relation true_line(Test<'a>, Line<'a>, Sign, Line<'a>);
     true_line(t, line, sign, wide) <--
-        headroom(t, x, reading), if let Wide(sign, _) = reading.view, let k = t.of.counter(),
-        if let Some(wide) = t.closed(*reading).line(k), if let Some(line) = t.closed(x.wrapped()).line(k),
-        if fired!(t.of, "extension_is_a_line", [say::operand(*t, *reading)] => say::true_line(t, line, sign));
+        headroom(t, x, casted), if let Wide(sign, _) = casted.view, let k = t.of.counter(),
+        if let Some(wide) = t.closed(*casted).line(k), if let Some(line) = t.closed(x.wrapped()).line(k),
+        if fired!(t.of, "extension_is_a_line", [say::operand(*t, *casted)] => say::true_line(t, line, sign));
 
     /// The line never passes an end of the numbers of this sign, and moves only up (true) or only down.
     relation heads(Test<'a>, Line<'a>, Sign, bool);

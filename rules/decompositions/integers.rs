@@ -32,20 +32,20 @@ impl<'a> Index<'a> {
 }
 
 ascent::ascent_source! { integers:
-    relation wanted(Reading<'a>);
+    relation wanted(CastedValue<'a>);
     wanted(v.wrapped()) <-- asked(v), if v.is_integer();
     wanted(x) <-- step(_, x, _, _);
 
-    /// The operation has one constant operand, here extended like the reading, and the reading's extension passes
+    /// The operation has one constant operand, here extended like the result, and the result's extension passes
     /// through it: ext (x op c) = ext x op ext c.
-    relation with_constant(Reading<'a>, BinaryOp, Reading<'a>, Expr<'a>, /* the constant is on the right */ bool);
+    relation with_constant(CastedValue<'a>, BinaryOp, CastedValue<'a>, Expr<'a>, /* the constant is on the right */ bool);
     with_constant(t, op, x.read(t.view), t.fit(c.atom()), is_right) <--
         wanted(t), if let Some((op, left, right)) = t.value.binary(),
         if match t.view { Wrapped => true, Wide(sign, _) => t.value.has(sign.no_wrap_flag()) || t.value.has(Disjoint) },
         for (x, c, is_right) in [(left, right, true), (right, left, false)], if c.constant().is_some() && x.constant().is_none();
 
-    /// The first reading is `scale` times the second, plus `offset`.
-    relation step(Reading<'a>, Reading<'a>, /* scale */ Expr<'a>, /* offset */ Expr<'a>);
+    /// The first casted value is `scale` times the second, plus `offset`.
+    relation step(CastedValue<'a>, CastedValue<'a>, /* scale */ Expr<'a>, /* offset */ Expr<'a>);
 
     // x + c, and x | c where they share no bit
     step(t, x, c.number(1), c) <-- with_constant(t, op, x, c, _), if *op == Add || *op == Or && t.value.has(Disjoint);
@@ -59,8 +59,8 @@ ascent::ascent_source! { integers:
     step(t, x, c.number(1 << shift), c.number(0)) <--
         with_constant(t, op, x, c, is_right), if *op == Shl && *is_right, if let Some(shift) = c.constant(), if shift < x.value.width().into();
 
-    /// The reading is the value, extended with this sign.
-    relation extends(Reading<'a>, Sign, Value<'a>);
+    /// The casted value is the value, extended with this sign.
+    relation extends(CastedValue<'a>, Sign, Value<'a>);
     // sext (sext x) = sext x
     extends(t, Signed, x) <-- wanted(t), if let Some((Sext, x)) = t.value.unary(), if !matches!(t.view, Wide(Unsigned, _));
     // ext (zext x) = zext x, which is also sext x where x is not negative
@@ -68,7 +68,7 @@ ascent::ascent_source! { integers:
         wanted(t), if let Some((Zext, x)) = t.value.unary();
     step(t, x.widened(*sign, t.width()), one, one.number(0)) <-- extends(t, sign, x), let one = t.opaque().number(1);
 
-    relation linear(Reading<'a>, Expr<'a>);
+    relation linear(CastedValue<'a>, Expr<'a>);
     linear(t, t.opaque()) <-- wanted(t), !step(t, _, _, _);
     linear(t, *scale * *inner + *offset) <-- linear(x, inner), step(t, x, scale, offset);
 

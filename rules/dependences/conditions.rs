@@ -1,48 +1,48 @@
 //! Which of the ways to answer a question is taken: one that assumes least, and nothing that cannot hold.
 
 use super::SubscriptTest;
-use crate::model::Provisos;
+use crate::model::Assumptions;
 
 /// The better of two is the lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Disproof<'a> {
-    pub open_provisos: usize,
+    pub open_assumptions: usize,
     /// Bounds on subscripts ask more than a flat offset does.
     pub uses_subscripts: bool,
     pub test: SubscriptTest,
-    pub provisos: Provisos<'a>,
+    pub assumptions: Assumptions<'a>,
 }
 
 ascent::ascent_source! { least_conditions:
     relation disproof(Question<'a>, Disproof<'a>);
-    disproof(q, Disproof { open_provisos, uses_subscripts: !m.is_flat, test: *test, provisos: m.provisos }) <--
-        refuted(q, m, test), agg open_provisos = count() in condition(q, m, _);
+    disproof(q, Disproof { open_assumptions, uses_subscripts: !m.is_flat, test: *test, assumptions: m.assumptions }) <--
+        refuted(q, m, test), agg open_assumptions = count() in condition(q, m, _);
 
     relation best_disproof(Question<'a>, Disproof<'a>);
     best_disproof(q, best) <-- question(q), agg best = min(it) in disproof(q, it);
 
-    /// Keeping iterations apart asks for the proviso.
-    relation asked(Loop<'a>, Proviso<'a>);
-    asked(q.of, p) <-- best_disproof(q, best), if q.is_carried && best.open_provisos > 0, for p in best.provisos.all();
-    relation asked_in(Loop<'a>, (Block<'a>, Proviso<'a>));
+    /// Keeping iterations apart asks for the assumption.
+    relation asked(Loop<'a>, Assumption<'a>);
+    asked(q.of, p) <-- best_disproof(q, best), if q.is_carried && best.open_assumptions > 0, for p in best.assumptions.all();
+    relation asked_in(Loop<'a>, (Block<'a>, Assumption<'a>));
     asked_in(l, (*b, *p)) <-- asked(l, p), open_in(l, b, p);
 
     /// Each can hold alone, but not all together: `j < m` for j up to n, and `k < n` for k up to m.
-    relation withdrawn(Loop<'a>, Proviso<'a>);
+    relation withdrawn(Loop<'a>, Assumption<'a>);
     withdrawn(l, p) <--
         natural_loop(l), agg asked = all(it) in asked_in(l, it), if asked.len() > 1 && !l.function.can_hold_together(&asked),
         for (_, p) in asked.iter().copied();
 
-    relation granted(Loop<'a>, Proviso<'a>);
+    relation granted(Loop<'a>, Assumption<'a>);
     granted(l, p) <-- asked(l, p), !withdrawn(l, p);
     granted(l, p) <-- counted(l, all), for p in all.all();
 
     /// A question within one iteration does not bear on the verdict, so nothing further is assumed for its sake.
     relation asks_too_much(Question<'a>);
-    asks_too_much(q) <-- best_disproof(q, best), if best.open_provisos > 0, for p in best.provisos.all(), unproved(q.of, p), !granted(q.of, p);
+    asks_too_much(q) <-- best_disproof(q, best), if best.open_assumptions > 0, for p in best.assumptions.all(), unproved(q.of, p), !granted(q.of, p);
 
-    relation refutation(Question<'a>, SubscriptTest, Provisos<'a>);
-    refutation(q, best.test, best.provisos) <--
+    relation refutation(Question<'a>, SubscriptTest, Assumptions<'a>);
+    refutation(q, best.test, best.assumptions) <--
         best_disproof(q, best), !asks_too_much(q), let needs_bounds = best.test >= SubscriptTest::Bounds,
         if fired!(q.of, best.test, [say::model(*q, !best.uses_subscripts), needs_bounds.then(|| say::space(*q)).unwrap_or_default()] => say::refuted(q)),
         if fired!(q.of, [q.is_carried.then(|| say::refuted(q))] => say::refutations(q.of));
@@ -52,11 +52,11 @@ ascent::ascent_source! { least_conditions:
 
     /// Subscripts tell the distances better than a flat offset does. Of equal answers, that which assumes least is taken.
     relation estimate(Question<'a>, (/* is flat */ bool, &'a [Interval]));
-    relation grounds(Question<'a>, &'a [Interval], (usize, /* uses subscripts */ bool, Provisos<'a>));
-    estimate(q, (m.is_flat, *distances)), grounds(q, distances, (open_provisos, !m.is_flat, m.provisos)) <--
-        solved(q, m, found), if q.is_carried, if let Some(distances) = found, !untenable(q, m), agg open_provisos = count() in condition(q, m, _);
+    relation grounds(Question<'a>, &'a [Interval], (usize, /* uses subscripts */ bool, Assumptions<'a>));
+    estimate(q, (m.is_flat, *distances)), grounds(q, distances, (open_assumptions, !m.is_flat, m.assumptions)) <--
+        solved(q, m, found), if q.is_carried, if let Some(distances) = found, !untenable(q, m), agg open_assumptions = count() in condition(q, m, _);
 
-    relation remaining(Question<'a>, &'a [Interval], Provisos<'a>);
+    relation remaining(Question<'a>, &'a [Interval], Assumptions<'a>);
     remaining(q, best.1, least.2) <--
         question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it), agg least = min(it) in grounds(q, best.1, it),
         if fired!(q.of, "possible_distances", [say::model(*q, !least.1), say::space(*q)]

@@ -29,7 +29,7 @@ use super::prelude::*;
 use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
 use crate::facts::{NanOutcome, Operator};
-use crate::model::{Hoisting, Proviso, Provisos, Scope};
+use crate::model::{Assumption, Assumptions, Hoisting, Scope};
 use crate::polyhedra::{Integer, Interval};
 
 ascent! {
@@ -45,17 +45,17 @@ ascent! {
     relation wanders(Loop<'a>, Access<'a>);
     relation class(Access<'a>, Loop<'a>, Class);
     relation hoisting(Loop<'a>, Hoisting<'a>);
-    /// The provisos of the loop that are not proved.
-    relation open(Loop<'a>, Proviso<'a>);
+    /// The assumptions of the loop that are not proved.
+    relation open(Loop<'a>, Assumption<'a>);
     /// One of those that is about numbers is to hold in the block.
-    relation open_in(Loop<'a>, Block<'a>, Proviso<'a>);
+    relation open_in(Loop<'a>, Block<'a>, Assumption<'a>);
     relation exit(Loop<'a>, Edge<'a>);
     /// The count of the second loop, where it is affine in the first.
     relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
     relation event(Loop<'a>, Value<'a>);
     relation opaque_effect(Loop<'a>, Value<'a>, Effect);
-    /// Under the provisos, the number of iterations is known as the loop starts.
-    relation counted(Loop<'a>, Provisos<'a>);
+    /// Under the assumptions, the number of iterations is known as the loop starts.
+    relation counted(Loop<'a>, Assumptions<'a>);
     /// What keeps the loop from having an exact count.
     relation count_culprit(Loop<'a>, Value<'a>);
 

@@ -89,14 +89,14 @@ ascent::ascent_source! { pairs:
         placed(l, a, b), if a != b && question::shared_loops(*a, *b).next() == Some(*l);
 
     /// What the difference of two offsets is to rest on, so that it is the distance of the addresses.
-    relation unwrapped(Question<'a>, Overlap<'a>, Provisos<'a>, /* is affine */ bool);
-    unwrapped(q, overlap, s.provisos(x.provisos, y.provisos.all()), is_affine) <--
+    relation unwrapped(Question<'a>, Overlap<'a>, Assumptions<'a>, /* is affine */ bool);
+    unwrapped(q, overlap, s.assumptions(x.assumptions, y.assumptions.all()), is_affine) <--
         question(q), footprint(q.of, q.source, x), footprint(q.of, q.sink, y), let s = Scope::of(q.of),
         if let Some(overlap) = q.setting().overlap([x.offset, x.length], [y.offset, y.length]),
         let is_affine = overlap.gap.is_affine(s.since(), &|_| true);
 
     relation loose_address(Question<'a>);
-    loose_address(q) <-- question(q), for a in [q.source, q.sink], open(q.of, Proviso::AddressFits(a));
+    loose_address(q) <-- question(q), for a in [q.source, q.sink], open(q.of, Assumption::AddressFits(a));
     relation loose_gap(Setting<'a>, Overlap<'a>);
     loose_gap(q.setting(), overlap) <-- loose_address(q), unwrapped(q, overlap, _, _);
 
@@ -106,21 +106,21 @@ ascent::ascent_source! { pairs:
     relation may_wrap(Question<'a>);
     may_wrap(q) <-- loose_address(q), unwrapped(q, overlap, _, _), long_gap(q.setting(), overlap);
 
-    relation address_provisos(Question<'a>, &'a [Proviso<'a>]);
-    address_provisos(q, q.of.function.list(&[q.source, q.sink].map(Proviso::AddressFits))) <-- may_wrap(q);
-    address_provisos(q, &[][..]) <-- question(q), !may_wrap(q);
+    relation address_assumptions(Question<'a>, &'a [Assumption<'a>]);
+    address_assumptions(q, q.of.function.list(&[q.source, q.sink].map(Assumption::AddressFits))) <-- may_wrap(q);
+    address_assumptions(q, &[][..]) <-- question(q), !may_wrap(q);
 
     relation model(Question<'a>, Model<'a>);
 
     // The offsets are less than a length apart.
-    model(q, Model { is_flat: true, is_affine: *is_affine, positive: None, overlaps: q.of.function.list(&[*overlap]), provisos }) <--
-        unwrapped(q, overlap, own, is_affine), address_provisos(q, more), let provisos = Scope::of(q.of).provisos(*own, more.iter().copied());
+    model(q, Model { is_flat: true, is_affine: *is_affine, positive: None, overlaps: q.of.function.list(&[*overlap]), assumptions }) <--
+        unwrapped(q, overlap, own, is_affine), address_assumptions(q, more), let assumptions = Scope::of(q.of).assumptions(*own, more.iter().copied());
 
     // Subscripts that stay in bounds meet only where they meet in every dimension.
-    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), provisos }) <--
-        unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_provisos(q, more),
+    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }) <--
+        unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_assumptions(q, more),
         if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
-        let provisos = Scope::of(q.of).provisos(x.provisos, y.provisos.all().chain(more.iter().copied()));
+        let assumptions = Scope::of(q.of).assumptions(x.assumptions, y.assumptions.all().chain(more.iter().copied()));
 
     /// The gap is `step * distance + rest`, for a symbolic step and an affine rest.
     relation strided(Question<'a>, Model<'a>, /* step */ Integer<'a>, /* rest */ Integer<'a>);
@@ -130,17 +130,17 @@ ascent::ascent_source! { pairs:
         let rest = gap - step * q.setting().distance(q.of), if rest.is_affine(k, &|_| true);
 
     // Where nothing shows that such a step is not 0, it may be assumed positive.
-    relation unproved(Loop<'a>, Proviso<'a>);
+    relation unproved(Loop<'a>, Assumption<'a>);
     unproved(l, p) <-- open(l, p);
     model(q, m), unproved(q.of, positive) <--
         strided(q, plain, step, _), if plain.positive.is_none(), let size = step.magnitude().primitive(),
-        let positive = Proviso::InBounds { subscript: size.number(0), span: size.number(1), size },
+        let positive = Assumption::InBounds { subscript: size.number(0), span: size.number(1), size },
         if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
-        let m = Model { positive: Some(size), provisos: Scope::of(q.of).provisos(plain.provisos, [positive]), ..*plain };
+        let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
 
     relation dependence(Dependence<'a>);
-    dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, provisos) <--
-        remaining(q, distances, provisos);
+    dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, assumptions) <--
+        remaining(q, distances, assumptions);
 
     relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
     doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, _, a);
@@ -167,6 +167,6 @@ ascent::ascent_source! { pairs:
         if fired!(l, "undecided_pair", [[*a, *b].map(say::address)] => say::undecided(d));
 
     /// What the loop's list of dependences rests on.
-    relation rests_on(Loop<'a>, Provisos<'a>);
-    rests_on(q.of, provisos) <-- refutation(q, _, provisos);
+    relation rests_on(Loop<'a>, Assumptions<'a>);
+    rests_on(q.of, assumptions) <-- refutation(q, _, assumptions);
 }

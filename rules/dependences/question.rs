@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::setting::Setting;
-use crate::model::{Node, Provisos};
+use crate::model::{Assumptions, Node};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -25,15 +25,15 @@ pub struct Overlap<'a> {
     pub sink_length: Integer<'a>,
 }
 
-/// Under the provisos, the accesses meet only where they overlap along every dimension.
+/// Under the assumptions, the accesses meet only where they overlap along every dimension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Model<'a> {
     pub is_flat: bool,
     pub is_affine: bool,
-    /// A stride that the provisos take to be positive.
+    /// A stride that the assumptions take to be positive.
     pub positive: Option<Integer<'a>>,
     pub overlaps: &'a [Overlap<'a>],
-    pub provisos: Provisos<'a>,
+    pub assumptions: Assumptions<'a>,
 }
 
 /// A question has few.

@@ -24,14 +24,14 @@ ascent::ascent_source! { reductions:
     carried(l, p) <-- phi_in(b, p), if let Some(l) = b.headed_loop(), examined(l), uses(user, p), if l.defines(*user);
 
     /// Each iteration can compute the phi from its own number.
-    relation induction(Loop<'a>, Value<'a>, Provisos<'a>);
-    induction(l, p, Provisos::NONE) <--
+    relation induction(Loop<'a>, Value<'a>, Assumptions<'a>);
+    induction(l, p, Assumptions::NONE) <--
         carried(l, p), if p.is_scalar() && p.evolution().is_free_of_values_in(l.counter()),
         if fired!(l, [say::closed(p.wrapped(), Some(*l))] => say::harmless(l));
-    induction(l, p, provisos) <--
+    induction(l, p, assumptions) <--
         carried(l, p), if p.is_scalar() && l.latches().len() == 1, phi_input(p, edge, next), if l.contains(edge.from), hoisting(l, h),
-        let (step, provisos) = h.apply(l.closed(next.form() - p.atom())), if !provisos.is_empty() && !step.varies_in(l.counter()),
-        if fired!(l, [say::instruction(p), say::provisos(provisos)] => say::harmless(l));
+        let (step, assumptions) = h.apply(l.closed(next.form() - p.atom())), if !assumptions.is_empty() && !step.varies_in(l.counter()),
+        if fired!(l, [say::instruction(p), say::assumptions(assumptions)] => say::harmless(l));
 
     /// A load and a later store of one cell in one block. With the counters of inner loops held still, the cell
     /// does not move.

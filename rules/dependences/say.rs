@@ -84,6 +84,6 @@ pub fn space(q: Question<'_>) -> Vec<Claim<'_>> {
     };
     [q.source, q.sink]
         .into_iter()
-        .flat_map(|a| premises(a.block, counters(a).into_iter().map(|k| zero.counter(k))))
+        .flat_map(|a| constraints(a.block, counters(a).into_iter().map(|k| zero.counter(k))))
         .collect()
 }

@@ -66,34 +66,35 @@ impl<'a> Setting<'a> {
     }
 
     /// Integers that are at least 0 whenever both blocks run.
-    pub fn premises(self) -> &'a [Integer<'a>] {
-        let of_sink = self.sink.premises().iter().filter_map(|&it| self.later(it));
+    pub fn constraints(self) -> &'a [Integer<'a>] {
+        let of_sink = self.sink.constraints().iter().filter_map(|&it| self.later(it));
         self.of
             .function
-            .list(&self.source.premises().iter().copied().interleave(of_sink).unique().collect_vec())
+            .list(&self.source.constraints().iter().copied().interleave(of_sink).unique().collect_vec())
     }
 
     /// Answers a question about the executions in which the inequalities hold.
     fn ask<R>(
         self,
         mut required: Vec<Integer<'a>>,
-        premises: &[Integer<'a>],
+        constraints: &[Integer<'a>],
         question: impl FnOnce(&System<'_, 'a>) -> R,
     ) -> R {
         required.extend(self.is_carried.then(|| self.distance(self.of).plus(-1)));
-        question(&System::new(&self.source.known(), &required, premises))
+        question(&System::new(&self.source.known(), &required, constraints))
     }
 
     /// The distances at which the accesses may meet, in the loops from this one inwards. `None` if they never do.
-    pub fn distances(self, overlaps: &[Overlap<'a>], premises: &[Integer<'a>]) -> Option<&'a [Interval]> {
+    pub fn distances(self, overlaps: &[Overlap<'a>], constraints: &[Integer<'a>]) -> Option<&'a [Interval]> {
         let meets =
             |it: &Overlap<'a>| [(it.gap + it.sink_length).plus(-1), (it.source_length - it.gap).plus(-1)];
         let loops = self.loops().collect_vec();
-        let distances =
-            self.ask(overlaps.iter().flat_map(meets).collect(), premises, |system| match self.is_carried {
-                true => loops.iter().rev().map(|&l| system.bounds_of(self.distance(l))).collect(),
-                false => system.may_hold().then(|| vec![Interval::exactly(0)]),
-            });
+        let distances = self.ask(overlaps.iter().flat_map(meets).collect(), constraints, |system| match self
+            .is_carried
+        {
+            true => loops.iter().rev().map(|&l| system.bounds_of(self.distance(l))).collect(),
+            false => system.may_hold().then(|| vec![Interval::exactly(0)]),
+        });
         Some(self.of.function.algebra.arena().alloc_slice_copy(&distances?))
     }
 
@@ -105,12 +106,12 @@ impl<'a> Setting<'a> {
         x: Overlap<'a>,
         positive: Option<Integer<'a>>,
     ) -> bool {
-        let premises = self.premises();
+        let constraints = self.constraints();
         let rising = [step, (x.source_length - step - rest).plus(-1)];
         let falling = [(-step).plus(-1), (x.sink_length + step + rest).plus(-1)];
         [rising, falling].into_iter().all(|case| {
             let required = case.into_iter().chain(positive.map(|it| it.plus(-1)));
-            !self.ask(required.collect(), premises, |system| system.may_hold())
+            !self.ask(required.collect(), constraints, |system| system.may_hold())
         })
     }
 
@@ -136,10 +137,10 @@ impl<'a> Setting<'a> {
         let Some(length) = (overlap.source_length + overlap.sink_length).span(&known) else { return false };
         let room = (1i128 << self.width.min(120)).saturating_sub(length.1);
         let is_never_beyond = || {
-            let premises = self.premises();
+            let constraints = self.constraints();
             [overlap.gap, -overlap.gap]
                 .iter()
-                .all(|gap| !self.ask(vec![gap.plus(-room - 1)], premises, |it| it.may_hold()))
+                .all(|gap| !self.ask(vec![gap.plus(-room - 1)], constraints, |it| it.may_hold()))
         };
         overlap.gap.span(&known).is_some_and(|(least, greatest)| -room <= least && greatest <= room)
             || is_never_beyond()

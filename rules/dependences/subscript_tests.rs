@@ -30,9 +30,9 @@ ascent::ascent_source! { subscript_tests:
     quickly_refuted(q, m, SubscriptTest::Gcd) <--
         dimension(q, m, x), if x.multiples(x.gap.content() as i128).is_some_and(|(first, last)| last < first);
 
-    /// The model rests on this proviso, which is not proved.
-    relation condition(Question<'a>, Model<'a>, Proviso<'a>);
-    condition(q, m, p) <-- model(q, m), for p in m.provisos.all(), unproved(q.of, p);
+    /// The model rests on this assumption, which is not proved.
+    relation condition(Question<'a>, Model<'a>, Assumption<'a>);
+    condition(q, m, p) <-- model(q, m), for p in m.assumptions.all(), unproved(q.of, p);
 
     relation is_settled(Question<'a>);
     is_settled(q) <-- quickly_refuted(q, m, _), !condition(q, m, _);
@@ -46,7 +46,7 @@ ascent::ascent_source! { subscript_tests:
 
     // Any number of index variables, within the bounds of the loops and under the guards of both accesses.
     relation solution(Setting<'a>, &'a [Overlap<'a>], Option<&'a [Interval]>);
-    solution(s, overlaps, s.distances(overlaps, premises)) <-- setting(s), let premises = s.premises(), system(s, overlaps);
+    solution(s, overlaps, s.distances(overlaps, constraints)) <-- setting(s), let constraints = s.constraints(), system(s, overlaps);
     relation solved(Question<'a>, Model<'a>, Option<&'a [Interval]>);
     solved(q, m, distances) <-- unsettled(q, m), solution(q.setting(), m.overlaps, distances);
 

@@ -62,7 +62,7 @@ ascent::ascent_source! { loop_verdicts:
 
     /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
     relation privatised(Dependence<'a>);
-    privatised(d), assumes(l, Proviso::Private(f.root)) <--
+    privatised(d), assumes(l, Assumption::Private(f.root)) <--
         carries(l, d), touch(l, f, d.source), private(l, f),
         if fired!(l, "private_object", [say::instruction(f.root)] => say::private(l, f.root)),
         if fired!(l, [say::private(l, f.root)] => say::harmless(l));
@@ -92,19 +92,19 @@ ascent::ascent_source! { loop_verdicts:
         natural_loop(l), !hurdle(l, _), agg width = min(it) in width_limit(l, it);
 
     /// What the verdict and the dependences rest on.
-    relation assumes(Loop<'a>, Proviso<'a>);
+    relation assumes(Loop<'a>, Assumption<'a>);
     assumes(l, p) <-- (rests_on(l, all) | counted(l, all) | induction(l, _, all)), for p in all.all();
 
     /// The report offers to run the loop's iterations in another order.
     relation reordered(Loop<'a>);
     reordered(l) <-- verdict(l, v), if *v != Parallelism::Blocked;
     reordered(l) <-- permutable(inner, outer), band(inner, outer, l);
-    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Proviso::NoOverlap(..) | Proviso::Returns(_));
-    assumes(l, Proviso::NotNan(*c)) <-- lost_on_nan(l, c);
+    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_));
+    assumes(l, Assumption::NotNan(*c)) <-- lost_on_nan(l, c);
 
     /// No two iterations touch one byte through one base, one of them writing, and that assumes nothing.
     relation independent(Loop<'a>);
-    relation hopes(Loop<'a>);
-    hopes(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
-    independent(l) <-- natural_loop(l), !unanalysed(l), !meddles(l, _), !carries(l, _), !hopes(l);
+    relation rests_on_assumption(Loop<'a>);
+    rests_on_assumption(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
+    independent(l) <-- natural_loop(l), !unanalysed(l), !meddles(l, _), !carries(l, _), !rests_on_assumption(l);
 }

@@ -46,7 +46,7 @@ ascent::ascent_source! { arithmetic:
     widening(v, sign, width, arithmetic::plain_op(*v, *op), x, y) <-- wanted(v, view), binary(v, op, x, y), if let Wide(sign, width) = view;
 
     /// ext (x op y) = ext x op ext y
-    relation distributes(Value<'a>, View, BinaryOp, Reading<'a>, Reading<'a>);
+    relation distributes(Value<'a>, View, BinaryOp, CastedValue<'a>, CastedValue<'a>);
     wanted(x.value, x.view), wanted(y.value, y.view) <-- distributes(_, _, _, x, y);
     settled(v) <--
         due(v), distributes(v, view, op, x, y), if !x.form().is_nameless(), if v.read(*view).equals(x.form().apply(*op, y.form())),

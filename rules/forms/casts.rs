@@ -21,8 +21,8 @@ ascent::ascent_source! { casts:
     // freeze x = x, where x cannot be poison
     resizes(v, Unsigned, x) <-- unary(v, op, x), if *op == UnaryOp::Freeze && (x.is(Attribute::Noundef) || x.constant().is_some());
 
-    /// The reading of the value is the other reading, cut to its width.
-    relation converts(Value<'a>, View, Reading<'a>);
+    /// The cast of the value is the casted operand, cut to its width.
+    relation converts(Value<'a>, View, CastedValue<'a>);
     wanted(x.value, x.view) <-- converts(_, _, x), if x.view != Wrapped;
     settled(v) <--
         due(v), converts(v, view, x), let t = v.read(*view), if t.equals(t.fit(x.form())),

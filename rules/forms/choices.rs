@@ -39,20 +39,20 @@ pub fn blended<'a>(test: Comparison<Expr<'a>>, x: Expr<'a>, y: Expr<'a>) -> Expr
     y + test.left.compared(test.predicate, test.right).resized(Unsigned, x.width()) * (x - y)
 }
 
-/// What a condition says, in the view of a choice's reading. An extension keeps the order of its own sign.
-pub fn test_in<'a>(t: Reading<'a>, condition: Value<'a>) -> Option<Comparison<Reading<'a>>> {
+/// What a condition says, in the view in which a choice is read. An extension keeps the order of its own sign.
+pub fn test_in<'a>(t: CastedValue<'a>, condition: Value<'a>) -> Option<Comparison<CastedValue<'a>>> {
     let test = condition.comparison()?;
     Some(test.map(|side| side.widened(test.predicate.sign().unwrap_or(Unsigned), t.width())))
 }
 
 /// The condition of a choice, and the forms that it is read with.
-pub fn condition<'a>(t: Reading<'a>, c: Value<'a>) -> Vec<Claim<'a>> {
+pub fn condition<'a>(t: CastedValue<'a>, c: Value<'a>) -> Vec<Claim<'a>> {
     let sides = test_in(t, c).map_or_else(|| vec![c.wrapped()], |test| vec![test.left, test.right]);
     say::instruction(c).into_iter().chain(sides.into_iter().flat_map(say::form)).collect()
 }
 
 ascent::ascent_source! { form_choices:
-    /// A reading of a phi or select whose form is needed.
+    /// A cast of a phi or select whose form is needed.
     relation open(Value<'a>, View);
     open(v, Wrapped) <-- (merge(v) | choice(v, _, _, _));
     open(v, view) <-- wanted(v, view), (merge(v) | choice(v, _, _, _));
@@ -71,7 +71,7 @@ ascent::ascent_source! { form_choices:
     settled(v) <--
         due(v), open(v, view), choice(v, c, if_true, if_false),
         let (t, x, y) = (v.read(*view), if_true.read(*view).form(), if_false.read(*view).form()), if x != y,
-        let test = choices::test_in(t, *c).map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(Reading::form)),
+        let test = choices::test_in(t, *c).map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(CastedValue::form)),
         let is_steady = v.innermost_loop().is_some() && [test.left, test.right, x, y].into_iter().all(|it| v.is_steady(it)),
         if let Some(form) = choices::as_extreme(test, x, y).or_else(|| is_steady.then(|| choices::blended(test, x, y))),
         if t.equals(form),

@@ -1,9 +1,9 @@
-//! Open forms: each reading of a value as a polynomial over header phis and opaque values.
+//! Open forms: each cast of a value as a polynomial over header phis and opaque values.
 //!
-//! A form equals its reading wherever the value is not poison. Forms are kept in a table outside Ascent:
-//! `reading.equals(form)` writes it, and a reading that no rule writes is the value's atom, or the extension
-//! of its wrapped form. Values take turns, operands first, so a rule reads finished forms.
-//! Terminates: each value has one turn, and `wanted` follows operands in the few widths that casts name.
+//! A form equals its casted value wherever the value is not poison. Forms are kept in a table outside Ascent:
+//! `casted.equals(form)` writes it, and a casted value that no rule writes is the value's atom, or the extension
+//! of its wrapped form. Values are visited operands first, so a rule reads finished forms.
+//! Terminates: each value is visited once, and `wanted` follows operands in the few widths that casts name.
 
 mod arithmetic;
 mod casts;
@@ -19,9 +19,9 @@ use super::prelude::*;
 ascent! {
     pub struct Forms<'a>;
 
-    /// It is the value's turn. At first, those that have no operand to wait for.
+    /// The value is to be visited now. At first, those that have no operand to wait for.
     relation due(Value<'a>);
-    /// The operand of a value that has its turn last.
+    /// The operand of a value that is visited last.
     relation waits_for(Value<'a>, Value<'a>);
     relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     relation unary(Value<'a>, UnaryOp, Value<'a>);
@@ -33,7 +33,7 @@ ascent! {
     relation merge(Value<'a>);
     /// The inputs of header phis.
     relation carried_input(/* phi */ Value<'a>, Value<'a>);
-    /// A wide reading whose form is needed. At first, those that later stages ask for.
+    /// An extended value whose form is needed. At first, those that later stages ask for.
     relation wanted(Value<'a>, View);
 
     relation settled(Value<'a>);

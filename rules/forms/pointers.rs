@@ -3,7 +3,7 @@
 use crate::rules::prelude::*;
 
 /// base + offset + Σ scale * index, in a view.
-pub fn address<'a>(t: Reading<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {
+pub fn address<'a>(t: CastedValue<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {
     let add = |sum: Expr<'a>, (index, scale): (Value<'a>, u64)| {
         sum.plus_scaled(scale.into(), index.widened(Signed, t.width()).form().truncated(t.width()))
     };
@@ -11,7 +11,7 @@ pub fn address<'a>(t: Reading<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {
 }
 
 /// What `address` has read.
-pub fn parts<'a>(t: Reading<'a>, base: Value<'a>) -> Vec<Claim<'a>> {
+pub fn parts<'a>(t: CastedValue<'a>, base: Value<'a>) -> Vec<Claim<'a>> {
     let indices = t.value.indices().flat_map(|(index, _)| say::form(index.widened(Signed, t.width())));
     say::instruction(t.value).into_iter().chain(say::form(base.read(t.view))).chain(indices).collect()
 }

@@ -12,9 +12,9 @@ use super::prelude::*;
 ascent! {
     pub struct Ranges<'a>;
 
-    /// It is the value's turn. At first, those that have no operand to wait for.
+    /// The value is to be visited now. At first, those that have no operand to wait for.
     relation due(Value<'a>);
-    /// The operand of a value that has its turn last.
+    /// The operand of a value that is visited last.
     relation waits_for(Value<'a>, Value<'a>);
     relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     relation unary(Value<'a>, UnaryOp, Value<'a>);

@@ -1,6 +1,6 @@
 //! The range of a result, from the ranges that its operands have under the guards of its block.
 //!
-//! Terminates: each value has one turn.
+//! Terminates: each value is visited once.
 
 use crate::rules::prelude::*;
 

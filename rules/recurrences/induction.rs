@@ -1,6 +1,6 @@
 //! Which header phis are recurrences.
 //!
-//! A wide reading is solved like a wrapped one. That is sound because poison spreads: a phi that is not
+//! An extended value is solved like a wrapped one. That is sound because poison spreads: a phi that is not
 //! poison now was not in any earlier iteration, so the flags on its increment held every time.
 
 ascent::ascent_source! { induction:
@@ -20,27 +20,27 @@ ascent::ascent_source! { induction:
     named_start(p) <-- place_in_row(p, 0), resumes(p, _);
     named_start(p) <-- resumes(p, _), if p.function.flow.loops.len() > MAX_LOOPS_IN_ROWS;
 
-    relation entry_form(Reading<'a>, Expr<'a>);
+    relation entry_form(CastedValue<'a>, Expr<'a>);
     entry_form(t, t.fit(x.sealed_atom())) <-- named_start(p), unsolved(l, p, view), enters_with(l, p, x), let t = p.read(*view);
     entry_form(t, if start.size() > MAX_START && !start.is_nameless() { t.fit(x.sealed_atom()) } else { start }) <--
         unsolved(l, p, view), !named_start(p), enters_with(l, p, x), let t = p.read(*view), let start = l.closed(x.read(*view).form());
 
-    relation back_form(Reading<'a>, Expr<'a>);
+    relation back_form(CastedValue<'a>, Expr<'a>);
     back_form(p.read(*view), l.closed(edge.decided(x.read(*view).form(), Edge::guards))) <--
         unsolved(l, p, view), returns_with(l, p, edge, x);
 
-    /// The reading is `start` in the first iteration, and afterwards what `next` was in the one before.
-    relation carried(Loop<'a>, Reading<'a>, /* start */ Expr<'a>, /* next */ Expr<'a>);
+    /// The casted value is `start` in the first iteration, and afterwards what `next` was in the one before.
+    relation carried(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* next */ Expr<'a>);
     carried(l, t, start, next) <--
         unsolved(l, p, view), let t = p.read(*view),
         agg start = only(it) in entry_form(t, it), agg next = only(it) in back_form(t, it),
         if !start.is_too_large() && !next.is_too_large();
 
-    /// The reading grows by this much on each back edge.
-    relation increment(Loop<'a>, Reading<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>);
+    /// The casted value grows by this much on each back edge.
+    relation increment(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>);
     increment(l, t, start, *next - l.closed(t.opaque())) <-- carried(l, t, start, next);
 
-    relation recurrence(Reading<'a>, Expr<'a>);
+    relation recurrence(CastedValue<'a>, Expr<'a>);
 
     // p = start + Σ step, where the step is a polynomial in the counter
     recurrence(t, *start + sum) <--

@@ -16,7 +16,7 @@ pub const MAX_LOOPS_IN_ROWS: usize = 1000;
 ascent! {
     pub struct Recurrences<'a>;
 
-    /// A reading of a header phi that is not solved yet.
+    /// A cast of a header phi that is not solved yet.
     relation unsolved(Loop<'a>, /* phi */ Value<'a>, View);
     relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
     relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);

@@ -5,8 +5,8 @@ use super::registers;
 use super::uses::Role;
 use crate::facts::Width;
 use crate::model::rows_with;
-use crate::reduce::{Feature, Target};
 use crate::rules::prelude::*;
+use crate::target::{Feature, Target};
 
 /// In canonical form `scaled` is the one recurrence, and the bases are invariants other than 0, in order.
 /// Both immediates count the group's unit, so fixed and scalable ones never mix. A test compares

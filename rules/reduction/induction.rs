@@ -1,6 +1,6 @@
 //! Which values are lines in the loop's counter, and which values from before the loop can be used again.
 //!
-//! A wide reading of a phi is solved like a wrapped one, because poison spreads: a phi that is not poison
+//! An extended phi is solved like a wrapped one, because poison spreads: a phi that is not poison
 //! now was not in any earlier iteration, so the flags on its increment held every time.
 
 use crate::algebra::Memo;
@@ -20,7 +20,7 @@ ascent::ascent_source! { local_induction:
 
     wanted(x.read(t.view)) <-- wanted(t), (enters_with(t.value, x) | returns_with(t.value, x));
 
-    relation start(Reading<'a>, Expr<'a>);
+    relation start(CastedValue<'a>, Expr<'a>);
     start(t, t.fit(registers::entry_of(*l, t.value))) <-- subject(l, _), wanted(t), has_several_starts(t.value);
     start(t, a) <-- wanted(t), enters_with(t.value, x), !has_several_starts(t.value), form(x.read(t.view), a);
 

@@ -1,4 +1,4 @@
-//! Local forms: each reading as a polynomial over the header's phis and values from before the loop.
+//! Local forms: each casted value as a polynomial over the header's phis and values from before the loop.
 //!
 //! The function's own forms reach back to its arguments and to the counters of other loops. These stop at
 //! values that exist as the loop is entered, so that code for them is short. They also look through
@@ -56,13 +56,13 @@ ascent::ascent_source! { local_forms:
 
     opened(v) <-- (operation(v, _, _, _) | resizes(v, _, _) | gep(v, _, _) | scalable_gep(v, _, _, _) | vscale(v));
 
-    relation wanted(Reading<'a>);
+    relation wanted(CastedValue<'a>);
     wanted(v.wrapped()) <-- subject(l, _), opened(v), if l.defines(*v);
     wanted(x.wrapped()), wanted(y.wrapped()) <-- compare(_, _, x, y);
     wanted(p.wrapped()) <-- returns_with(p, _);
 
-    relation form(Reading<'a>, Expr<'a>);
-    relation proposed(Reading<'a>, Expr<'a>);
+    relation form(CastedValue<'a>, Expr<'a>);
+    relation proposed(CastedValue<'a>, Expr<'a>);
     form(t, expr) <-- proposed(t, expr), if expr.size() <= local_forms::MAX_SIZE;
 
     // A leaf. The null pointer is none, as nothing can be based on it.
@@ -72,13 +72,13 @@ ascent::ascent_source! { local_forms:
     proposed(p.wrapped(), p.atom()) <-- returns_with(p, _);
     proposed(v.wrapped(), registers::vscale(*l, v.width())) <-- subject(l, _), vscale(v);
 
-    /// The first reading is the operation on the other two.
-    relation combines(Reading<'a>, BinaryOp, Reading<'a>, Reading<'a>);
+    /// The first casted value is the operation on the other two.
+    relation combines(CastedValue<'a>, BinaryOp, CastedValue<'a>, CastedValue<'a>);
     wanted(x), wanted(y) <-- combines(_, _, x, y);
     proposed(t, a.apply(*op, *b)) <-- combines(t, op, x, y), form(x, a), form(y, b);
 
-    /// The first reading is the second, extended with the sign or cut.
-    relation converts(Reading<'a>, Sign, Reading<'a>);
+    /// The first casted value is the second, extended with the sign or cut.
+    relation converts(CastedValue<'a>, Sign, CastedValue<'a>);
     wanted(x) <-- converts(_, _, x);
     proposed(t, a.resized(*sign, t.width())) <-- converts(t, sign, x), form(x, a);
 
@@ -129,7 +129,7 @@ ascent::ascent_source! { local_forms:
 
     /// The pointer's base and offset, with so many of its scaled indices added.
     relation partial_address(Value<'a>, usize, Expr<'a>);
-    relation index(Value<'a>, usize, Reading<'a>, Expr<'a>);
+    relation index(Value<'a>, usize, CastedValue<'a>, Expr<'a>);
     index(p, position, x.widened(Signed, p.width()), p.atom().number(scale.into())) <--
         gep(p, _, _), for (position, (x, scale)) in p.indices().enumerate();
     index(p, 0, x.widened(Signed, p.width()), registers::vscale(*l, p.width()).times((*scale).into())) <--

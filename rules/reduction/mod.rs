@@ -20,7 +20,7 @@ pub use obstacles::Obstacle;
 pub use uses::{Role, Use};
 
 use super::prelude::*;
-use crate::reduce::{Feature, Size, Target};
+use crate::target::{Feature, Size, Target};
 
 ascent! {
     pub struct Uses<'a, 't>;

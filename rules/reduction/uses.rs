@@ -1,8 +1,8 @@
 //! Where the rest of the program takes an induction expression.
 
 use super::registers;
-use crate::reduce::Size;
 use crate::rules::prelude::*;
+use crate::target::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {

@@ -1,6 +1,6 @@
 //! Each access as an invariant base plus an offset that is a polynomial over the integers.
 
-use crate::model::{Hoisting, Node, Provided, Provisos, Site};
+use crate::model::{Assumptions, Hoisting, Node, Provided, Site};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (
 /// How many bytes the access touches.
 pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, Integer<'a>>> {
     let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address.algebra(), size.into()));
-    t.access.size().map(|size| (bytes(size), Provisos::NONE)).or_else(|| {
+    t.access.size().map(|size| (bytes(size), Assumptions::NONE)).or_else(|| {
         // No object fills half of the address space, so a length as wide as the address is not negative.
         let length = t.access.instruction.length()?;
         let sign = if length.width() >= t.access.address.width() { Signed } else { Unsigned };
@@ -28,7 +28,7 @@ ascent::ascent_source! { addresses:
     // A phi whose step is reloaded has a closed form only in the conditional address.
     relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
     solved_address(t, found) <--
-        site(t, _, _), hoped_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
+        site(t, _, _), predicated_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
         if t.scope.values_in(t.access.address).any(Value::is_phi),
         hoisting(t.scope, h), if let Some(found) = h.apply_assuming(*address, *assumed);
 
@@ -52,9 +52,9 @@ ascent::ascent_source! { addresses:
     relation footprint(Site<'a>, Footprint<'a>);
     footprint(t, print) <--
         fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
-        if let Some((offset, provisos)) = t.scope.read((found.0 - *start, found.1), None, Node::Block(t.access.block)),
+        if let Some((offset, assumptions)) = t.scope.read((found.0 - *start, found.1), None, Node::Block(t.access.block)),
         if let Some((length, more)) = addresses::length(*t, *h),
-        let print = Footprint { base: *pointer, offset, length, provisos: t.scope.provisos(provisos, more.all()) },
-        if fired!(pointer, "base_and_offset", [say::address(t.access), say::provisos(print.provisos)] => say::footprint(t, print)),
+        let print = Footprint { base: *pointer, offset, length, assumptions: t.scope.assumptions(assumptions, more.all()) },
+        if fired!(pointer, "base_and_offset", [say::address(t.access), say::assumptions(print.assumptions)] => say::footprint(t, print)),
         if fired!(pointer, [say::footprint(t, print)] => say::footprint_of(t));
 }

@@ -30,7 +30,7 @@ ascent::ascent_source! { bounds:
     extent(s, l, found) <--
         nest(s, l), !crowded(s), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
         if let Some(found) = s.read(hoisted, Some(Unsigned), Node::Loop(*l)), if s.is_affine(found.0, l.header()),
-        if fired!(l, [say::loop_count(l, back_edges, assumed), say::provisos(found.1)] => say::extent(s, l));
+        if fired!(l, [say::loop_count(l, back_edges, assumed), say::assumptions(found.1)] => say::extent(s, l));
 
     relation exiting(Loop<'a>, Block<'a>);
     exiting(l, edge.from) <-- exit(l, edge);
@@ -61,11 +61,11 @@ ascent::ascent_source! { bounds:
         if fired!(l, "affine_count", [say::extent(s, l)] => say::starts(s, l, started));
 
     // k = 0, or the tests passed in iterations 0 and k - 1, and so in all between
-    starts(s, l, (started, provisos)) <--
+    starts(s, l, (started, assumptions)) <--
         countless(s, l), !untamed(s, l, _), agg tests = all(it) in stays(s, l, _, it), if !tests.is_empty(),
         let k = bounds::counter(*l), let is_first = Condition::Zero(k),
         let passes = tests.iter().fold(Condition::ALWAYS, |all, it| all.and(it.0)),
-        let provisos = s.provisos(Provisos::NONE, tests.iter().flat_map(|it| it.1.all())),
+        let assumptions = s.assumptions(Assumptions::NONE, tests.iter().flat_map(|it| it.1.all())),
         let started = is_first.or(bounds::at(passes, *l, k.number(0)).and(bounds::at(passes, *l, k.plus(-1)))),
         if fired!(l, "affine_tests", [say::extent(s, l)] => say::starts(s, l, started));
 }

@@ -45,7 +45,7 @@ ascent::ascent_source! { branches:
 
     // x < y, of true numbers
     relation compared(Scope<'a>, Block<'a>, Value<'a>, Provided<'a, Condition<'a>>);
-    compared(s, b, c, (Condition::comparing(x.0, test.predicate, y.0), s.provisos(x.1, y.1.all()))) <--
+    compared(s, b, c, (Condition::comparing(x.0, test.predicate, y.0), s.assumptions(x.1, y.1.all()))) <--
         condition(s, b, c, _), !connective(c, _, _, _, _, _), if let Some(test) = c.comparison(), hoisting(s, h),
         let sign = test.predicate.sign().unwrap_or(if test.left.is_pointer() { Unsigned } else { Signed }),
         if let Some(x) = branches::number(test.left, sign, *b, *h), if let Some(y) = branches::number(test.right, sign, *b, *h);
@@ -56,7 +56,7 @@ ascent::ascent_source! { branches:
         condition(s, b, c, _), !connective(c, _, _, _, _, _), !compared(s, b, c, _), hoisting(s, h),
         if let Some(bit) = branches::number(*c, Unsigned, *b, *h);
 
-    means(s, b, c, (both.given(*truth), s.provisos(first.1, second.1.all()))) <--
+    means(s, b, c, (both.given(*truth), s.assumptions(first.1, second.1.all()))) <--
         condition(s, b, c, _), connective(c, truth, x, x_truth, y, y_truth), means(s, b, x, first), means(s, b, y, second),
         let both = first.0.given(*x_truth).and(second.0.given(*y_truth)), if both.size() <= branches::MAX_COMPARISONS;
 
@@ -64,9 +64,9 @@ ascent::ascent_source! { branches:
     relation taken(Scope<'a>, Edge<'a>, Provided<'a, Condition<'a>>);
     taken(s, b.to(*yes), found), taken(s, b.to(*no), (found.0.given(false), found.1)) <--
         asked(s, b), branch(b, c, yes, no), if yes != no, means(s, b, c, found),
-        if fired!(c, "affine_condition", [say::condition(*c, *b), say::provisos(found.1)] => say::means(s, b, c, found.0)),
+        if fired!(c, "affine_condition", [say::condition(*c, *b), say::assumptions(found.1)] => say::means(s, b, c, found.0)),
         if fired!(c, [say::means(s, b, c, found.0)] => say::decision(s, b));
-    taken(s, b.to(only), (Condition::ALWAYS, Provisos::NONE)) <-- asked(s, b), if let Ok(only) = b.successors().exactly_one();
+    taken(s, b.to(only), (Condition::ALWAYS, Assumptions::NONE)) <-- asked(s, b), if let Ok(only) = b.successors().exactly_one();
 
     // A switch takes the edge of the case that its selector equals, and the default's if it equals no other edge's.
     relation selector(Scope<'a>, Block<'a>, Provided<'a, Integer<'a>>, u8, /* default */ Block<'a>);

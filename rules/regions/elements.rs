@@ -1,6 +1,6 @@
 //! The accesses to one base as an array: the size of its elements, and each access's flat index.
 
-use crate::model::{Proviso, Scope};
+use crate::model::{Assumption, Scope};
 use crate::polyhedra::{Integer, Unknown};
 use crate::rules::prelude::*;
 
@@ -30,7 +30,7 @@ pub fn scales(pointer: Value<'_>) -> impl Iterator<Item = u128> {
 
 /// A factor of a stride without what a count or an extension has wrapped around it: `max(n, 0)` and an
 /// unsigned `n` are both `n`, if that is not negative.
-pub fn unwrapped<'a>(like: Integer<'a>, atom: Atom<'a>) -> Option<(Integer<'a>, Proviso<'a>)> {
+pub fn unwrapped<'a>(like: Integer<'a>, atom: Atom<'a>) -> Option<(Integer<'a>, Assumption<'a>)> {
     let (bare, floor) = match Unknown::from(atom) {
         Unknown::Max(x, y) => {
             x.constant().map(|floor| (y, floor)).or(y.constant().map(|floor| (x, floor)))?
@@ -38,7 +38,7 @@ pub fn unwrapped<'a>(like: Integer<'a>, atom: Atom<'a>) -> Option<(Integer<'a>, 
         Unknown::Parameter(x, Unsigned) if x.width() >= 32 => (like.of(Unknown::Parameter(x, Signed)), 0),
         _ => return None,
     };
-    Some((bare, Proviso::NonNegative(bare.plus(-floor)))).filter(|_| floor <= 1)
+    Some((bare, Assumption::NonNegative(bare.plus(-floor)))).filter(|_| floor <= 1)
 }
 
 ascent::ascent_source! { elements:
@@ -85,11 +85,11 @@ ascent::ascent_source! { elements:
     relation element(Array<'a>, i128);
     element(a, best.1 as i128) <-- wanted(a), agg best = min(it) in possible_element(a, it), if best.1 <= u64::MAX.into();
 
-    relation wrapper(Array<'a>, (Atom<'a>, Integer<'a>, Proviso<'a>));
-    wrapper(a, (*atom, bare, proviso)) <--
+    relation wrapper(Array<'a>, (Atom<'a>, Integer<'a>, Assumption<'a>));
+    wrapper(a, (*atom, bare, assumption)) <--
         member(a, t, print), for (_, monomial) in print.offset.terms(), if monomial.iter().any(|it| it.is_counter()),
-        for atom in monomial, if !atom.varies_in(a.scope.since()), if let Some((bare, proviso)) = elements::unwrapped(print.offset, *atom),
-        if proviso.is_tenable_in(t.access.block);
+        for atom in monomial, if !atom.varies_in(a.scope.since()), if let Some((bare, assumption)) = elements::unwrapped(print.offset, *atom),
+        if assumption.is_tenable_in(t.access.block);
 
     /// The access as one subscript of an array of one dimension.
     relation flat(Array<'a>, Site<'a>, Integer<'a>, Subscripts<'a>);
@@ -102,7 +102,7 @@ ascent::ascent_source! { elements:
         if let Some(index) = offset.plus(-within).over(element),
         let whole = Subscripts {
             base: print.base, element: *bytes, member: within, length: print.length, sizes: &[], subscripts: &[],
-            provisos: t.scope.provisos(print.provisos, used.iter().map(|it| it.2)),
+            assumptions: t.scope.assumptions(print.assumptions, used.iter().map(|it| it.2)),
         };
 
     /// Two loads or stores of different sizes may touch one byte.

@@ -12,8 +12,8 @@ ascent::ascent_source! { handover:
     unanalysed(l) <-- not_worth_comparing(l);
     unanalysed(s.first) <-- flaw(s, found), if matches!(found.kind, Hindrance::TooLarge | Hindrance::IrreducibleControl);
 
-    /// Under the provisos, the number of iterations is known as the loop starts.
-    relation counted(Loop<'a>, Provisos<'a>);
+    /// Under the assumptions, the number of iterations is known as the loop starts.
+    relation counted(Loop<'a>, Assumptions<'a>);
     counted(l, found.1) <-- extent(s, l, found), if s.first == *l;
 
     /// Nothing blocks the loop so far, so its scalars are looked at too.

@@ -1,8 +1,9 @@
-//! Which scopes are regions of static control, with their subscripts, domains and provisos.
+//! Which scopes are regions of static control, with their subscripts, domains and assumptions.
 //!
 //! The driver runs this on every loop, and then on rows of neighbouring regions, to join them.
 
 mod addresses;
+mod assumptions;
 mod bounds;
 mod branches;
 mod domains;
@@ -10,7 +11,6 @@ mod elements;
 mod handover;
 mod hoisting;
 mod obstacles;
-mod provisos;
 pub mod say;
 mod shapes;
 mod true_addresses;
@@ -23,7 +23,7 @@ pub use shapes::Subscripts;
 use super::aliases::{Family, Kind};
 use super::prelude::*;
 use crate::algebra::Time;
-use crate::model::{Hoisting, Node, Provided, Proviso, Provisos, Scope, Site};
+use crate::model::{Assumption, Assumptions, Hoisting, Node, Provided, Scope, Site};
 use crate::polyhedra::{Condition, Integer, sizes_from};
 
 /// An access as `base + offset`, in bytes.
@@ -33,7 +33,7 @@ pub struct Footprint<'a> {
     /// A polynomial in counters and parameters.
     pub offset: Integer<'a>,
     pub length: Integer<'a>,
-    pub provisos: Provisos<'a>,
+    pub assumptions: Assumptions<'a>,
 }
 
 ascent! {
@@ -68,8 +68,8 @@ ascent! {
     relation memory_effect(Value<'a>, Memory, Effect);
 
     /// The exact count, or else the conditional one.
-    relation count_of(Loop<'a>, Expr<'a>, Assumed<'a>);
-    relation hoped_address(Access<'a>, Loop<'a>, Expr<'a>, Assumed<'a>);
+    relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    relation predicated_address(Access<'a>, Loop<'a>, Expr<'a>, ScevPredicates<'a>);
     /// Two different objects of these kinds share no byte.
     relation apart(Kind, Kind);
     /// An assumption before the loop says that the two objects are not one.
@@ -84,6 +84,6 @@ ascent! {
     include_source!(branches::branches);
     include_source!(obstacles::obstacles);
     include_source!(domains::domains);
-    include_source!(provisos::provisos);
+    include_source!(assumptions::assumptions);
     include_source!(handover::handover);
 }

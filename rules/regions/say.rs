@@ -5,16 +5,16 @@ use itertools::chain;
 use super::shapes::Source;
 use super::{Array, Domain, Footprint, Obstacle, Subscripts};
 pub use crate::model::journal::say::*;
-use crate::model::{Node, Proviso, Provisos, Scope, Site};
+use crate::model::{Assumption, Assumptions, Node, Scope, Site};
 use crate::polyhedra::{Condition, Integer};
 pub use crate::rules::counts::say::{bounded_by, loop_count};
 use crate::rules::prelude::*;
 
 claims! {
-    Fact provided(p: Proviso<'a>) => "provided that {}", p;
+    Fact provided(p: Assumption<'a>) => "provided that {}", p;
     Fact no_obstacle(s: Scope<'a>) => "no other exit, call, branch or access is an obstacle in {}", s;
 
-    Derived in_bounds(b: Block<'a>, p: Proviso<'a>) => "{}, whenever {} runs", p, b;
+    Derived in_bounds(b: Block<'a>, p: Assumption<'a>) => "{}, whenever {} runs", p, b;
     Derived footprint(t: Site<'a>, print: Footprint<'a>) =>
         "in {}, {} lies {} bytes from {}", t.scope, t.access, print.offset, print.base;
     Derived stride(a: Array<'a>, step: Integer<'a>) => "an index into {} moves by {}", a.base, step, a.scope;
@@ -50,12 +50,12 @@ fn indices<'a>(first: &'static str, numbers: &[Integer<'a>]) -> Term<'a> {
     Term::Joined("][", chain(first, numbers.iter().copied().map(Term::Integer)).collect())
 }
 
-pub fn provisos(all: Provisos<'_>) -> impl Iterator<Item = Claim<'_>> {
+pub fn assumptions(all: Assumptions<'_>) -> impl Iterator<Item = Claim<'_>> {
     all.all().map(provided)
 }
 
 /// A bound of a subscript, with its proof if it has one.
-pub fn bound<'a>(b: Block<'a>, p: Proviso<'a>) -> Claim<'a> {
+pub fn bound<'a>(b: Block<'a>, p: Assumption<'a>) -> Claim<'a> {
     if b.function.journal.as_ref().is_some_and(|it| it.has(&in_bounds(b, p))) {
         in_bounds(b, p)
     } else {
@@ -78,7 +78,7 @@ pub fn condition<'a>(c: Value<'a>, b: Block<'a>) -> Vec<Claim<'a>> {
 }
 
 /// The counts and the guards that hold in the block and speak of the unknowns of these integers.
-pub fn premises<'a>(b: Block<'a>, numbers: impl IntoIterator<Item = Integer<'a>>) -> Vec<Claim<'a>> {
+pub fn constraints<'a>(b: Block<'a>, numbers: impl IntoIterator<Item = Integer<'a>>) -> Vec<Claim<'a>> {
     let unknowns = |expr: Expr<'a>| {
         expr.atoms_within(|_| true).into_iter().filter_map(|atom| match atom.kind() {
             AtomKind::Binomial(counter, _) => Some(Err(counter.of)),

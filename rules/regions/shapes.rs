@@ -3,7 +3,7 @@
 //! A flat index can be split in many ways. Each way of reading the strides proposes a shape, and the one
 //! whose subscripts are affine and most surely in bounds is taken.
 
-use crate::model::{Hoisting, Proviso, Provisos};
+use crate::model::{Assumption, Assumptions, Hoisting};
 use crate::polyhedra::Integer;
 use crate::rules::prelude::*;
 
@@ -23,12 +23,12 @@ pub struct Subscripts<'a> {
     /// Of all dimensions but the first.
     pub sizes: &'a [Integer<'a>],
     pub subscripts: &'a [Integer<'a>],
-    pub provisos: Provisos<'a>,
+    pub assumptions: Assumptions<'a>,
 }
 
 impl<'a> Subscripts<'a> {
     /// The flat index split in a shape, if the subscripts are affine and can stay in bounds. A bound that follows
-    /// from the other provisos is left out.
+    /// from the other assumptions is left out.
     pub(super) fn split(
         self,
         index: Integer<'a>,
@@ -41,15 +41,15 @@ impl<'a> Subscripts<'a> {
             return None;
         }
         let is_needed =
-            |bound: &Proviso<'a>| bound.is_proved_in(block) || !h.implies(self.provisos, *bound, block);
-        let provisos = h.scope.provisos(self.provisos, found.bounds().filter(is_needed));
-        Some(Subscripts { provisos, ..found })
+            |bound: &Assumption<'a>| bound.is_proved_in(block) || !h.implies(self.assumptions, *bound, block);
+        let assumptions = h.scope.assumptions(self.assumptions, found.bounds().filter(is_needed));
+        Some(Subscripts { assumptions, ..found })
             .filter(|it| it.stated_bounds().all(|it| it.is_tenable_in(block)))
     }
 
-    /// The bounds among its provisos.
-    pub fn stated_bounds(self) -> impl Iterator<Item = Proviso<'a>> {
-        self.provisos.all().filter(|it| matches!(it, Proviso::InBounds { .. }))
+    /// The bounds among its assumptions.
+    pub fn stated_bounds(self) -> impl Iterator<Item = Assumption<'a>> {
+        self.assumptions.all().filter(|it| matches!(it, Assumption::InBounds { .. }))
     }
 
     /// How many elements it touches. A member lies within one.
@@ -77,10 +77,10 @@ impl<'a> Subscripts<'a> {
     }
 
     /// That each subscript but the first stays within its dimension.
-    fn bounds(self) -> impl Iterator<Item = Proviso<'a>> {
+    fn bounds(self) -> impl Iterator<Item = Assumption<'a>> {
         let (one, elements) = (self.length.number(1), self.span());
         self.sizes.iter().zip(&self.subscripts[1..]).enumerate().map(move |(at, (&size, &subscript))| {
-            Proviso::InBounds {
+            Assumption::InBounds {
                 subscript,
                 span: if at + 1 == self.sizes.len() { elements } else { one },
                 size,
@@ -147,14 +147,14 @@ ascent::ascent_source! { shapes:
     fits(a, sizes, t, found) <--
         shape(a, sizes), hoisting(a.scope, h), flat(a, t, index, whole), if let Some(found) = whole.split(*index, sizes, *h, t.access.block);
 
-    relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Proviso<'a>);
+    relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Assumption<'a>);
     bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.stated_bounds();
 
-    relation claim(Block<'a>, Proviso<'a>);
-    relation in_bounds(Block<'a>, Proviso<'a>);
+    relation claim(Block<'a>, Assumption<'a>);
+    relation in_bounds(Block<'a>, Assumption<'a>);
     in_bounds(b, bound) <--
         claim(b, bound), if bound.is_proved_in(*b),
-        if fired!(b, "within_iteration_space", [say::premises(*b, bound.inequalities().into_iter().flatten())] => say::in_bounds(b, bound));
+        if fired!(b, "within_iteration_space", [say::constraints(*b, bound.inequalities().into_iter().flatten())] => say::in_bounds(b, bound));
 
     relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
     doubt(a, sizes, if sizes.is_empty() { shapes::Doubt::Flat } else { shapes::Doubt::None }) <-- shape(a, sizes);
@@ -162,7 +162,7 @@ ascent::ascent_source! { shapes:
     // A constant row is unlikely if it is short, or if the program bounds the subscript by more.
     doubt(a, sizes, if size.constant().is_some_and(is_unlikely) { shapes::Doubt::Unlikely } else { shapes::Doubt::Unproved }) <--
         bound_at(a, sizes, b, bound), !in_bounds(b, bound), !proposal(a, sizes, shapes::Source::Scales),
-        if let Proviso::InBounds { subscript, size, .. } = bound,
+        if let Assumption::InBounds { subscript, size, .. } = bound,
         let is_unlikely = |size: i128| size < shapes::LEAST_LIKELY_ROW || b.proves((-*subscript).plus(shapes::TELLING_BOUND));
 
     /// Fewer accesses left out, less doubt, a last subscript that moves, and then the order of sources.

@@ -26,7 +26,7 @@ pub enum Tested<'a> {
 
 impl<'a> Test<'a> {
     /// The closed form of an operand of the test, given that a latch's other tests pass.
-    pub fn closed(self, operand: Reading<'a>) -> Expr<'a> {
+    pub fn closed(self, operand: CastedValue<'a>) -> Expr<'a> {
         let form = self.block.to(self.of.header()).decided(operand.form(), Edge::own_guards);
         self.of.function.closed(form, self.block.innermost_loop())
     }
@@ -97,8 +97,8 @@ ascent::ascent_source! { exits:
         test(l, t), if t.block == l.header(), !may_leave_at(t.block, _),
         if let Tested::Condition(c, _) = t.subject, branch(t.block, c, _, _);
 
-    /// The readings that show an operand of a test not to wrap, if their forms are recurrences.
-    relation headroom(Test<'a>, Value<'a>, Reading<'a>);
+    /// The casted values that show an operand of a test not to wrap, if their forms are recurrences.
+    relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
     relation operand(Test<'a>, Value<'a>, Predicate);
     operand(test, x, c.predicate) <-- compares(test, c), for x in [c.left, c.right];
     operand(test, x, predicate) <-- compares_with(test, x, predicate, _);

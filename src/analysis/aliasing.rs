@@ -9,7 +9,7 @@ use super::survey::Objects;
 use super::{Analysis, Limit, Options, Proof, pairs};
 use crate::engine::Program;
 use crate::facts::{Effect, Flag, Memory, Promise, Property, UnaryOp};
-use crate::model::{Access, Assumed, Assumption, Function, Loop, Value, rows_with};
+use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value, rows_with};
 use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
 
@@ -112,7 +112,10 @@ fn add_captures<'a>(function: &'a Function<'a>, structure: &Structure<'a>, rules
 
 impl<'a> Analysis<'a> {
     /// Finds the verdicts on nearby pairs, and which of the reloads are unchanged.
-    pub(super) fn disambiguate(&mut self, reloads: Vec<(Loop<'a>, Access<'a>, Assumed<'a>)>) -> Objects<'a> {
+    pub(super) fn disambiguate(
+        &mut self,
+        reloads: Vec<(Loop<'a>, Access<'a>, ScevPredicates<'a>)>,
+    ) -> Objects<'a> {
         let (accesses, mut in_loops) =
             (self.accesses.iter().map(|it| it.access).collect_vec(), self.accesses_in_loops());
         let (nearby, is_cut) = match self.options.is_for_reduction {
@@ -147,10 +150,10 @@ impl<'a> Analysis<'a> {
         let proofs: FxHashMap<_, _> = rules
             .unchanged
             .iter()
-            .map(|&(l, load, trusted)| (Assumption::Unchanged(l, load), proof(trusted)))
+            .map(|&(l, load, trusted)| (ScevPredicate::Unchanged(l, load), proof(trusted)))
             .collect();
         let refuted: FxHashSet<_> =
-            rules.overwritten.iter().map(|&(l, load)| Assumption::Unchanged(l, load)).collect();
+            rules.overwritten.iter().map(|&(l, load)| ScevPredicate::Unchanged(l, load)).collect();
         let of_loops = self.loops.iter_mut().map(|it| &mut it.conditional);
         for conditional in of_loops.chain(self.accesses.iter_mut().map(|it| &mut it.conditional)) {
             conditional.take_if(|it| it.assumed.all().iter().any(|it| refuted.contains(it)));

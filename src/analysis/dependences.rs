@@ -8,7 +8,7 @@ use super::inputs::lifted;
 use super::regions::Proofs;
 use crate::engine::Program;
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::model::{Function, Loop, Proviso, Scope, Value};
+use crate::model::{Assumption, Function, Loop, Scope, Value};
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };
@@ -23,7 +23,7 @@ pub struct Concurrency<'a> {
     pub dependences: Vec<Dependence<'a>>,
     pub reductions: Vec<Reduction<'a>>,
     pub blockers: Vec<Blocker<'a>>,
-    pub provisos: Vec<(Proviso<'a>, Proof)>,
+    pub assumptions: Vec<(Assumption<'a>, Proof)>,
     pub cross_walks: Vec<CrossWalk<'a>>,
 }
 
@@ -35,7 +35,7 @@ impl Default for Concurrency<'_> {
             dependences: Vec::new(),
             reductions: Vec::new(),
             blockers: Vec::new(),
-            provisos: Vec::new(),
+            assumptions: Vec::new(),
             cross_walks: Vec::new(),
         }
     }
@@ -59,8 +59,8 @@ impl<'a> Analysis<'a> {
         );
         rules.verdict.iter().for_each(|&(l, verdict)| found[l.id.index()].verdict = verdict);
         rules.independent.iter().for_each(|(l,)| found[l.id.index()].is_independent = true);
-        for (l, provisos) in rules.assumes.iter().copied().into_group_map() {
-            found[l.id.index()].provisos = proofs.judge(Scope::of(l), provisos.into_iter());
+        for (l, assumptions) in rules.assumes.iter().copied().into_group_map() {
+            found[l.id.index()].assumptions = proofs.judge(Scope::of(l), assumptions.into_iter());
         }
         self.loops.iter_mut().zip(found).for_each(|(findings, found)| findings.concurrency = found);
         let is_busy = rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses);

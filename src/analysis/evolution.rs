@@ -1,4 +1,4 @@
-//! Ranges, forms, recurrences and counts, which each improve the others, run in turns until they settle.
+//! Ranges, forms, recurrences and counts, which each improve the others, run in rounds until they settle.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use super::counting::{Counted, Counting};
 use super::inputs;
 use super::stopwatch::{Stage, Stopwatch};
-use super::turns::Uses;
+use super::visits::Uses;
 use crate::algebra::{AtomKind, Expr};
 use crate::engine::Program;
-use crate::model::{Block, Function, Loop, Reading, Value, View};
+use crate::model::{Block, CastedValue, Function, Loop, Value, View};
 use crate::rules::recurrences::Recurrences;
 use crate::rules::structure::Structure;
 
@@ -25,9 +25,9 @@ type Openness = (u16, bool);
 #[derive(Default)]
 pub(super) struct Phis<'a> {
     /// With the start and the next value.
-    pub carried: Vec<(Loop<'a>, Reading<'a>, Expr<'a>, Expr<'a>)>,
+    pub carried: Vec<(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>)>,
     /// With the start and the step.
-    pub increment: Vec<(Loop<'a>, Reading<'a>, Expr<'a>, Expr<'a>)>,
+    pub increment: Vec<(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>)>,
 }
 
 /// What the rounds leave for later stages, besides the function's tables of forms and ranges.
@@ -118,9 +118,9 @@ impl<'r, 'a> Evolution<'r, 'a> {
     }
 
     fn narrow_ranges(&mut self, is_seed: impl Fn(Value<'a>) -> bool) {
-        let turns = self.uses.turns(Value::is_integer, is_seed);
-        if !turns.first.is_empty() {
-            let (rules, is_cut) = inputs::ranges(self.function, self.structure, turns);
+        let visits = self.uses.visits(Value::is_integer, is_seed);
+        if !visits.first.is_empty() {
+            let (rules, is_cut) = inputs::ranges(self.function, self.structure, visits);
             rules.solved().proved.iter().for_each(|&(value, flag)| value.prove(flag));
             self.function.forget_knowledge();
             self.is_cut_short |= is_cut;
@@ -137,12 +137,12 @@ impl<'r, 'a> Evolution<'r, 'a> {
         let uncounted: FxHashSet<_> = counts.uncounted.iter().map(|row| row.1).collect();
         let is_regular =
             |l: Loop<'a>, sides: [Expr<'a>; 2]| sides.iter().all(|side| side.line(l.counter()).is_some());
-        let races = counts
+        let bound_tests = counts
             .stated
             .iter()
             .filter(|(test, it)| uncounted.contains(test) && is_regular(test.of, [it.left, it.right]));
         let troubled: FxHashSet<_> =
-            extensions.map(|row| row.0.id).chain(races.map(|row| row.0.of.id)).collect();
+            extensions.map(|row| row.0.id).chain(bound_tests.map(|row| row.0.of.id)).collect();
         let opened = self.blocked.iter().filter(|&&(value, before)| openness(value) != before);
         opened
             .filter_map(|(value, _)| value.evolution().latest_counter())
@@ -154,11 +154,11 @@ impl<'r, 'a> Evolution<'r, 'a> {
     }
 
     fn find_forms(&mut self, wanted: Vec<(Value<'a>, View)>) {
-        let turns = self.uses.turns(|_| true, |_| true);
-        if turns.first.is_empty() {
+        let visits = self.uses.visits(|_| true, |_| true);
+        if visits.first.is_empty() {
             return;
         }
-        let mut rules = inputs::forms(self.function, self.structure, turns);
+        let mut rules = inputs::forms(self.function, self.structure, visits);
         rules.wanted = wanted;
         let rules = rules.solved();
         self.function.forget_knowledge();

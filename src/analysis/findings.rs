@@ -7,7 +7,7 @@ use super::evolution::Settled;
 use super::{Analysis, Concurrency, Options, Subscripted, pairs};
 use crate::algebra::Expr;
 use crate::engine::Solved;
-use crate::model::{Access, Assumed, Assumption, Function, Loop, Value};
+use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value};
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
 use crate::rules::reasons::{Blame, Class};
@@ -57,8 +57,8 @@ pub struct Movement<'a> {
 pub struct Conditional<'a> {
     pub of: Loop<'a>,
     pub answer: Expr<'a>,
-    pub assumed: Assumed<'a>,
-    pub assumptions: Vec<(Assumption<'a>, Proof)>,
+    pub assumed: ScevPredicates<'a>,
+    pub assumptions: Vec<(ScevPredicate<'a>, Proof)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::turns::Turns;
+use super::visits::Visits;
 use crate::engine::{Program, Solved};
 use crate::facts::{self, Flag};
 use crate::flow;
@@ -134,21 +134,21 @@ fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<
     rules.use_on = by_phis.chain(by_others).filter(|row| results.contains(&row.0)).collect();
 }
 
-/// The range rules for the values that have a turn. Also says whether some phi is in a loop too large to
+/// The range rules for the values that are visited. Also says whether some phi is in a loop too large to
 /// be followed.
 pub(super) fn ranges<'a>(
     function: &'a Function<'a>,
     structure: &Structure<'a>,
-    turns: Turns<'a>,
+    visits: Visits<'a>,
 ) -> (Ranges<'a>, bool) {
     let mut rules = Ranges::default();
-    rules.binary = lifted(function, &function.facts.binary).filter(|row| turns.include(row.0)).collect();
-    rules.unary = structure.unary.iter().copied().filter(|row| turns.include(row.0)).collect();
-    rules.compare = structure.compare.iter().copied().filter(|row| turns.include(row.0)).collect();
-    rules.select = structure.select.iter().copied().filter(|row| turns.include(row.0)).collect();
-    rules.phi_input = structure.phi_input.iter().copied().filter(|row| turns.include(row.0)).collect();
+    rules.binary = lifted(function, &function.facts.binary).filter(|row| visits.include(row.0)).collect();
+    rules.unary = structure.unary.iter().copied().filter(|row| visits.include(row.0)).collect();
+    rules.compare = structure.compare.iter().copied().filter(|row| visits.include(row.0)).collect();
+    rules.select = structure.select.iter().copied().filter(|row| visits.include(row.0)).collect();
+    rules.phi_input = structure.phi_input.iter().copied().filter(|row| visits.include(row.0)).collect();
     rules.phi = rules.phi_input.iter().map(|row| (row.0,)).dedup().collect();
-    (rules.due, rules.waits_for) = (turns.first, turns.waits_for);
+    (rules.due, rules.waits_for) = (visits.first, visits.waits_for);
 
     let mut blocks = vec![0; function.flow.loops.len()];
     let reachable = function.flow.graph.order().iter().map(|&block| function.block(block));
@@ -168,11 +168,11 @@ pub(super) fn ranges<'a>(
 pub(super) fn forms<'a>(
     function: &'a Function<'a>,
     structure: &Structure<'a>,
-    turns: Turns<'a>,
+    visits: Visits<'a>,
 ) -> Forms<'a> {
     let facts = function.facts;
     let mut rules = Forms::default();
-    (rules.due, rules.waits_for) = (turns.first, turns.waits_for);
+    (rules.due, rules.waits_for) = (visits.first, visits.waits_for);
     rules.binary = lifted(function, &facts.binary).collect();
     rules.gep = lifted(function, &facts.gep).collect();
     rules.unary = structure.unary.clone();

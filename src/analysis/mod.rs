@@ -7,15 +7,15 @@ mod dependences;
 mod evolution;
 mod findings;
 mod first_round;
-mod hoping;
 mod inputs;
 mod pairs;
+mod predicated;
 mod reasons;
 mod regions;
 mod stages;
 mod stopwatch;
 mod survey;
-mod turns;
+mod visits;
 
 use std::iter::zip;
 

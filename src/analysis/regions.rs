@@ -7,7 +7,7 @@ use super::findings::Proof;
 use super::survey::{Objects, Survey};
 use super::{Analysis, Limit};
 use crate::engine::{Program, Solved};
-use crate::model::{Access, Block, Loop, Node, Proviso, Scope};
+use crate::model::{Access, Assumption, Block, Loop, Node, Scope};
 use crate::polyhedra::Integer;
 use crate::rules::regions::{Domain, Regions, Subscripts};
 
@@ -21,7 +21,7 @@ pub struct Region<'a> {
     pub loops: Vec<Loop<'a>>,
     /// The blocks that head a loop or touch memory, in order.
     pub statements: Vec<Statement<'a>>,
-    pub provisos: Vec<(Proviso<'a>, Proof)>,
+    pub assumptions: Vec<(Assumption<'a>, Proof)>,
 }
 
 impl<'a> Region<'a> {
@@ -45,14 +45,14 @@ pub struct Statement<'a> {
 pub struct Subscripted<'a> {
     pub scope: Scope<'a>,
     pub subscripts: Subscripts<'a>,
-    pub provisos: Vec<(Proviso<'a>, Proof)>,
+    pub assumptions: Vec<(Assumption<'a>, Proof)>,
 }
 
-/// Says which provisos the rules have proved.
-pub(super) struct Proofs<'a>(FxHashSet<(Scope<'a>, Proviso<'a>)>);
+/// Says which assumptions the rules have proved.
+pub(super) struct Proofs<'a>(FxHashSet<(Scope<'a>, Assumption<'a>)>);
 
 impl<'a> Proofs<'a> {
-    pub fn with_open(open: impl Iterator<Item = (Scope<'a>, Proviso<'a>)>) -> Self {
+    pub fn with_open(open: impl Iterator<Item = (Scope<'a>, Assumption<'a>)>) -> Self {
         Proofs(open.collect())
     }
 
@@ -63,10 +63,10 @@ impl<'a> Proofs<'a> {
     pub fn judge(
         &self,
         scope: Scope<'a>,
-        all: impl Iterator<Item = Proviso<'a>>,
-    ) -> Vec<(Proviso<'a>, Proof)> {
-        let is_open = |it: Proviso<'a>| {
-            matches!(it, Proviso::Private(_) | Proviso::NotNan(_)) || self.0.contains(&(scope, it))
+        all: impl Iterator<Item = Assumption<'a>>,
+    ) -> Vec<(Assumption<'a>, Proof)> {
+        let is_open = |it: Assumption<'a>| {
+            matches!(it, Assumption::Private(_) | Assumption::NotNan(_)) || self.0.contains(&(scope, it))
         };
         all.sorted().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
     }
@@ -96,7 +96,7 @@ fn regions_of<'a>(rules: &Regions<'a>, proofs: &Proofs<'a>) -> Vec<Region<'a>> {
                 .sorted()
                 .collect(),
             statements: nodes.iter().filter_map(statement).sorted_by_key(|it| it.block).collect(),
-            provisos: proofs.judge(scope, needs.remove(&scope).into_iter().flatten()),
+            assumptions: proofs.judge(scope, needs.remove(&scope).into_iter().flatten()),
         }
     };
     scopes.iter().sorted().map(region).collect()
@@ -145,18 +145,19 @@ impl<'a> Analysis<'a> {
             self.accesses[t.access.number as usize].subscripted.get_or_insert_with(|| Subscripted {
                 scope: t.scope,
                 subscripts,
-                provisos: proofs.judge(t.scope, subscripts.provisos.all()),
+                assumptions: proofs.judge(t.scope, subscripts.assumptions.all()),
             });
         }
         self.regions = joined(survey, regions_of(&rules, &proofs));
         for (number, region) in self.regions.iter().enumerate() {
             region.loops.iter().for_each(|l| self.loops[l.id.index()].region = Some(number));
             for &(access, subscripts) in region.statements.iter().flat_map(|it| &it.accesses) {
-                let provisos = region.provisos.iter().filter(|it| subscripts.provisos.all().contains(&it.0));
+                let assumptions =
+                    region.assumptions.iter().filter(|it| subscripts.assumptions.all().contains(&it.0));
                 self.accesses[access.number as usize].subscripted = Some(Subscripted {
                     scope: region.scope,
                     subscripts,
-                    provisos: provisos.copied().collect(),
+                    assumptions: assumptions.copied().collect(),
                 });
             }
         }

@@ -35,9 +35,11 @@ pub(super) fn run<'a>(
             .filter(|it| has_loops(it.0))
             .for_each(|(it, settled)| it.explain(settled))
     });
-    let reloads = stopwatch.time(Stage::Hopes, || {
+    let reloads = stopwatch.time(Stage::Predicated, || {
         zip(&mut analyses, &settled)
-            .map(|(it, settled)| if has_loops(it) { it.hope(settled) } else { Vec::new() })
+            .map(
+                |(it, settled)| if has_loops(it) { it.find_conditional_answers(settled) } else { Vec::new() },
+            )
             .collect_vec()
     });
     let objects = stopwatch.time(Stage::Aliases, || {

@@ -13,7 +13,7 @@ pub enum Stage {
     Forms,
     Recurrences,
     Counts,
-    Hopes,
+    Predicated,
     Reasons,
     Aliases,
     Regions,

@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Analysis;
 use super::inputs::lifted;
 use crate::facts::{Effect, Flag, Memory};
-use crate::model::{Access, Assumed, Block, Function, Levels, Loop, Node, Scope, Site, Value, rows_with};
+use crate::model::{
+    Access, Block, Function, Levels, Loop, Node, ScevPredicates, Scope, Site, Value, rows_with,
+};
 use crate::rules::aliases::{Aliases, Family, Kind};
 use crate::rules::regions::Regions;
 use crate::rules::structure::Structure;
@@ -141,7 +143,7 @@ impl<'a> Survey<'a> {
             enters_with,
             returns_with,
             count_of,
-            hoped_address,
+            predicated_address,
             apart,
             assumed_apart
         );
@@ -233,12 +235,13 @@ fn common_inputs<'a>(
     });
     rules.connective = connectives.dedup_by(|a, b| a.0 == b.0).collect();
     for findings in &analysis.loops {
-        let hoped = findings.conditional.as_ref().map(|it| (findings.of, it.answer, it.assumed));
-        rules
-            .count_of
-            .extend(findings.count.map(|(count, _)| (findings.of, count, Assumed::NOTHING)).or(hoped));
+        let predicated = findings.conditional.as_ref().map(|it| (findings.of, it.answer, it.assumed));
+        rules.count_of.extend(
+            findings.count.map(|(count, _)| (findings.of, count, ScevPredicates::NOTHING)).or(predicated),
+        );
     }
-    let hoped = analysis.accesses.iter().filter_map(|it| Some((it.access, it.conditional.as_ref()?)));
-    rules.hoped_address = hoped.map(|(access, it)| (access, it.of, it.answer, it.assumed)).collect();
+    let predicated = analysis.accesses.iter().filter_map(|it| Some((it.access, it.conditional.as_ref()?)));
+    rules.predicated_address =
+        predicated.map(|(access, it)| (access, it.of, it.answer, it.assumed)).collect();
     rules
 }

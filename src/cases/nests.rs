@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::{AccessFindings, Analysis, LoopFindings, Proof};
-use crate::model::Proviso;
+use crate::model::Assumption;
 use crate::report::wording::Wording;
 use crate::rules::dependences::{CrossWalk, Dependence, Interchange, Parallelism};
 
@@ -11,10 +11,11 @@ fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
     items.into_iter().unique().reduce(|a, b| format!("{a}; {b}"))
 }
 
-fn provisos<'a>(wording: &Wording<'a>, all: &[(Proviso<'a>, Proof)]) -> Option<String> {
+fn assumptions<'a>(wording: &Wording<'a>, all: &[(Assumption<'a>, Proof)]) -> Option<String> {
     list(
-        all.iter()
-            .map(|&(it, proof)| wording.proviso(it) + if proof == Proof::Proved { " [proved]" } else { "" }),
+        all.iter().map(|&(it, proof)| {
+            wording.assumption(it) + if proof == Proof::Proved { " [proved]" } else { "" }
+        }),
     )
 }
 
@@ -25,7 +26,7 @@ pub(super) fn subscripts<'a>(analysis: &Analysis<'a>, base: &str) -> Option<Stri
         let found = it.subscripted.as_ref().filter(|it| it.subscripts.base.name() == base)?;
         let (access, whole) = (it.access, found.subscripts);
         let conditions =
-            provisos(&wording, &found.provisos).map(|it| format!(" if {it}")).unwrap_or_default();
+            assumptions(&wording, &found.assumptions).map(|it| format!(" if {it}")).unwrap_or_default();
         Some(format!(
             "{} in {} of {}{conditions}",
             wording.element(access, whole),
@@ -58,7 +59,7 @@ fn dependence(it: &Dependence<'_>) -> String {
 fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> String {
     let found = &findings.concurrency;
     let open =
-        wording.provisos(&found.provisos).into_iter().filter(|_| found.verdict != Parallelism::Blocked);
+        wording.assumptions(&found.assumptions).into_iter().filter(|_| found.verdict != Parallelism::Blocked);
     let words = itertools::chain![
         [<&str>::from(found.verdict).to_owned()],
         if let Parallelism::Vectorisable(Some(width)) = found.verdict {
@@ -92,7 +93,7 @@ pub(super) fn about_loop<'a>(
     };
     Some(match question {
         "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).sorted().join(" ")),
-        "provided" => region.and_then(|it| provisos(&wording, &it.provisos)),
+        "provided" => region.and_then(|it| assumptions(&wording, &it.assumptions)),
         "obstacles" => findings
             .obstacles
             .iter()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::nests;
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
-use crate::model::{Assumption, Value};
+use crate::model::{ScevPredicate, Value};
 use crate::report::Notation;
 use crate::rules::reasons::Blame;
 
@@ -50,12 +50,12 @@ impl<'r, 'a> Subject<'r, 'a> {
     }
 
     fn conditional(&self, conditional: &Conditional<'a>) -> String {
-        let describe = |&(assumption, proof): &(Assumption<'a>, Proof)| {
+        let describe = |&(assumption, proof): &(ScevPredicate<'a>, Proof)| {
             let statement = match assumption {
-                Assumption::Unchanged(_, load) => format!("{} unchanged", load.name()),
-                Assumption::NoWrap(_, line, sign) => format!("{} stays {sign:?}", self.plain(line)),
-                Assumption::Positive(_, expr) => format!("{} positive", self.plain(expr)),
-                Assumption::Multiple(_, expr, of) => format!("{of} divides {}", self.plain(expr)),
+                ScevPredicate::Unchanged(_, load) => format!("{} unchanged", load.name()),
+                ScevPredicate::NoWrap(_, line, sign) => format!("{} stays {sign:?}", self.plain(line)),
+                ScevPredicate::Positive(_, expr) => format!("{} positive", self.plain(expr)),
+                ScevPredicate::Multiple(_, expr, of) => format!("{of} divides {}", self.plain(expr)),
             };
             if proof == Proof::Open { statement } else { format!("{statement} [{proof:?}]") }
         };

@@ -18,7 +18,7 @@ pub(super) fn of_loop<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) 
     let (l, found) = (findings.of, &findings.concurrency);
     let region = findings.region.map(|number| {
         let s = analysis.regions[number].scope;
-        let overlaps = analysis.regions[number].provisos.iter().filter(|it| it.0.inequalities().is_none());
+        let overlaps = analysis.regions[number].assumptions.iter().filter(|it| it.0.inequalities().is_none());
         fired!(l, "static_control", [say::parts(s), say::no_obstacle(s), overlaps.map(|it| say::provided(it.0))] => say::region(s));
         Outcome::new("affine_region", true, say::region(s))
     });
@@ -125,11 +125,11 @@ fn verdict<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Claim<'a
         return claim;
     }
     let rule = if found.blockers.is_empty() { "no_blocker" } else { "dependences_allow_steps" };
-    let provisos =
-        found.provisos.iter().filter(|it| it.0.inequalities().is_none()).map(|it| say::provided(it.0));
+    let assumptions =
+        found.assumptions.iter().filter(|it| it.0.inequalities().is_none()).map(|it| say::provided(it.0));
     fired!(l, rule, [
         blockers, say::extent(Scope::of(l), l), say::refutations(l), say::harmless(l), found.reductions.iter().map(reduction),
-        provisos, say::no_other_blocker(l)
+        assumptions, say::no_other_blocker(l)
     ] => claim.clone());
     claim
 }

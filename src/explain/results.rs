@@ -6,9 +6,9 @@ use super::sentences::expression;
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
 use crate::model::journal::{Claim, fired, say};
-use crate::model::{Assumed, Assumption, Value};
+use crate::model::{ScevPredicate, ScevPredicates, Value};
 use crate::report::Notation;
-use crate::rules::{aliases, counts, hopes, reasons};
+use crate::rules::{aliases, counts, predicated, reasons};
 
 /// An access may have a thousand neighbours, and a loop as many obstacles.
 pub(super) const MAX_LISTED: usize = 8;
@@ -49,11 +49,11 @@ pub(super) fn of_loop<'a>(findings: &LoopFindings<'a>) -> Vec<Outcome<'a>> {
     let l = findings.of;
     let typed = |k: Expr<'a>| Notation::typed(l.function, k);
     let count = findings.count.map(|(k, method)| {
-        Outcome::new("backedge_taken", typed(k), counts::say::counted(l, k, Assumed::NOTHING, method))
+        Outcome::new("backedge_taken", typed(k), counts::say::counted(l, k, ScevPredicates::NOTHING, method))
     });
     let reason =
         findings.reason.map(|it| Outcome::new("reason", word(it.cause), reasons::say::no_count(l, it)));
-    let hoped = findings.conditional.iter().flat_map(|it| {
+    let predicated = findings.conditional.iter().flat_map(|it| {
         let claim = counts::say::loop_count(l, it.answer, it.assumed);
         chain([Outcome::new("conditional", typed(it.answer), claim)], proofs(it))
     });
@@ -68,7 +68,7 @@ pub(super) fn of_loop<'a>(findings: &LoopFindings<'a>) -> Vec<Outcome<'a>> {
     let overlaps = findings.may_overlap.iter().take(MAX_LISTED).map(|&(x, y)| {
         Outcome::new("may_overlap", y.name(), aliases::say::may_overlap(l, x, y)).about(x.name())
     });
-    chain!(count, reason, hoped, symbolic, constant, multiple, overlaps).collect()
+    chain!(count, reason, predicated, symbolic, constant, multiple, overlaps).collect()
 }
 
 pub(super) fn of_access<'a>(analysis: &Analysis<'a>, findings: &AccessFindings<'a>) -> Vec<Outcome<'a>> {
@@ -83,9 +83,9 @@ pub(super) fn of_access<'a>(analysis: &Analysis<'a>, findings: &AccessFindings<'
             .map(|why| Outcome::new("reason", word(why.cause), reasons::say::not_affine(a, it.of, why)));
         stride.or(reason).map(|outcome| outcome.about(it.of.header().name()))
     };
-    let hoped = findings.conditional.iter().flat_map(|it| {
-        let claim = hopes::say::hoped_address(it.of, a, it.answer);
-        let premise = hopes::say::hoping(it.of, a.address, it.answer, it.assumed);
+    let predicated = findings.conditional.iter().flat_map(|it| {
+        let claim = predicated::say::predicated_address(it.of, a, it.answer);
+        let premise = predicated::say::rewritten(it.of, a.address, it.answer, it.assumed);
         fired!(it.of, "substitution", [say::address(a), premise] => claim.clone());
         let outcome = Outcome::new("conditional", expression(function, it.answer), claim);
         chain([outcome.about(it.of.header().name())], proofs(it))
@@ -98,7 +98,8 @@ pub(super) fn of_access<'a>(analysis: &Analysis<'a>, findings: &AccessFindings<'
         Outcome::new("alias", word(it.verdict), aliases::say::verdict(pair, it.verdict, it.rule))
             .about(position(other.instruction))
     };
-    chain!([address], findings.movements.iter().filter_map(movement), hoped, nearest.map(verdict)).collect()
+    chain!([address], findings.movements.iter().filter_map(movement), predicated, nearest.map(verdict))
+        .collect()
 }
 
 pub(super) fn of_value<'a>(analysis: &Analysis<'a>, v: Value<'a>) -> Vec<Outcome<'a>> {
@@ -121,7 +122,7 @@ pub(super) fn of_value<'a>(analysis: &Analysis<'a>, v: Value<'a>) -> Vec<Outcome
 /// Why each reloaded value is proved to be unchanged, or why not.
 fn proofs<'a>(conditional: &Conditional<'a>) -> impl Iterator<Item = Outcome<'a>> {
     conditional.assumptions.iter().filter_map(|&(assumption, proof)| {
-        let Assumption::Unchanged(l, load) = assumption else { return None };
+        let ScevPredicate::Unchanged(l, load) = assumption else { return None };
         let claim = match proof {
             Proof::Open => aliases::say::may_change(l, load, true),
             Proof::ByMetadata | Proof::Proved => aliases::say::unchanged(l, load),

@@ -38,7 +38,7 @@ impl<'a> Sentences<'_, 'a> {
                 None => operand(v),
             },
             Term::Definition(v) => definition(v),
-            Term::Reading(t) => match t.view {
+            Term::CastedValue(t) => match t.view {
                 View::Wrapped => operand(t.value),
                 View::Wide(sign, width) => {
                     let cast = if sign == Sign::Signed { "sext" } else { "zext" };
@@ -56,14 +56,14 @@ impl<'a> Sentences<'_, 'a> {
             Term::Range(range) => described(range),
             Term::Number(number) => number.to_string(),
             Term::Word(word) => word.replace('_', " "),
-            Term::Assumption(assumption) => self.wording.assumption(assumption),
-            Term::Assumed(assumed) => {
+            Term::ScevPredicate(assumption) => self.wording.scev_predicate(assumption),
+            Term::ScevPredicates(assumed) => {
                 if assumed.is_nothing() { "" } else { ", under assumptions" }.to_owned()
             }
             Term::Integer(number) => self.wording.integer(number, self.wording.home(&[number])),
             Term::Condition(condition, _) if condition == Condition::ALWAYS => "every iteration".to_owned(),
             Term::Condition(condition, block) => self.wording.condition(condition, block.innermost_loop()),
-            Term::Proviso(proviso) => self.wording.proviso(proviso),
+            Term::Assumption(assumption) => self.wording.assumption(assumption),
             Term::Joined(separator, ref terms) => terms.iter().map(|it| self.term(it)).join(separator),
             Term::Tagged(ref terms) => self.term(&terms[0]),
         }

@@ -1,55 +1,89 @@
-//! What a conditional answer rests on.
+//! What a region, a subscript or a dependence rests on: all that a check at run time would have to cover.
+
+use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
-use super::handles::{Loop, Value};
-use crate::algebra::{Expr, Sign};
+use super::{Access, Block, ScevPredicate, Value};
+use crate::polyhedra::{Fit, Integer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Assumption<'a> {
-    /// The load gives the same value throughout one run of the loop.
-    Unchanged(Loop<'a>, Value<'a>),
-    /// The affine recurrence, with its step read as signed, stays among the numbers of the given sign in
-    /// every iteration that starts.
-    NoWrap(Loop<'a>, Expr<'a>, Sign),
-    /// The expression is greater than 0, read as signed.
-    Positive(Loop<'a>, Expr<'a>),
-    /// The expression is a multiple of this power of two.
-    Multiple(Loop<'a>, Expr<'a>, u128),
+    /// No byte that is written through one of the bases is touched through the other.
+    NoOverlap(Value<'a>, Value<'a>),
+    /// Nothing writes what the load reads.
+    Invariant(Value<'a>),
+    /// `span` elements from the subscript on lie in a dimension of this size.
+    InBounds {
+        subscript: Integer<'a>,
+        span: Integer<'a>,
+        size: Integer<'a>,
+    },
+    NonNegative(Integer<'a>),
+    Fits(Fit<'a>),
+    /// The base plus the offset, as true numbers, is the address.
+    AddressFits(Access<'a>),
+    /// What a conditional count or address assumes.
+    Scev(ScevPredicate<'a>),
+    /// The call returns.
+    Returns(Value<'a>),
+    /// Each iteration gets its own copy of the local object.
+    Private(Value<'a>),
+    /// Neither operand of the comparison is ever a NaN.
+    NotNan(Value<'a>),
 }
 
 impl<'a> Assumption<'a> {
-    pub fn about(self) -> Loop<'a> {
-        let (Self::Unchanged(about, _)
-        | Self::NoWrap(about, ..)
-        | Self::Positive(about, _)
-        | Self::Multiple(about, ..)) = self;
-        about
+    /// Whether ranges, counts and guards show that it holds whenever the block runs.
+    pub fn is_proved_in(self, block: Block<'a>) -> bool {
+        self.inequalities().is_some_and(|all| all.into_iter().all(|it| block.proves(it)))
+    }
+
+    /// Whether it is proved there, or else can hold.
+    pub fn is_tenable_in(self, block: Block<'a>) -> bool {
+        self.is_proved_in(block) || self.can_hold_in(block)
+    }
+
+    /// Integers that are all at least 0 exactly when it holds, if it is about numbers.
+    pub fn inequalities(self) -> Option<[Integer<'a>; 2]> {
+        match self {
+            Assumption::InBounds { subscript, span, size } => Some([subscript, size - subscript - span]),
+            Assumption::NonNegative(number) => Some([number, number.number(0)]),
+            Assumption::Fits(fit) if fit.width < 127 => {
+                Some([fit.number.plus(-fit.ends().0), (-fit.number).plus(fit.ends().1)])
+            }
+            _ => None,
+        }
     }
 }
 
-/// A set of assumptions; empty for an unconditional answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Assumed<'a>(&'a [Assumption<'a>]);
+/// A set of assumptions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Assumptions<'a>(&'a [Assumption<'a>]);
 
-impl<'a> Assumed<'a> {
-    pub const NOTHING: Assumed<'a> = Assumed(&[]);
+/// Rows that differ only in the middle of this list are rare, and the lists are long to hash.
+impl Hash for Assumptions<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.len(), self.0.last()).hash(state);
+    }
+}
 
-    pub fn all(self) -> &'a [Assumption<'a>] {
-        self.0
+impl<'a> Assumptions<'a> {
+    pub const NONE: Self = Assumptions(&[]);
+
+    pub fn all(self) -> impl Iterator<Item = Assumption<'a>> {
+        self.0.iter().copied()
     }
 
-    pub fn is_nothing(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn with(self, assumption: Assumption<'a>) -> Assumed<'a> {
-        self.and(Assumed(assumption.about().function.algebra.arena().alloc([assumption])))
-    }
-
-    pub fn and(self, other: Assumed<'a>) -> Assumed<'a> {
-        let Some(first) = self.0.first().filter(|_| !other.is_nothing()) else { return self.max(other) };
-        let both: Vec<Assumption<'a>> = self.0.iter().merge(other.0).dedup().copied().collect();
-        Assumed(first.about().function.algebra.arena().alloc_slice_copy(&both))
+    pub fn with(self, arena: &'a bumpalo::Bump, more: impl IntoIterator<Item = Assumption<'a>>) -> Self {
+        let mut more = more.into_iter().peekable();
+        if more.peek().is_none() {
+            return self;
+        }
+        Assumptions(arena.alloc_slice_copy(&self.all().chain(more).sorted().dedup().collect_vec()))
     }
 }

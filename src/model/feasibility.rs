@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Assumption, Block, Bound, Function, Loop, Proviso};
+use super::{Assumption, Block, Bound, Function, Loop, ScevPredicate};
 use crate::algebra::{Atom, Counter, Expr, Sign, Time};
 use crate::polyhedra::{Fit, Integer, Monomial, System, Unknown, Unwrapper};
 
@@ -21,7 +21,7 @@ type Inequalities<'a> = &'a [Integer<'a>];
 pub(super) struct Feasibility<'a> {
     counts: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
     domains: RefCell<FxHashMap<Block<'a>, Domain<'a>>>,
-    demands: RefCell<FxHashMap<(Block<'a>, Proviso<'a>), Option<Inequalities<'a>>>>,
+    demands: RefCell<FxHashMap<(Block<'a>, Assumption<'a>), Option<Inequalities<'a>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl<'a> Function<'a> {
     }
 
     /// Whether some parameters meet the demands of all, each in its block.
-    pub fn can_hold_together(&'a self, assumptions: &[(Block<'a>, Proviso<'a>)]) -> bool {
+    pub fn can_hold_together(&'a self, assumptions: &[(Block<'a>, Assumption<'a>)]) -> bool {
         let demands: Option<Vec<_>> = assumptions.iter().map(|&(block, it)| block.demands(it)).collect();
         let work =
             assumptions.iter().filter_map(|it| it.0.domain().later).flatten().copied().unique().collect_vec();
@@ -52,8 +52,8 @@ impl<'a> Function<'a> {
         })
     }
 
-    fn is_solvable(&'a self, required: &[Integer<'a>], premises: &[Integer<'a>]) -> bool {
-        System::new(&self.known(), required, premises).may_hold()
+    fn is_solvable(&'a self, required: &[Integer<'a>], constraints: &[Integer<'a>]) -> bool {
+        System::new(&self.known(), required, constraints).may_hold()
     }
 
     /// Whether the variable takes all values that the domain allows. Any other is a parameter.
@@ -67,19 +67,19 @@ impl<'a> Function<'a> {
     }
 }
 
-impl<'a> Proviso<'a> {
+impl<'a> Assumption<'a> {
     /// `false` if the bounds and guards of the block refute it, whenever its loops have work to do.
     pub fn can_hold_in(self, block: Block<'a>) -> bool {
         block.demands(self).is_some()
     }
 }
 
-impl<'a> Assumption<'a> {
+impl<'a> ScevPredicate<'a> {
     pub fn can_hold(self) -> bool {
         match self {
-            Assumption::Unchanged(..) => true,
-            Assumption::Multiple(l, expr, of) => l.known().range(expr).ones % of == 0,
-            _ => Proviso::Counting(self).can_hold_in(self.about().header()),
+            ScevPredicate::Unchanged(..) => true,
+            ScevPredicate::Multiple(l, expr, of) => l.known().range(expr).ones % of == 0,
+            _ => Assumption::Scev(self).can_hold_in(self.about().header()),
         }
     }
 }
@@ -135,7 +135,7 @@ impl<'a> Block<'a> {
     }
 
     /// What the parameters must at least meet for the assumption to hold. `None` if none can.
-    fn demands(self, assumption: Proviso<'a>) -> Option<Inequalities<'a>> {
+    fn demands(self, assumption: Assumption<'a>) -> Option<Inequalities<'a>> {
         let known = &self.function.feasibility.demands;
         if let Some(&demands) = known.borrow().get(&(self, assumption)) {
             return demands;
@@ -145,7 +145,7 @@ impl<'a> Block<'a> {
         demands
     }
 
-    fn find_demands(self, assumption: Proviso<'a>) -> Option<Vec<Integer<'a>>> {
+    fn find_demands(self, assumption: Assumption<'a>) -> Option<Vec<Integer<'a>>> {
         let (function, known, claims) = (self.function, self.function.known(), self.claims_of(assumption));
         let is_plain = |claim: &Integer<'a>| claim.span(&known).is_some_and(|span| span.0 >= 0);
         let claims = claims.into_iter().filter(|it| !is_plain(it)).collect_vec();
@@ -171,10 +171,10 @@ impl<'a> Block<'a> {
     }
 
     /// What else is at least 0 where the assumption is of any use.
-    fn work_for(self, assumption: Proviso<'a>) -> Vec<Integer<'a>> {
+    fn work_for(self, assumption: Assumption<'a>) -> Vec<Integer<'a>> {
         match assumption {
             // The access touches something, and the factors of a product are positive: so none exceeds it.
-            Proviso::InBounds { subscript, span, size } => {
+            Assumption::InBounds { subscript, span, size } => {
                 let factors = |of: Integer<'a>| {
                     let products = self.intended_integer(of).terms().filter(|term| term.1.len() > 1);
                     products.flat_map(move |(_, all)| {
@@ -186,7 +186,7 @@ impl<'a> Block<'a> {
                 positive.map(|it| it.plus(-1)).chain(excess).filter(|it| it.constant().is_none()).collect()
             }
             // A header runs once more than the body.
-            Proviso::Counting(it) => {
+            Assumption::Scev(it) => {
                 vec![Integer::new(self.function.algebra, 0).counter(it.about().counter()).plus(-2)]
             }
             _ => Vec::new(),
@@ -194,16 +194,16 @@ impl<'a> Block<'a> {
     }
 
     /// Integers that are at least 0 where the assumption holds.
-    fn claims_of(self, assumption: Proviso<'a>) -> Vec<Integer<'a>> {
+    fn claims_of(self, assumption: Assumption<'a>) -> Vec<Integer<'a>> {
         match assumption {
-            Proviso::Counting(Assumption::Positive(_, expr)) => {
+            Assumption::Scev(ScevPredicate::Positive(_, expr)) => {
                 vec![self.intended(expr, Sign::Signed).plus(-1)]
             }
-            Proviso::Counting(Assumption::NoWrap(l, expr, sign)) => {
+            Assumption::Scev(ScevPredicate::NoWrap(l, expr, sign)) => {
                 let Some(line) = expr.line(l.counter()) else { return Vec::new() };
                 let (start, step) = (self.intended(line.start, sign), self.intended(line.step, Sign::Signed));
                 let number = start + step * step.counter(l.counter());
-                Proviso::Fits(Fit { number, sign, width: expr.width() })
+                Assumption::Fits(Fit { number, sign, width: expr.width() })
                     .inequalities()
                     .map_or(Vec::new(), Vec::from)
             }

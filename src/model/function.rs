@@ -4,12 +4,12 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::casted_value::View;
+use super::constraints::Constraints;
 use super::feasibility::Feasibility;
 use super::guards::Guards;
 use super::instruction::Operands;
 use super::journal::Journal;
-use super::premises::Premises;
-use super::reading::View;
 use super::records::{Block, Loop, Records, Value};
 use super::reloads::Reloads;
 use super::solutions::Solutions;
@@ -31,7 +31,7 @@ pub struct Function<'a> {
     /// The values whose forms passed the limit of size.
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
     pub(super) operands: OnceCell<Operands>,
-    pub(super) premises: Premises<'a>,
+    pub(super) constraints: Constraints<'a>,
     pub(super) feasibility: Feasibility<'a>,
     pub(super) reloads: Reloads<'a>,
     has_stray_cycle: bool,
@@ -50,7 +50,7 @@ impl<'a> Function<'a> {
             solutions: RefCell::new(Solutions::new(flow.loops.len())),
             operands: OnceCell::new(),
             outgrown: RefCell::default(),
-            premises: Premises::default(),
+            constraints: Constraints::default(),
             feasibility: Feasibility::default(),
             reloads: Reloads::default(),
             has_stray_cycle: facts.edge.iter().any(|&(from, to)| flow.is_stray(from, to)),

@@ -2,6 +2,8 @@
 
 mod access;
 mod assumption;
+mod casted_value;
+mod constraints;
 mod feasibility;
 mod function;
 mod guards;
@@ -9,20 +11,18 @@ mod handles;
 mod instruction;
 pub mod journal;
 mod levels;
-mod premises;
-mod proviso;
-mod reading;
 mod records;
 mod reloads;
+mod scev_predicate;
 mod scope;
 mod solutions;
 
 pub use access::{Access, Touch};
-pub use assumption::{Assumed, Assumption};
+pub use assumption::{Assumption, Assumptions};
+pub use casted_value::{CastedValue, View};
+pub use constraints::Bound;
 pub use function::{Function, rows_with};
 pub use handles::{Block, Edge, Loop, Value};
 pub use levels::{Levels, Node};
-pub use premises::Bound;
-pub use proviso::{Proviso, Provisos};
-pub use reading::{Reading, View};
+pub use scev_predicate::{ScevPredicate, ScevPredicates};
 pub use scope::{Hoisting, Provided, Scope, Site};

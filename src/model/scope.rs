@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
+use super::assumption::{Assumption, Assumptions};
 use super::levels::Node;
-use super::proviso::{Proviso, Provisos};
-use super::{Access, Assumed, Assumption, Block, Function, Loop, Value};
+use super::{Access, Block, Function, Loop, ScevPredicate, ScevPredicates, Value};
 use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign, bits};
 use crate::facts::MAX_WIDTH;
 use crate::polyhedra::{Integer, System, Unknown, Unwrapper};
@@ -67,13 +67,17 @@ impl<'a> Scope<'a> {
         })
     }
 
-    pub fn provisos(self, known: Provisos<'a>, more: impl IntoIterator<Item = Proviso<'a>>) -> Provisos<'a> {
+    pub fn assumptions(
+        self,
+        known: Assumptions<'a>,
+        more: impl IntoIterator<Item = Assumption<'a>>,
+    ) -> Assumptions<'a> {
         known.with(self.function().algebra.arena(), more)
     }
 }
 
 /// An answer, and what it rests on.
-pub type Provided<'a, T> = (T, Provisos<'a>);
+pub type Provided<'a, T> = (T, Assumptions<'a>);
 
 /// The loads that a scope treats as if they ran once, before it. Loads of one address become one parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +110,7 @@ fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<
     let found = scope.values_in(expr).filter_map(|value| find(loads, value)).collect_vec();
     let is_steady = |atom: &Atom<'a>| matches!(atom.kind(), AtomKind::Steady(..));
     if found.is_empty() && !expr.atoms_within(|_| true).iter().any(is_steady) {
-        return (expr, Provisos::NONE);
+        return (expr, Assumptions::NONE);
     }
     let replacement = |atom: Atom<'a>| {
         let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
@@ -117,17 +121,17 @@ fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<
         let replaced = find(loads, value).map(steady).or_else(|| is_steady(&atom).then(|| value.atom()))?;
         (replaced.as_atom() != Some(atom)).then_some(replaced)
     };
-    let provisos = scope.provisos(Provisos::NONE, found.iter().flat_map(|it| it.1.all()));
-    (expr.rewritten(&replacement, &Memo::default()), provisos)
+    let assumptions = scope.assumptions(Assumptions::NONE, found.iter().flat_map(|it| it.1.all()));
+    (expr.rewritten(&replacement, &Memo::default()), assumptions)
 }
 
 impl<'a> Hoisting<'a> {
     pub fn new(scope: Scope<'a>, accesses: &[Access<'a>]) -> Self {
         let (mut loads, mut firsts) = (Vec::new(), rustc_hash::FxHashMap::default());
         for load in accesses.iter().sorted_by_key(|it| (it.block.time(), it.instruction.position())) {
-            let (value, (address, provisos)) = (load.instruction, hoisted(scope, &loads, load.address));
+            let (value, (address, assumptions)) = (load.instruction, hoisted(scope, &loads, load.address));
             let first = *firsts.entry((address, value.width(), value.is_pointer())).or_insert(value);
-            let row = (value, (first, scope.provisos(provisos, [Proviso::Invariant(first)])));
+            let row = (value, (first, scope.assumptions(assumptions, [Assumption::Invariant(first)])));
             loads.insert(loads.partition_point(|row| row.0 < value), row);
         }
         Hoisting { scope, loads: scope.function().algebra.arena().alloc_slice_copy(&loads) }
@@ -143,13 +147,13 @@ impl<'a> Hoisting<'a> {
     }
 
     pub fn apply(self, expr: Expr<'a>) -> Provided<'a, Expr<'a>> {
-        if self.loads.is_empty() { (expr, Provisos::NONE) } else { hoisted(self.scope, self.loads, expr) }
+        if self.loads.is_empty() { (expr, Assumptions::NONE) } else { hoisted(self.scope, self.loads, expr) }
     }
 
     /// Whether an assumption about hoisted loads follows in the block from the given ones: `j < v->n` does from the
     /// loop's own test, if nothing writes `v->n`.
-    pub fn implies(self, given: Provisos<'a>, proviso: Proviso<'a>, block: Block<'a>) -> bool {
-        let Some(claims) = proviso.inequalities().filter(|_| !self.loads.is_empty()) else { return false };
+    pub fn implies(self, given: Assumptions<'a>, assumption: Assumption<'a>, block: Block<'a>) -> bool {
+        let Some(claims) = assumption.inequalities().filter(|_| !self.loads.is_empty()) else { return false };
         let is_hoisted = |atom: Atom<'a>| match Unknown::from(atom) {
             Unknown::Parameter(x, _) => self.scope.values_in(x).next().is_some(),
             _ => false,
@@ -165,21 +169,27 @@ impl<'a> Hoisting<'a> {
                 .all(|it| given.all().contains(&it))
                 .then(|| claims[0].of(Unknown::Parameter(x, sign)))
         };
-        let (known, premises) = (block.known(), block.premises().iter().map(|it| it.substituted(&hoist)));
-        let premises = premises.collect_vec();
-        claims.iter().all(|&claim| !System::new(&known, &[(-claim).plus(-1)], &premises).may_hold())
+        let (known, constraints) =
+            (block.known(), block.constraints().iter().map(|it| it.substituted(&hoist)));
+        let constraints = constraints.collect_vec();
+        claims.iter().all(|&claim| !System::new(&known, &[(-claim).plus(-1)], &constraints).may_hold())
     }
 
     /// The same as `apply` for a conditional answer. `None` if it needs a load that is not hoisted.
-    pub fn apply_assuming(self, expr: Expr<'a>, assumed: Assumed<'a>) -> Option<Provided<'a, Expr<'a>>> {
-        let (expr, provisos) = hoisted(self.scope, self.loads, expr);
-        let provisos = assumed.all().iter().try_fold(provisos, |provisos, &assumption| match assumption {
-            Assumption::Unchanged(_, load) => {
-                Some(self.scope.provisos(provisos, find(self.loads, load)?.1.all()))
-            }
-            _ => Some(self.scope.provisos(provisos, [Proviso::Counting(assumption)])),
-        });
-        Some((expr, provisos?))
+    pub fn apply_assuming(
+        self,
+        expr: Expr<'a>,
+        assumed: ScevPredicates<'a>,
+    ) -> Option<Provided<'a, Expr<'a>>> {
+        let (expr, assumptions) = hoisted(self.scope, self.loads, expr);
+        let assumptions =
+            assumed.all().iter().try_fold(assumptions, |assumptions, &assumption| match assumption {
+                ScevPredicate::Unchanged(_, load) => {
+                    Some(self.scope.assumptions(assumptions, find(self.loads, load)?.1.all()))
+                }
+                _ => Some(self.scope.assumptions(assumptions, [Assumption::Scev(assumption)])),
+            });
+        Some((expr, assumptions?))
     }
 }
 
@@ -188,7 +198,7 @@ impl<'a> Scope<'a> {
     /// `None` if it names a value that varies.
     pub fn read(
         self,
-        (expr, provisos): Provided<'a, Expr<'a>>,
+        (expr, assumptions): Provided<'a, Expr<'a>>,
         sign: Option<Sign>,
         place: Node<'a>,
     ) -> Option<Provided<'a, Integer<'a>>> {
@@ -196,19 +206,19 @@ impl<'a> Scope<'a> {
             return None;
         }
         if let Some(number) = expr.signed_constant().filter(|&it| it >= 0 || sign != Some(Sign::Unsigned)) {
-            return Some((Integer::new(expr.algebra(), number), provisos));
+            return Some((Integer::new(expr.algebra(), number), assumptions));
         }
         // A number that only has to wrap to the expression can take the constant as it is.
         let (terms, constant) = match (sign, expr.without_constant()) {
             (None, Some(terms)) => (terms, bits::signed(expr.constant_term(), expr.width())),
             _ => (expr, 0),
         };
-        let mut known = self.function().premises.readings.borrow_mut();
+        let mut known = self.function().constraints.unwrapped.borrow_mut();
         let key = (terms, sign, place, self.since().header);
-        let (number, hopes) = *known.entry(key).or_insert_with(|| self.unwrapped(terms, sign, place));
+        let (number, assumed) = *known.entry(key).or_insert_with(|| self.unwrapped(terms, sign, place));
         Some((
             number.plus(constant),
-            if provisos.is_empty() { hopes } else { self.provisos(provisos, hopes.all()) },
+            if assumptions.is_empty() { assumed } else { self.assumptions(assumptions, assumed.all()) },
         ))
     }
 
@@ -223,7 +233,7 @@ impl<'a> Scope<'a> {
                 Some(sign) => unwrapper.exact(expr, sign),
                 None => unwrapper.congruent(expr, Sign::Signed),
             };
-            (number, self.provisos(Provisos::NONE, unwrapper.hopes.into_iter().map(Proviso::Fits)))
+            (number, self.assumptions(Assumptions::NONE, unwrapper.assumed.into_iter().map(Assumption::Fits)))
         };
         // What is sure to wrap is read with a remainder, as narrow arithmetic is.
         Some(read(self.function().int_width()))

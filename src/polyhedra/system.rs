@@ -9,7 +9,7 @@ use super::elimination::{Interval, Row, eliminate, project};
 use super::integer::{Integer, Monomial, Unknown, monomial_span};
 use crate::algebra::Knowledge;
 
-/// Premises that would bring in more variables than this are not used.
+/// Constraints that would bring in more variables than this are not used.
 const MAX_VARIABLES: usize = 14;
 /// Only this many minima and maxima are taken arm by arm.
 const MAX_SPLITS: usize = 2;
@@ -27,8 +27,8 @@ pub struct System<'k, 'a> {
 }
 
 impl<'k, 'a> System<'k, 'a> {
-    /// The required inequalities, and those premises that have a bearing on them.
-    pub fn new(known: &'k Knowledge<'a>, required: &[Integer<'a>], premises: &[Integer<'a>]) -> Self {
+    /// The required inequalities, and those constraints that have a bearing on them.
+    pub fn new(known: &'k Knowledge<'a>, required: &[Integer<'a>], constraints: &[Integer<'a>]) -> Self {
         let mut system = System {
             known,
             variables: Vec::new(),
@@ -37,16 +37,16 @@ impl<'k, 'a> System<'k, 'a> {
             rows: OnceCell::new(),
         };
         required.iter().for_each(|&inequality| system.add(inequality));
-        let mut unused = premises.to_vec();
+        let mut unused = constraints.to_vec();
         while let Some(next) = unused.iter().position(|&it| system.is_concerned_with(it)) {
             system.add(unused.remove(next));
         }
         system
     }
 
-    fn is_concerned_with(&self, premise: Integer<'a>) -> bool {
-        let new = premise.terms().filter(|term| !self.variables.contains(&term.1)).count();
-        new < premise.terms().count() && self.variables.len() + new <= MAX_VARIABLES
+    fn is_concerned_with(&self, constraint: Integer<'a>) -> bool {
+        let new = constraint.terms().filter(|term| !self.variables.contains(&term.1)).count();
+        new < constraint.terms().count() && self.variables.len() + new <= MAX_VARIABLES
     }
 
     fn add(&mut self, inequality: Integer<'a>) {

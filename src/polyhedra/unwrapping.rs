@@ -37,12 +37,12 @@ pub struct Unwrapper<'k, 'a> {
     /// An opened product may come back as a part of itself, extended with the other sign.
     opened: Vec<Expr<'a>>,
     /// What the readings so far assume.
-    pub hopes: Vec<Fit<'a>>,
+    pub assumed: Vec<Fit<'a>>,
 }
 
 impl<'k, 'a> Unwrapper<'k, 'a> {
     pub fn new(known: &'k Knowledge<'a>, since: Counter, int_width: Width) -> Self {
-        Unwrapper { known, since, int_width, opened: Vec::new(), hopes: Vec::new() }
+        Unwrapper { known, since, int_width, opened: Vec::new(), assumed: Vec::new() }
     }
 
     /// The number that the expression is, read with the sign.
@@ -72,7 +72,7 @@ impl<'k, 'a> Unwrapper<'k, 'a> {
             let (number, period) = (fit.number, 1 << expr.width());
             return number - number.of(Unknown::Floor(number.plus(-fit.ends().0), period)).times(period);
         }
-        self.hopes.push(fit);
+        self.assumed.push(fit);
         fit.number
     }
 

@@ -9,15 +9,14 @@ mod narrowing;
 mod rating;
 mod setup;
 mod solver;
-mod target;
 #[cfg(test)]
 mod tests;
 mod weights;
 mod written;
 
+use crate::target::Feature;
+pub use crate::target::{Size, Target, TargetError};
 pub use cost::{Cost, INSTRUCTION};
-pub(crate) use target::Feature;
-pub use target::{Size, Target, TargetError};
 
 use itertools::Itertools;
 

@@ -154,8 +154,9 @@ pub fn isl_listing(analysis: &Analysis<'_>) -> String {
                 .filter(|it| !is_identifier(it.0))
                 .map(|(name, meaning)| format!("# {name} is {meaning}")),
         );
-        lines
-            .extend(wording.provisos(&region.provisos).into_iter().map(|it| format!("# provided that {it}")));
+        lines.extend(
+            wording.assumptions(&region.assumptions).into_iter().map(|it| format!("# provided that {it}")),
+        );
         for statement in
             region.statements.iter().filter(|it| !it.accesses.is_empty() || it.block.headed_loop().is_some())
         {

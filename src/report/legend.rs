@@ -120,7 +120,7 @@ impl<'r, 'a> Labeller<'r, 'a> {
             }
             Kind::Condition => {
                 let assumptions = derived.conditions.get(number)?.iter();
-                let text = assumptions.map(|&it| self.wording.proviso(it)).unique().join(" and ");
+                let text = assumptions.map(|&it| self.wording.assumption(it)).unique().join(" and ");
                 let text = if text.is_empty() { "nothing".to_owned() } else { text };
                 Label { exact: text.clone(), text, location: None }
             }

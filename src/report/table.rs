@@ -57,7 +57,8 @@ fn cells<'a>(
         reason.map(|it| wording.instruction(it.culprit)),
         conditional.map(|it| wording.loop_number(it.of)),
         conditional.and_then(|it| Some(wording.formula(conditional_stride(it)?, Some(it.of)))),
-        conditional.map(|it| it.assumptions.iter().map(|it| wording.assumption(it.0)).unique().join("; ")),
+        conditional
+            .map(|it| it.assumptions.iter().map(|it| wording.scev_predicate(it.0)).unique().join("; ")),
         conditional.map(|it| <&str>::from(it.proof()).to_owned()),
     ];
     cells.into_iter().map(Option::unwrap_or_default)

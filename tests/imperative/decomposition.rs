@@ -2,7 +2,7 @@
 
 use loopfacts::algebra::{Expr, Sign};
 use loopfacts::facts::{BinaryOp, Flag, UnaryOp};
-use loopfacts::model::{Function, Reading, Value, View};
+use loopfacts::model::{CastedValue, Function, Value, View};
 use rustc_hash::FxHashMap;
 
 use super::Definitions;
@@ -14,7 +14,7 @@ pub type Decomposed<'a> = (Value<'a>, Option<Value<'a>>, Expr<'a>);
 struct Decomposer<'a> {
     definitions: Definitions<'a>,
     wrapped: Vec<Option<(Value<'a>, Expr<'a>)>>,
-    wide: FxHashMap<Reading<'a>, Expr<'a>>,
+    wide: FxHashMap<CastedValue<'a>, Expr<'a>>,
 }
 
 pub fn run<'a>(function: &'a Function<'a>) -> Vec<Decomposed<'a>> {
@@ -43,36 +43,36 @@ impl<'a> Decomposer<'a> {
         *self.wrapped[value.id.index()].insert(found)
     }
 
-    fn linear(&mut self, reading: Reading<'a>) -> Expr<'a> {
-        if reading.view == View::Wrapped {
-            return self.value(reading.value).1;
+    fn linear(&mut self, casted: CastedValue<'a>) -> Expr<'a> {
+        if casted.view == View::Wrapped {
+            return self.value(casted.value).1;
         }
-        if let Some(&known) = self.wide.get(&reading) {
+        if let Some(&known) = self.wide.get(&casted) {
             return known;
         }
-        let found = self.integer(reading).unwrap_or_else(|| reading.opaque());
-        self.wide.insert(reading, found);
+        let found = self.integer(casted).unwrap_or_else(|| casted.opaque());
+        self.wide.insert(casted, found);
         found
     }
 
-    fn integer(&mut self, reading: Reading<'a>) -> Option<Expr<'a>> {
-        let (value, function) = (reading.value, self.definitions.function);
+    fn integer(&mut self, casted: CastedValue<'a>) -> Option<Expr<'a>> {
+        let (value, function) = (casted.value, self.definitions.function);
         let (op, left, right) = match self.definitions.get(value) {
             Definition::Binary(op, left, right) => (op, function.value(left), function.value(right)),
             Definition::Unary(op, x) => {
                 let x = function.value(x);
-                let sign = match (op, reading.view) {
+                let sign = match (op, casted.view) {
                     (UnaryOp::Sext, View::Wrapped | View::Wide(Sign::Signed, _)) => Sign::Signed,
                     (UnaryOp::Zext, _) if value.has(Flag::Nneg) && x.has(Flag::Nsw) => Sign::Signed,
                     (UnaryOp::Zext, _) => Sign::Unsigned,
                     _ => return None,
                 };
-                return Some(self.linear(x.widened(sign, reading.width())));
+                return Some(self.linear(x.widened(sign, casted.width())));
             }
             _ => return None,
         };
         let is_disjoint = value.has(Flag::Disjoint);
-        if matches!(reading.view, View::Wide(sign, _) if !value.has(sign.no_wrap_flag()) && !is_disjoint) {
+        if matches!(casted.view, View::Wide(sign, _) if !value.has(sign.no_wrap_flag()) && !is_disjoint) {
             return None;
         }
         let (x, constant, is_right) = match (left.constant(), right.constant()) {
@@ -80,7 +80,7 @@ impl<'a> Decomposer<'a> {
             (Some(_), None) => (right, left, false),
             _ => return None,
         };
-        let constant = reading.fit(constant.atom());
+        let constant = casted.fit(constant.atom());
         let (scale, offset) = match (op, is_right) {
             (BinaryOp::Add, _) => (1, constant),
             (BinaryOp::Or, _) if is_disjoint => (1, constant),
@@ -92,7 +92,7 @@ impl<'a> Decomposer<'a> {
             }
             _ => return None,
         };
-        Some(offset.plus_scaled(scale, self.linear(x.read(reading.view))))
+        Some(offset.plus_scaled(scale, self.linear(x.read(casted.view))))
     }
 
     fn pointer(&mut self, pointer: Value<'a>) -> Option<(Value<'a>, Expr<'a>)> {

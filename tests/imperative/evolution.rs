@@ -6,7 +6,7 @@ use loopfacts::algebra::{AtomKind, Comparison, Expr};
 use loopfacts::analysis::{FirstRound, MAX_SOLVING_PASSES};
 use loopfacts::facts::BinaryOp::{Add, Mul, Shl, Smax, Sub, Xor};
 use loopfacts::facts::{self, Attribute, BinaryOp, Flag, Predicate, UnaryOp};
-use loopfacts::model::{Edge, Function, Loop, Reading, Value, View, rows_with};
+use loopfacts::model::{CastedValue, Edge, Function, Loop, Value, View, rows_with};
 use loopfacts::rules::forms::{as_extreme, blended, is_arithmetic, is_only_unsigned, plain_op, test_in};
 use loopfacts::rules::recurrences::{MAX_LOOPS_IN_ROWS, MAX_ROW, MAX_START};
 use rustc_hash::FxHashMap;
@@ -18,17 +18,17 @@ struct Evolver<'a> {
     function: &'a Function<'a>,
     definitions: Definitions<'a>,
     wrapped: Vec<Option<Expr<'a>>>,
-    wide: FxHashMap<Reading<'a>, Expr<'a>>,
-    /// The readings of header phis that have been met.
-    phis: Vec<Reading<'a>>,
+    wide: FxHashMap<CastedValue<'a>, Expr<'a>>,
+    /// The casts of header phis that have been met.
+    phis: Vec<CastedValue<'a>>,
     /// For each header phi, the places that it has in rows of loops that resume one counter, as bits.
     places: FxHashMap<Value<'a>, u8>,
 }
 
-/// A reading of a header phi, with the open forms of its inputs.
+/// A cast of a header phi, with the open forms of its inputs.
 struct Unsolved<'a> {
     of: Loop<'a>,
-    reading: Reading<'a>,
+    casted: CastedValue<'a>,
     is_named: bool,
     inputs: Vec<(Edge<'a>, Value<'a>, Expr<'a>)>,
 }
@@ -47,14 +47,14 @@ pub fn run<'a>(round: &FirstRound<'a>) -> Vec<(Value<'a>, Expr<'a>)> {
     let scalars = function.live_values().filter(|value| value.is_scalar());
     let forms = scalars.map(|value| (value, evolver.form(value.wrapped()))).collect_vec();
     let mut unsolved = Vec::new();
-    while let Some(reading) = evolver.phis.pop() {
-        unsolved.push(evolver.unsolved(reading));
+    while let Some(casted) = evolver.phis.pop() {
+        unsolved.push(evolver.unsolved(casted));
     }
     for _ in 0..MAX_SOLVING_PASSES {
         let mut solutions = Vec::new();
         unsolved.retain(|phi| {
             phi.solution()
-                .zip(phi.reading.opaque().as_atom())
+                .zip(phi.casted.opaque().as_atom())
                 .map(|(it, atom)| solutions.push((atom, it)))
                 .is_none()
         });
@@ -66,19 +66,19 @@ pub fn run<'a>(round: &FirstRound<'a>) -> Vec<(Value<'a>, Expr<'a>)> {
 }
 
 impl<'a> Evolver<'a> {
-    fn form(&mut self, reading: Reading<'a>) -> Expr<'a> {
-        let (value, is_wrapped) = (reading.value, reading.view == View::Wrapped);
+    fn form(&mut self, casted: CastedValue<'a>) -> Expr<'a> {
+        let (value, is_wrapped) = (casted.value, casted.view == View::Wrapped);
         if let Some(known) =
-            if is_wrapped { self.wrapped[value.id.index()] } else { self.wide.get(&reading).copied() }
+            if is_wrapped { self.wrapped[value.id.index()] } else { self.wide.get(&casted).copied() }
         {
             return known;
         }
-        let own = self.own_form(reading).filter(|form| !form.is_too_large());
+        let own = self.own_form(casted).filter(|form| !form.is_too_large());
         if is_wrapped {
             return *self.wrapped[value.id.index()].insert(own.unwrap_or_else(|| value.atom()));
         }
-        let form = own.unwrap_or_else(|| reading.fit(self.form(value.wrapped())));
-        self.wide.insert(reading, form);
+        let form = own.unwrap_or_else(|| casted.fit(self.form(value.wrapped())));
+        self.wide.insert(casted, form);
         form
     }
 
@@ -86,49 +86,55 @@ impl<'a> Evolver<'a> {
         self.form(self.function.value(id).wrapped())
     }
 
-    fn own_form(&mut self, reading: Reading<'a>) -> Option<Expr<'a>> {
-        let (value, function) = (reading.value, self.function);
+    fn own_form(&mut self, casted: CastedValue<'a>) -> Option<Expr<'a>> {
+        let (value, function) = (casted.value, self.function);
         match self.definitions.get(value) {
             Definition::Opaque => None,
             Definition::HeaderPhi => {
-                self.phis.push(reading);
+                self.phis.push(casted);
                 None
             }
             Definition::Binary(op, x, y) => {
-                self.binary(reading, plain_op(value, op), function.value(x), function.value(y))
+                self.binary(casted, plain_op(value, op), function.value(x), function.value(y))
             }
-            Definition::Unary(op, x) => self.unary(reading, op, function.value(x)),
+            Definition::Unary(op, x) => self.unary(casted, op, function.value(x)),
             Definition::Compare(predicate, x, y) => {
-                value.innermost_loop().filter(|_| reading.view == View::Wrapped)?;
+                value.innermost_loop().filter(|_| casted.view == View::Wrapped)?;
                 let (x, y) = (self.plain(x), self.plain(y));
                 (value.is_steady(x) && value.is_steady(y)).then(|| x.compared(predicate, y))
             }
             Definition::Gep(base, offset) => {
                 let is_true_address =
                     || value.has(Flag::Nusw) && value.indices().all(|it| it.0.width() <= value.width());
-                if matches!(reading.view, View::Wide(sign, _) if sign == Signed || !is_true_address()) {
+                if matches!(casted.view, View::Wide(sign, _) if sign == Signed || !is_true_address()) {
                     return None;
                 }
                 let (start, width) =
-                    (self.form(function.value(base).read(reading.view)).plus(offset), reading.width());
+                    (self.form(function.value(base).read(casted.view)).plus(offset), casted.width());
                 Some(value.indices().fold(start, |sum, (index, scale)| {
                     sum.plus_scaled(scale.into(), self.form(index.widened(Signed, width)).truncated(width))
                 }))
             }
             Definition::Merge => value
                 .operands()
-                .map(|x| self.form(x.read(reading.view)))
+                .map(|x| self.form(x.read(casted.view)))
                 .collect_vec()
                 .into_iter()
                 .all_equal_value()
                 .ok(),
-            Definition::Choice(condition, x, y) => self.choice(reading, function.value(condition), [x, y]),
+            Definition::Choice(condition, x, y) => self.choice(casted, function.value(condition), [x, y]),
         }
     }
 
-    fn binary(&mut self, reading: Reading<'a>, op: BinaryOp, x: Value<'a>, y: Value<'a>) -> Option<Expr<'a>> {
-        let value = reading.value;
-        let View::Wide(sign, width) = reading.view else {
+    fn binary(
+        &mut self,
+        casted: CastedValue<'a>,
+        op: BinaryOp,
+        x: Value<'a>,
+        y: Value<'a>,
+    ) -> Option<Expr<'a>> {
+        let value = casted.value;
+        let View::Wide(sign, width) = casted.view else {
             let (a, b) = (self.form(x.wrapped()), self.form(y.wrapped()));
             let is_worth_it = is_arithmetic(op, x, y) || value.is_steady(a) && value.is_steady(b);
             return (is_worth_it && !a.is_nameless()).then(|| a.apply(op, b));
@@ -146,10 +152,10 @@ impl<'a> Evolver<'a> {
         (!a.is_nameless()).then(|| a.apply(op, b))
     }
 
-    fn unary(&mut self, reading: Reading<'a>, op: UnaryOp, x: Value<'a>) -> Option<Expr<'a>> {
-        let value = reading.value;
+    fn unary(&mut self, casted: CastedValue<'a>, op: UnaryOp, x: Value<'a>) -> Option<Expr<'a>> {
+        let value = casted.value;
         let inner = match op {
-            UnaryOp::Abs if reading.view == View::Wrapped => {
+            UnaryOp::Abs if casted.view == View::Wrapped => {
                 return Some(self.form(x.wrapped())).map(|x| x.apply(Smax, -x));
             }
             UnaryOp::Sext => Signed,
@@ -160,7 +166,7 @@ impl<'a> Evolver<'a> {
             UnaryOp::Freeze if x.is(Attribute::Noundef) || x.constant().is_some() => Unsigned,
             _ => return None,
         };
-        let sign = match reading.view {
+        let sign = match casted.view {
             View::Wrapped => inner,
             View::Wide(outer, _) if value.width() > x.width() => {
                 Some(inner).filter(|_| inner == outer || inner == Unsigned || value.has(Flag::Nneg))?
@@ -169,18 +175,18 @@ impl<'a> Evolver<'a> {
                 Some(outer).filter(|_| value.width() == x.width() || value.holds(outer.no_wrap_flag()))?
             }
         };
-        Some(reading.fit(self.form(x.widened(sign, reading.width()))))
+        Some(casted.fit(self.form(x.widened(sign, casted.width()))))
     }
 
     fn choice(
         &mut self,
-        reading: Reading<'a>,
+        casted: CastedValue<'a>,
         condition: Value<'a>,
         arms: [facts::Value; 2],
     ) -> Option<Expr<'a>> {
         let (value, [x, y]) =
-            (reading.value, arms.map(|arm| self.form(self.function.value(arm).read(reading.view))));
-        let test = match test_in(reading, condition) {
+            (casted.value, arms.map(|arm| self.form(self.function.value(arm).read(casted.view))));
+        let test = match test_in(casted, condition) {
             Some(test) => test.map(|side| self.form(side)),
             None => {
                 Comparison::new(self.form(condition.wrapped()), Predicate::Ne, condition.atom().number(0))
@@ -234,24 +240,24 @@ impl<'a> Evolver<'a> {
         places
     }
 
-    fn unsolved(&mut self, reading: Reading<'a>) -> Unsolved<'a> {
+    fn unsolved(&mut self, casted: CastedValue<'a>) -> Unsolved<'a> {
         let inputs =
-            self.inputs(reading.value).map(|(edge, x)| (edge, x, self.form(x.read(reading.view)))).collect();
-        let of = reading.value.innermost_loop().expect("a header is in its loop");
+            self.inputs(casted.value).map(|(edge, x)| (edge, x, self.form(x.read(casted.view)))).collect();
+        let of = casted.value.innermost_loop().expect("a header is in its loop");
         let is_named = match self.function.flow.loops.len() {
-            ..=MAX_LOOPS_IN_ROWS => self.places(reading.value) & 1 != 0,
-            _ => !self.resumed(reading.value).is_empty(),
+            ..=MAX_LOOPS_IN_ROWS => self.places(casted.value) & 1 != 0,
+            _ => !self.resumed(casted.value).is_empty(),
         };
-        Unsolved { of, reading, is_named, inputs }
+        Unsolved { of, casted, is_named, inputs }
     }
 }
 
 impl<'a> Unsolved<'a> {
     fn solution(&self) -> Option<Expr<'a>> {
-        let (l, reading, k) = (self.of, self.reading, self.of.counter());
+        let (l, casted, k) = (self.of, self.casted, self.of.counter());
         let entry = |&(_, x, form): &(Edge<'a>, Value<'a>, Expr<'a>)| match l.closed(form) {
             start if self.is_named || start.size() > MAX_START && !start.is_nameless() => {
-                reading.fit(x.sealed_atom())
+                casted.fit(x.sealed_atom())
             }
             start => start,
         };
@@ -263,18 +269,18 @@ impl<'a> Unsolved<'a> {
         if start.is_too_large() || next.is_too_large() {
             return None;
         }
-        let summed = || Some(start + (next - l.closed(reading.opaque())).summed_over(k)?);
+        let summed = || Some(start + (next - l.closed(casted.opaque())).summed_over(k)?);
         let delayed = || next.delayed(k).filter(|it| it.1 == start).map(|it| it.0);
         let through_cast = || {
-            let (View::Wrapped, AtomKind::Extension(sign, narrow)) = (reading.view, next.kind()?) else {
+            let (View::Wrapped, AtomKind::Extension(sign, narrow)) = (casted.view, next.kind()?) else {
                 return None;
             };
             let first = start.truncated(narrow.width());
-            let survives = first.resized(sign, reading.width()) == start
+            let survives = first.resized(sign, casted.width()) == start
                 || l.known().range(start).fits(sign, narrow.width());
             let sum =
-                (narrow - reading.opaque().truncated(narrow.width())).summed_over(k).filter(|_| survives)?;
-            Some((first + sum).resized(sign, reading.width()))
+                (narrow - casted.opaque().truncated(narrow.width())).summed_over(k).filter(|_| survives)?;
+            Some((first + sum).resized(sign, casted.width()))
         };
         summed().or_else(delayed).or_else(through_cast).filter(|it| !it.is_too_large())
     }

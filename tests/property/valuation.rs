@@ -1,7 +1,7 @@
-//! The values of integers, conditions and provisos at one point of a run.
+//! The values of integers, conditions and assumptions at one point of a run.
 
 use loopfacts::algebra::{Atom, AtomKind, Counter, Expr, Sign, bits};
-use loopfacts::model::{Assumption, Function, Proviso, Value};
+use loopfacts::model::{Assumption, Function, ScevPredicate, Value};
 use loopfacts::polyhedra::{Condition, Integer, Unknown};
 
 use crate::bits::{fits_signed, fits_unsigned, signed, wrap};
@@ -73,25 +73,25 @@ pub trait Valuation<'a>: Copy {
         })
     }
 
-    /// Only for a proviso about numbers.
-    fn obeys(self, proviso: Proviso<'a>) -> Option<bool> {
+    /// Only for an assumption about numbers.
+    fn obeys(self, assumption: Assumption<'a>) -> Option<bool> {
         let fits = |number: i128, sign: Sign, width: u8| {
             width > 126
                 || (if sign == Sign::Signed { fits_signed } else { fits_unsigned })(number, width.into())
         };
-        Some(match proviso {
-            Proviso::InBounds { subscript, span, size } => {
+        Some(match assumption {
+            Assumption::InBounds { subscript, span, size } => {
                 (0..=self.number(size)? - self.number(span)?).contains(&self.number(subscript)?)
             }
-            Proviso::NonNegative(number) => self.number(number)? >= 0,
-            Proviso::Fits(fit) => fits(self.number(fit.number)?, fit.sign, fit.width),
-            Proviso::Counting(Assumption::NoWrap(l, expr, sign)) => {
+            Assumption::NonNegative(number) => self.number(number)? >= 0,
+            Assumption::Fits(fit) => fits(self.number(fit.number)?, fit.sign, fit.width),
+            Assumption::Scev(ScevPredicate::NoWrap(l, expr, sign)) => {
                 let line = expr.line(l.counter()).unwrap();
                 let moved = self.read(line.step, Sign::Signed)? * self.counter(l.counter())?;
                 fits(self.read(line.start, sign)? + moved, sign, expr.width())
             }
-            Proviso::Counting(Assumption::Positive(_, expr)) => self.read(expr, Sign::Signed)? > 0,
-            Proviso::Counting(Assumption::Multiple(_, expr, of)) => self.bits(expr)?.is_multiple_of(of),
+            Assumption::Scev(ScevPredicate::Positive(_, expr)) => self.read(expr, Sign::Signed)? > 0,
+            Assumption::Scev(ScevPredicate::Multiple(_, expr, of)) => self.bits(expr)?.is_multiple_of(of),
             _ => true,
         })
     }

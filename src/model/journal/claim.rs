@@ -5,7 +5,9 @@ use std::iter::{Once, once};
 use itertools::Itertools;
 
 use crate::algebra::{Comparison, Expr, Range, Sign};
-use crate::model::{Access, Assumed, Assumption, Block, Loop, Proviso, Reading, Scope, Value};
+use crate::model::{
+    Access, Assumption, Block, CastedValue, Loop, ScevPredicate, ScevPredicates, Scope, Value,
+};
 use crate::polyhedra::{Condition, Integer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +33,7 @@ pub enum Term<'a> {
     Value(Value<'a>),
     /// A value with its operation and operands.
     Definition(Value<'a>),
-    Reading(Reading<'a>),
+    CastedValue(CastedValue<'a>),
     Block(Block<'a>),
     Loop(Loop<'a>),
     Access(Access<'a>),
@@ -40,14 +42,14 @@ pub enum Term<'a> {
     Range(Range),
     Number(u128),
     Word(&'static str),
-    Assumption(Assumption<'a>),
+    ScevPredicate(ScevPredicate<'a>),
     Integer(Integer<'a>),
     /// As it reads in a block.
     Condition(Condition<'a>, Block<'a>),
-    Proviso(Proviso<'a>),
+    Assumption(Assumption<'a>),
     Joined(&'static str, Vec<Term<'a>>),
     /// Says only whether anything is assumed.
-    Assumed(Assumed<'a>),
+    ScevPredicates(ScevPredicates<'a>),
     /// The first is shown, and the others only tell claims apart.
     Tagged(Vec<Term<'a>>),
 }
@@ -64,7 +66,7 @@ macro_rules! terms {
 
 terms!(
     Value(Value<'a>),
-    Reading(Reading<'a>),
+    CastedValue(CastedValue<'a>),
     Block(Block<'a>),
     Loop(Loop<'a>),
     Access(Access<'a>),
@@ -73,10 +75,10 @@ terms!(
     Range(Range),
     Number(u128),
     Word(&'static str),
-    Assumption(Assumption<'a>),
-    Assumed(Assumed<'a>),
+    ScevPredicate(ScevPredicate<'a>),
+    ScevPredicates(ScevPredicates<'a>),
     Integer(Integer<'a>),
-    Proviso(Proviso<'a>)
+    Assumption(Assumption<'a>)
 );
 
 impl From<Sign> for Term<'_> {

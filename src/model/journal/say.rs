@@ -8,17 +8,17 @@ use crate::algebra::{Comparison, Expr, Range};
 use crate::facts::Flag;
 use crate::model::guards::Guard;
 use crate::model::solutions::Substitution;
-use crate::model::{Access, Assumption, Block, Edge, Loop, Reading, Value, View};
+use crate::model::{Access, Block, CastedValue, Edge, Loop, ScevPredicate, Value, View};
 
 claims! {
     Fact instruction(v: Value<'a>) => "{}", Term::Definition(v);
     Fact flag(v: Value<'a>, flag: Flag) => "{} has the flag {}", v, Term::word(flag);
-    Fact assumption(assumed: Assumption<'a>) => "assumed: {}", assumed;
+    Fact assumption(assumed: ScevPredicate<'a>) => "assumed: {}", assumed;
 
     Derived proved(v: Value<'a>, flag: Flag) => "{} behaves as if it had the flag {}", v, Term::word(flag);
     Derived guard(edge: Edge<'a>, holds: Guard<'a>) => "{} on the way to {}", holds.map(Value::atom), edge.to, edge.from;
     Derived lies_in(v: Value<'a>, range: Range) => "{} is {}", v, range;
-    Derived equals(t: Reading<'a>, form: Expr<'a>) => "{} = {}", t, form;
+    Derived equals(t: CastedValue<'a>, form: Expr<'a>) => "{} = {}", t, form;
     Derived opaque(v: Value<'a>) => "{} stands for itself", v;
     Derived solution(atom: Expr<'a>, closed: Expr<'a>) => "{} = {}", atom, closed;
     Derived last_counter(l: Loop<'a>, last: Expr<'a>) => "{} ends in iteration {}", l, last;
@@ -95,13 +95,13 @@ pub fn operand_ranges(v: Value<'_>) -> Vec<Claim<'_>> {
 }
 
 /// The form that a rule has just written, unless it was refused.
-pub fn written(t: Reading<'_>) -> Option<Claim<'_>> {
+pub fn written(t: CastedValue<'_>) -> Option<Claim<'_>> {
     let form = if t.view == View::Wrapped { Some(t.form()) } else { t.own_form() };
     form.filter(|&form| form != t.opaque()).map(|form| equals(t, form))
 }
 
 /// What `t.form()` rests on.
-pub fn form(t: Reading<'_>) -> Vec<Claim<'_>> {
+pub fn form(t: CastedValue<'_>) -> Vec<Claim<'_>> {
     match t.view {
         View::Wide(sign, width) if t.own_form().is_none() => {
             let other = t.value.widened(sign.other(), width);
@@ -119,14 +119,14 @@ pub fn operand_forms(v: Value<'_>, view: View) -> Vec<Claim<'_>> {
     chain(instruction(v), v.operands().flat_map(|x| form(x.read(view)))).collect()
 }
 
-/// The closed form of a reading at a place whose innermost loop is `place`.
-pub fn closed<'a>(t: Reading<'a>, place: Option<Loop<'a>>) -> Vec<Claim<'a>> {
+/// The closed form of a casted value at a place whose innermost loop is `place`.
+pub fn closed<'a>(t: CastedValue<'a>, place: Option<Loop<'a>>) -> Vec<Claim<'a>> {
     substituted(t, t.form(), form(t), place)
 }
 
 /// The same, after `edge.decided`.
 pub fn closed_on<'a, I: Iterator<Item = Guard<'a>>>(
-    t: Reading<'a>,
+    t: CastedValue<'a>,
     edge: Edge<'a>,
     guards: fn(Edge<'a>) -> I,
     place: Option<Loop<'a>>,
@@ -141,7 +141,7 @@ pub fn closed_on<'a, I: Iterator<Item = Guard<'a>>>(
 }
 
 fn substituted<'a>(
-    t: Reading<'a>,
+    t: CastedValue<'a>,
     open: Expr<'a>,
     grounds: Vec<Claim<'a>>,
     place: Option<Loop<'a>>,
@@ -163,8 +163,8 @@ fn substituted<'a>(
     }
 }
 
-/// The phi of a reading, and the closed forms of its inputs.
-pub fn phi_inputs<'a>(l: Loop<'a>, t: Reading<'a>) -> Vec<Claim<'a>> {
+/// The phi of a casted value, and the closed forms of its inputs.
+pub fn phi_inputs<'a>(l: Loop<'a>, t: CastedValue<'a>) -> Vec<Claim<'a>> {
     let input = |(edge, x): (Edge<'a>, Value<'a>)| match l.contains(edge.from) {
         true => closed_on(x.read(t.view), edge, Edge::guards, Some(l)),
         false => closed(x.read(t.view), Some(l)),

@@ -6,41 +6,41 @@ use super::Derived;
 use super::cell::row;
 use crate::algebra::Sign;
 use crate::analysis::{Conditional, Proof};
-use crate::model::{Assumption, Proviso};
+use crate::model::{Assumption, ScevPredicate};
 
 impl<'a> Derived<'_, 'a> {
     pub(super) fn add_condition(&mut self, conditional: &Conditional<'a>) -> usize {
-        self.add_provisos(
-            &conditional.assumptions.iter().map(|&(it, proof)| (Proviso::Counting(it), proof)).collect_vec(),
+        self.add_assumptions(
+            &conditional.assumptions.iter().map(|&(it, proof)| (Assumption::Scev(it), proof)).collect_vec(),
         )
     }
 
     /// Gives the set a number.
-    pub(super) fn add_provisos(&mut self, provisos: &[(Proviso<'a>, Proof)]) -> usize {
+    pub(super) fn add_assumptions(&mut self, assumptions: &[(Assumption<'a>, Proof)]) -> usize {
         let (condition, tables) = (self.conditions.len(), &mut self.tables);
-        let weakest = provisos.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
+        let weakest = assumptions.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
         tables.condition_proof.push(row![condition, <&str>::from(weakest)]);
-        for &(proviso, proof) in provisos {
+        for &(assumption, proof) in assumptions {
             let proof = <&str>::from(proof);
-            match proviso {
-                Proviso::Counting(Assumption::Unchanged(l, load)) => {
+            match assumption {
+                Assumption::Scev(ScevPredicate::Unchanged(l, load)) => {
                     tables.assumes_unchanged.push(row![condition, l, load, proof])
                 }
-                Proviso::Counting(Assumption::NoWrap(l, line, sign)) => {
+                Assumption::Scev(ScevPredicate::NoWrap(l, line, sign)) => {
                     let sign = if sign == Sign::Signed { "signed" } else { "unsigned" };
                     tables.assumes_no_wrap.push(row![condition, l, line, sign, proof]);
                 }
-                Proviso::Counting(Assumption::Positive(l, expr)) => {
+                Assumption::Scev(ScevPredicate::Positive(l, expr)) => {
                     tables.assumes_positive.push(row![condition, l, expr, proof])
                 }
-                Proviso::Counting(Assumption::Multiple(l, expr, of)) => {
+                Assumption::Scev(ScevPredicate::Multiple(l, expr, of)) => {
                     tables.assumes_multiple.push(row![condition, l, expr, of, proof])
                 }
-                Proviso::NoOverlap(a, b) => tables.assumes_no_overlap.push(row![condition, a, b, proof]),
+                Assumption::NoOverlap(a, b) => tables.assumes_no_overlap.push(row![condition, a, b, proof]),
                 _ => {}
             }
         }
-        self.conditions.push(provisos.iter().map(|it| it.0).collect());
+        self.conditions.push(assumptions.iter().map(|it| it.0).collect());
         condition
     }
 }

@@ -55,7 +55,7 @@ impl Derived<'_, '_> {
                 .extend(distances.unique().map(|(a, b, within, count)| row![l, a, b, within, count]));
 
             if tables.loop_verdict.is_wanted {
-                let condition = self.add_provisos(&found.provisos);
+                let condition = self.add_assumptions(&found.assumptions);
                 self.tables.loop_verdict.push(row![l, <&str>::from(found.verdict), condition]);
             }
         }

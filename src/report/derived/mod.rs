@@ -21,7 +21,7 @@ pub use schema::{DERIVED, DerivedRelation};
 use crate::algebra::Expr;
 use crate::analysis::Analysis;
 use crate::facts::Datum;
-use crate::model::Proviso;
+use crate::model::Assumption;
 use crate::rules::decompositions::Index;
 
 /// The name of an index's cast, and the bits that it adds or drops.
@@ -35,7 +35,7 @@ pub struct Derived<'r, 'a> {
     tables: Tables<'a>,
     /// By their ids.
     pub(super) expressions: Vec<Expr<'a>>,
-    pub(super) conditions: Vec<Vec<Proviso<'a>>>,
+    pub(super) conditions: Vec<Vec<Assumption<'a>>>,
     ids: FxHashMap<Expr<'a>, usize>,
 }
 

@@ -16,7 +16,7 @@ impl<'a> Derived<'_, 'a> {
             let parameters = std::iter::once_with(|| region.parameters()).flatten();
             tables.region_parameter.extend(parameters.map(|it| row![first, it.as_expr(MAX_WIDTH)]));
             if tables.affine_region.is_wanted {
-                let condition = self.add_provisos(&region.provisos);
+                let condition = self.add_assumptions(&region.assumptions);
                 self.tables.affine_region.push(row![first, condition]);
             }
         }
@@ -43,7 +43,7 @@ impl<'a> Derived<'_, 'a> {
                 .map(|((dimension, it), l)| row![a, dimension, l, written(it.coefficient(l.counter()))]);
             tables.subscript_coefficient.extend(coefficients);
             if tables.access_array.is_wanted {
-                let condition = self.add_provisos(&found.provisos);
+                let condition = self.add_assumptions(&found.assumptions);
                 self.tables.access_array.push(row![a, whole.base, whole.element, whole.member, condition]);
             }
         }

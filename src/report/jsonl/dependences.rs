@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::regions::{ProvisoEntry, provisos};
+use super::regions::{AssumptionEntry, assumptions};
 use super::{Decimal, InstructionEntry, instruction};
 use crate::analysis::LoopFindings;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
@@ -20,7 +20,7 @@ pub struct ConcurrencyEntry<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependences: Vec<DependenceEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<ProvisoEntry<'a>>,
+    assumptions: Vec<AssumptionEntry<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     against_layout: Vec<CrossWalkEntry<'a>>,
 }
@@ -82,7 +82,7 @@ pub fn concurrency<'a>(findings: &LoopFindings<'a>) -> ConcurrencyEntry<'a> {
         reductions: found.reductions.iter().map(reduction).collect(),
         blockers: found.blockers.iter().map(blocker).collect(),
         dependences: found.dependences.iter().map(dependence).collect(),
-        assumptions: provisos(findings.of.function, &found.provisos),
+        assumptions: assumptions(findings.of.function, &found.assumptions),
         against_layout: found.cross_walks.iter().map(cross_walk).collect(),
     }
 }

@@ -11,7 +11,7 @@ use super::wording::{Place, exiting_blocks};
 use super::{Notation, SourceLocation};
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
-use crate::model::{Assumption, Function, Loop, Value};
+use crate::model::{Function, Loop, ScevPredicate, Value};
 use crate::rules::reasons::Blame;
 
 thread_local! {
@@ -142,14 +142,14 @@ struct InstructionEntry<'a> {
 struct ConditionalEntry<'a> {
     backedge_taken: Option<Text<'a>>,
     address: Option<Text<'a>>,
-    assumptions: Vec<AssumptionEntry<'a>>,
+    assumptions: Vec<ScevPredicateEntry<'a>>,
     #[serde(flatten)]
     proof: ProofEntry,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct AssumptionEntry<'a> {
+struct ScevPredicateEntry<'a> {
     kind: &'static str,
     r#loop: &'a str,
     value: Option<&'a str>,
@@ -282,13 +282,21 @@ fn conditional<'a>(conditional: &Conditional<'a>) -> ConditionalEntry<'a> {
     ConditionalEntry {
         backedge_taken: None,
         address: None,
-        assumptions: conditional.assumptions.iter().map(|&(it, how)| assumption(function, it, how)).collect(),
+        assumptions: conditional
+            .assumptions
+            .iter()
+            .map(|&(it, how)| scev_predicate(function, it, how))
+            .collect(),
         proof: proof(conditional.proof()),
     }
 }
 
-fn assumption<'a>(function: &'a Function<'a>, assumption: Assumption<'a>, how: Proof) -> AssumptionEntry<'a> {
-    let about = |kind: &'static str, expr: Option<_>| AssumptionEntry {
+fn scev_predicate<'a>(
+    function: &'a Function<'a>,
+    assumption: ScevPredicate<'a>,
+    how: Proof,
+) -> ScevPredicateEntry<'a> {
+    let about = |kind: &'static str, expr: Option<_>| ScevPredicateEntry {
         kind,
         r#loop: assumption.about().header().name(),
         value: None,
@@ -298,15 +306,15 @@ fn assumption<'a>(function: &'a Function<'a>, assumption: Assumption<'a>, how: P
         proof: proof(how),
     };
     match assumption {
-        Assumption::Unchanged(_, load) => {
-            AssumptionEntry { value: Some(load.name()), ..about("unchanged", None) }
+        ScevPredicate::Unchanged(_, load) => {
+            ScevPredicateEntry { value: Some(load.name()), ..about("unchanged", None) }
         }
-        Assumption::NoWrap(_, line, sign) => {
-            AssumptionEntry { signed: Some(sign == Sign::Signed), ..about("no_wrap", Some(line)) }
+        ScevPredicate::NoWrap(_, line, sign) => {
+            ScevPredicateEntry { signed: Some(sign == Sign::Signed), ..about("no_wrap", Some(line)) }
         }
-        Assumption::Positive(_, expr) => about("positive", Some(expr)),
-        Assumption::Multiple(_, expr, of) => {
-            AssumptionEntry { of: Some(Decimal(of)), ..about("multiple", Some(expr)) }
+        ScevPredicate::Positive(_, expr) => about("positive", Some(expr)),
+        ScevPredicate::Multiple(_, expr, of) => {
+            ScevPredicateEntry { of: Some(Decimal(of)), ..about("multiple", Some(expr)) }
         }
     }
 }

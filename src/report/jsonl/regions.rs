@@ -1,12 +1,14 @@
-//! Regions, obstacles, subscripts and provisos in the JSON Lines report.
+//! Regions, obstacles, subscripts and assumptions in the JSON Lines report.
 
 use serde::Serialize;
 
-use super::{AssumptionEntry, Decimal, InstructionEntry, ProofEntry, Text, assumption, instruction, proof};
+use super::{
+    Decimal, InstructionEntry, ProofEntry, ScevPredicateEntry, Text, instruction, proof, scev_predicate,
+};
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, Proof, Region, Statement};
 use crate::facts::{MAX_WIDTH, Width};
-use crate::model::{Function, Proviso};
+use crate::model::{Assumption, Function};
 use crate::polyhedra::Integer;
 use crate::report::Notation;
 use crate::report::isl::Isl;
@@ -18,7 +20,7 @@ pub struct RegionEntry<'a> {
     loops: Vec<&'a str>,
     parameters: Vec<ParameterEntry<'a>>,
     statements: Vec<StatementEntry<'a>>,
-    assumptions: Vec<ProvisoEntry<'a>>,
+    assumptions: Vec<AssumptionEntry<'a>>,
 }
 
 #[derive(Serialize)]
@@ -60,16 +62,16 @@ pub struct ArrayEntry<'a> {
     /// A row for each subscript, and a column for each of the loops.
     coefficients: Vec<Vec<Text<'a>>>,
     loops: Vec<&'a str>,
-    assumptions: Vec<ProvisoEntry<'a>>,
+    assumptions: Vec<AssumptionEntry<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum ProvisoEntry<'a> {
-    Counting(AssumptionEntry<'a>),
+pub(super) enum AssumptionEntry<'a> {
+    Scev(ScevPredicateEntry<'a>),
     Other {
         #[serde(flatten)]
-        statement: ProvisoStatement<'a>,
+        statement: AssumptionStatement<'a>,
         #[serde(flatten)]
         proof: ProofEntry,
     },
@@ -77,7 +79,7 @@ pub(super) enum ProvisoEntry<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum ProvisoStatement<'a> {
+pub(super) enum AssumptionStatement<'a> {
     NoOverlap { bases: [&'a str; 2] },
     InvariantLoad { value: &'a str },
     InBounds { subscript: Text<'a>, elements: Text<'a>, size: Text<'a> },
@@ -93,33 +95,33 @@ fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) ->
     Text(Notation::integer(function, number.as_expr(width)))
 }
 
-pub(super) fn provisos<'a>(
+pub(super) fn assumptions<'a>(
     function: &'a Function<'a>,
-    all: &[(Proviso<'a>, Proof)],
-) -> Vec<ProvisoEntry<'a>> {
+    all: &[(Assumption<'a>, Proof)],
+) -> Vec<AssumptionEntry<'a>> {
     let wide = |number: Integer<'a>| Text(Notation::typed(function, number.as_expr(MAX_WIDTH)));
-    let entry = |&(proviso, how): &(Proviso<'a>, Proof)| {
-        let statement = match proviso {
-            Proviso::Counting(it) => return ProvisoEntry::Counting(assumption(function, it, how)),
-            Proviso::NoOverlap(a, b) => ProvisoStatement::NoOverlap { bases: [a.name(), b.name()] },
-            Proviso::Invariant(load) => ProvisoStatement::InvariantLoad { value: load.name() },
-            Proviso::InBounds { subscript, span, size } => ProvisoStatement::InBounds {
+    let entry = |&(assumption, how): &(Assumption<'a>, Proof)| {
+        let statement = match assumption {
+            Assumption::Scev(it) => return AssumptionEntry::Scev(scev_predicate(function, it, how)),
+            Assumption::NoOverlap(a, b) => AssumptionStatement::NoOverlap { bases: [a.name(), b.name()] },
+            Assumption::Invariant(load) => AssumptionStatement::InvariantLoad { value: load.name() },
+            Assumption::InBounds { subscript, span, size } => AssumptionStatement::InBounds {
                 subscript: wide(subscript),
                 elements: wide(span),
                 size: wide(size),
             },
-            Proviso::NonNegative(number) => ProvisoStatement::NonNegative { expression: wide(number) },
-            Proviso::Fits(fit) => ProvisoStatement::Fits {
+            Assumption::NonNegative(number) => AssumptionStatement::NonNegative { expression: wide(number) },
+            Assumption::Fits(fit) => AssumptionStatement::Fits {
                 expression: wide(fit.number),
                 bits: Decimal(fit.width),
                 signed: fit.sign == Sign::Signed,
             },
-            Proviso::AddressFits(access) => ProvisoStatement::AddressFits { access: access.number },
-            Proviso::Returns(call) => ProvisoStatement::Returns(instruction(call)),
-            Proviso::Private(local) => ProvisoStatement::Private { value: local.name() },
-            Proviso::NotNan(comparison) => ProvisoStatement::NotNan(instruction(comparison)),
+            Assumption::AddressFits(access) => AssumptionStatement::AddressFits { access: access.number },
+            Assumption::Returns(call) => AssumptionStatement::Returns(instruction(call)),
+            Assumption::Private(local) => AssumptionStatement::Private { value: local.name() },
+            Assumption::NotNan(comparison) => AssumptionStatement::NotNan(instruction(comparison)),
         };
-        ProvisoEntry::Other { statement, proof: proof(how) }
+        AssumptionEntry::Other { statement, proof: proof(how) }
     };
     all.iter().map(entry).collect()
 }
@@ -145,7 +147,7 @@ pub fn region<'a>(region: &Region<'a>) -> RegionEntry<'a> {
         loops: region.loops.iter().map(|l| l.header().name()).collect(),
         parameters: isl.parameters.iter().map(parameter).collect(),
         statements: region.statements.iter().map(statement).collect(),
-        assumptions: provisos(function, &region.provisos),
+        assumptions: assumptions(function, &region.assumptions),
     }
 }
 
@@ -170,6 +172,6 @@ pub fn array<'a>(findings: &AccessFindings<'a>) -> Option<ArrayEntry<'a>> {
         subscripts: whole.subscripts.iter().map(write).collect(),
         coefficients: whole.subscripts.iter().map(row).collect(),
         loops: loops.iter().map(|l| l.header().name()).collect(),
-        assumptions: provisos(function, &found.provisos),
+        assumptions: assumptions(function, &found.assumptions),
     })
 }

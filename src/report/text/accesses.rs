@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::provisos;
+use super::assumptions;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::analysis::{AccessFindings, Conditional, Movement, Placement, Proof, Subscripted};
-use crate::model::{Access, Assumption, Proviso};
+use crate::model::{Access, Assumption, ScevPredicate};
 use crate::report::wording::{Wording, class_phrase, conditional_stride, printable};
 use crate::rules::reasons::{Blame, Class};
 
@@ -32,9 +32,9 @@ pub fn lines<'a>(
             details.push(all.iter().map(in_loop).join("; "));
         }
     }
-    let hope = findings.conditional.as_ref();
+    let conditional = findings.conditional.as_ref();
     for alike in irregular.chunk_by(|a, b| (a.class, a.reason) == (b.class, b.reason)) {
-        details.extend(obstacle(wording, alike, hope.filter(|it| it.of == alike[0].of)));
+        details.extend(obstacle(wording, alike, conditional.filter(|it| it.of == alike[0].of)));
     }
     title += &format!("  {}", paint(FAINT, whereabouts(wording, access)));
     std::iter::once(title).chain(details.into_iter().map(|line| format!("  {line}"))).collect()
@@ -48,12 +48,12 @@ fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted
         line += &format!(" in elements of {} B", whole.element);
     }
     if !whole.sizes.is_empty() && whole.strided().is_none() {
-        let proof = |bound| found.provisos.iter().find(|it| it.0 == bound).map_or(Proof::Open, |it| it.1);
-        let is_obvious = |bound: &Proviso<'a>| {
+        let proof = |bound| found.assumptions.iter().find(|it| it.0 == bound).map_or(Proof::Open, |it| it.1);
+        let is_obvious = |bound: &Assumption<'a>| {
             proof(*bound) == Proof::Proved
                 && bound.inequalities().into_iter().flatten().all(|it| it.constant().is_some())
         };
-        let worded = |bound| format!("{} {}", wording.proviso(bound), provisos::status(proof(bound)));
+        let worded = |bound| format!("{} {}", wording.assumption(bound), assumptions::status(proof(bound)));
         let bounds = whole.stated_bounds().filter(|it| !is_obvious(it)).map(worded).join(" and ");
         line += &format!(", of sizes {}", wording.sizes(access, whole));
         line.extend((!bounds.is_empty()).then(|| format!(" if {bounds}")));
@@ -65,7 +65,7 @@ fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted
 fn obstacle<'a>(
     wording: &Wording<'a>,
     alike: &[&Movement<'a>],
-    hope: Option<&Conditional<'a>>,
+    conditional: Option<&Conditional<'a>>,
 ) -> Vec<String> {
     let Movement { of, class, reason, .. } = *alike[0];
     let loops = alike.iter().map(|it| wording.loop_name(it.of)).join(", ");
@@ -74,21 +74,23 @@ fn obstacle<'a>(
         Some(reason) => format!("{verdict}; {}", wording.reason("it", reason)),
         None => format!("{verdict}; the stride changes from one iteration to the next"),
     };
-    let Some(hope) = hope else { return vec![why] };
-    let hoped = paint(
+    let Some(conditional) = conditional else { return vec![why] };
+    let answer = paint(
         DOUBTFUL,
-        match conditional_stride(hope) {
+        match conditional_stride(conditional) {
             Some(stride) if stride.is_zero() => "invariant".to_owned(),
             Some(stride) => format!("stride {}", wording.formula(stride, Some(of))),
             None => "polynomial".to_owned(),
         },
     );
-    let names_culprit =
-        |it: Blame<'a>| hope.assumptions.iter().any(|row| row.0 == Assumption::Unchanged(of, it.culprit));
+    let names_culprit = |it: Blame<'a>| {
+        conditional.assumptions.iter().any(|row| row.0 == ScevPredicate::Unchanged(of, it.culprit))
+    };
     if alike.len() == 1 && reason.is_some_and(names_culprit) {
-        return provisos::lines(wording, &format!("{verdict}, but {hoped}"), hope);
+        return assumptions::lines(wording, &format!("{verdict}, but {answer}"), conditional);
     }
-    [vec![why], provisos::lines(wording, &format!("in {}: {hoped}", wording.loop_name(of)), hope)].concat()
+    [vec![why], assumptions::lines(wording, &format!("in {}: {answer}", wording.loop_name(of)), conditional)]
+        .concat()
 }
 
 /// Such as `load 4 B`, or `load 4 B of s->n`.

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::provisos::provided;
+use super::assumptions::provided;
 use super::style::{BAD, DOUBTFUL, GOOD, paint};
 use crate::analysis::{Analysis, LoopFindings};
 use crate::model::Loop;
@@ -25,7 +25,7 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     };
     let mut lines = vec![verdict.clone()];
     if found.verdict != Parallelism::Blocked {
-        lines = provided(&verdict, wording.provisos(&found.provisos));
+        lines = provided(&verdict, wording.assumptions(&found.assumptions));
         lines.extend(
             found
                 .reductions
@@ -70,8 +70,8 @@ fn against_layout<'a>(
         claim += ", once the code between them has loops of its own";
     }
     let band = inner.header().loops().take_while(|l| l.depth() >= outer.depth());
-    let assumed = band.flat_map(|l| &analysis.loops[l.id.index()].concurrency.provisos).copied();
-    let conditions = wording.provisos(&assumed.sorted().dedup().collect_vec());
+    let assumed = band.flat_map(|l| &analysis.loops[l.id.index()].concurrency.assumptions).copied();
+    let conditions = wording.assumptions(&assumed.sorted().dedup().collect_vec());
     let legality = if caveats.is_empty() {
         provided(&claim, conditions)
     } else {

@@ -1,6 +1,6 @@
 //! How often a loop runs. The analysis counts back edges; a reader counts runs of the body.
 
-use super::provisos;
+use super::assumptions;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint};
 use crate::algebra::Expr;
 use crate::analysis::{LoopFindings, Proof};
@@ -46,7 +46,7 @@ pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Stri
     if let Some(conditional) = &findings.conditional {
         let text = runs(conditional.answer);
         let claim = format!("runs {} {} {note}", paint(DOUBTFUL, &text), times(&text));
-        lines.extend(provisos::lines(wording, &claim, conditional));
+        lines.extend(assumptions::lines(wording, &claim, conditional));
     }
     let is_worth_saying =
         |bound: &Expr<'a>| findings.conditional.is_none() || bound.constant() < Some(UNTELLING_BOUND);

@@ -1,10 +1,10 @@
 //! The text report: a function's loops as a tree, with the accesses in each.
 
 pub mod accesses;
+mod assumptions;
 pub(super) mod concurrency;
 pub mod counts;
 pub(super) mod overlaps;
-mod provisos;
 pub(super) mod regions;
 mod repeats;
 pub mod style;

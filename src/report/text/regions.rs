@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::provisos::provided;
+use super::assumptions::provided;
 use super::style::{BAD, FAINT, GOOD, paint};
 use crate::analysis::{Analysis, LoopFindings, Region};
 use crate::report::wording::{Wording, listed, remedy};
@@ -47,7 +47,7 @@ fn description<'a>(wording: &Wording<'a>, region: &Region<'a>) -> Vec<String> {
     });
     let domains =
         domains.unique_by(|it| it.0.clone()).map(|(domain, place)| format!("  the code {place} {domain}"));
-    provided(&title, wording.provisos(&region.provisos)).into_iter().chain(domains).collect()
+    provided(&title, wording.assumptions(&region.assumptions)).into_iter().chain(domains).collect()
 }
 
 fn obstacles<'a>(

@@ -4,7 +4,7 @@ use super::Wording;
 use super::simplify::INT_WIDTH;
 use crate::algebra::{Expr, Sign};
 use crate::analysis::{Conditional, Limit};
-use crate::model::{Assumption, Loop};
+use crate::model::{Loop, ScevPredicate};
 use crate::rules::aliases::Rule;
 use crate::rules::reasons::{Blame, Cause, Class};
 
@@ -79,18 +79,18 @@ impl<'a> Wording<'a> {
         format!("{subject} depends on {obstacle}: {culprit}")
     }
 
-    pub fn assumption(&self, assumption: Assumption<'a>) -> String {
+    pub fn scev_predicate(&self, assumption: ScevPredicate<'a>) -> String {
         let formula = |expr| self.formula(expr, Some(assumption.about()));
         match assumption {
-            Assumption::Unchanged(l, load) => {
+            ScevPredicate::Unchanged(l, load) => {
                 format!("{} does not change in loop {}", self.name(load), self.loop_number(l))
             }
-            Assumption::NoWrap(_, line, sign) => {
+            ScevPredicate::NoWrap(_, line, sign) => {
                 let sign = if sign == Sign::Signed { "a signed" } else { "an unsigned" };
                 format!("{} does not wrap as {sign} {}-bit number", formula(line), line.width())
             }
-            Assumption::Positive(_, expr) => format!("{} is positive", formula(expr)),
-            Assumption::Multiple(_, expr, of) => format!("{} is a multiple of {of}", formula(expr)),
+            ScevPredicate::Positive(_, expr) => format!("{} is positive", formula(expr)),
+            ScevPredicate::Multiple(_, expr, of) => format!("{} is a multiple of {of}", formula(expr)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Subscripts, domains and provisos as a person writes them.
+//! Subscripts, domains and assumptions as a person writes them.
 
 use itertools::Itertools;
 
@@ -6,7 +6,7 @@ use super::Wording;
 use super::simplify::simplified;
 use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
-use crate::model::{Access, Loop, Proviso, Value};
+use crate::model::{Access, Assumption, Loop, Value};
 use crate::polyhedra::{Condition, Integer};
 use crate::rules::regions::Subscripts;
 
@@ -120,11 +120,11 @@ impl<'a> Wording<'a> {
         loops.max_by_key(|l| l.depth())
     }
 
-    pub fn proviso(&self, proviso: Proviso<'a>) -> String {
-        match proviso {
-            Proviso::NoOverlap(a, b) => self.apart(a, &[b]),
-            Proviso::Invariant(load) => format!("nothing writes {}", self.name(load)),
-            Proviso::InBounds { subscript, span, size } => {
+    pub fn assumption(&self, assumption: Assumption<'a>) -> String {
+        match assumption {
+            Assumption::NoOverlap(a, b) => self.apart(a, &[b]),
+            Assumption::Invariant(load) => format!("nothing writes {}", self.name(load)),
+            Assumption::InBounds { subscript, span, size } => {
                 let text = |number| self.integer(number, self.home(&[subscript, span, size]));
                 match span.constant() {
                     Some(1) if subscript.constant() == Some(0) => format!("{} is positive", text(size)),
@@ -136,19 +136,19 @@ impl<'a> Wording<'a> {
                     _ => format!("0 <= {} <= {}", text(subscript), text(size - span)),
                 }
             }
-            Proviso::NonNegative(number) => {
+            Assumption::NonNegative(number) => {
                 self.condition(Condition::NonNegative(number), self.home(&[number]))
             }
-            Proviso::Fits(fit) => {
+            Assumption::Fits(fit) => {
                 let sign = if fit.sign == Sign::Signed { "a signed" } else { "an unsigned" };
                 let number = self.integer(fit.number, self.home(&[fit.number]));
                 format!("{number} does not wrap as {sign} {}-bit number", fit.width)
             }
-            Proviso::AddressFits(_) => "no address wraps".to_owned(),
-            Proviso::Counting(assumption) => self.assumption(assumption),
-            Proviso::Returns(call) => format!("{} returns", self.instruction(call)),
-            Proviso::Private(local) => format!("each iteration has its own {}", self.name(local)),
-            Proviso::NotNan(comparison) => {
+            Assumption::AddressFits(_) => "no address wraps".to_owned(),
+            Assumption::Scev(assumption) => self.scev_predicate(assumption),
+            Assumption::Returns(call) => format!("{} returns", self.instruction(call)),
+            Assumption::Private(local) => format!("each iteration has its own {}", self.name(local)),
+            Assumption::NotNan(comparison) => {
                 format!("no value that is compared {} is a NaN", self.whereabouts(comparison))
             }
         }
@@ -160,11 +160,11 @@ impl<'a> Wording<'a> {
     }
 
     /// Those that are not proved, with the overlaps of each base in one phrase.
-    pub fn provisos(&self, all: &[(Proviso<'a>, Proof)]) -> Vec<String> {
+    pub fn assumptions(&self, all: &[(Assumption<'a>, Proof)]) -> Vec<String> {
         let (mut overlaps, others): (Vec<_>, Vec<_>) =
             all.iter().filter(|it| it.1 != Proof::Proved).partition_map(|it| match it.0 {
-                Proviso::NoOverlap(a, b) => itertools::Either::Left([a, b]),
-                other => itertools::Either::Right(self.proviso(other)),
+                Assumption::NoOverlap(a, b) => itertools::Either::Left([a, b]),
+                other => itertools::Either::Right(self.assumption(other)),
             });
         let mut phrases = Vec::new();
         while let Some((base, _)) =

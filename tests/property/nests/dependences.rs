@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use loopfacts::analysis::{Concurrency, Proof};
 use loopfacts::facts::UnaryOp;
-use loopfacts::model::{Loop, Proviso, Scope};
+use loopfacts::model::{Assumption, Loop, Scope};
 use loopfacts::rules::dependences::{Blocker, Dependence, Parallelism, Undecided};
 
 use super::visits::{Execution, Run, Touch, Visit};
@@ -51,9 +51,10 @@ fn check_run<'a>(
     found: &Concurrency<'a>,
     tally: &mut Tally,
 ) -> Result<(), String> {
-    let (program, is_honoured) = (run.execution.program, run.honours(&found.provisos));
-    let assumes =
-        |wanted: fn(&Proviso) -> bool| found.provisos.iter().any(|it| it.1 != Proof::Proved && wanted(&it.0));
+    let (program, is_honoured) = (run.execution.program, run.honours(&found.assumptions));
+    let assumes = |wanted: fn(&Assumption) -> bool| {
+        found.assumptions.iter().any(|it| it.1 != Proof::Proved && wanted(&it.0))
+    };
     let events = run.touches().take(MAX_TOUCHES).collect_vec();
     let meetings = events
         .iter()
@@ -84,8 +85,8 @@ fn check_run<'a>(
         if is_one_base && !is_listed(l, found, source, sink, tally) {
             return fail("no such dependence is listed");
         }
-        let is_excused = assumes(|it| matches!(it, Proviso::Private(_)))
-            || !is_one_base && assumes(|it| matches!(it, Proviso::NoOverlap(..)));
+        let is_excused = assumes(|it| matches!(it, Assumption::Private(_)))
+            || !is_one_base && assumes(|it| matches!(it, Assumption::NoOverlap(..)));
         if distance > 0 && !is_excused && !allows(found, source, sink, distance, tally) {
             return fail(&format!("it is called {:?}", found.verdict));
         }

@@ -17,7 +17,7 @@ fn questions(execution: &Execution, analysis: &Analysis) -> Vec<(String, usize)>
     let json: serde_json::Value = serde_json::from_str(&report::render(analysis, Format::Jsonl, "")).unwrap();
     let mut questions = Vec::new();
     for (region, entry) in execution.analysis.regions.iter().zip(json["regions"].as_array().unwrap()) {
-        let Some(run) = execution.runs(region.scope).find(|run| run.honours(&region.provisos)) else {
+        let Some(run) = execution.runs(region.scope).find(|run| run.honours(&region.assumptions)) else {
             continue;
         };
         let values = region

@@ -1,8 +1,8 @@
-//! The points of a run, and whether it honours some provisos.
+//! The points of a run, and whether it honours some assumptions.
 
 use loopfacts::algebra::Counter;
 use loopfacts::analysis::Proof;
-use loopfacts::model::{Function, Proviso, Value};
+use loopfacts::model::{Assumption, Function, Value};
 use loopfacts::polyhedra::Unknown;
 
 use super::visits::{Run, Visit};
@@ -44,12 +44,12 @@ impl<'r, 'a> Run<'r, 'a> {
         read.is_some_and(|read| !self.touches().any(|it| it.1.access.may_write() && it.1.meets(read.1)))
     }
 
-    /// Whether the provisos that are not proved hold wherever they may be meant to. Overlaps are left aside.
-    pub fn honours(self, provisos: &[(Proviso<'a>, Proof)]) -> bool {
+    /// Whether the assumptions that are not proved hold wherever they may be meant to. Overlaps are left aside.
+    pub fn honours(self, assumptions: &[(Assumption<'a>, Proof)]) -> bool {
         let function = self.scope.function();
-        let applies = |proviso: Proviso<'a>, visit: &Visit<'a>| match proviso {
-            Proviso::Counting(assumption) => visit.block == assumption.about().header(),
-            _ => proviso.inequalities().into_iter().flatten().all(|number| {
+        let applies = |assumption: Assumption<'a>, visit: &Visit<'a>| match assumption {
+            Assumption::Scev(assumption) => visit.block == assumption.about().header(),
+            _ => assumption.inequalities().into_iter().flatten().all(|number| {
                 number.all_leaves(&mut |atom| match atom.into() {
                     Unknown::Counter(k) if atom.varies_in(self.scope.since()) => {
                         function.natural_loop(k.of).contains(visit.block)
@@ -58,9 +58,9 @@ impl<'r, 'a> Run<'r, 'a> {
                 })
             }),
         };
-        provisos.iter().filter(|it| it.1 != Proof::Proved).all(|&(proviso, _)| match proviso {
-            Proviso::Invariant(load) => self.leaves_alone(load),
-            Proviso::AddressFits(access) => {
+        assumptions.iter().filter(|it| it.1 != Proof::Proved).all(|&(assumption, _)| match assumption {
+            Assumption::Invariant(load) => self.leaves_alone(load),
+            Assumption::AddressFits(access) => {
                 self.touches().filter(|it| it.1.access == access).all(|(visit, touch)| {
                     let subscripted =
                         self.execution.analysis.accesses[access.number as usize].subscripted.as_ref();
@@ -71,8 +71,8 @@ impl<'r, 'a> Run<'r, 'a> {
             _ => self
                 .visits
                 .iter()
-                .filter(|it| applies(proviso, it))
-                .all(|it| self.at(it).obeys(proviso) == Some(true)),
+                .filter(|it| applies(assumption, it))
+                .all(|it| self.at(it).obeys(assumption) == Some(true)),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use loopfacts::analysis::{Proof, Statement, Subscripted};
-use loopfacts::model::{Access, Proviso};
+use loopfacts::model::{Access, Assumption};
 use loopfacts::rules::regions::Subscripts;
 
 use super::numbers::Point;
@@ -34,7 +34,7 @@ pub fn check(execution: &Execution, tally: &mut Tally) -> Result<(), String> {
         }
     }
     for region in &execution.analysis.regions {
-        for run in execution.runs(region.scope).filter(|run| run.honours(&region.provisos)) {
+        for run in execution.runs(region.scope).filter(|run| run.honours(&region.assumptions)) {
             tally.add(Kind::JoinedRegion, (region.scope.first != region.scope.last).into());
             for statement in &region.statements {
                 domain(run, statement, tally)
@@ -51,23 +51,23 @@ fn subscripts<'a>(
     found: &Subscripted<'a>,
     tally: &mut Tally,
 ) -> Result<(), String> {
-    let is_numeric = |it: &&(Proviso<'a>, Proof)| it.0.inequalities().is_some();
-    let others = found.provisos.iter().filter(|it| !is_numeric(it)).copied().collect_vec();
+    let is_numeric = |it: &&(Assumption<'a>, Proof)| it.0.inequalities().is_some();
+    let others = found.assumptions.iter().filter(|it| !is_numeric(it)).copied().collect_vec();
     if !run.honours(&others) {
         return Ok(());
     }
     for (visit, touch) in run.touches().filter(|it| it.1.access == access) {
         let point = run.at(visit);
         let broken = found
-            .provisos
+            .assumptions
             .iter()
             .filter(is_numeric)
             .filter(|it| point.obeys(it.0) == Some(false))
             .collect_vec();
-        if let Some((proviso, _)) = broken.iter().find(|it| it.1 == Proof::Proved) {
-            return Err(format!("{proviso:?} is said to be proved, but fails in {:?}", visit.iterations));
+        if let Some((assumption, _)) = broken.iter().find(|it| it.1 == Proof::Proved) {
+            return Err(format!("{assumption:?} is said to be proved, but fails in {:?}", visit.iterations));
         }
-        let is_bound = |it: &(Proviso<'a>, Proof)| matches!(it.0, Proviso::InBounds { .. });
+        let is_bound = |it: &(Assumption<'a>, Proof)| matches!(it.0, Assumption::InBounds { .. });
         let Some(address) = point.address(found.subscripts).filter(|_| broken.iter().all(|it| is_bound(it)))
         else {
             continue;
@@ -87,7 +87,7 @@ fn subscripts<'a>(
         );
         tally.add(
             Kind::ProvedBounds,
-            found.provisos.iter().any(|it| is_bound(it) && it.1 == Proof::Proved).into(),
+            found.assumptions.iter().any(|it| is_bound(it) && it.1 == Proof::Proved).into(),
         );
     }
     Ok(())

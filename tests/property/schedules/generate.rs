@@ -210,6 +210,7 @@ impl Generator<'_> {
             3 => header.bound = unusual,
             4 => header.step = self.pick(&[Number(2), self.step.clone()]),
             5 => (header.order, header.step) = (Order::Differs, self.pick(&[Number(1), Number(2)])),
+            6..9 if self.is_transposed && !self.counters.is_empty() => header.bound = unusual,
             _ => {}
         }
         self.counters.push(counter);
@@ -222,7 +223,7 @@ impl Generator<'_> {
             0 => body = vec![Statement::If(self.site(), self.test(), body)],
             1 => body = [self.statements(), body].concat(),
             2 => body.extend(self.statements()),
-            3 => {
+            choice @ 3..6 if choice == 3 || self.is_transposed => {
                 body.insert(0, Statement::Set("x", Data::Number(0)));
                 body.push(Statement::Set("y", Data::Variable("y").with(Mul, Data::Variable("x"))));
             }

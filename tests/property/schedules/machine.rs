@@ -72,12 +72,13 @@ pub fn identity(operator: Operator) -> f64 {
 }
 
 impl Machine {
-    /// The data are small; or some are large enough to round and to overflow; or some are NaNs.
+    /// The data are small; or some are large enough to round and to overflow; or some are NaNs; or all are fractions.
     pub fn random(program: &Program, rng: &mut ChaCha8Rng) -> Self {
         let large = if program.data == Arithmetic::Double { 1e20 } else { 2e9 };
         let numbers: &[f64] = match rng.random_range(0..4) {
             0 => &[large, -large, 1.0],
             1 if program.data == Arithmetic::Double => &[f64::NAN, 1.0, 2.0, 3.0, 5.0],
+            2 if program.data == Arithmetic::Double => &[0.1, 0.7, -2.3, 33.3],
             _ => &[-3.0, -1.0, 1.0, 2.0, 3.0, 4.0, 7.0],
         };
         let mut memory: Vec<f64> = (0..LOCAL + LOCAL_CELLS).map(|_| *numbers.choose(rng).unwrap()).collect();
@@ -139,7 +140,7 @@ impl Machine {
         }
         if arithmetic == Arithmetic::Double {
             let result = apply(op, left, right);
-            self.may_have_rounded |= result.abs() > 1e15;
+            self.may_have_rounded |= result.abs() > 1e15 || result.fract().abs() > 0.0;
             return Ok(result);
         }
         let result = apply(op, left as i64, right as i64);

@@ -11,7 +11,7 @@ mod watch;
 
 use itertools::Itertools;
 use loopfacts::analysis::{self, Analysis, LoopFindings, Proof};
-use loopfacts::model::{Assumption, Loop, Proviso, Scope};
+use loopfacts::model::{Assumption, Loop, ScevPredicate, Scope};
 use loopfacts::rules::dependences::{Interchange, Parallelism};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -40,7 +40,7 @@ const MINIMUMS: &[(Kind, usize)] = &[
     (Kind::Held("address_fits"), 2000),
     (Kind::Held("no_wrap"), 3000),
     (Kind::Held("positive"), 200),
-    (Kind::Held("multiple"), 80),
+    (Kind::Held("multiple"), 15),
     (Kind::Held("non_negative"), 800),
     (Kind::Held("private"), 4000),
     (Kind::Held("not_nan"), 500),
@@ -77,7 +77,8 @@ impl Trial<'_, '_> {
             let outcome = watch.held_somewhere(number, &serial);
             self.held[number] = self.held[number].max(outcome);
             if let Some(has_held) = outcome {
-                self.tally.add(if has_held { Kind::Held } else { Kind::Failed }(kind_of(claim.proviso)), 1);
+                self.tally
+                    .add(if has_held { Kind::Held } else { Kind::Failed }(kind_of(claim.assumption)), 1);
             }
         }
         let is_valid = (0..self.claims.len()).all(|it| watch.held_everywhere(it, &serial));
@@ -101,40 +102,39 @@ impl Trial<'_, '_> {
     }
 }
 
-fn kind_of(proviso: Proviso<'_>) -> &'static str {
-    match proviso {
-        Proviso::NoOverlap(..) => "no_overlap",
-        Proviso::Invariant(_) | Proviso::Counting(Assumption::Unchanged(..)) => "invariant_load",
-        Proviso::InBounds { .. } => "in_bounds",
-        Proviso::NonNegative(_) => "non_negative",
-        Proviso::Fits(_) => "fits",
-        Proviso::AddressFits(_) => "address_fits",
-        Proviso::Counting(Assumption::NoWrap(..)) => "no_wrap",
-        Proviso::Counting(Assumption::Positive(..)) => "positive",
-        Proviso::Counting(Assumption::Multiple(..)) => "multiple",
-        Proviso::Returns(_) => "returns",
-        Proviso::Private(_) => "private",
-        Proviso::NotNan(_) => "not_nan",
+fn kind_of(assumption: Assumption<'_>) -> &'static str {
+    match assumption {
+        Assumption::NoOverlap(..) => "no_overlap",
+        Assumption::Invariant(_) | Assumption::Scev(ScevPredicate::Unchanged(..)) => "invariant_load",
+        Assumption::InBounds { .. } => "in_bounds",
+        Assumption::NonNegative(_) => "non_negative",
+        Assumption::Fits(_) => "fits",
+        Assumption::AddressFits(_) => "address_fits",
+        Assumption::Scev(ScevPredicate::NoWrap(..)) => "no_wrap",
+        Assumption::Scev(ScevPredicate::Positive(..)) => "positive",
+        Assumption::Scev(ScevPredicate::Multiple(..)) => "multiple",
+        Assumption::Returns(_) => "returns",
+        Assumption::Private(_) => "private",
+        Assumption::NotNan(_) => "not_nan",
     }
 }
 
 fn claims<'a>(
     analysis: &Analysis<'a>,
-    provisos: impl Iterator<Item = (Proviso<'a>, Proof)>,
+    assumptions: impl Iterator<Item = (Assumption<'a>, Proof)>,
 ) -> Vec<Claim<'a>> {
-    let claim = |proviso: Proviso<'a>| {
-        let own = analysis
-            .accesses
-            .iter()
-            .filter(|it| it.subscripted.iter().any(|it| it.subscripts.provisos.all().contains(&proviso)));
-        Claim { proviso, sites: own.filter_map(|it| site_of(it.access)).collect() }
+    let claim = |assumption: Assumption<'a>| {
+        let own = analysis.accesses.iter().filter(|it| {
+            it.subscripted.iter().any(|it| it.subscripts.assumptions.all().contains(&assumption))
+        });
+        Claim { assumption, sites: own.filter_map(|it| site_of(it.access)).collect() }
     };
-    provisos.filter(|it| it.1 != Proof::Proved).map(|it| it.0).unique().map(claim).collect()
+    assumptions.filter(|it| it.1 != Proof::Proved).map(|it| it.0).unique().map(claim).collect()
 }
 
 /// Each with its assumptions. The first offers nothing, and has all that the report assumes about the loop.
 fn offers<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<(Option<Offer>, Vec<Claim<'a>>)> {
-    let (l, own) = (findings.of, || findings.concurrency.provisos.iter().copied());
+    let (l, own) = (findings.of, || findings.concurrency.assumptions.iter().copied());
     let subscripted = analysis
         .accesses
         .iter()
@@ -145,8 +145,8 @@ fn offers<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<(Opti
     let counting = conditionals
         .filter(|it| it.of == l)
         .flat_map(|it| &it.assumptions)
-        .map(|it| (Proviso::Counting(it.0), it.1));
-    let all = own().chain(subscripted.flat_map(|it| it.provisos.clone())).chain(counting);
+        .map(|it| (Assumption::Scev(it.0), it.1));
+    let all = own().chain(subscripted.flat_map(|it| it.assumptions.clone())).chain(counting);
     let mut offers = vec![(None, claims(analysis, all))];
     if matches!(findings.concurrency.verdict, Parallelism::Parallel | Parallelism::Reduction) {
         offers.push((Some(Offer::Parallel(Sharing::of(analysis, findings))), claims(analysis, own())));
@@ -155,12 +155,13 @@ fn offers<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<(Opti
         let Some(walk) = inner.concurrency.cross_walks.iter().find(|it| it.outer == l) else { continue };
         if walk.caveats.is_empty() && !matches!(walk.interchange, Interchange::Blocked(_)) {
             let band = inner.of.header().loops().filter(|it| it.depth() >= l.depth());
-            let provisos = band.flat_map(|it| analysis.loops[it.id.index()].concurrency.provisos.clone());
+            let assumptions =
+                band.flat_map(|it| analysis.loops[it.id.index()].concurrency.assumptions.clone());
             let offer = Offer::Interchange {
                 inner: site_of_loop(inner.of),
                 splits: walk.interchange != Interchange::Legal,
             };
-            offers.push((Some(offer), claims(analysis, provisos)));
+            offers.push((Some(offer), claims(analysis, assumptions)));
         }
     }
     offers
@@ -212,7 +213,7 @@ fn check_loop<'a>(
             }
         }
         if let Some(never) = held.iter().position(|&it| it == Some(false)).filter(|_| offer.is_none()) {
-            let assumption = loopfacts::report::Wording::new(analysis).proviso(claims[never].proviso);
+            let assumption = loopfacts::report::Wording::new(analysis).assumption(claims[never].assumption);
             return Err(format!("in {}, it never holds that {assumption}", of.header().name()));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use loopfacts::analysis::{Analysis, LoopFindings};
 use loopfacts::facts::Operator;
-use loopfacts::model::{Proviso, Scope, Value};
+use loopfacts::model::{Assumption, Scope, Value};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -54,10 +54,9 @@ impl Sharing {
         for phi in phis.filter(|&phi| found.reductions.iter().all(|it| it.accumulator != phi)) {
             // A step may be a load that the verdict assumes to be invariant.
             let is_invariant = |step: Value<'a>| {
-                found
-                    .provisos
-                    .iter()
-                    .any(|it| matches!(it.0, Proviso::Invariant(load) if load.original() == step.original()))
+                found.assumptions.iter().any(
+                    |it| matches!(it.0, Assumption::Invariant(load) if load.original() == step.original()),
+                )
             };
             let is_affine = |next: Value<'a>| {
                 Scope::of(l).values_in(l.closed(next.form() - phi.atom())).all(is_invariant)
@@ -67,7 +66,7 @@ impl Sharing {
                     || phi.inputs().all(|(edge, next)| !l.contains(edge.from) || is_affine(next)));
             if is_induction { &mut sharing.inductions } else { &mut sharing.privates }.push(variable_of(phi));
         }
-        sharing.has_private_array = found.provisos.iter().any(|it| matches!(it.0, Proviso::Private(_)));
+        sharing.has_private_array = found.assumptions.iter().any(|it| matches!(it.0, Assumption::Private(_)));
         sharing
     }
 

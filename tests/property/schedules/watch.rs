@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loopfacts::algebra::Counter;
-use loopfacts::model::{Access, Function, Loop, Proviso, Value};
+use loopfacts::model::{Access, Assumption, Function, Loop, Value};
 
 use super::language::Site;
 use super::machine::{Machine, Supervisor, Variables};
@@ -52,7 +52,7 @@ struct Score {
 /// An assumption that is not proved.
 #[derive(Clone)]
 pub struct Claim<'a> {
-    pub proviso: Proviso<'a>,
+    pub assumption: Assumption<'a>,
     /// Those of the accesses whose subscripts have it.
     pub sites: Vec<Site>,
 }
@@ -69,12 +69,13 @@ impl Supervisor for Watch<'_, '_> {
     fn visit(&mut self, machine: &Machine, site: Site) {
         self.reached.insert(site);
         for (claim, scores) in self.claims.iter().zip(&mut self.scores) {
-            let applies = match claim.proviso {
-                Proviso::Counting(it) => site == site_of_loop(it.about()),
-                Proviso::InBounds { .. } => !machine.iterations.contains_key(&site),
+            let applies = match claim.assumption {
+                Assumption::Scev(it) => site == site_of_loop(it.about()),
+                Assumption::InBounds { .. } => !machine.iterations.contains_key(&site),
                 _ => true,
             };
-            if let Some(holds) = Moment(machine, self.of.function).obeys(claim.proviso).filter(|_| applies) {
+            if let Some(holds) = Moment(machine, self.of.function).obeys(claim.assumption).filter(|_| applies)
+            {
                 let score = scores.entry(site).or_default();
                 *if holds { &mut score.held } else { &mut score.failed } += 1;
                 score.is_guarded = machine.guards > 0;
@@ -93,10 +94,10 @@ impl<'w, 'a> Watch<'w, 'a> {
         Watch { of, claims, scores, starts: Vec::new(), reached: BTreeSet::new() }
     }
 
-    fn holds_of_data(proviso: Proviso<'a>, after: &Machine) -> bool {
-        match proviso {
-            Proviso::NoOverlap(a, b) => !after.has_overlap() || [a, b].iter().any(|it| it.name() == "%v"),
-            Proviso::NotNan(_) => !after.has_compared_nan,
+    fn holds_of_data(assumption: Assumption<'a>, after: &Machine) -> bool {
+        match assumption {
+            Assumption::NoOverlap(a, b) => !after.has_overlap() || [a, b].iter().any(|it| it.name() == "%v"),
+            Assumption::NotNan(_) => !after.has_compared_nan,
             _ => true,
         }
     }
@@ -106,16 +107,16 @@ impl<'w, 'a> Watch<'w, 'a> {
         let scores = &self.scores[claim];
         !scores.is_empty()
             && scores.values().all(|it| it.failed == 0)
-            && Self::holds_of_data(self.claims[claim].proviso, after)
+            && Self::holds_of_data(self.claims[claim].assumption, after)
     }
 
     /// Whether it held throughout at some site. `None` if the loop had no work there. Under a branch, it may hold
     /// only for parameters that the test does not try.
     pub fn held_somewhere(&self, claim: usize, after: &Machine) -> Option<bool> {
-        let Claim { proviso, sites } = &self.claims[claim];
+        let Claim { assumption, sites } = &self.claims[claim];
         let own = self.scores[claim].iter().filter(|it| sites.is_empty() || sites.contains(it.0));
         let busy = own.filter(|(_, it)| it.held + it.failed > 1 && self.starts.len() > 1);
         let busy = busy.filter(|(_, it)| it.failed == 0 || !it.is_guarded);
-        busy.map(|(_, it)| it.failed == 0 && Self::holds_of_data(*proviso, after)).max()
+        busy.map(|(_, it)| it.failed == 0 && Self::holds_of_data(*assumption, after)).max()
     }
 }

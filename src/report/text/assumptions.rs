@@ -18,7 +18,7 @@ pub fn lines<'a>(wording: &Wording<'a>, claim: &str, conditional: &Conditional<'
     let assumptions = conditional
         .assumptions
         .iter()
-        .map(|&(it, proof)| format!("{} {}", wording.assumption(it), status(proof)));
+        .map(|&(it, proof)| format!("{} {}", wording.scev_predicate(it), status(proof)));
     provided(claim, assumptions.unique().collect())
 }
 

@@ -4,15 +4,20 @@ pub use crate::model::journal::say::*;
 use crate::rules::prelude::*;
 
 claims! {
-    Derived evolves(l: Loop<'a>, wished: Expr<'a>, e: Expr<'a>, assumed: Assumed<'a>) => "in {}, {} is {}{}", l, wished, e, assumed;
-    Derived steady(l: Loop<'a>, wished: Expr<'a>, e: Expr<'a>, assumed: Assumed<'a>) => "{} is invariant in {}{}", wished, l, assumed, e;
-    Derived hoped_address(l: Loop<'a>, a: Access<'a>, e: Expr<'a>) => "in {}, {} has the address {}, under assumptions", l, a, e;
+    Derived evolves(l: Loop<'a>, original: Expr<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>) => "in {}, {} is {}{}", l, original, e, assumed;
+    Derived steady(l: Loop<'a>, original: Expr<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>) => "{} is invariant in {}{}", original, l, assumed, e;
+    Derived predicated_address(l: Loop<'a>, a: Access<'a>, e: Expr<'a>) => "in {}, {} has the address {}, under assumptions", l, a, e;
 }
 
 /// Nothing, where no obstacle has been taken away.
-pub fn hoping<'a>(l: Loop<'a>, wished: Expr<'a>, e: Expr<'a>, assumed: Assumed<'a>) -> Option<Claim<'a>> {
+pub fn rewritten<'a>(
+    l: Loop<'a>,
+    original: Expr<'a>,
+    e: Expr<'a>,
+    assumed: ScevPredicates<'a>,
+) -> Option<Claim<'a>> {
     let claim = if e.varies_in(l.counter()) { evolves } else { steady };
-    (wished != e).then(|| claim(l, wished, e, assumed))
+    (original != e).then(|| claim(l, original, e, assumed))
 }
 
 /// The phi that an atom reads, and its inputs.

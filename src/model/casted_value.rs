@@ -1,4 +1,4 @@
-//! A value as it is, or extended: each such reading has a form of its own.
+//! A value as it is, or extended: each such cast has a form of its own.
 
 use super::handles::Value;
 use crate::algebra::{Expr, Sign};
@@ -12,27 +12,27 @@ pub enum View {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reading<'a> {
+pub struct CastedValue<'a> {
     pub value: Value<'a>,
     pub view: View,
 }
 
 impl<'a> Value<'a> {
-    pub fn read(self, view: View) -> Reading<'a> {
-        Reading { value: self, view }
+    pub fn read(self, view: View) -> CastedValue<'a> {
+        CastedValue { value: self, view }
     }
 
-    pub fn wrapped(self) -> Reading<'a> {
+    pub fn wrapped(self) -> CastedValue<'a> {
         self.read(View::Wrapped)
     }
 
-    /// The reading that gives the value extended to `width`, or that can be cut to it.
-    pub fn widened(self, sign: Sign, width: Width) -> Reading<'a> {
+    /// The casted value that gives the value extended to `width`, or that can be cut to it.
+    pub fn widened(self, sign: Sign, width: Width) -> CastedValue<'a> {
         self.read(if width > self.width() { View::Wide(sign, width) } else { View::Wrapped })
     }
 
-    /// A reading with bits to spare: where its form is a recurrence, the value does not wrap.
-    pub fn with_headroom(self, sign: Sign) -> Option<Reading<'a>> {
+    /// A casted value with bits to spare: where its form is a recurrence, the value does not wrap.
+    pub fn with_headroom(self, sign: Sign) -> Option<CastedValue<'a>> {
         [64, MAX_WIDTH].into_iter().find(|&width| width > self.width()).map(|width| self.widened(sign, width))
     }
 
@@ -49,7 +49,7 @@ impl<'a> Value<'a> {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> CastedValue<'a> {
     pub fn width(self) -> Width {
         match self.view {
             View::Wrapped => self.value.width(),
@@ -57,7 +57,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// An expression extended as the view says, or cut to the reading's width.
+    /// An expression extended as the view says, or cut to the casted value's width.
     pub fn fit(self, expr: Expr<'a>) -> Expr<'a> {
         match self.view {
             View::Wrapped => expr.truncated(self.width()),
@@ -84,7 +84,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// The form of a wide reading, if a rule has carried the extension to the value's operands.
+    /// The form of an extended value, if a rule has carried the extension to the value's operands.
     pub fn own_form(self) -> Option<Expr<'a>> {
         self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied()
     }

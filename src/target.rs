@@ -9,10 +9,10 @@ use itertools::Itertools;
 use crate::facts::Width;
 
 const SHIPPED: [(&str, &str); 4] = [
-    ("x86-64", include_str!("../../targets/x86-64.target")),
-    ("x86-64-static", include_str!("../../targets/x86-64-static.target")),
-    ("aarch64", include_str!("../../targets/aarch64.target")),
-    ("riscv64", include_str!("../../targets/riscv64.target")),
+    ("x86-64", include_str!("../targets/x86-64.target")),
+    ("x86-64-static", include_str!("../targets/x86-64-static.target")),
+    ("aarch64", include_str!("../targets/aarch64.target")),
+    ("riscv64", include_str!("../targets/riscv64.target")),
 ];
 
 /// How much a load or store touches. `bytes` is 0 where that is not known.

@@ -7,60 +7,63 @@ use super::evolution::Settled;
 use super::{AccessFindings, Analysis, Conditional, Proof, counting};
 use crate::algebra::Expr;
 use crate::engine::Program;
-use crate::model::{Access, Assumed, Bound, Loop};
-use crate::rules::hopes::Hopes;
+use crate::model::{Access, Bound, Loop, ScevPredicates};
+use crate::rules::predicated::Predicated;
 
-fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: Assumed<'a>) -> Option<Conditional<'a>> {
+fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: ScevPredicates<'a>) -> Option<Conditional<'a>> {
     let assumptions = assumed.all().iter().map(|&assumption| (assumption, Proof::Open)).collect_vec();
     (!assumptions.is_empty()).then_some(Conditional { of, answer, assumed, assumptions })
 }
 
 impl<'a> Analysis<'a> {
     /// Finds the conditional answers, and returns the reloads that they may rest on.
-    pub(super) fn hope(&mut self, settled: &Settled<'a>) -> Vec<(Loop<'a>, Access<'a>, Assumed<'a>)> {
-        let is_hopeful = |l: Loop<'a>| self.loops[l.id.index()].count.is_none();
+    pub(super) fn find_conditional_answers(
+        &mut self,
+        settled: &Settled<'a>,
+    ) -> Vec<(Loop<'a>, Access<'a>, ScevPredicates<'a>)> {
+        let is_uncounted = |l: Loop<'a>| self.loops[l.id.index()].count.is_none();
         let troubled = |it: &AccessFindings<'a>| {
             Some((it.movements.iter().find(|it| it.stride.is_none())?.of, it.access.address))
         };
-        let tests = settled.counted.stated.iter().filter(|row| is_hopeful(row.0.of));
+        let tests = settled.counted.stated.iter().filter(|row| is_uncounted(row.0.of));
         let sides = tests.flat_map(|(test, sides)| [(test.of, sides.left), (test.of, sides.right)]);
-        let mut hopes = Hopes::default();
-        hopes.wish = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
-        if hopes.wish.is_empty() {
+        let mut rules = Predicated::default();
+        rules.wanted = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
+        if rules.wanted.is_empty() {
             self.state_counts();
             return Vec::new();
         }
-        hopes.access = self.accesses_in_loops();
+        rules.access = self.accesses_in_loops();
         let increments = settled.phis.increment.iter();
-        hopes.increment = increments
+        rules.increment = increments
             .filter_map(|&(l, t, start, step)| Some((l, t.opaque().as_atom()?, start, step)))
             .collect();
-        let hopes = hopes.solved();
-        let hoped: FxHashMap<_, _> = hopes
-            .hoped
+        let rules = rules.solved();
+        let predicated: FxHashMap<_, _> = rules
+            .predicated
             .iter()
-            .map(|&(l, wished, answer, assumed)| ((l, wished), (answer, assumed)))
+            .map(|&(l, original, answer, assumed)| ((l, original), (answer, assumed)))
             .collect();
 
         let mut is_blocked = vec![false; self.loops.len()];
-        let is_hoped = |l: Loop<'a>, side: Expr<'a>| hoped.contains_key(&(l, side));
+        let is_predicated = |l: Loop<'a>, side: Expr<'a>| predicated.contains_key(&(l, side));
         let stated = settled
             .counted
             .stated
             .iter()
-            .filter(|(test, it)| is_hoped(test.of, it.left) && is_hoped(test.of, it.right));
+            .filter(|(test, it)| is_predicated(test.of, it.left) && is_predicated(test.of, it.right));
         let promising: FxHashSet<_> = stated.map(|row| row.0).collect();
         settled
             .counted
             .uncounted
             .iter()
             .for_each(|(l, test)| is_blocked[l.id.index()] |= !promising.contains(test));
-        let is_wanted = |l: Loop<'a>| is_hopeful(l) && !is_blocked[l.id.index()];
-        let hopeful = self.function.loops().filter(|&l| is_wanted(l)).map(|l| (l,)).collect_vec();
-        if !hopeful.is_empty() {
+        let is_wanted = |l: Loop<'a>| is_uncounted(l) && !is_blocked[l.id.index()];
+        let may_assume = self.function.loops().filter(|&l| is_wanted(l)).map(|l| (l,)).collect_vec();
+        if !may_assume.is_empty() {
             let mut counts = counting::inputs(self.function, &self.structure, &settled.phis, is_wanted);
-            counts.hopeful = hopeful;
-            counts.hoped = hopes.hoped.clone();
+            counts.may_assume = may_assume;
+            counts.predicated = rules.predicated.clone();
             for &(l, count) in &counts.solved().loop_count {
                 self.loops[l.id.index()].conditional = unproved(l, count.value, count.assumed);
             }
@@ -72,14 +75,14 @@ impl<'a> Analysis<'a> {
             self.state_counts();
         }
         for findings in &mut self.accesses {
-            let found = troubled(findings).and_then(|key| Some((key.0, *hoped.get(&key)?)));
+            let found = troubled(findings).and_then(|key| Some((key.0, *predicated.get(&key)?)));
             let conditional = found.and_then(|(l, (answer, assumed))| unproved(l, answer, assumed));
             findings.conditional = conditional.filter(Conditional::can_hold);
         }
         let with_needs = |&(l, _, load): &(Loop<'a>, _, Access<'a>)| {
-            Some((l, load, hoped.get(&(l, load.address)).filter(|it| !it.0.varies_in(l.counter()))?.1))
+            Some((l, load, predicated.get(&(l, load.address)).filter(|it| !it.0.varies_in(l.counter()))?.1))
         };
-        hopes.reload.iter().filter_map(with_needs).collect()
+        rules.reload.iter().filter_map(with_needs).collect()
     }
 
     /// Gives the function the bounds that proofs may use, and the counts that assumptions are held against.

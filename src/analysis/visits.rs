@@ -11,11 +11,11 @@ pub(super) struct Uses<'a> {
     value_count: usize,
 }
 
-pub(super) struct Turns<'a> {
+pub(super) struct Visits<'a> {
     pub first: Vec<(Value<'a>,)>,
-    /// Each other value, with the operand that has its turn last.
+    /// Each other value, with the operand that is visited last.
     pub waits_for: Vec<(Value<'a>, Value<'a>)>,
-    /// From 1; 0 for a value without a turn.
+    /// From 1; 0 for a value that is not visited.
     numbers: Vec<u32>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Uses<'a> {
             .filter(|value| value.is_live())
             .map(|value| (place(value), value.id))
             .sorted();
-        // An input along a retreating edge comes later, and so has no turn yet when its phi gets one.
+        // An input along a retreating edge comes later, and so is not yet visited when its phi is.
         let with_operands = |user: Value<'a>| {
             user.operands().chain(conditions[user.id.index()]).map(move |operand| (user, operand))
         };
@@ -45,25 +45,25 @@ impl<'a> Uses<'a> {
         Uses { pairs, value_count: facts.value.len() }
     }
 
-    /// Turns for the eligible values that are seeds, or that use a value with a turn.
-    pub fn turns(
+    /// Visits to the eligible values that are seeds, or that use a visited value.
+    pub fn visits(
         &self,
         is_eligible: impl Fn(Value<'a>) -> bool,
         is_seed: impl Fn(Value<'a>) -> bool,
-    ) -> Turns<'a> {
-        let mut turns =
-            Turns { first: Vec::new(), waits_for: Vec::new(), numbers: vec![0; self.value_count] };
+    ) -> Visits<'a> {
+        let mut visits =
+            Visits { first: Vec::new(), waits_for: Vec::new(), numbers: vec![0; self.value_count] };
         for uses in self.pairs.chunk_by(|a, b| a.0 == b.0).filter(|uses| is_eligible(uses[0].0)) {
             let (user, last) =
-                uses[uses.iter().position_max_by_key(|row| turns.numbers[row.1.id.index()]).unwrap_or(0)];
-            match turns.numbers[last.id.index()] {
-                0 if is_seed(user) => turns.first.push((user,)),
+                uses[uses.iter().position_max_by_key(|row| visits.numbers[row.1.id.index()]).unwrap_or(0)];
+            match visits.numbers[last.id.index()] {
+                0 if is_seed(user) => visits.first.push((user,)),
                 0 => continue,
-                _ => turns.waits_for.push((user, last)),
+                _ => visits.waits_for.push((user, last)),
             }
-            turns.numbers[user.id.index()] = turns.numbers[last.id.index()] + 1;
+            visits.numbers[user.id.index()] = visits.numbers[last.id.index()] + 1;
         }
-        turns
+        visits
     }
 }
 
@@ -72,7 +72,7 @@ fn depth(constant: Value<'_>) -> u32 {
     std::iter::successors(Some(constant), |it| it.operands().next()).take(256).count() as u32
 }
 
-impl Turns<'_> {
+impl Visits<'_> {
     pub fn include(&self, value: Value<'_>) -> bool {
         self.numbers[value.id.index()] != 0
     }

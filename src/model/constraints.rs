@@ -26,20 +26,20 @@ struct Tried {
 
 /// Unrolled code and nested scopes ask the same questions again and again, so the answers are kept.
 #[derive(Default)]
-pub(super) struct Premises<'a> {
+pub(super) struct Constraints<'a> {
     bounds: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
     of_blocks: RefCell<FxHashMap<Block<'a>, &'a [Integer<'a>]>>,
     tried: RefCell<FxHashMap<(Block<'a>, Integer<'a>), Tried>>,
     /// By the expression, its sign, its place and the start of its scope.
-    pub readings: RefCell<FxHashMap<ReadingKey<'a>, Provided<'a, Integer<'a>>>>,
+    pub unwrapped: RefCell<FxHashMap<UnwrappingKey<'a>, Provided<'a, Integer<'a>>>>,
 }
 
-type ReadingKey<'a> = (Expr<'a>, Option<Sign>, Node<'a>, Time);
+type UnwrappingKey<'a> = (Expr<'a>, Option<Sign>, Node<'a>, Time);
 
 impl<'a> Function<'a> {
-    /// To be called once the counts are final, and before any premise is asked for.
+    /// To be called once the counts are final, and before any constraint is asked for.
     pub fn set_bounds(&self, bounds: impl Iterator<Item = (Loop<'a>, Bound<'a>)>) {
-        self.premises.bounds.borrow_mut().extend(bounds);
+        self.constraints.bounds.borrow_mut().extend(bounds);
     }
 
     /// The width of C's `int`, as far as the pointers tell.
@@ -51,32 +51,32 @@ impl<'a> Function<'a> {
 impl<'a> Value<'a> {
     /// The closed form in a block, from which the value's number can best be read.
     pub fn numeric_form(self, sign: Sign, block: Block<'a>) -> Expr<'a> {
-        let wide = self.with_headroom(sign).and_then(|reading| reading.own_form());
+        let wide = self.with_headroom(sign).and_then(|casted| casted.own_form());
         self.function.closed(wide.unwrap_or_else(|| self.form()), block.innermost_loop())
     }
 }
 
 impl<'a> Loop<'a> {
-    /// The count or the bound that the premises of its blocks state.
+    /// The count or the bound that the constraints of its blocks state.
     pub fn stated_bound(self) -> Option<Expr<'a>> {
-        self.function.premises.bounds.borrow().get(&self).map(|it| it.most)
+        self.function.constraints.bounds.borrow().get(&self).map(|it| it.most)
     }
 }
 
 impl<'a> Block<'a> {
     /// Integers that are at least 0 whenever the block runs.
-    pub fn premises(self) -> &'a [Integer<'a>] {
-        let premises = &self.function.premises;
-        if let Some(&known) = premises.of_blocks.borrow().get(&self) {
+    pub fn constraints(self) -> &'a [Integer<'a>] {
+        let constraints = &self.function.constraints;
+        if let Some(&known) = constraints.of_blocks.borrow().get(&self) {
             return known;
         }
         let known = self.known();
-        // Nothing varies since the end of time, so no reading assumes anything.
+        // Nothing varies since the end of time, so no unwrapping assumes anything.
         let never = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() });
         let Some(mut reader) = never.map(|it| Unwrapper::new(&known, it, 0)) else { return &[] };
-        let all = self.inequalities(&premises.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign));
+        let all = self.inequalities(&constraints.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign));
         let all = self.function.list(&all);
-        premises.of_blocks.borrow_mut().insert(self, all);
+        constraints.of_blocks.borrow_mut().insert(self, all);
         all
     }
 
@@ -124,7 +124,7 @@ impl<'a> Block<'a> {
     /// Whether the integer is at least 0 whenever the block runs.
     pub fn proves(self, number: Integer<'a>) -> bool {
         let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
-        let mut tried = self.function.premises.tried.borrow_mut();
+        let mut tried = self.function.constraints.tried.borrow_mut();
         let Tried { proved, failed } = tried.entry((self, terms)).or_default();
         if proved.is_some_and(|least| least <= constant)
             || failed.is_some_and(|greatest| constant <= greatest)
@@ -133,7 +133,7 @@ impl<'a> Block<'a> {
         }
         let known = self.known();
         let holds = number.span(&known).is_some_and(|span| span.0 >= 0)
-            || !System::new(&known, &[(-number).plus(-1)], self.premises()).may_hold();
+            || !System::new(&known, &[(-number).plus(-1)], self.constraints()).may_hold();
         *if holds { proved } else { failed } = Some(constant);
         holds
     }

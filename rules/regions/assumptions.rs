@@ -1,0 +1,42 @@
+//! What each scope's answers rest on, and how much of that is proved.
+
+ascent::ascent_source! { assumptions:
+    relation touches(Scope<'a>, (Family<'a>, /* is written */ bool));
+    touches(t.scope, (*f, t.access.may_write())) <-- family_of(t, f);
+
+    /// Two bases, one of them written, that nothing tells apart. Beside a call that writes, no check would help.
+    relation overlap(Scope<'a>, Family<'a>, Family<'a>);
+    overlap(s, *f.min(g), *f.max(g)) <--
+        touches(s, written), if let (f, true) = written, !opaque_write(s), touches(s, other), let g = &other.0, if f.may_be(*g), !apart(f.kind, g.kind),
+        (!assumed_apart(s.first, f.root, g.root) | !assumed_apart(s.last, f.root, g.root));
+
+    /// The assumptions must hold in the block.
+    relation relies_on(Scope<'a>, Block<'a>, Assumptions<'a>);
+    relies_on(t.scope, t.access.block, found.assumptions) <-- (subscripts(t, found) | own_subscripts(t, found)), if !found.assumptions.is_empty();
+    relies_on(t.scope, t.access.block, print.assumptions) <-- footprint(t, print), if !print.assumptions.is_empty(), !subscripts(t, _);
+    relies_on(s, l.header(), started.1) <-- starts(s, l, started);
+
+    relation needs(Scope<'a>, Assumption<'a>);
+    relation needs_in(Scope<'a>, Block<'a>, Assumption<'a>);
+    needs(s, p), needs_in(s, b, p) <-- relies_on(s, b, all), for p in all.all();
+
+    /// The assumption is not proved.
+    relation open(Scope<'a>, Assumption<'a>);
+    open(s, p) <-- needs_in(s, b, p), if !matches!(p, Assumption::Invariant(_)), !in_bounds(b, p), if !p.is_proved_in(*b);
+
+    /// An assumption about numbers is to hold in the block, and is not proved.
+    relation open_in(Scope<'a>, Block<'a>, Assumption<'a>);
+    open_in(s, b, p) <-- needs_in(s, b, p), if p.inequalities().is_some(), open(s, p);
+
+    // A load is invariant if no store to its base may touch it, and no other written base may be the same.
+    open(s, Assumption::Invariant(h.stand_in(load.instruction))) <--
+        rival(s, load, _, gap), let half = 1i128 << (load.address.width().min(120) - 1),
+        if !gap.is_some_and(|(least, greatest)| -half < least && greatest < half), hoisting(s, h);
+    relation exposed(Scope<'a>, /* root */ Value<'a>);
+    exposed(s, read.root) <-- overlap(s, f, g), for (read, written) in [(f, g), (g, f)], touches(s, (*written, true));
+    open(s, Assumption::Invariant(h.stand_in(*v))) <-- reload(s, v, _, f), hoisting(s, h), let root = h.stand_in(f.root), exposed(s, root);
+
+    needs(s, p), open(s, p) <-- overlap(s, f, g), let p = Assumption::NoOverlap(f.root, g.root);
+    needs(s, p), open(s, p) <-- event(s, v), !opaque_write(s), if v.has(MayNotReturn), let p = Assumption::Returns(*v);
+    needs(t.scope, p), open(t.scope, p) <-- footprint(t, _), !true_address(t), let p = Assumption::AddressFits(t.access);
+}
