@@ -100,9 +100,13 @@ impl<'a> Block<'a> {
             let Comparison { left, right, .. } = guard.map(|side| side.numeric_form(sign, self));
             let tells = guard.predicate != Predicate::Ne
                 || left.latest_counter().or(right.latest_counter()).is_some();
-            if tells && !left.is_too_large() && !right.is_too_large() {
-                conditions.push(Condition::comparing(read(left, sign), guard.predicate, read(right, sign)));
+            if !tells || left.is_too_large() || right.is_too_large() {
+                continue;
             }
+            let both_move = left.latest_counter().is_some() && right.latest_counter().is_some();
+            let gap = both_move.then(|| self.simple_difference(guard.left, guard.right, sign)).flatten();
+            let (left, right, sign) = gap.map_or((left, right, sign), |it| (it, it.number(0), Sign::Signed));
+            conditions.push(Condition::comparing(read(left, sign), guard.predicate, read(right, sign)));
         }
         let (mut all, mut gaps) = (Vec::new(), Vec::new());
         for condition in conditions {
@@ -119,6 +123,16 @@ impl<'a> Block<'a> {
             all.extend((is_counter || all.contains(&x)).then(|| x.plus(-1)));
         }
         all
+    }
+
+    /// `left - right`, with so many bits that it cannot wrap, if that cancels what they share: the start of a tile, say.
+    fn simple_difference(self, left: Value<'a>, right: Value<'a>, sign: Sign) -> Option<Expr<'a>> {
+        let wide = |x: Value<'a>| {
+            let casted = x.with_headroom(sign).filter(|it| it.width() > x.width() + 1)?;
+            Some(self.function.closed(casted.form(), self.innermost_loop())).filter(|it| !it.is_too_large())
+        };
+        let (left, right) = (wide(left)?, wide(right)?);
+        Some(left - right).filter(|it| it.size() < left.size().max(right.size()))
     }
 
     /// Whether the integer is at least 0 whenever the block runs.

@@ -260,6 +260,68 @@ for.end:
   ret void
 }
 
+; A tile's own test keeps it inside the tile.
+; if (size > 0) for (int i = 0; i < n; i += size) for (int j = i; j < i + size; j++) a[j]++;
+define void @tiled(i32 %n, i32 %size, ptr %a) {
+  ;; verdict %for.cond = parallel (independent)
+entry:
+  %cmp = icmp sgt i32 %size, 0
+  br i1 %cmp, label %for.cond, label %if.end
+for.cond:
+  %i.0 = phi i32 [ %add7, %for.inc6 ], [ 0, %entry ]
+  %cmp1 = icmp slt i32 %i.0, %n
+  br i1 %cmp1, label %for.cond2, label %if.end
+for.cond2:
+  %j.0 = phi i32 [ %inc5, %for.body4 ], [ %i.0, %for.cond ]
+  %add = add nsw i32 %i.0, %size
+  %cmp3 = icmp slt i32 %j.0, %add
+  br i1 %cmp3, label %for.body4, label %for.inc6
+for.body4:
+  %idxprom = sext i32 %j.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %inc = add nsw i32 %0, 1
+  store i32 %inc, ptr %arrayidx
+  %inc5 = add nsw i32 %j.0, 1
+  br label %for.cond2
+for.inc6:
+  %add7 = add nsw i32 %i.0, %size
+  br label %for.cond
+if.end:
+  ret void
+}
+
+; But not this one.
+; if (size > 0) for (int i = 0; i < n; i += size) for (int j = i; j <= i + size; j++) a[j]++;
+define void @tiled_too_far(i32 %n, i32 %size, ptr %a) {
+  ;; verdict %for.cond = blocked dependence
+entry:
+  %cmp = icmp sgt i32 %size, 0
+  br i1 %cmp, label %for.cond, label %if.end
+for.cond:
+  %i.0 = phi i32 [ %add7, %for.inc6 ], [ 0, %entry ]
+  %cmp1 = icmp slt i32 %i.0, %n
+  br i1 %cmp1, label %for.cond2, label %if.end
+for.cond2:
+  %j.0 = phi i32 [ %inc5, %for.body4 ], [ %i.0, %for.cond ]
+  %add = add nsw i32 %i.0, %size
+  %cmp3 = icmp sle i32 %j.0, %add
+  br i1 %cmp3, label %for.body4, label %for.inc6
+for.body4:
+  %idxprom = sext i32 %j.0 to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %inc = add nsw i32 %0, 1
+  store i32 %inc, ptr %arrayidx
+  %inc5 = add nsw i32 %j.0, 1
+  br label %for.cond2
+for.inc6:
+  %add7 = add nsw i32 %i.0, %size
+  br label %for.cond
+if.end:
+  ret void
+}
+
 ; The bound follows from the loop's own test, once the load is invariant.
 ; for (int i = 0; i < n; i++) for (int j = 0; j < *m; j++) a[i * *m + j] = 0;
 define void @reloaded_row(i32 %n, ptr %m, ptr %a) {
