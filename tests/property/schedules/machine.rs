@@ -164,7 +164,7 @@ impl Machine {
     fn index(&mut self, index: &Index) -> Outcome<f64> {
         Ok(match index {
             Index::Number(number) => *number as f64,
-            Index::Variable(name) => self.variables[name],
+            Index::Variable(name) => *self.variables.get(name).ok_or(Undefined)?,
             Index::Reload => self.variables["m"],
             Index::Binary(op, left, right) => {
                 let (left, right) = (self.index(left)?, self.index(right)?);
