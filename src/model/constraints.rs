@@ -17,11 +17,23 @@ pub struct Bound<'a> {
     pub exits: Option<Vec<Block<'a>>>,
 }
 
-/// The least constant with which some terms were proved not to be negative, and the greatest with which that failed.
+/// The answers to a question about `terms + constant` that a greater constant can only make true.
 #[derive(Default)]
-struct Tried {
-    proved: Option<i128>,
-    failed: Option<i128>,
+pub(super) struct Tried {
+    least_true: Option<i128>,
+    greatest_false: Option<i128>,
+}
+
+impl Tried {
+    pub fn answer(&mut self, constant: i128, ask: impl FnOnce() -> bool) -> bool {
+        let is_true = self.least_true.is_some_and(|least| least <= constant);
+        if is_true || self.greatest_false.is_some_and(|greatest| constant <= greatest) {
+            return is_true;
+        }
+        let holds = ask();
+        *if holds { &mut self.least_true } else { &mut self.greatest_false } = Some(constant);
+        holds
+    }
 }
 
 /// Unrolled code and nested scopes ask the same questions again and again, so the answers are kept.
@@ -139,16 +151,10 @@ impl<'a> Block<'a> {
     pub fn proves(self, number: Integer<'a>) -> bool {
         let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
         let mut tried = self.function.constraints.tried.borrow_mut();
-        let Tried { proved, failed } = tried.entry((self, terms)).or_default();
-        if proved.is_some_and(|least| least <= constant)
-            || failed.is_some_and(|greatest| constant <= greatest)
-        {
-            return proved.is_some_and(|least| least <= constant);
-        }
-        let known = self.known();
-        let holds = number.span(&known).is_some_and(|span| span.0 >= 0)
-            || !System::new(&known, &[(-number).plus(-1)], self.constraints()).may_hold();
-        *if holds { proved } else { failed } = Some(constant);
-        holds
+        tried.entry((self, terms)).or_default().answer(constant, || {
+            let known = self.known();
+            number.span(&known).is_some_and(|span| span.0 >= 0)
+                || !System::new(&known, &[(-number).plus(-1)], self.constraints()).may_hold()
+        })
     }
 }

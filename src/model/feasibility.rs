@@ -10,6 +10,7 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::constraints::Tried;
 use super::{Assumption, Block, Bound, Function, Loop, ScevPredicate};
 use crate::algebra::{Atom, Counter, Expr, Sign, Time};
 use crate::polyhedra::{Fit, Integer, Monomial, System, Unknown, Unwrapper};
@@ -22,6 +23,8 @@ pub(super) struct Feasibility<'a> {
     counts: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
     domains: RefCell<FxHashMap<Block<'a>, Domain<'a>>>,
     demands: RefCell<FxHashMap<(Block<'a>, Assumption<'a>), Option<Inequalities<'a>>>>,
+    /// The accesses of a block ask much the same of its domain.
+    tried: RefCell<FxHashMap<(Vec<Integer<'a>>, Integer<'a>), Tried>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +57,13 @@ impl<'a> Function<'a> {
 
     fn is_solvable(&'a self, required: &[Integer<'a>], constraints: &[Integer<'a>]) -> bool {
         System::new(&self.known(), required, constraints).may_hold()
+    }
+
+    fn may_be_nonnegative(&'a self, number: Integer<'a>, constraints: &[Integer<'a>]) -> bool {
+        let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
+        let mut tried = self.feasibility.tried.borrow_mut();
+        let answers = tried.entry((constraints.to_vec(), terms)).or_default();
+        answers.answer(constant, || self.is_solvable(&[number], constraints))
     }
 
     /// Whether the variable takes all values that the domain allows. Any other is a parameter.
@@ -119,7 +129,7 @@ impl<'a> Block<'a> {
         all.extend(self.inequalities(&counts.borrow(), &mut |expr, sign| self.intended(expr, sign)));
         let mut later = all.clone();
         for &k in &counters {
-            if function.is_solvable(&[k.plus(-1)], &later) {
+            if function.may_be_nonnegative(k.plus(-1), &later) {
                 // The second iteration's own bounds are linear, even where the step is a parameter.
                 let is_scaled =
                     |it: &&Integer<'a>| k.counters().any(|k| it.coefficient(k).constant().is_none());
@@ -153,14 +163,15 @@ impl<'a> Block<'a> {
         let Some(Domain { all, later: Some(later) }) = domain else { return Some(Vec::new()) };
         let mut work = later.to_vec();
         for more in self.work_for(assumption) {
-            work.extend(function.is_solvable(&[more], &work).then_some(more));
+            work.extend(function.may_be_nonnegative(more, &work).then_some(more));
         }
         let opposite = |it: Integer<'a>| (-it).plus(-1);
         let mut demands = Vec::new();
         for claim in claims {
             for shadow in System::new(&known, &[opposite(claim)], all).without(|it| function.is_swept(it)) {
                 let ways_out = shadow.into_iter().filter(|it| !work.contains(it)).map(opposite);
-                match ways_out.filter(|&it| function.is_solvable(&[it], &work)).take(2).collect_vec()[..] {
+                match ways_out.filter(|&it| function.may_be_nonnegative(it, &work)).take(2).collect_vec()[..]
+                {
                     [] => return None,
                     [only] => demands.push(only),
                     _ => {}
