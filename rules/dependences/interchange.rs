@@ -40,7 +40,9 @@ ascent::ascent_source! { interchange:
     relation crossing(Loop<'a>, Loop<'a>, Dependence<'a>);
     crossing(inner, outer, d) <-- band(inner, outer, l), carries(l, d), !private_to_body(inner, l, d);
     relation private_to_body(Loop<'a>, Loop<'a>, Dependence<'a>);
-    private_to_body(inner, l, d) <-- band(inner, _, l), carries(l, d), touch(l, f, d.source), private(inner, f), private(l, f);
+    private_to_body(inner, l, d) <--
+        band(inner, _, l), carries(inner, own), touch(inner, f, own.source), private(inner, f), private(l, f),
+        agg all = all(it) in touch(l, f, it), if all.iter().all(|a| inner.contains(a.block)), carries(l, d), if all.contains(&d.source);
     relation reversed(Loop<'a>, Loop<'a>, Dependence<'a>);
     reversed(inner, outer, d) <--
         crossing(inner, outer, d),

@@ -38,7 +38,7 @@ ascent::ascent_source! { reductions:
     relation update(Loop<'a>, Family<'a>, Access<'a>, Access<'a>);
     update(l, f, load, store) <--
         write(l, f, store), examined(l), !busy(l, f, _), if store.kind == Some(AccessKind::Store),
-        footprint(l, store, print), if print.offset.coefficient(l.counter()).constant() == Some(0) && Scope::of(*l).is_affine(print.offset, store.block),
+        footprint(l, store, print), if print.offset.is_affine(l.counter(), &|k| k != l.counter()) && Scope::of(*l).is_affine(print.offset, store.block),
         touch(l, f, load), if load.kind == Some(AccessKind::Load) && load.block == store.block && load < store,
         footprint(l, load, print);
     relation interrupted(Access<'a>, Access<'a>);
@@ -137,9 +137,11 @@ ascent::ascent_source! { reductions:
     updates(l, store, (*print, r.operator, Some(r.accumulator))) <--
         candidate(l, r), carried(l, r.accumulator), if let Some(store) = r.store, footprint(l, store, print);
 
-    /// Some other access of the loop may read a partial result from the cell, or reset it.
+    /// Some other access of the loop may read a partial result from the cell, or reset it, in any iteration.
     relation disturbed(Loop<'a>, reductions::Cell<'a>);
-    disturbed(l, cell) <-- carries(l, d), for (own, other) in [(d.source, d.sink), (d.sink, d.source)], updates(l, own, cell), !updates(l, other, cell);
+    disturbed(l, cell) <--
+        dependence(d), for (own, other) in [(d.source, d.sink), (d.sink, d.source)], updates(l, own, cell),
+        if l.contains(d.of.header()), !updates(l, other, cell);
 
     relation reduces(Loop<'a>, Access<'a>, reductions::Cell<'a>);
     reduces(l, a, cell) <-- updates(l, a, cell), !disturbed(l, cell);

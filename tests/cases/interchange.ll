@@ -423,3 +423,44 @@ for.inc19:
 for.end21:
   ret void
 }
+
+; A local is private to both loops, but carries the last element of a column out of the inner one.
+; for (int i = 0; i < n; i++) { int t[1]; t[0] = 0; for (int j = 0; j < 9; j++) t[0] = b[j * 64 + i]; a[i] = t[0]; }
+define void @last_of_column(i32 %n, i32 %m, ptr noalias %a, ptr noalias %b) {
+  ;; interchange %for.cond1 = blocked dependence
+entry:
+  %t = alloca [1 x i32]
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc10, %for.end ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end11
+for.body:
+  %arrayidx = getelementptr inbounds [1 x i32], ptr %t, i64 0, i64 0
+  store i32 0, ptr %arrayidx
+  br label %for.cond1
+for.cond1:
+  %j.0 = phi i32 [ 0, %for.body ], [ %inc, %for.body3 ]
+  %cmp2 = icmp slt i32 %j.0, 9
+  br i1 %cmp2, label %for.body3, label %for.end
+for.body3:
+  %mul = mul nsw i32 %j.0, 64
+  %add = add nsw i32 %mul, %i.0
+  %idxprom = sext i32 %add to i64
+  %arrayidx4 = getelementptr inbounds i32, ptr %b, i64 %idxprom
+  %0 = load i32, ptr %arrayidx4
+  %arrayidx5 = getelementptr inbounds [1 x i32], ptr %t, i64 0, i64 0
+  store i32 %0, ptr %arrayidx5
+  %inc = add nsw i32 %j.0, 1
+  br label %for.cond1
+for.end:
+  %arrayidx6 = getelementptr inbounds [1 x i32], ptr %t, i64 0, i64 0
+  %1 = load i32, ptr %arrayidx6
+  %idxprom7 = sext i32 %i.0 to i64
+  %arrayidx8 = getelementptr inbounds i32, ptr %a, i64 %idxprom7
+  store i32 %1, ptr %arrayidx8
+  %inc10 = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end11:
+  ret void
+}

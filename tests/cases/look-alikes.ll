@@ -45,6 +45,61 @@ for.end:
   ret void
 }
 
+; The cell moves, though only through a quotient.
+; for (int i = 0; i < n; i++) a[i / 2] += 3;
+define void @halved(i32 %n, ptr %a) {
+  ;; verdict %for.cond = blocked dependence
+entry:
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %div = sdiv i32 %i.0, 2
+  %idxprom = sext i32 %div to i64
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %0 = load i32, ptr %arrayidx
+  %add = add nsw i32 %0, 3
+  store i32 %add, ptr %arrayidx
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end:
+  ret void
+}
+
+; The one iteration that adds also reads the sum.
+; for (int i = 0; i < n; i++) if (i == 3) a[3] += 5, b[i] = a[i];
+define void @seen_once(i32 %n, ptr noalias %a, ptr noalias %b) {
+  ;; verdict %for.cond = parallel (independent)
+entry:
+  br label %for.cond
+for.cond:
+  %i.0 = phi i32 [ 0, %entry ], [ %inc, %for.inc ]
+  %cmp = icmp slt i32 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+for.body:
+  %cmp1 = icmp eq i32 %i.0, 3
+  br i1 %cmp1, label %if.then, label %for.inc
+if.then:
+  %arrayidx = getelementptr inbounds i32, ptr %a, i64 3
+  %0 = load i32, ptr %arrayidx
+  %add = add nsw i32 %0, 5
+  store i32 %add, ptr %arrayidx
+  %idxprom = sext i32 %i.0 to i64
+  %arrayidx2 = getelementptr inbounds i32, ptr %a, i64 %idxprom
+  %1 = load i32, ptr %arrayidx2
+  %idxprom3 = sext i32 %i.0 to i64
+  %arrayidx4 = getelementptr inbounds i32, ptr %b, i64 %idxprom3
+  store i32 %1, ptr %arrayidx4
+  br label %for.inc
+for.inc:
+  %inc = add nsw i32 %i.0, 1
+  br label %for.cond
+for.end:
+  ret void
+}
+
 ; The sum before the last term is read after the loop.
 ; int i = 0, s = 0, old; do old = s, s += a[i]; while (++i < n); return old;
 define i32 @earlier_sum(i32 %n, ptr %a) {
