@@ -124,7 +124,7 @@ ascent::ascent_source! { shapes:
 
     relation spacing(Array<'a>, shapes::Source, Integer<'a>);
     spacing(a, shapes::Source::Strides, step) <-- stride(a, step, _);
-    spacing(a, shapes::Source::Factors, step.primitive()), spacing(a, shapes::Source::Terms, step.plus(-step.constant_term()).primitive()) <--
+    spacing(a, shapes::Source::Factors, step.primitive()), spacing(a, shapes::Source::Terms, step.without_constant().primitive()) <--
         stride(a, step, _), if step.constant().is_none();
     spacing(a, shapes::Source::OwnLoops, step.primitive()) <-- stride(a, step, is_own), if *is_own && step.constant().is_none();
     spacing(a, shapes::Source::Scales, index.number(scale as i128 / whole.element)), spacing(a, shapes::Source::Scales, index.number(1)) <--

@@ -149,7 +149,7 @@ impl<'a> Block<'a> {
 
     /// Whether the integer is at least 0 whenever the block runs.
     pub fn proves(self, number: Integer<'a>) -> bool {
-        let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
+        let (constant, terms) = (number.constant_term(), number.without_constant());
         let mut tried = self.function.constraints.tried.borrow_mut();
         tried.entry((self, terms)).or_default().answer(constant, || {
             let known = self.known();

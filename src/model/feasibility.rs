@@ -60,7 +60,7 @@ impl<'a> Function<'a> {
     }
 
     fn may_be_nonnegative(&'a self, number: Integer<'a>, constraints: &[Integer<'a>]) -> bool {
-        let (constant, terms) = (number.constant_term(), number.plus(number.constant_term().wrapping_neg()));
+        let (constant, terms) = (number.constant_term(), number.without_constant());
         let mut tried = self.feasibility.tried.borrow_mut();
         let answers = tried.entry((constraints.to_vec(), terms)).or_default();
         answers.answer(constant, || self.is_solvable(&[number], constraints))

@@ -115,6 +115,10 @@ impl<'a> Integer<'a> {
         self.0.atoms()
     }
 
+    pub fn without_constant(self) -> Self {
+        self.0.without_constant().map_or_else(|| self.number(0), Integer)
+    }
+
     pub fn plus(self, number: i128) -> Self {
         Integer(self.0.plus(number))
     }
