@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use inputs::{lower, read};
-use loopfacts::analysis::{self, Options, Stage, Stopwatch};
-use loopfacts::facts::FunctionFacts;
-use loopfacts::facts::directory::{self, Kind, Shard};
-use loopfacts::report;
+use loopfacts_analysis::{self as analysis, Options, Stage, Stopwatch};
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_input::directory::{self, Kind, Shard};
+use loopfacts_report as report;
 use strum::IntoEnumIterator;
 
 /// The time of each stage, and that of the JSON Lines report, over some runs.
@@ -40,7 +40,7 @@ fn stages(criterion: &mut Criterion) {
     let (path, shards) = (scratch.path().join("facts"), shards.enumerate().collect::<Vec<_>>());
     directory::write(&path, Kind::Facts, &directory::base_declarations(), &shards)
         .expect("the directory is written");
-    let pool = loopfacts::driver::thread_pool(1).expect("a thread can start");
+    let pool = loopfacts::internal::thread_pool(1).expect("a thread can start");
     let load = || directory::read(&path).expect("the directory is valid");
     group.bench_function("loading the same facts", |bencher| bencher.iter(|| pool.install(load)));
     for stage in Stage::iter() {

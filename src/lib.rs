@@ -15,58 +15,35 @@
 //! # Ok::<(), loopfacts::Error>(())
 //! ```
 
-// The code that Ascent generates finds its storage under `ascent::`, and so takes that of `engine`.
-extern crate ascent as upstream;
-extern crate self as ascent;
-
+mod analyst;
 mod api;
-mod engine;
-mod files;
-mod target;
+mod cases;
+mod cli;
+mod compile;
+mod diff;
+mod driver;
 
-use engine::{aggregators, internal, rel};
-use upstream::{Lattice, ascent, ascent_source};
+use loopfacts_analysis as analysis;
+use loopfacts_core::{algebra, facts, flow, model};
+use loopfacts_input::{directory, files, ir, temporary};
+use loopfacts_reduce as reduce;
+use loopfacts_report::{self as report, exchange, explain};
+use loopfacts_rules as rules;
 
 pub use api::{Error, Relations};
 pub use exchange::ids::{Access, Block, Condition, Expr, Function, Id, Location, Loop, Value};
 pub use exchange::wire::Row;
 pub use report::SourceLocation;
 
-// These modules serve the binary, the tests and the benchmarks. They may change in any release.
+/// What the binary, the tests and the benchmarks need. It may change in any release.
 #[doc(hidden)]
-pub mod algebra;
-#[doc(hidden)]
-pub mod analysis;
-#[doc(hidden)]
-pub mod analyst;
-#[doc(hidden)]
-pub mod cases;
-#[doc(hidden)]
-pub mod compile;
-#[doc(hidden)]
-pub mod diff;
-#[doc(hidden)]
-pub mod driver;
-#[doc(hidden)]
-pub mod exchange;
-#[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
-pub mod facts;
-#[doc(hidden)]
-pub mod flow;
-#[doc(hidden)]
-pub mod ir;
-#[doc(hidden)]
-pub mod model;
-#[doc(hidden)]
-pub mod polyhedra;
-#[doc(hidden)]
-pub mod reduce;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-#[path = "../rules/mod.rs"]
-pub mod rules;
-#[doc(hidden)]
-pub mod temporary;
+pub mod internal {
+    pub use crate::analyst::RuleSet;
+    pub use crate::analyst::catalog::{CATALOG, Relation};
+    pub use crate::analyst::reference::page as reference_page;
+    pub use crate::cli::{Allocator, run};
+    pub use crate::driver::{
+        Diagnostic, Input, MAX_INPUT_BYTES, Observer, Program, Quiet, Source, Study, Subject, export, reduce,
+        thread_pool,
+    };
+}

@@ -1,10 +1,10 @@
 //! The `loopfacts` program.
 
-mod cli;
+use loopfacts::internal::{Allocator, run};
 
 #[global_allocator]
-static ALLOCATOR: cli::Allocator = cli::Allocator;
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
-    cli::run()
+    run()
 }

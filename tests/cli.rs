@@ -212,7 +212,7 @@ fn unreadable_inputs_get_their_cause() {
     assert_has(&workspace.failure("analyze binary.ll"), "binary.ll:3: neither LLVM bitcode nor UTF-8 text");
     fs::File::create(workspace.path("huge.ll"))
         .unwrap()
-        .set_len(loopfacts::driver::MAX_INPUT_BYTES + 1)
+        .set_len(loopfacts::internal::MAX_INPUT_BYTES + 1)
         .unwrap();
     assert_has(&workspace.failure("analyze huge.ll"), "huge.ll: larger than the limit of 1 GiB");
     fs::create_dir(workspace.path("empty")).unwrap();
@@ -247,7 +247,7 @@ fn an_unknown_instruction_gets_one_warning() {
 fn several_inputs_are_named_under_one_csv_header() {
     let workspace = Workspace::new();
     let table = workspace.output("analyze one.ll three.ll --format csv");
-    assert!(table.starts_with(loopfacts::report::CSV_HEADER));
+    assert!(table.starts_with(loopfacts_report::CSV_HEADER));
     assert_eq!(table.lines().count(), 1 + 2 * 4);
     assert_has(&workspace.output("analyze one.ll three.ll"), "==> three.ll <==");
 }
@@ -298,7 +298,7 @@ fn relations_are_written_with_the_numbers_of_the_base_facts() {
     workspace.output("analyze three.ll one.ll -f ^copy$ --relations out");
     assert_eq!(workspace.read("out/analyzed_function.facts"), "1\t@copy\tthree.ll\n3\t@copy\tone.ll\n");
     let mut row_count = 0;
-    for relation in loopfacts::report::DERIVED {
+    for relation in loopfacts_report::DERIVED {
         assert_has(&workspace.read("out/schema.dl"), &format!(".decl {}(", relation.name));
         for row in workspace.read(&format!("out/{}.facts", relation.name)).lines() {
             assert_eq!(row.split('\t').count(), 1 + relation.columns.len(), "{}", relation.name);

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use loopfacts::facts::directory::{self, Kind, Shard};
-use loopfacts::facts::{FunctionFacts, Value};
+use loopfacts_core::facts::{FunctionFacts, Value};
+use loopfacts_input::directory::{self, Kind, Shard};
 use tempfile::{TempDir, tempdir};
 
 /// `for (i = 0; i < n; i++) p[i] = i`, rotated, as another front end might state it.

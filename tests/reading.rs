@@ -17,9 +17,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use loopfacts::facts::FunctionFacts;
-use loopfacts::facts::directory::base_declarations;
-use loopfacts::ir::{Error, Lowered, Module, Options};
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_input::directory::base_declarations;
+use loopfacts_input::ir::{Error, Lowered, Module, Options};
 use notation::rows;
 use rand::{RngExt, SeedableRng};
 
@@ -29,7 +29,7 @@ fn lower(text: &str, options: Options) -> Result<Vec<Lowered>, Error> {
     let lower_one = |index| {
         let mut lowered = module.lower(index, options)?;
         lowered.facts.normalize();
-        if let Err(violation) = lowered.facts.validate() {
+        if let Err(violation) = loopfacts_input::validate(&lowered.facts) {
             panic!("malformed facts: {violation:?}, from\n{text}");
         }
         Ok(lowered)

@@ -10,7 +10,7 @@ use std::path::Path;
 use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
-use loopfacts::report::DERIVED;
+use loopfacts_report::DERIVED;
 use tempfile::{TempDir, tempdir};
 use transcript::{command, transcript};
 
@@ -184,7 +184,7 @@ fn bases_of_one_name_are_told_apart() {
 #[test]
 fn the_reference_names_every_column() {
     let reference = include_str!("../docs/reports.md");
-    let columns = loopfacts::report::CSV_HEADER.trim_end().split(',');
+    let columns = loopfacts_report::CSV_HEADER.trim_end().split(',');
     for name in columns {
         assert!(reference.contains(&format!("`{name}`")), "docs/reports.md lacks `{name}`");
     }

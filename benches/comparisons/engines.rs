@@ -8,8 +8,8 @@
 
 use ascent::{ascent, ascent_par, ascent_source};
 use criterion::Criterion;
-use loopfacts::facts::{self, BinaryOp, FunctionFacts, UnaryOp};
-use loopfacts::flow::Flow;
+use loopfacts_core::facts::{self, BinaryOp, FunctionFacts, UnaryOp};
+use loopfacts_core::flow::Flow;
 use rayon::prelude::*;
 
 use crate::{ANALYSES, group};

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use bumpalo::Bump;
 use criterion::{BenchmarkId, Criterion};
-use loopfacts::algebra::Algebra;
-use loopfacts::analysis::FirstRound;
-use loopfacts::facts::FunctionFacts;
-use loopfacts::model::Function;
+use loopfacts_analysis::FirstRound;
+use loopfacts_core::algebra::Algebra;
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_core::model::Function;
 use rayon::prelude::*;
 
 use crate::imperative::{affinity, decomposition, evolution};
@@ -49,7 +49,7 @@ pub fn compare(criterion: &mut Criterion, functions: &[&FunctionFacts]) {
         }
         // By the clock on the wall, and so with the preparation.
         for (name, threads) in [("one thread", 1), ("all threads", rayon::current_num_threads())] {
-            let pool = loopfacts::driver::thread_pool(threads).expect("threads can start");
+            let pool = loopfacts::internal::thread_pool(threads).expect("threads can start");
             let run = || functions.iter().par_bridge().for_each(|facts| _ = time(facts, analysis, true));
             group.bench_function(name, |bencher| bencher.iter(|| pool.install(run)));
         }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
-use loopfacts::facts::FunctionFacts;
-use loopfacts::ir;
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_input::ir;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -13,7 +13,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// The modules in `LOOPFACTS_BENCH_INPUT`, a list like `PATH`, or else the test cases.
 pub fn texts() -> Vec<String> {
     let cases = || {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"));
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases"));
         let paths =
             folder.expect("the cases are there").map(|entry| entry.expect("the folder is readable").path());
         paths.filter(|path| path.extension() == Some("ll".as_ref())).collect()

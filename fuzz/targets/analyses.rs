@@ -1,10 +1,10 @@
 //! All that is done with one function's facts.
 
-use loopfacts::analysis::{self, Options};
-use loopfacts::facts::FunctionFacts;
-use loopfacts::ir::patch::Patch;
-use loopfacts::reduce::{Reduction, Target};
-use loopfacts::report::{self, Format};
+use loopfacts_analysis::{self as analysis, Options};
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_input::ir::patch::Patch;
+use loopfacts_reduce::{Reduction, Target};
+use loopfacts_report::{self as report, Format};
 
 pub fn run(facts: &FunctionFacts, strict_aliasing: bool) -> Patch {
     analysis::analyze(facts, Options { strict_aliasing, ..Options::default() }, |analysis| {

@@ -8,7 +8,7 @@ mod analyses;
 
 use std::sync::LazyLock;
 
-use loopfacts::facts::directory;
+use loopfacts_input::directory;
 use tempfile::TempDir;
 
 static DIRECTORY: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary directory"));

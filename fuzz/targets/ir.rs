@@ -4,7 +4,7 @@
 
 mod analyses;
 
-use loopfacts::ir::{Module, Options};
+use loopfacts_input::ir::{Module, Options};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(module) = Module::parse(text) else { return };

@@ -4,7 +4,7 @@
 //! Terminates: a case is deeper than its parent.
 
 use super::pair::Case;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 const MAX_DEPTH: u8 = 3;
 pub const MAX_ALTERNATIVES: usize = 6;

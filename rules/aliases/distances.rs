@@ -1,6 +1,6 @@
 //! The cases whose distance rules out an overlap. Addresses wrap, so a distance is taken modulo 2^width.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// `(s, q, c)` with `distance = s * q + c`, where the terms of `q` have no common scale.
 pub fn factored(distance: Expr<'_>) -> Option<(u128, Expr<'_>, u128)> {

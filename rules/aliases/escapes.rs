@@ -1,6 +1,6 @@
 //! When the address of a local object can first be in a pointer that is not computed from it.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A place in the order of execution. All of a loop is one place, at its header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

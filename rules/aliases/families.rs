@@ -1,7 +1,7 @@
 //! The base object of a pointer: the one object that it leads back to, or else the choice among several.
 
 use super::Kind;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Family<'a> {

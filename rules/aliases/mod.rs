@@ -14,11 +14,11 @@ pub mod say;
 mod sizes;
 mod verdicts;
 
+use ascent::lattice::bounded_set::BoundedSet;
 pub use families::Family;
 pub use objects::{Kind, is_local};
 use pair::Case;
 pub use pair::{Pair, Rule, Scope, Verdict};
-use upstream::lattice::bounded_set::BoundedSet;
 
 use super::prelude::*;
 use crate::facts::Symbol;

@@ -2,7 +2,7 @@
 //!
 //! Terminates: `steps_from` is acyclic, and a set of objects that grows too large becomes "many".
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 pub const MAX_OBJECTS: usize = 12;
 

@@ -2,7 +2,7 @@
 //! that sign, add up exactly.
 
 use crate::facts::MAX_WIDTH;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The terms that a `getelementptr` adds to an offset. Each index is the value itself, with its own range.
 pub fn extended_by<'a>(offset: Expr<'a>, p: Value<'a>, sign: Sign, constant: i128) -> Expr<'a> {

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use crate::algebra::Knowledge;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Which executions of two accesses are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

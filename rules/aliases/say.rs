@@ -5,7 +5,7 @@ use itertools::chain;
 use super::pair::Case;
 use super::{Kind, Pair, Rule, Scope, Verdict};
 pub use crate::model::journal::say::*;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 claims! {
     Fact object_size(x: Value<'a>, bytes: u64) => "the object {} has {} bytes", x, u128::from(bytes);

@@ -1,6 +1,6 @@
 //! Objects that may be one, but that the accesses' sizes and offsets, or an assumption, tell apart.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The least that a `getelementptr` adds to its base, if that is not far below 0.
 pub fn least_step<'a>(p: Value<'a>, constant: i128) -> Option<i128> {

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::algebra::Knowledge;
-use crate::rules::prelude::*;
-use crate::rules::structure::Test;
+use crate::prelude::*;
+use crate::structure::Test;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExitCondition<'a> {

@@ -3,7 +3,7 @@
 //! A test ends unwrapped if it fails just when the IV, as a true integer, reaches the bound: the IV
 //! moves, and cannot wrap first. Terminates: a test is made strict once, and widened once.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether the expression has at most one bit set.
 pub fn is_power_of_two(expr: Expr<'_>) -> bool {

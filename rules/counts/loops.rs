@@ -1,7 +1,7 @@
 //! From the counts of tests to those of loops.
 
 use super::exit_condition::{ExitCondition, Method};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// How often back edges are taken, as an unsigned number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,9 +3,9 @@
 use super::exit_condition::{BoundTest, ExitCondition, Method};
 use super::loops::Count;
 pub use crate::model::journal::say::*;
-pub use crate::rules::predicated::say::rewritten;
-use crate::rules::prelude::*;
-use crate::rules::structure::{Test, Tested};
+pub use crate::predicated::say::rewritten;
+use crate::prelude::*;
+use crate::structure::{Test, Tested};
 
 claims! {
     Fact sole(t: Test<'a>) => "nothing but the test {} can end {}", t, t.of;

@@ -1,7 +1,7 @@
 //! Counts and bounds from running a loop's phis: on constants, or on ranges.
 
 use crate::algebra::Memo;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Evaluation gives up after this many iterations.
 const MAX_EVALUATED: u128 = 100;

@@ -2,7 +2,7 @@
 //!
 //! None of this rests on a flag, so it holds of an expression whichever value has it.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether `most` of the line's longest steps fit between its start and either end of the numbers of a sign.
 pub fn has_room<'a>(l: Loop<'a>, line: Line<'a>, sign: Sign, most: u128) -> bool {

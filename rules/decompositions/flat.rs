@@ -3,7 +3,7 @@
 //! Terminates: a part is smaller than its whole, or a recurrence of lower order.
 
 use crate::algebra::Counter;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 pub fn cast(atom: Atom<'_>) -> Option<(UnaryOp, Expr<'_>)> {
     match atom.kind() {

@@ -5,7 +5,7 @@
 use crate::algebra::Term;
 use crate::facts::Width;
 use crate::model::Function;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A multiple of a value that is first brought to the width of the sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 //! The sum is a polynomial, so equal indices merge and scales wrap.
 //! Terminates: a chain of `getelementptr` and copies has no cycle without a phi.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The base of a `getelementptr` with its constant offset, or the operand of a copy.
 pub fn movement(p: Value<'_>) -> Option<(Value<'_>, i128)> {

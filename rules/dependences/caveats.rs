@@ -2,7 +2,7 @@
 //!
 //! Terminates: `feeds_exit` and `loaded_before` follow uses within the nest.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

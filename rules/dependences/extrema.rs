@@ -1,7 +1,7 @@
 //! The selects and phis that pick the lesser or the greater of two values, and do nothing else.
 
 use crate::facts::Operator;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 pub fn operator(sign: Option<Sign>, is_min: bool) -> Operator {
     match (sign, is_min) {

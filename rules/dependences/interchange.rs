@@ -1,7 +1,7 @@
 //! The nests that walk an array against its layout, and whether their loops may change places.
 
 use super::{Blocker, Caveat};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

@@ -1,6 +1,6 @@
 //! The base objects of a loop that are most likely one, so that no assumption that they do not overlap could hold.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The pointers that the value is computed from, with one name for all loads from one place.
 pub fn pointers_behind<'a>(v: Value<'a>) -> impl Iterator<Item = Value<'a>> {

@@ -1,7 +1,7 @@
 //! The pairs of accesses that may depend on each other, the equations of each, and what is left of them.
 
 use crate::polyhedra::Interval;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
 pub const MAX_PAIRS: usize = 1024;

@@ -2,7 +2,7 @@
 //!
 //! Terminates: `points_into` stays among the values of the function.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether the store, earlier in every iteration that makes the load, writes all that the load reads.
 pub fn covers<'a>(store: Access<'a>, load: Access<'a>) -> bool {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use super::setting::Setting;
 use crate::model::{Assumptions, Node};
 use crate::polyhedra::Integer;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// May the sink touch a byte that the source has touched, earlier in the same run of the loop?
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,8 +3,8 @@
 //! Terminates: the recursive relations stay among the values and blocks of the loop.
 
 use crate::facts::Operator;
-use crate::rules::prelude::*;
-use crate::rules::regions::Footprint;
+use crate::prelude::*;
+use crate::regions::Footprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reduction<'a> {

@@ -6,8 +6,8 @@ use super::question::Question;
 use super::{Blocker, Caveat, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
 use crate::model::{Scope, Site};
 use crate::polyhedra::{Integer, Interval};
-use crate::rules::prelude::*;
-pub use crate::rules::regions::say::*;
+use crate::prelude::*;
+pub use crate::regions::say::*;
 
 claims! {
     Fact no_other_use(l: Loop<'a>, acc: Value<'a>) => "nothing else in {} uses a partial result of {}", l, acc;

@@ -4,7 +4,7 @@ use super::question::Overlap;
 use crate::algebra::Counter;
 use crate::facts::Width;
 use crate::polyhedra::{Integer, Interval, System, Unknown};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A question without its accesses. In unrolled code, many questions have one setting and one gap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! One verdict for each loop: what stops its iterations from running at once, if anything does.
 
 use super::Dependence;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

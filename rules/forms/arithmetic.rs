@@ -1,6 +1,6 @@
 //! Operations on two integers.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether the form is worth more than the value's name even where it varies. The bitwise tangle of a
 /// hash function is not.

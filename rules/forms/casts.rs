@@ -1,6 +1,6 @@
 //! Operations on one value.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether the flags on a value, or on a phi's inputs, favour reading it as unsigned.
 pub fn is_only_unsigned(v: Value<'_>) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! An atom that every arm has dominates every arm, and so the phi.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// `left predicate right ? x : y` as a minimum or maximum, if it is one.
 pub fn as_extreme<'a>(test: Comparison<Expr<'a>>, x: Expr<'a>, y: Expr<'a>) -> Option<Expr<'a>> {

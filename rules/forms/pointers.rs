@@ -1,6 +1,6 @@
 //! `getelementptr`. A pointer is an integer of its index width.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// base + offset + Σ scale * index, in a view.
 pub fn address<'a>(t: CastedValue<'a>, base: Value<'a>, offset: i128) -> Expr<'a> {

@@ -1,7 +1,7 @@
 //! The claims of the rules for conditional answers.
 
 pub use crate::model::journal::say::*;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 claims! {
     Derived evolves(l: Loop<'a>, original: Expr<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>) => "in {}, {} is {}{}", l, original, e, assumed;

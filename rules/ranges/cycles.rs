@@ -5,7 +5,7 @@
 //! Terminates: `carries` stays among the values of the loop and their operands.
 
 use super::transfer::result;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// `result = carried op other`
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

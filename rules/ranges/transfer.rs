@@ -2,7 +2,7 @@
 //!
 //! Terminates: each value is visited once.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The results of `v = a op b` that are not poison.
 pub fn result(v: Value<'_>, op: BinaryOp, a: &Range, b: &Range) -> Range {

@@ -2,7 +2,7 @@
 //!
 //! Terminates: `suspect` stays among the values of the loop, and `nearest` only falls.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The gravest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]

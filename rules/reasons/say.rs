@@ -1,10 +1,10 @@
 //! The claims of the rules for classes and reasons.
 
 use super::{Blame, Cause};
+pub use crate::counts::say::{stated, test};
 pub use crate::model::journal::say::*;
-pub use crate::rules::counts::say::{stated, test};
-use crate::rules::prelude::*;
-use crate::rules::structure::Test;
+use crate::prelude::*;
+use crate::structure::Test;
 
 claims! {
     Fact uncounted(t: Test<'a>) => "no rule says when the test {} fails", t;

@@ -1,7 +1,7 @@
 //! Comparisons that come to "this line is 0", and the other lines that are 0 at the same time.
 
 use super::registers;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The value at which a rising line first fails `line < bound`, if it cannot step over that.
 pub fn limit<'a>(

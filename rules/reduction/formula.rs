@@ -5,7 +5,7 @@ use super::registers;
 use super::uses::Role;
 use crate::facts::Width;
 use crate::model::rows_with;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 use crate::target::{Feature, Target};
 
 /// In canonical form `scaled` is the one recurrence, and the bases are invariants other than 0, in order.

@@ -4,7 +4,7 @@
 //! immediate, a global and a scale are each taken out once.
 
 use super::registers;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A longer sum is split only as a whole, or at its pointer.
 const MAX_SPLIT_TERMS: usize = 3;

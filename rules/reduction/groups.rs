@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::registers;
 use super::uses::{Role, Use};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

@@ -4,7 +4,7 @@
 //! now was not in any earlier iteration, so the flags on its increment held every time.
 
 use crate::algebra::Memo;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The form with the solved phis put in, if that makes it a line.
 pub fn solved<'a>(l: Loop<'a>, form: Expr<'a>, solutions: &[(Atom<'a>, Expr<'a>)]) -> Option<Expr<'a>> {

@@ -5,7 +5,7 @@
 //! nothing that stops poison: if a leaf of its form is poison, so is the value.
 //! Terminates: `wanted` follows operands, which are acyclic once phis are cut.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A larger form is not worth a formula.
 pub const MAX_SIZE: u32 = 24;

@@ -5,7 +5,7 @@
 
 use crate::algebra::Memo;
 use crate::facts::Width;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leaf<'a> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Only this many recurrences are offered to all groups.
 pub const MAX_OFFERED: usize = 48;

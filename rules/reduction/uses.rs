@@ -1,7 +1,7 @@
 //! Where the rest of the program takes an induction expression.
 
 use super::registers;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 use crate::target::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use crate::model::{Assumptions, Hoisting, Node, Provided, Site};
 use crate::polyhedra::Integer;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The pointers that the address adds once, each as a term of its own.
 pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (Value<'a>, Expr<'a>)> {

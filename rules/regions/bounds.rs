@@ -1,7 +1,7 @@
 //! The iterations of each loop that start, as a condition on its counter.
 
 use crate::polyhedra::{Condition, Integer};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// Whether the condition holds on one stretch of a counter's values, so that it holds between any two.
 pub fn is_convex(condition: Condition<'_>, l: Loop<'_>) -> bool {

@@ -4,7 +4,7 @@
 
 use crate::model::{Hoisting, Node, Provided};
 use crate::polyhedra::Integer;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A condition or a domain with more comparisons than this is not stated.
 pub const MAX_COMPARISONS: usize = 48;

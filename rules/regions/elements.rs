@@ -2,7 +2,7 @@
 
 use crate::model::{Assumption, Scope};
 use crate::polyhedra::{Integer, Unknown};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Array<'a> {

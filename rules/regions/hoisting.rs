@@ -4,7 +4,7 @@
 
 use crate::model::Hoisting;
 use crate::polyhedra::Unwrapper;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// The intrinsics that claim to write hidden state only so that the optimiser leaves them in place.
 #[rustfmt::skip]

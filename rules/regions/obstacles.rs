@@ -1,6 +1,6 @@
 //! All that keeps a scope from being a region. `docs/regions.md` has an entry for each kind.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]

@@ -4,11 +4,11 @@ use itertools::chain;
 
 use super::shapes::Source;
 use super::{Array, Domain, Footprint, Obstacle, Subscripts};
+pub use crate::counts::say::{bounded_by, loop_count};
 pub use crate::model::journal::say::*;
 use crate::model::{Assumption, Assumptions, Node, Scope, Site};
 use crate::polyhedra::{Condition, Integer};
-pub use crate::rules::counts::say::{bounded_by, loop_count};
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 claims! {
     Fact provided(p: Assumption<'a>) => "provided that {}", p;

@@ -5,7 +5,7 @@
 
 use crate::model::{Assumption, Assumptions, Hoisting};
 use crate::polyhedra::Integer;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A shorter row of constant length needs a proof or a declaration: `a[2*i + j]` is no matrix.
 pub const LEAST_LIKELY_ROW: i128 = 16;

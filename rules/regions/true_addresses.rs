@@ -4,7 +4,7 @@
 
 use crate::model::{Assumption, Assumptions, Hoisting, Node, Site};
 use crate::polyhedra::Integer;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A longer chain of `getelementptr`s is not followed.
 pub const MAX_STEPS: u8 = 8;

@@ -1,6 +1,6 @@
 //! The ways out of a loop, as a set of tests: the loop goes on exactly as long as all of them pass.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// In a loop with more exiting blocks than this, only the tests of the header and the latches are compared.
 pub const MAX_EXITS: usize = 2048;

@@ -3,7 +3,7 @@
 //! Branching on poison is undefined, so the operands of a guard are not poison and their forms are exact.
 //! Terminates: `amounts_to` follows operands, and never those of a cyclic phi.
 
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 /// A long chain of conditions, each tested and also a part of the next, would give quadratically many guards.
 pub const MAX_CONDITION_DEPTH: u8 = 12;

@@ -1,7 +1,7 @@
 //! The claims of the structure rules.
 
 pub use crate::model::journal::say::*;
-use crate::rules::prelude::*;
+use crate::prelude::*;
 
 claims! {
     Fact property(property: Property) => "the function has the attribute {}", Term::word(property);

@@ -7,9 +7,9 @@ use super::findings::AliasFinding;
 use super::inputs::lifted;
 use super::survey::Objects;
 use super::{Analysis, Limit, Options, Proof, pairs};
-use crate::engine::Program;
 use crate::facts::{Effect, Flag, Memory, Promise, Property, UnaryOp};
 use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value, rows_with};
+use crate::rules::Program;
 use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
 

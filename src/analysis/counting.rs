@@ -8,8 +8,8 @@ use rustc_hash::FxHasher;
 use super::evolution::Phis;
 use super::inputs::lifted;
 use crate::algebra::{Atom, AtomKind, Comparison, Expr};
-use crate::engine::Program;
 use crate::model::{Function, Loop, Value, View};
+use crate::rules::Program;
 use crate::rules::counts::{Carried, Count, Counts};
 use crate::rules::structure::{Structure, Test};
 

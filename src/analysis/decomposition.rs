@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use crate::algebra::Expr;
-use crate::engine::{Program, Solved};
 use crate::model::{Access, Value};
 use crate::rules::decompositions::Decompositions;
+use crate::rules::{Program, Solved};
 
 /// An address as a base pointer, if it has one, plus an offset in bytes.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use super::Analysis;
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
-use crate::engine::Program;
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
 use crate::model::{Assumption, Function, Loop, Scope, Value};
+use crate::rules::Program;
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };

@@ -8,8 +8,8 @@ use super::inputs;
 use super::stopwatch::{Stage, Stopwatch};
 use super::visits::Uses;
 use crate::algebra::{AtomKind, Expr};
-use crate::engine::Program;
 use crate::model::{Block, CastedValue, Function, Loop, Value, View};
+use crate::rules::Program;
 use crate::rules::recurrences::Recurrences;
 use crate::rules::structure::Structure;
 

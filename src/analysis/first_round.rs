@@ -7,10 +7,10 @@ use super::evolution::Evolution;
 use super::reasons::movements;
 use super::{Movement, inputs, pairs};
 use crate::algebra::Expr;
-use crate::engine::{Program, Solved};
 use crate::model::{Access, Function, Value, View};
 use crate::rules::decompositions::Decompositions;
 use crate::rules::structure::Structure;
+use crate::rules::{Program, Solved};
 
 pub struct FirstRound<'a> {
     pub function: &'a Function<'a>,

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::visits::Visits;
-use crate::engine::{Program, Solved};
 use crate::facts::{self, Flag};
 use crate::flow;
 use crate::model::{Block, Edge, Function, Loop, Value, rows_with};
@@ -12,6 +11,7 @@ use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
 use crate::rules::reasons::Reasons;
 use crate::rules::structure::Structure;
+use crate::rules::{Program, Solved};
 
 /// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
 const MAX_FOLLOWED: usize = 20_000;

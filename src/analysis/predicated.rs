@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evolution::Settled;
 use super::{AccessFindings, Analysis, Conditional, Proof, counting};
 use crate::algebra::Expr;
-use crate::engine::Program;
 use crate::model::{Access, Bound, Loop, ScevPredicates};
+use crate::rules::Program;
 use crate::rules::predicated::Predicated;
 
 fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: ScevPredicates<'a>) -> Option<Conditional<'a>> {

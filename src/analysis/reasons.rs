@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::evolution::Settled;
 use super::{Analysis, Movement, inputs};
-use crate::engine::Program;
 use crate::model::{Access, Value};
+use crate::rules::Program;
 use crate::rules::reasons::{Blame, Reasons};
 
 /// Those in inner loops first.

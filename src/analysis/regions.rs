@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::findings::Proof;
 use super::survey::{Objects, Survey};
 use super::{Analysis, Limit};
-use crate::engine::{Program, Solved};
 use crate::model::{Access, Assumption, Block, Loop, Node, Scope};
 use crate::polyhedra::Integer;
 use crate::rules::regions::{Domain, Regions, Subscripts};
+use crate::rules::{Program, Solved};
 
 /// Each round joins regions in pairs, so one region has at most 2^this many nests.
 const JOINING_ROUNDS: usize = 4;

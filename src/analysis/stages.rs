@@ -7,8 +7,8 @@ use itertools::{Itertools, izip};
 use super::evolution::Evolution;
 use super::stopwatch::{Stage, Stopwatch};
 use super::{Analysis, Limit, Options, inputs};
-use crate::engine::Solved;
 use crate::model::Function;
+use crate::rules::Solved;
 use crate::rules::structure::Structure;
 
 fn structure<'a>(function: &'a Function<'a>) -> Box<Solved<Structure<'a>>> {

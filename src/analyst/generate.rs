@@ -86,15 +86,11 @@ pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> 
     let mut files = vec![
         fixed("Cargo.toml", MANIFEST),
         fixed("src/lib.rs", LIBRARY),
-        fixed("src/formula.rs", include_str!("../exchange/formula.rs")),
-        fixed("src/ids.rs", include_str!("../exchange/ids.rs")),
-        fixed("src/memory.rs", include_str!("../exchange/memory.rs")),
-        fixed("src/runtime.rs", include_str!("../exchange/runtime.rs")),
-        fixed("src/wire.rs", include_str!("../exchange/wire.rs")),
         fixed("src/words.rs", word_types().map(|(name, words)| word_type(name, &words)).join("")),
         fixed("src/main.rs", main),
         File { offset: Some(0), ..fixed("src/items.rs", items) },
     ];
+    files.extend(crate::exchange::SOURCES.map(|(path, text)| fixed(path, text)));
     files.extend(stages.iter().map(|&stage| rules(source, plan, stage, counts_matches)));
     files
 }

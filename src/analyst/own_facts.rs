@@ -8,8 +8,8 @@ use super::catalog::Relation;
 use super::plan::Plan;
 use super::source::Source;
 use super::syntax::Declaration;
+use crate::directory::FactFile;
 use crate::exchange::wire::{MAX_COLUMNS, Writer};
-use crate::facts::directory::FactFile;
 use crate::files::Diagnostic;
 
 #[derive(Clone, Copy)]

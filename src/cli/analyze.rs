@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::analyst::{RuleSet, Stage};
+use crate::compile;
+use crate::directory::{self, Kind};
+use crate::driver::{self, Diagnostic, Filter, Input, Program, Relations, Repeats, Report, Request, Source};
+use crate::ir::Unwanted;
+use crate::report::{self, BuiltIn, CSV_HEADER, Format, Page, PlacedFinding, Results};
 use clap::Args;
 use itertools::Itertools;
-use loopfacts::analyst::{RuleSet, Stage};
-use loopfacts::compile;
-use loopfacts::driver::{
-    self, Diagnostic, Filter, Input, Program, Relations, Repeats, Report, Request, Source,
-};
-use loopfacts::facts::directory::{self, Kind};
-use loopfacts::ir::Unwanted;
-use loopfacts::report::{self, BuiltIn, CSV_HEADER, Format, Page, PlacedFinding, Results};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 

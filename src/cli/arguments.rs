@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::driver::{Filter, Source};
+use crate::{analysis, ir, report};
 use clap::builder::{PathBufValueParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
-use loopfacts::driver::{Filter, Source};
-use loopfacts::{analysis, ir, report};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::driver::{Diagnostic, Observer, Program, Source};
+use crate::report::Format;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use loopfacts::driver::{Diagnostic, Observer, Program, Source};
-use loopfacts::report::Format;
 
 pub const HEADING: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();

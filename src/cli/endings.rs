@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Once;
 
-use loopfacts::{driver, temporary};
+use crate::{driver, temporary};
 use mimalloc::MiMalloc;
 
 /// Ends the run with a message where Rust would abort.

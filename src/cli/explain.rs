@@ -1,9 +1,9 @@
 //! `loopfacts explain`.
 
+use crate::driver::{self, Diagnostic, Filter, Program, Source};
+use crate::explain::{self, Place};
+use crate::report;
 use clap::{Args, ValueEnum};
-use loopfacts::driver::{self, Diagnostic, Filter, Program, Source};
-use loopfacts::explain::{self, Place};
-use loopfacts::report;
 
 use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::Console;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::analyst::RuleSet;
+use crate::diff;
+use crate::driver::Diagnostic;
+use crate::report::{BuiltIn, Finding, Format, Severity};
 use anstyle::AnsiColor;
 use clap::Args;
 use itertools::Itertools;
-use loopfacts::analyst::RuleSet;
-use loopfacts::diff;
-use loopfacts::driver::Diagnostic;
-use loopfacts::report::{BuiltIn, Finding, Format, Severity};
 use strum::IntoEnumIterator;
 
 use super::console::Console;

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::compile::{self, Unit};
+use crate::driver::{self, Diagnostic, Input, Observer, Source};
 use clap::Args;
-use loopfacts::compile::{self, Unit};
-use loopfacts::driver::{self, Diagnostic, Input, Observer, Source};
 
 use super::console::Console;
 

@@ -1,8 +1,8 @@
 //! The `isl` command.
 
+use crate::driver::{Diagnostic, Filter, Program, Source};
+use crate::{analysis, report};
 use clap::Args;
-use loopfacts::driver::{Diagnostic, Filter, Program, Source};
-use loopfacts::{analysis, report};
 
 use super::arguments::{Lowering, filter, source};
 use super::console::Console;

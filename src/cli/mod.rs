@@ -3,6 +3,7 @@
 mod analyze;
 mod arguments;
 mod console;
+#[expect(unsafe_code)]
 mod endings;
 mod explain;
 mod gates;
@@ -15,10 +16,10 @@ mod rules;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use crate::directory::{self, Kind};
+use crate::driver::{self, Diagnostic, Filter, Program, Source};
+use crate::report::Format;
 use clap::CommandFactory;
-use loopfacts::driver::{self, Diagnostic, Filter, Program, Source};
-use loopfacts::facts::directory::{self, Kind};
-use loopfacts::report::Format;
 
 use arguments::{Alias, Arguments, Command, Export};
 use console::Console;

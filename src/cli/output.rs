@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use crate::driver::{Diagnostic, write_whole};
+use crate::report::Format;
 use clap::ValueEnum;
-use loopfacts::driver::{Diagnostic, write_whole};
-use loopfacts::report::Format;
 
 use super::console::Console;
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use loopfacts::driver::{self, Diagnostic, Filter, Input, Observer, Program, Source};
-use loopfacts::reduce::Target;
-use loopfacts::report::reduction::Style;
-use loopfacts::{ir, report};
+use crate::driver::{self, Diagnostic, Filter, Input, Observer, Program, Source};
+use crate::reduce::Target;
+use crate::report::reduction::Style;
+use crate::{ir, report};
 
 use super::arguments::{filter, source};
 use super::console::Console;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::analyst::{self, RuleSet, reference};
+use crate::cases;
+use crate::driver::Diagnostic;
+use crate::report::Format;
 use clap::Args;
-use loopfacts::analyst::{self, RuleSet, reference};
-use loopfacts::cases;
-use loopfacts::driver::Diagnostic;
-use loopfacts::report::Format;
 
 use super::arguments::Lowering;
 use super::console::Console;

@@ -13,7 +13,6 @@ mod words;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use command::Compiled;
 pub use database::{path_of as database_path, read as read_database};
 use flags::BuildFlags;
 pub use language::Language;

@@ -3,7 +3,7 @@
 use super::study::Evidence;
 use super::{Diagnostic, Observer, Program, Relations, Repeats, Study, Subject};
 use crate::analyst::{RuleSet, Stage};
-use crate::facts::directory::Shard;
+use crate::directory::Shard;
 use crate::report::{self, BuiltIn, Finding, Format, Results, Sheet, Summary};
 use crate::{analysis, explain};
 

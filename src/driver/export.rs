@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Diagnostic, Observer, Program};
-use crate::facts::directory::{self, Kind, Shard};
+use crate::directory::{self, Kind, Shard};
 
 /// Writes the selected functions' facts, and numbers the functions from 0.
 pub fn export(
@@ -14,7 +14,8 @@ pub fn export(
 ) -> Result<(), Diagnostic> {
     let shards = program.run(selected, observer, |facts| {
         // Never write a directory that reading would refuse.
-        facts.validate().map_err(|violation| format!("the IR is not well formed: {violation}"))?;
+        loopfacts_input::validate(&facts)
+            .map_err(|violation| format!("the IR is not well formed: {violation}"))?;
         Shard::of_facts(facts)
     })?;
     if shards.len() < selected.len() {

@@ -8,7 +8,8 @@ use std::string::FromUtf8Error;
 
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
-use crate::facts::{FunctionFacts, directory};
+use crate::directory;
+use crate::facts::FunctionFacts;
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -28,7 +28,7 @@ pub use filter::Filter;
 pub use guard::{guarded, silence_panics, with_subject};
 pub use input::{Input, Source};
 pub use program::{Observer, Program, Quiet};
-pub use reduce::{Reduced, load_target, reduce};
+pub use reduce::{load_target, reduce};
 pub use relations::Relations;
 pub use repeats::Repeats;
 pub use sources::{place_findings, read_sources};

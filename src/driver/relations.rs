@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
+use crate::directory::{self, Declaration, Kind, Shard};
 use crate::facts::FunctionFacts;
-use crate::facts::directory::{self, Declaration, Kind, Shard};
 use crate::report::{self, Stated};
 
 /// Functions keep the numbers that `export` gives them, so derived rows join with base facts. The

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Diagnostic;
-use crate::facts::directory::Kind;
+use crate::directory::Kind;
 
 /// The text of a directory's `format.facts`.
 fn format_of(directory: &Path) -> Option<Vec<u8>> {

@@ -14,17 +14,27 @@ pub struct At3;
 pub struct At4;
 pub struct At5;
 
-#[rustfmt::skip]
+#[macro_export]
 macro_rules! at {
-    (0) => { $crate::engine::rel::At0 };
-    (1) => { $crate::engine::rel::At1 };
-    (2) => { $crate::engine::rel::At2 };
-    (3) => { $crate::engine::rel::At3 };
-    (4) => { $crate::engine::rel::At4 };
-    (5) => { $crate::engine::rel::At5 };
+    (0) => {
+        $crate::rel::At0
+    };
+    (1) => {
+        $crate::rel::At1
+    };
+    (2) => {
+        $crate::rel::At2
+    };
+    (3) => {
+        $crate::rel::At3
+    };
+    (4) => {
+        $crate::rel::At4
+    };
+    (5) => {
+        $crate::rel::At5
+    };
 }
-
-pub(crate) use at;
 
 pub trait Keyed<Columns> {
     /// One bit for each column of the key, or 0 if the key is the whole row.

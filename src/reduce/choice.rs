@@ -11,8 +11,8 @@ use super::solver::{Choice, Problem, Register, Solution};
 use super::weights::{SPILL, Weights};
 use super::{Candidate, GroupPlan, Plan, Target, Verdict, narrowing, written};
 use crate::analysis::LoopFindings;
-use crate::engine::Program;
 use crate::model::Loop;
+use crate::rules::Program;
 use crate::rules::reduction::{Formula, Formulae, Group, Obstacle, Origin, Uses};
 
 const MAX_INSTRUCTIONS: usize = 4000;

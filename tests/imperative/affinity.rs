@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use loopfacts::analysis::{FirstRound, Movement};
-use loopfacts::facts::Flag;
-use loopfacts::model::{Access, Loop, Value, rows_with};
-use loopfacts::rules::reasons::{Blame, Cause, Class, own_cause};
+use loopfacts_analysis::{FirstRound, Movement};
+use loopfacts_core::facts::Flag;
+use loopfacts_core::model::{Access, Loop, Value, rows_with};
+use loopfacts_rules::reasons::{Blame, Cause, Class, own_cause};
 use rustc_hash::FxHashMap;
 
 /// The values of one loop that keep some address from being affine.

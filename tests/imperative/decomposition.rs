@@ -1,8 +1,8 @@
 //! Integers as `scale * x + offset`, and pointers as a base plus such terms.
 
-use loopfacts::algebra::{Expr, Sign};
-use loopfacts::facts::{BinaryOp, Flag, UnaryOp};
-use loopfacts::model::{CastedValue, Function, Value, View};
+use loopfacts_core::algebra::{Expr, Sign};
+use loopfacts_core::facts::{BinaryOp, Flag, UnaryOp};
+use loopfacts_core::model::{CastedValue, Function, Value, View};
 use rustc_hash::FxHashMap;
 
 use super::Definitions;

@@ -1,8 +1,8 @@
 //! What each value is, in one table.
 
-use loopfacts::analysis::FirstRound;
-use loopfacts::facts::{self, BinaryOp, Predicate, UnaryOp};
-use loopfacts::model::{Function, Value};
+use loopfacts_analysis::FirstRound;
+use loopfacts_core::facts::{self, BinaryOp, Predicate, UnaryOp};
+use loopfacts_core::model::{Function, Value};
 
 #[derive(Clone, Copy)]
 pub enum Definition {

@@ -1,14 +1,14 @@
 //! Each value as a canonical polynomial, with the header phis that are recurrences solved.
 
 use itertools::Itertools;
-use loopfacts::algebra::Sign::{Signed, Unsigned};
-use loopfacts::algebra::{AtomKind, Comparison, Expr};
-use loopfacts::analysis::{FirstRound, MAX_SOLVING_PASSES};
-use loopfacts::facts::BinaryOp::{Add, Mul, Shl, Smax, Sub, Xor};
-use loopfacts::facts::{self, Attribute, BinaryOp, Flag, Predicate, UnaryOp};
-use loopfacts::model::{CastedValue, Edge, Function, Loop, Value, View, rows_with};
-use loopfacts::rules::forms::{as_extreme, blended, is_arithmetic, is_only_unsigned, plain_op, test_in};
-use loopfacts::rules::recurrences::{MAX_LOOPS_IN_ROWS, MAX_ROW, MAX_START};
+use loopfacts_analysis::{FirstRound, MAX_SOLVING_PASSES};
+use loopfacts_core::algebra::Sign::{Signed, Unsigned};
+use loopfacts_core::algebra::{AtomKind, Comparison, Expr};
+use loopfacts_core::facts::BinaryOp::{Add, Mul, Shl, Smax, Sub, Xor};
+use loopfacts_core::facts::{self, Attribute, BinaryOp, Flag, Predicate, UnaryOp};
+use loopfacts_core::model::{CastedValue, Edge, Function, Loop, Value, View, rows_with};
+use loopfacts_rules::forms::{as_extreme, blended, is_arithmetic, is_only_unsigned, plain_op, test_in};
+use loopfacts_rules::recurrences::{MAX_LOOPS_IN_ROWS, MAX_ROW, MAX_START};
 use rustc_hash::FxHashMap;
 
 use super::Definitions;

@@ -1,11 +1,15 @@
 //! A panic, an interrupt and a lack of memory.
 
+#![expect(unsafe_code, reason = "only libc sends signals and sets limits")]
+
 use std::sync::Mutex;
 
-use loopfacts::analyst::RuleSet;
-use loopfacts::driver::{self, Diagnostic, Input, Observer, Program, Quiet, Source, Study, Subject};
-use loopfacts::reduce::Target;
-use loopfacts::report::reduction::Style;
+use loopfacts::internal::RuleSet;
+use loopfacts::internal::{
+    self as driver, Diagnostic, Input, Observer, Program, Quiet, Source, Study, Subject,
+};
+use loopfacts_reduce::Target;
+use loopfacts_report::reduction::Style;
 
 use super::Workspace;
 

@@ -1,7 +1,7 @@
 //! Every plain counted loop at four bits: each predicate, flag, start, step and bound, rotated or not.
 
 use itertools::{Itertools, iproduct};
-use loopfacts::facts::{BinaryOp, Flag, Predicate};
+use loopfacts_core::facts::{BinaryOp, Flag, Predicate};
 use strum::IntoEnumIterator;
 
 use crate::claims::{Kind, Tally};

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use bumpalo::Bump;
 use itertools::Itertools;
-use loopfacts::algebra::Algebra;
-use loopfacts::analysis::{FirstRound, Movement};
-use loopfacts::facts::FunctionFacts;
-use loopfacts::ir;
-use loopfacts::model::{Access, Function};
+use loopfacts_analysis::{FirstRound, Movement};
+use loopfacts_core::algebra::Algebra;
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_core::model::{Access, Function};
+use loopfacts_input::ir;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

@@ -2,9 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use loopfacts::facts::FunctionFacts;
-use loopfacts::flow::Flow;
-use loopfacts::{analysis, ir, report};
+use loopfacts_analysis as analysis;
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_core::flow::Flow;
+use loopfacts_input::ir;
+use loopfacts_report as report;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
@@ -93,14 +95,14 @@ pub fn lowered(text: &str, keep_slots: bool) -> Result<FunctionFacts, String> {
         return Err(format!("line {}: {}", warning.line, warning.text));
     }
     lowered.facts.normalize();
-    lowered.facts.validate().map_err(|violation| violation.to_string())?;
+    loopfacts_input::validate(&lowered.facts).map_err(|violation| violation.to_string())?;
     Ok(lowered.facts)
 }
 
 /// Checks all cases in parallel. Panics with the shortest failure, which is the easiest to read.
 pub fn check_all<Case: Sync>(cases: &[Case], check: impl Fn(&Case) -> Result<Tally, String> + Sync) -> Tally {
-    let pool =
-        loopfacts::driver::thread_pool(std::thread::available_parallelism().map_or(1, usize::from)).unwrap();
+    let pool = loopfacts::internal::thread_pool(std::thread::available_parallelism().map_or(1, usize::from))
+        .unwrap();
     let (tallies, failures): (Vec<_>, Vec<_>) = pool.install(|| {
         cases.par_iter().partition_map(|case| check(case).map_or_else(Either::Right, Either::Left))
     });

@@ -1,8 +1,8 @@
 //! The values of integers, conditions and assumptions at one point of a run.
 
-use loopfacts::algebra::{Atom, AtomKind, Counter, Expr, Sign, bits};
-use loopfacts::model::{Assumption, Function, ScevPredicate, Value};
-use loopfacts::polyhedra::{Condition, Integer, Unknown};
+use loopfacts_core::algebra::{Atom, AtomKind, Counter, Expr, Sign, bits};
+use loopfacts_core::model::{Assumption, Function, ScevPredicate, Value};
+use loopfacts_core::polyhedra::{Condition, Integer, Unknown};
 
 use crate::bits::{fits_signed, fits_unsigned, signed, wrap};
 

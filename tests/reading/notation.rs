@@ -4,8 +4,8 @@
 //! another constant, and as `%block:position` if it is an instruction without a name. A block is written
 //! as its name, a location as `line:column`, and the empty symbol as `""`.
 
-use loopfacts::facts::directory::base_declarations;
-use loopfacts::facts::*;
+use loopfacts_core::facts::*;
+use loopfacts_input::directory::base_declarations;
 
 struct Names<'a> {
     facts: &'a FunctionFacts,

@@ -4,7 +4,7 @@ use std::fs;
 
 use assert_cmd::Command;
 use itertools::Itertools;
-use loopfacts::reduce::{Size, Target};
+use loopfacts_reduce::{Size, Target};
 
 use crate::{CASES, TEXT, input, printed, reduce};
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use insta::assert_snapshot;
 use itertools::Itertools;
-use loopfacts::analyst::catalog::CATALOG;
+use loopfacts::internal::CATALOG;
 
 use super::{Workspace, project};
 
@@ -74,7 +74,7 @@ fn runs_share_the_cache() {
 #[test]
 fn every_relation_has_the_rows_of_its_fact_file() {
     let given = CATALOG.iter().filter(|it| it.is_given()).collect_vec();
-    let rule = |it: &&loopfacts::analyst::catalog::Relation| {
+    let rule = |it: &&loopfacts::internal::Relation| {
         format!(
             "size({:?}, n) <-- agg n = count() in {}({});\n",
             it.name,

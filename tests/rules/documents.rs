@@ -13,13 +13,12 @@ fn assert_current(page: &str, text: &str) {
         fs::write(project(page), text).unwrap();
     }
     let old = fs::read_to_string(project(page)).unwrap();
-    let difference = similar::TextDiff::from_lines(&old[..], text).unified_diff().to_string();
-    assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1\n{difference}");
+    assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1");
 }
 
 #[test]
 fn the_reference_is_current() {
-    assert_current("docs/relations.md", &loopfacts::analyst::reference::page());
+    assert_current("docs/relations.md", &loopfacts::internal::reference_page());
     let printed = Workspace::with(&[]).output("relations");
     assert!(
         printed.contains("\naccess_stride(access: Access, header: Loop, expr: Expr)\n    The bytes"),

@@ -3,13 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builder, Site, Term};
+use crate::Plan;
 use crate::algebra::{Atom, AtomKind, Expr, Sign};
 use crate::facts::{BinaryOp, Predicate, UnaryOp};
 use crate::ir::patch::{Instruction, Operand};
 use crate::model::{Loop, Value};
-use crate::reduce::Plan;
-use crate::reduce::setup::{Recipe, Setup};
 use crate::rules::reduction::registers::{self, Leaf};
+use crate::setup::{Recipe, Setup};
 
 pub struct Invariants<'a> {
     of: Loop<'a>,

@@ -6,8 +6,8 @@
 use crate::algebra::Atom;
 use crate::facts::Attribute;
 use crate::model::Loop;
-use crate::reduce::{Plan, body};
 use crate::rules::reduction::registers::{self, Leaf};
+use crate::{Plan, body};
 
 pub fn leaves_to_freeze<'a>(l: Loop<'a>, plan: &Plan<'a>) -> Vec<Atom<'a>> {
     let mut frozen = Vec::new();

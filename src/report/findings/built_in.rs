@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::{Finding, Severity};
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
-use crate::report::legend::{Label, Labeller, function_label};
-use crate::report::text::overlaps;
-use crate::report::wording::{conditional_stride, limit_phrase};
+use crate::legend::{Label, Labeller, function_label};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
 use crate::rules::reasons::Class;
+use crate::text::overlaps;
+use crate::wording::{conditional_stride, limit_phrase};
 
 /// Their names are stable: users gate on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumIter, strum::EnumString)]

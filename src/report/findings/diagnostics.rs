@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use itertools::Itertools;
 
 use super::{Finding, Severity, Sources};
-use crate::report::wording::printable;
+use crate::wording::printable;
 
 pub fn text(findings: &[Finding], sources: &Sources) -> String {
     // Unoptimised code does one thing again and again at one place.

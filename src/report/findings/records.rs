@@ -5,10 +5,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{OwnCell, Results, Severity, whereabouts};
-use crate::report::json_line;
-use crate::report::legend::{Label, SourceLocation};
-use crate::report::table::records;
-use crate::report::wording::printable;
+use crate::json_line;
+use crate::legend::{Label, SourceLocation};
+use crate::table::records;
+use crate::wording::printable;
 
 /// JSON's readers round a larger number.
 const MAX_EXACT: u64 = 1 << 53;

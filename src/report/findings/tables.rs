@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{OwnCell, OwnRelation, whereabouts};
-use crate::report::text::style::{FAINT, STRONG, paint};
-use crate::report::wording::printable;
+use crate::text::style::{FAINT, STRONG, paint};
+use crate::wording::printable;
 
 /// A longer cell, in characters, does not widen its column.
 const MAX_WIDTH: usize = 40;

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::listing::Listing;
+use crate::Stated;
 use crate::analysis::{AccessFindings, Analysis, LoopFindings, Movement, Placement};
+use crate::legend::{Label, Labeller, function_label};
 use crate::model::{Access, Loop};
-use crate::report::Stated;
-use crate::report::legend::{Label, Labeller, function_label};
-use crate::report::text::{accesses, concurrency, counts, overlaps, regions};
-use crate::report::wording::{Testing, limit_phrase};
 use crate::rules::dependences::{Dependence, Parallelism};
+use crate::text::{accesses, concurrency, counts, overlaps, regions};
+use crate::wording::{Testing, limit_phrase};
 
 /// Further dependences of a loop or an access are only counted.
 const LISTED_DEPENDENCES: usize = 8;

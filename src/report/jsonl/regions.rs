@@ -5,13 +5,13 @@ use serde::Serialize;
 use super::{
     Decimal, InstructionEntry, ProofEntry, ScevPredicateEntry, Text, instruction, proof, scev_predicate,
 };
+use crate::Notation;
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, Proof, Region, Statement};
 use crate::facts::{MAX_WIDTH, Width};
+use crate::isl::Isl;
 use crate::model::{Assumption, Function};
 use crate::polyhedra::Integer;
-use crate::report::Notation;
-use crate::report::isl::Isl;
 use crate::rules::regions::Obstacle;
 
 #[derive(Serialize)]

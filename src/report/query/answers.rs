@@ -4,15 +4,15 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::{AliasFinding, Analysis, Placement};
+use crate::derived::cast_of;
 use crate::facts::Attribute;
 use crate::model::{Access, Value};
-use crate::report::derived::cast_of;
-use crate::report::text::accesses::{address, what, whereabouts};
-use crate::report::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
-use crate::report::wording::{Wording, printable, rule_phrase};
-use crate::report::{Format, Notation, table};
 use crate::rules::aliases::Verdict;
 use crate::rules::decompositions::Index;
+use crate::text::accesses::{address, what, whereabouts};
+use crate::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
+use crate::wording::{Wording, printable, rule_phrase};
+use crate::{Format, Notation, table};
 
 const CSV_HEADER: &str = "function,first,first_location,first_decomposition,second,second_location,\
     second_decomposition,verdict,scope,rule,by_metadata\n";
@@ -174,7 +174,7 @@ impl<'a> Answer<'_, 'a> {
         let [first, second] = self.sides.map(|it| it.entry(wording));
         let (verdict, rule, by_metadata) = (self.verdict(), self.rule(), self.is_by_metadata());
         let entry = AnswerEntry { function, first, second, verdict, scope: SCOPE, rule, by_metadata };
-        crate::report::json_line(entry)
+        crate::json_line(entry)
     }
 
     fn cells(&self, function: &str, wording: &Wording<'a>) -> Vec<String> {
@@ -183,7 +183,7 @@ impl<'a> Answer<'_, 'a> {
             [kind.to_owned(), it.location(wording).unwrap_or_default(), it.decomposition()]
         };
         let outcome = [self.verdict(), SCOPE, self.rule().unwrap_or_default()].map(str::to_owned);
-        let function = printable(&crate::report::demangle(function));
+        let function = printable(&crate::demangle(function));
         itertools::chain![
             [function],
             self.sides.into_iter().flat_map(side),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::Analysis;
 use crate::model::{Access, Value};
-use crate::report::wording::Wording;
+use crate::wording::Wording;
 
 /// How many lines an error offers in place of one without an access.
 const LISTED_LINES: usize = 8;

@@ -77,7 +77,7 @@ pub fn render<'a>(
     let loops = reduction.loops.iter().map(record).collect();
     let function =
         FunctionRecord { function: analysis.function.facts.function_name(), target: target.name(), loops };
-    crate::report::json_line(function)
+    crate::json_line(function)
 }
 
 fn group_record<'a>(plan: &GroupPlan<'a>, is_verbose: bool) -> GroupRecord<'a> {

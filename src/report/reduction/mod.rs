@@ -4,7 +4,7 @@ mod json;
 mod spelling;
 mod text;
 
-pub(crate) use spelling::Spelling;
+pub use spelling::Spelling;
 
 use crate::analysis::Analysis;
 use crate::reduce::{Reduction, Target};

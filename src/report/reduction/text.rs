@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::Spelling;
 use crate::analysis::Analysis;
+use crate::demangle;
 use crate::reduce::{Cost, GroupPlan, INSTRUCTION, LoopReduction, Plan, Reduction, Verdict};
-use crate::report::demangle;
-use crate::report::text::style::{DOUBTFUL, FAINT, GOOD, STRONG, paint};
-use crate::report::wording::{Wording, printable};
 use crate::rules::reduction::Obstacle;
+use crate::text::style::{DOUBTFUL, FAINT, GOOD, STRONG, paint};
+use crate::wording::{Wording, printable};
 
 /// A group with more uses than this shows only its first ones, unless the report is verbose.
 const SHOWN_USES: usize = 4;

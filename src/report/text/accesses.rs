@@ -6,8 +6,8 @@ use super::assumptions;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::analysis::{AccessFindings, Conditional, Movement, Placement, Proof, Subscripted};
 use crate::model::{Access, Assumption, ScevPredicate};
-use crate::report::wording::{Wording, class_phrase, conditional_stride, printable};
 use crate::rules::reasons::{Blame, Class};
+use crate::wording::{Wording, class_phrase, conditional_stride, printable};
 
 pub fn lines<'a>(
     wording: &Wording<'a>,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::style::{DOUBTFUL, GOOD, paint};
 use crate::analysis::{Conditional, Proof};
-use crate::report::wording::Wording;
+use crate::wording::Wording;
 
 pub fn status(proof: Proof) -> String {
     match proof {

@@ -6,8 +6,8 @@ use super::assumptions::provided;
 use super::style::{BAD, DOUBTFUL, GOOD, paint};
 use crate::analysis::{Analysis, LoopFindings};
 use crate::model::Loop;
-use crate::report::wording::{Wording, listed};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
+use crate::wording::{Wording, listed};
 
 /// Further blockers are only counted.
 const LISTED_BLOCKERS: usize = 4;

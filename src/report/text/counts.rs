@@ -4,7 +4,7 @@ use super::assumptions;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint};
 use crate::algebra::Expr;
 use crate::analysis::{LoopFindings, Proof};
-use crate::report::wording::{Testing, Wording};
+use crate::wording::{Testing, Wording};
 
 /// Beside a formula, a constant bound from here on only restates the range of a type.
 const UNTELLING_BOUND: u128 = 1 << 24;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::style::{DOUBTFUL, paint};
 use crate::analysis::LoopFindings;
-use crate::report::wording::Wording;
+use crate::wording::Wording;
 
 /// Further pairs are only counted.
 const LISTED_PAIRS: usize = 8;

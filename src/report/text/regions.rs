@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::assumptions::provided;
 use super::style::{BAD, FAINT, GOOD, paint};
 use crate::analysis::{Analysis, LoopFindings, Region};
-use crate::report::wording::{Wording, listed, remedy};
+use crate::wording::{Wording, listed, remedy};
 
 /// `inner` are the loops directly in this one.
 pub fn lines<'a>(

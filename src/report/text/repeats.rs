@@ -8,7 +8,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::style::{FAINT, paint};
-use crate::report::{demangle, printable};
+use crate::{demangle, printable};
 
 /// What differs between copies: the call that they were inlined at, and the numbers of loops and values.
 static INCIDENTAL: LazyLock<Regex> = LazyLock::new(|| {

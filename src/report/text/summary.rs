@@ -9,10 +9,10 @@ use itertools::Itertools;
 
 use super::style::{STRONG, paint};
 use crate::analysis::{Analysis, LoopFindings, Proof};
-use crate::report::wording::{class_phrase, hindrance_phrase};
 use crate::rules::dependences::Parallelism;
 use crate::rules::reasons::{Cause, Class};
 use crate::rules::regions::Hindrance;
+use crate::wording::{class_phrase, hindrance_phrase};
 
 #[derive(Debug, Default)]
 pub struct Summary(BTreeMap<Tally, usize>);

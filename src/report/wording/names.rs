@@ -2,7 +2,7 @@
 
 use super::Wording;
 use crate::model::{Access, Value, rows_with};
-use crate::report::{demangle, without_parameters};
+use crate::{demangle, without_parameters};
 
 /// In bytes.
 const MAX_TEMPLATE_NAME: usize = 32;

@@ -1,6 +1,6 @@
 //! The report's expressions, and their values at a point of a run.
 
-use loopfacts::flow::Loop;
+use loopfacts_core::flow::Loop;
 
 use crate::bits::{mask, signed, wrap};
 use crate::program::Id;

@@ -14,7 +14,7 @@ pub use replay::Checker;
 pub use subject::Subject;
 pub use tally::{Kind, Tally};
 
-use loopfacts::flow::Loop;
+use loopfacts_core::flow::Loop;
 
 use crate::program::Id;
 use expression::Expression;

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::sync::LazyLock;
 use std::vec::IntoIter;
 
-use loopfacts::flow::Loop;
+use loopfacts_core::flow::Loop;
 use regex::Regex;
 
 use super::expression::{Expression, Term};

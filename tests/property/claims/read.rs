@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use loopfacts::flow::Loop;
+use loopfacts_core::flow::Loop;
 use serde::Deserialize;
 
 use super::expression::{Expression, Term};

@@ -1,7 +1,7 @@
 //! Walks along a trace, and checks each claim whenever its site is reached.
 
-use loopfacts::facts::Block;
-use loopfacts::flow::Loop;
+use loopfacts_core::facts::Block;
+use loopfacts_core::flow::Loop;
 
 use super::expression::Moment;
 use super::subject::Input;

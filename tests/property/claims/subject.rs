@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use loopfacts::facts::{self, Block, FunctionFacts};
-use loopfacts::flow::{Flow, Loop};
+use loopfacts_core::facts::{self, Block, FunctionFacts};
+use loopfacts_core::flow::{Flow, Loop};
 
 use super::Site;
 use super::expression::Term;

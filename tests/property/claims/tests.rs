@@ -1,6 +1,6 @@
 //! The checker accepts true claims and refuses false ones, of every kind.
 
-use loopfacts::facts::{BinaryOp, Predicate};
+use loopfacts_core::facts::{BinaryOp, Predicate};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

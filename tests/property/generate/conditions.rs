@@ -1,7 +1,7 @@
 //! Comparisons, and the ways to join them.
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Block, Flag, Predicate};
+use loopfacts_core::facts::{BinaryOp, Block, Flag, Predicate};
 use strum::IntoEnumIterator;
 
 use super::Generator;

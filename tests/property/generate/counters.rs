@@ -1,6 +1,6 @@
 //! The variables that a loop changes, and the tests that end it.
 
-use loopfacts::facts::{BinaryOp, Predicate, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Predicate, UnaryOp};
 
 use super::conditions::negated;
 use super::{BYTE, Generator, WIDE};

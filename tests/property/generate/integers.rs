@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Flag, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Flag, UnaryOp};
 use rand::RngExt;
 use strum::IntoEnumIterator;
 

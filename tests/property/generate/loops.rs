@@ -1,6 +1,6 @@
 //! The shapes of loops: where they test, how they are entered, left and continued.
 
-use loopfacts::facts::Block;
+use loopfacts_core::facts::Block;
 
 use super::Generator;
 use super::counters::{Counter, Test};

@@ -9,7 +9,7 @@ mod loops;
 mod pointers;
 mod statements;
 
-use loopfacts::facts::Flag;
+use loopfacts_core::facts::Flag;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;

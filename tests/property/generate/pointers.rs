@@ -1,6 +1,6 @@
 //! Addresses, and the accesses through them.
 
-use loopfacts::facts::{BinaryOp, Flag, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Flag, UnaryOp};
 use rand::seq::SliceRandom;
 
 use super::{BYTE, Generator, WIDE};

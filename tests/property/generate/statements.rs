@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Block};
+use loopfacts_core::facts::{BinaryOp, Block};
 use rand::RngExt;
 
 use super::{BYTE, Generator};

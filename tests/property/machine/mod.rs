@@ -10,8 +10,8 @@ mod tests;
 
 pub use inputs::Inputs;
 
-use loopfacts::facts::{Block, Flag, UnaryOp};
-use loopfacts::flow::{Flow, Loop};
+use loopfacts_core::facts::{Block, Flag, UnaryOp};
+use loopfacts_core::flow::{Flow, Loop};
 
 use crate::bits::mask;
 use crate::program::{Callee, Id, Op, Program, Type};

@@ -2,7 +2,7 @@
 //! `i128` holds every exact result.
 
 use itertools::izip;
-use loopfacts::facts::{BinaryOp, Flag, Predicate, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Flag, Predicate, UnaryOp};
 
 use super::memory::Object;
 use super::{Discard, Word};

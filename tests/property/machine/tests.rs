@@ -1,7 +1,7 @@
 //! The machine on cases whose outcome the language reference states.
 
-use loopfacts::facts::{BinaryOp, Flag, Predicate};
-use loopfacts::flow::Loop;
+use loopfacts_core::facts::{BinaryOp, Flag, Predicate};
+use loopfacts_core::flow::Loop;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use loopfacts::analysis::{Concurrency, Proof};
-use loopfacts::facts::UnaryOp;
-use loopfacts::model::{Assumption, Loop, Scope};
-use loopfacts::rules::dependences::{Blocker, Dependence, Parallelism, Undecided};
+use loopfacts_analysis::{Concurrency, Proof};
+use loopfacts_core::facts::UnaryOp;
+use loopfacts_core::model::{Assumption, Loop, Scope};
+use loopfacts_rules::dependences::{Blocker, Dependence, Parallelism, Undecided};
 
 use super::visits::{Execution, Run, Touch, Visit};
 use crate::claims::{Kind, Tally};
@@ -136,7 +136,7 @@ fn allows<'a>(
     tally: &mut Tally,
 ) -> bool {
     let (first, second) = (source.1.access, sink.1.access);
-    let reduces = |access: loopfacts::model::Access<'a>| {
+    let reduces = |access: loopfacts_core::model::Access<'a>| {
         found.reductions.iter().any(|it| it.store == Some(access) || it.accumulator == access.instruction)
     };
     match found.verdict {

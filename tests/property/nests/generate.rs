@@ -1,8 +1,8 @@
 //! Random loop nests that are mostly affine, with counters and addresses narrow enough to wrap.
 
-use loopfacts::facts::BinaryOp::{self, *};
-use loopfacts::facts::Predicate::{self, *};
-use loopfacts::facts::{Flag, UnaryOp};
+use loopfacts_core::facts::BinaryOp::{self, *};
+use loopfacts_core::facts::Predicate::{self, *};
+use loopfacts_core::facts::{Flag, UnaryOp};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -106,7 +106,7 @@ impl Generator<'_> {
     }
 
     fn predicate(&self, signed: Predicate) -> Predicate {
-        if self.is_signed { signed } else { signed.with_sign(loopfacts::algebra::Sign::Unsigned) }
+        if self.is_signed { signed } else { signed.with_sign(loopfacts_core::algebra::Sign::Unsigned) }
     }
 
     /// The counter this many loops from the innermost, or else a parameter.
@@ -221,7 +221,7 @@ impl Generator<'_> {
         self.builder.open(exit);
     }
 
-    fn body(&mut self, exit: loopfacts::facts::Block) {
+    fn body(&mut self, exit: loopfacts_core::facts::Block) {
         if self.rng.random_bool(0.08) {
             let (leaves, rest) = (self.condition(), self.builder.new_block());
             self.builder.branch(leaves, exit, rest);

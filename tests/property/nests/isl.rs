@@ -2,8 +2,8 @@
 
 use assert_cmd::Command;
 use itertools::Itertools;
-use loopfacts::analysis::{self, Analysis};
-use loopfacts::report::{self, Format};
+use loopfacts_analysis::{self as analysis, Analysis};
+use loopfacts_report::{self as report, Format};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

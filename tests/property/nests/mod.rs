@@ -8,7 +8,7 @@ mod regions;
 mod visits;
 
 use itertools::Itertools;
-use loopfacts::analysis::{self, Analysis};
+use loopfacts_analysis::{self as analysis, Analysis};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

@@ -1,9 +1,9 @@
 //! The points of a run, and whether it honours some assumptions.
 
-use loopfacts::algebra::Counter;
-use loopfacts::analysis::Proof;
-use loopfacts::model::{Assumption, Function, Value};
-use loopfacts::polyhedra::Unknown;
+use loopfacts_analysis::Proof;
+use loopfacts_core::algebra::Counter;
+use loopfacts_core::model::{Assumption, Function, Value};
+use loopfacts_core::polyhedra::Unknown;
 
 use super::visits::{Run, Visit};
 use crate::valuation::Valuation;

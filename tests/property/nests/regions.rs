@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use loopfacts::analysis::{Proof, Statement, Subscripted};
-use loopfacts::model::{Access, Assumption};
-use loopfacts::rules::regions::Subscripts;
+use loopfacts_analysis::{Proof, Statement, Subscripted};
+use loopfacts_core::model::{Access, Assumption};
+use loopfacts_rules::regions::Subscripts;
 
 use super::numbers::Point;
 use super::visits::{Execution, Run};

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use loopfacts::analysis::Analysis;
-use loopfacts::model::{Access, Block, Loop, Node, Scope, Value};
+use loopfacts_analysis::Analysis;
+use loopfacts_core::model::{Access, Block, Loop, Node, Scope, Value};
 
 use crate::machine::{Ending, Trace};
 use crate::program::{Id, Op, Program, block_name};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Block, Flag, Predicate};
+use loopfacts_core::facts::{BinaryOp, Block, Flag, Predicate};
 
 use super::{BOOL, BasicBlock, Id, Op, Program, Type, Value};
 use crate::bits::{signed, wrap};

@@ -5,8 +5,8 @@ mod print;
 
 pub use builder::{Builder, Variable};
 
-use loopfacts::facts::{BinaryOp, Block, Flag, Predicate, UnaryOp};
-use loopfacts::flow::{Dominators, Flow, Graph, Loops};
+use loopfacts_core::facts::{BinaryOp, Block, Flag, Predicate, UnaryOp};
+use loopfacts_core::flow::{Dominators, Flow, Graph, Loops};
 
 /// An index into `Program::values`.
 pub type Id = usize;

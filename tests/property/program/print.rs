@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Block, Flag, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Block, Flag, UnaryOp};
 
 use super::{BOOL, BasicBlock, Id, Op, Program, Range, Type, Value, block_name};
 use crate::bits::signed;

@@ -1,7 +1,7 @@
 //! Counted loops over arrays at eight bits, where a scaled or widened exit test easily overflows.
 
 use itertools::Itertools;
-use loopfacts::facts::{BinaryOp, Flag, Predicate, UnaryOp};
+use loopfacts_core::facts::{BinaryOp, Flag, Predicate, UnaryOp};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;

@@ -9,9 +9,10 @@ mod reread;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use loopfacts::facts::{Block, UnaryOp};
-use loopfacts::reduce::{Reduction, Target};
-use loopfacts::{analysis, ir};
+use loopfacts_analysis as analysis;
+use loopfacts_core::facts::{Block, UnaryOp};
+use loopfacts_input::ir;
+use loopfacts_reduce::{Reduction, Target};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use loopfacts::facts::{Block, UnaryOp};
+use loopfacts_core::facts::{Block, UnaryOp};
 
 use crate::bits::wrap;
 use crate::program::{BOOL, BasicBlock, Id, Op, Program, Type, Value};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use loopfacts::facts::Operator;
+use loopfacts_core::facts::Operator;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;

@@ -10,9 +10,9 @@ mod print;
 mod watch;
 
 use itertools::Itertools;
-use loopfacts::analysis::{self, Analysis, LoopFindings, Proof};
-use loopfacts::model::{Assumption, Loop, ScevPredicate, Scope};
-use loopfacts::rules::dependences::{Interchange, Parallelism};
+use loopfacts_analysis::{self as analysis, Analysis, LoopFindings, Proof};
+use loopfacts_core::model::{Assumption, Loop, ScevPredicate, Scope};
+use loopfacts_rules::dependences::{Interchange, Parallelism};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -213,7 +213,7 @@ fn check_loop<'a>(
             }
         }
         if let Some(never) = held.iter().position(|&it| it == Some(false)).filter(|_| offer.is_none()) {
-            let assumption = loopfacts::report::Wording::new(analysis).assumption(claims[never].assumption);
+            let assumption = loopfacts_report::Wording::new(analysis).assumption(claims[never].assumption);
             return Err(format!("in {}, it never holds that {assumption}", of.header().name()));
         }
     }

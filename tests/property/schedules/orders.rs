@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use loopfacts::analysis::{Analysis, LoopFindings};
-use loopfacts::facts::Operator;
-use loopfacts::model::{Assumption, Scope, Value};
+use loopfacts_analysis::{Analysis, LoopFindings};
+use loopfacts_core::facts::Operator;
+use loopfacts_core::model::{Assumption, Scope, Value};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loopfacts::algebra::Counter;
-use loopfacts::model::{Access, Assumption, Function, Loop, Value};
+use loopfacts_core::algebra::Counter;
+use loopfacts_core::model::{Access, Assumption, Function, Loop, Value};
 
 use super::language::Site;
 use super::machine::{Machine, Supervisor, Variables};

@@ -1,0 +1,27 @@
+//! The base facts: all that the analyses may know about a function.
+
+mod cell;
+mod columns;
+mod relation;
+mod schema;
+
+pub use cell::{Datum, Domain, IdKind, parse_number};
+pub use columns::*;
+pub use relation::{BadCell, Relation};
+pub use schema::*;
+
+impl FunctionFacts {
+    /// The function's name, with its `@`.
+    pub fn function_name(&self) -> &str {
+        self.function.first().map_or("", |(name,)| self.symbols.resolve(name))
+    }
+
+    /// The last instruction of each block. In valid facts, every block has one.
+    pub fn terminators(&self) -> Vec<Option<Value>> {
+        let mut last = vec![None; self.block.len()];
+        for &(value, block, position, _) in &self.instruction {
+            last[block.index()] = last[block.index()].max(Some((position, value)));
+        }
+        last.into_iter().map(|it| it.map(|(_, value)| value)).collect()
+    }
+}

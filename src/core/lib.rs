@@ -1,0 +1,9 @@
+//! What the rules talk about: a function's base facts, its control flow, the algebra of its expressions, and handles
+//! on its values, blocks and loops.
+
+pub mod algebra;
+pub mod facts;
+pub mod flow;
+pub mod model;
+pub mod polyhedra;
+pub mod target;

@@ -1,0 +1,125 @@
+//! The storage under the rules. Ascent plans and compiles each program, and its code calls into this.
+//!
+//! Most programs here see a few dozen rows, so what counts is the cost of a relation that is empty, tiny or never
+//! asked. Ascent's own indices copy each row into a hash map for each way of reading it, and read the clock for each
+//! stratum. Here a relation has one list of rows, an index is built when it is first needed, and nothing is timed.
+//!
+//! The generated code names all that it needs under `ascent::`. The rules give that name to this crate.
+
+#[cfg(test)]
+extern crate self as ascent;
+
+mod chains;
+mod columns;
+mod hash;
+mod index;
+mod scratch;
+#[expect(unsafe_code)]
+mod table;
+
+use std::ops::Deref;
+
+pub use upstream::{Dual, Lattice, ascent, ascent_source, lattice};
+
+/// An Ascent program.
+pub trait Program: Sized {
+    /// Ascent's own `run`, which panics at the first row unless it is under `solved`.
+    fn derive(&mut self);
+
+    /// Derives all that follows from the rows that were put in.
+    fn solved(mut self) -> Solved<Self> {
+        scratch::during(&mut || self.derive());
+        Solved(self)
+    }
+}
+
+/// A program after its run. It cannot run again, as its indices are gone.
+pub struct Solved<P>(P);
+
+impl<P> Deref for Solved<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.0
+    }
+}
+
+/// What `ascent::internal` is to the generated code. Lattices keep Ascent's own indices.
+pub mod internal {
+    use std::ops::AddAssign;
+    use std::time::Duration;
+
+    pub use upstream::internal::*;
+
+    pub use super::index::{RelFullIndexRead, RelFullIndexWrite};
+    pub use super::index::{RelIndexCombined, RelIndexWrite};
+
+    /// The generated code imports this. Indices have its methods as their own, which are quicker to look up.
+    pub enum ToRelIndex0 {}
+
+    /// A clock that stands still.
+    pub struct Instant;
+
+    impl Instant {
+        pub fn now() -> Self {
+            Instant
+        }
+
+        pub fn elapsed(self) -> Self {
+            self
+        }
+    }
+
+    impl AddAssign<Instant> for Duration {
+        fn add_assign(&mut self, _: Instant) {}
+    }
+}
+
+/// What the generated code makes of `!`.
+pub mod aggregators {
+    pub use upstream::aggregators::{count, max, min};
+
+    /// Ascent's own is a call, and most negations are of an empty relation.
+    #[inline(always)]
+    pub fn not(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
+        rows.next().is_none().then_some(()).into_iter()
+    }
+}
+
+/// The macros by which the generated code asks for the types of a relation.
+pub mod rel {
+    pub use upstream::rel::{rel, rel_codegen};
+
+    pub use super::columns::{At0, At1, At2, At3, At4, At5, By};
+    pub use super::index::{FullIndex, Index};
+    pub use super::table::Table;
+
+    #[macro_export]
+    macro_rules! rel_ind_common {
+        ($name:tt, $row:ty, $($rest:tt)*) => {
+            $crate::rel::Table<$row>
+        };
+    }
+
+    #[macro_export]
+    macro_rules! rel_full_ind {
+        ($($relation:tt)*) => {
+            $crate::rel::FullIndex
+        };
+    }
+
+    #[macro_export]
+    macro_rules! rel_ind {
+        ($name:tt, $row:tt, $indices:tt, ser, (), [], $($rest:tt)*) => {
+            $crate::rel::Index<()>
+        };
+        ($name:tt, $row:tt, $indices:tt, ser, (), [$($column:tt),+], $($rest:tt)*) => {
+            $crate::rel::Index<$crate::rel::By<($($crate::at!($column),)+)>>
+        };
+    }
+
+    pub use {rel_full_ind, rel_ind, rel_ind_common};
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,161 @@
+//! Reading a fact directory.
+
+use std::ops::Range;
+use std::path::Path;
+
+use csv::ByteRecord;
+use rayon::prelude::*;
+
+use super::declaration::FUNCTION_COLUMN;
+use super::file::{FactFile, NOT_TEXT};
+use super::{Error, Kind, file_of, format};
+use crate::facts::parse_number;
+use crate::facts::{BadCell, Relation};
+use crate::facts::{FunctionFacts, RELATIONS};
+use crate::{Violation, validate};
+
+/// More groups of functions share out the work more evenly, and each costs a reader for every file.
+const GROUPS_PER_THREAD: usize = 3;
+
+/// The facts of every function in the directory, in order, normalized and validated.
+pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
+    let version = format::version(directory, Kind::Facts)?;
+    let count = count_functions(directory)?;
+    let relations = RELATIONS.par_iter().filter(|relation| relation.since <= version);
+    let files: Vec<_> = relations.map(|relation| RelationFile::open(directory, relation)).collect();
+    let files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
+    // One pass over all the rows takes any order, and meets the first fault first.
+    let mut functions =
+        read_in_groups(&files, count).or_else(|_| read_group(&files, 0..count, FactFile::whole))?;
+
+    let violation = functions.par_iter_mut().enumerate().find_map_first(|(number, facts)| {
+        super::migrate::migrate(facts, version);
+        facts.normalize();
+        validate(facts).err().map(|violation| (number, violation))
+    });
+    match violation {
+        Some((number, violation)) => Err(locate(directory, number, &functions[number], violation)),
+        None => Ok(functions),
+    }
+}
+
+/// Fails unless each group's rows stand together in each file, as they do after an export.
+fn read_in_groups(files: &[RelationFile], count: usize) -> Result<Vec<FunctionFacts>, Error> {
+    let groups = GROUPS_PER_THREAD * rayon::current_num_threads();
+    let parts = (0..groups).into_par_iter().with_max_len(1).map(|group| {
+        let [first, next] = [group, group + 1].map(|it| it * count / groups);
+        let end = |file: &FactFile| if group + 1 == groups { file.whole().end } else { file.start_of(next) };
+        read_group(files, first..next, |file| file.start_of(first)..end(file))
+    });
+    Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+/// The functions with these numbers, from that part of each file which holds their rows.
+fn read_group(
+    files: &[RelationFile],
+    numbers: Range<usize>,
+    part: impl Fn(&FactFile) -> Range<usize>,
+) -> Result<Vec<FunctionFacts>, Error> {
+    let [values, blocks] = ["value", "block"].map(|name| {
+        &files.iter().find(|rows| rows.relation.name == name).expect("every version has these").file
+    });
+    let with_room = |number| FunctionFacts::with_room(values.count_of(number), blocks.count_of(number));
+    let mut functions = Vec::from_iter(numbers.clone().map(with_room));
+    for rows in files {
+        rows.for_each_in(part(&rows.file), |number, row| {
+            let facts = number.checked_sub(numbers.start).and_then(|index| functions.get_mut(index));
+            push_row(
+                rows.relation,
+                row,
+                facts.ok_or_else(|| format!("function {number} is not in function.facts"))?,
+            )
+        })?;
+    }
+    Ok(functions)
+}
+
+fn count_functions(directory: &Path) -> Result<usize, Error> {
+    let relation = Relation::named("function");
+    let mut numbers = Vec::new();
+    for_each_row(directory, relation, |number, _| {
+        numbers.push(number);
+        Ok(())
+    })?;
+    numbers.sort_unstable();
+    numbers.dedup();
+    if let Some((missing, &next)) = numbers.iter().enumerate().find(|&(index, &number)| index != number) {
+        let cause = format!("function {missing} is missing: functions are numbered from 0 without gaps");
+        for_each_row(
+            directory,
+            relation,
+            |number, _| if number == next { Err(cause.clone()) } else { Ok(()) },
+        )?;
+    }
+    Ok(numbers.len())
+}
+
+struct RelationFile {
+    relation: &'static Relation,
+    file: FactFile,
+}
+
+impl RelationFile {
+    fn open(directory: &Path, relation: &'static Relation) -> Result<Self, Error> {
+        Ok(Self { relation, file: FactFile::open(file_of(directory, relation.name))? })
+    }
+
+    /// Visits each row in these bytes with the number of its function.
+    fn for_each_in(
+        &self,
+        bytes: Range<usize>,
+        mut visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let mut columns = vec![FUNCTION_COLUMN];
+        columns.extend(self.relation.columns.iter().map(|&(name, _)| name));
+        self.file.for_each_row_in(bytes, &columns, |row| {
+            let number = parse_number(&row[0], u32::MIN, u32::MAX)
+                .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, &row[0]))?;
+            visit(number as usize, row)
+        })
+    }
+}
+
+fn for_each_row(
+    directory: &Path,
+    relation: &'static Relation,
+    visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
+) -> Result<(), Error> {
+    let rows = RelationFile::open(directory, relation)?;
+    rows.for_each_in(rows.file.whole(), visit)
+}
+
+fn push_row(relation: &Relation, row: &ByteRecord, facts: &mut FunctionFacts) -> Result<(), String> {
+    let (table, symbols) = (relation.table_mut)(facts);
+    table.push_row(row, symbols).map_err(|BadCell { column, expected }| {
+        bad_cell(relation.columns[column].0, &expected, &row[column + 1])
+    })
+}
+
+fn bad_cell(column: &str, expected: &str, found: &[u8]) -> String {
+    str::from_utf8(found).map_or_else(
+        |_| NOT_TEXT.to_owned(),
+        |found| format!("column `{column}` must be {expected}, not `{}`", found.escape_debug()),
+    )
+}
+
+/// Reads the file again to find the line at fault, so that good input pays nothing for line numbers.
+fn locate(directory: &Path, function: usize, facts: &FunctionFacts, violation: Violation) -> Error {
+    let relation = Relation::named(violation.relation);
+    let cause = format!("in {}: {}", facts.function_name(), violation.cause);
+    let at_fault = relation.row_text(facts, violation.row);
+    let mut seen = FunctionFacts::default();
+    let search = for_each_row(directory, relation, |number, row| {
+        if number != function {
+            return Ok(());
+        }
+        push_row(relation, row, &mut seen)?;
+        let last = (relation.table)(&seen).row_count() - 1;
+        if relation.row_text(&seen, last) == at_fault { Err(cause.clone()) } else { Ok(()) }
+    });
+    search.err().unwrap_or_else(|| Error::new(&file_of(directory, relation.name), cause))
+}

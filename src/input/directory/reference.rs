@@ -1,0 +1,35 @@
+//! The generated part of `docs/facts.md`.
+
+use itertools::Itertools;
+
+use crate::facts::Domain;
+use crate::facts::RELATIONS;
+
+/// Markdown tables of the base relations, and of the words that their columns may hold.
+pub fn reference_text() -> String {
+    let mut text = String::from("| relation | columns | meaning |\n| --- | --- | --- |\n");
+    for relation in RELATIONS {
+        let mut columns =
+            relation.columns.iter().map(|&(name, domain)| format!("`{name}`: {}", label(domain)));
+        text += &format!("| `{}` | {} | {} |\n", relation.name, columns.join(", "), relation.doc.trim());
+    }
+
+    text += "\n| column type | words |\n| --- | --- |\n";
+    let domains = RELATIONS.iter().flat_map(|relation| relation.columns).map(|&(_, domain)| domain);
+    for domain in domains.unique_by(|&domain| label(domain)) {
+        if let Domain::Word { name, words } = domain {
+            text += &format!("| {name} | `{}` |\n", words().join("` `"));
+        }
+    }
+    text
+}
+
+fn label(domain: Domain) -> String {
+    match domain {
+        Domain::Id(kind) => format!("{kind:?}"),
+        Domain::Number => "number".into(),
+        Domain::WideNumber | Domain::Bits => "wide number".into(),
+        Domain::Text => "text".into(),
+        Domain::Word { name, .. } => name.into(),
+    }
+}

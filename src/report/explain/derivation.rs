@@ -1,0 +1,153 @@
+//! The part of a function's journal that leads to the results asked for, in words.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::nests;
+use super::places::Subject;
+use super::results::{self, Outcome};
+use super::sentences::Sentences;
+use crate::analysis::Analysis;
+use crate::model::journal::{Journal, Standing};
+use crate::text::{accesses, counts};
+use crate::wording::{Wording, limit_phrase, printable};
+
+#[derive(Serialize)]
+pub struct Derivations {
+    pub function: String,
+    /// The limits that the analysis hit, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<&'static str>,
+    /// Hooks have rewritten the function.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hooked: bool,
+    pub subjects: Vec<Explained>,
+    /// Each step comes after its premises.
+    pub steps: Vec<Step>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct Explained {
+    pub kind: &'static str,
+    /// As the command line takes it.
+    pub name: String,
+    pub location: Option<String>,
+    /// What the text report says.
+    #[serde(skip)]
+    pub heading: Vec<String>,
+    pub results: Vec<Conclusion>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct Conclusion {
+    pub key: &'static str,
+    pub about: Option<String>,
+    pub answer: String,
+    pub step: usize,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct Step {
+    pub relation: &'static str,
+    pub claim: String,
+    pub rule: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fact: bool,
+    /// The source's name of an instruction's value, and its place.
+    pub variable: Option<String>,
+    pub location: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub premises: Vec<usize>,
+}
+
+impl Derivations {
+    pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, subjects: &[Subject<'a>]) -> Self {
+        let journal = analysis.function.journal.as_ref().expect("the analysis has kept a journal");
+        let mut subjects = subjects.iter().map(|&it| explained(analysis, wording, journal, it)).collect_vec();
+        let needed =
+            reachable(journal, subjects.iter().flat_map(|it| &it.results).map(|it| it.step).collect());
+        let numbers: FxHashMap<usize, usize> = needed.iter().copied().zip(0..).collect();
+        subjects.iter_mut().flat_map(|it| &mut it.results).for_each(|it| it.step = numbers[&it.step]);
+        let sentences = Sentences { function: analysis.function, wording };
+        let in_words = |&number: &usize| {
+            let step = journal.step(number);
+            let defined = Sentences::defined_by(&step.claim);
+            Step {
+                relation: step.claim.relation,
+                claim: sentences.of(&step.claim),
+                rule: step.rule,
+                fact: step.claim.standing == Standing::Fact,
+                variable: defined.and_then(|v| wording.source_name(v)).map(printable),
+                location: defined.and_then(|v| wording.place_of(v)).map(|it| it.short()),
+                premises: step.premises.iter().map(|it| numbers[it]).collect(),
+            }
+        };
+        Derivations {
+            function: analysis.function.facts.function_name().to_owned(),
+            limits: analysis.limits.iter().copied().map(limit_phrase).collect(),
+            hooked: false,
+            subjects,
+            steps: needed.iter().map(in_words).collect(),
+        }
+    }
+}
+
+/// The steps and all their premises, in the journal's order.
+fn reachable(journal: &Journal<'_>, mut pending: Vec<usize>) -> Vec<usize> {
+    let mut found = std::collections::BTreeSet::new();
+    while let Some(number) = pending.pop() {
+        if found.insert(number) {
+            pending.extend(journal.step(number).premises);
+        }
+    }
+    found.into_iter().collect()
+}
+
+fn explained<'a>(
+    analysis: &Analysis<'a>,
+    wording: &Wording<'a>,
+    journal: &Journal<'a>,
+    subject: Subject<'a>,
+) -> Explained {
+    let (kind, name, place, heading, outcomes) = match subject {
+        Subject::Loop(l) => {
+            let (findings, place) = (&analysis.loops[l.id.index()], wording.loop_place(l));
+            let at = place.map(|it| format!("  {it}")).unwrap_or_default();
+            let title = format!(
+                "loop {} with the header {}{at}",
+                wording.loop_number(l),
+                printable(l.header().name())
+            );
+            let lines = counts::lines(wording, findings).into_iter().map(|line| format!("  {line}"));
+            let heading = [title].into_iter().chain(lines).collect();
+            let mut outcomes = results::of_loop(findings);
+            outcomes.extend(nests::of_loop(analysis, findings));
+            ("loop", l.header().name().to_owned(), place, heading, outcomes)
+        }
+        Subject::Access(a) => {
+            let findings = &analysis.accesses[a.number as usize];
+            let heading = accesses::lines(wording, findings, analysis.placements([a])[0]);
+            let name = results::position(a.instruction);
+            let mut outcomes = results::of_access(analysis, findings);
+            outcomes.extend(nests::of_access(analysis, findings));
+            let kind = a.kind.expect("a real access has a kind").into();
+            (kind, name, wording.place_of(a.instruction), heading, outcomes)
+        }
+        Subject::Value(v) => {
+            let heading = vec![format!("value {}", wording.instruction(v))];
+            ("value", v.name().to_owned(), wording.place_of(v), heading, results::of_value(analysis, v))
+        }
+    };
+    let conclude = |Outcome { key, about, answer, claim }: Outcome<'a>| Conclusion {
+        key,
+        about,
+        answer,
+        step: journal.steps_of(claim)[0],
+    };
+    let results = outcomes.into_iter().map(conclude).collect();
+    Explained { kind, name, location: place.map(|it| it.full()), heading, results }
+}
