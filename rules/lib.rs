@@ -1,7 +1,7 @@
 //! The rules. Each folder is one stage: its `mod.rs` lists the relations that come in and the rule files.
 //!
-//! Above each rule stands the identity it uses, and when that holds. A last condition `fired!(…)` is always
-//! true: it names the rule and its premises for explanations, in the words of the folder's `say.rs`.
+//! Above each rule stands the identity it uses, and when that holds. `program!` derives explanations from that text:
+//! `docs/architecture.md` says how.
 
 // The code that Ascent generates clones, borrows and casts uniformly, whatever the column's type.
 #![allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
@@ -20,14 +20,16 @@ pub mod reduction;
 pub mod regions;
 pub mod structure;
 
-pub use ascent::{Program, Solved};
+pub use ascent::Solved;
 use loopfacts_core::{algebra, facts, flow, model, polyhedra, target};
+use loopfacts_macros::rules;
 
 /// The names that every rule may use.
 mod prelude {
     pub use ascent::aggregators::{count, max, min};
     pub use ascent::lattice::ord_lattice::OrdLattice;
-    pub use ascent::{Dual, ascent};
+    pub use ascent::Dual;
+    pub use loopfacts_macros::program;
 
     pub use itertools::Itertools;
 
@@ -40,35 +42,22 @@ mod prelude {
     pub use crate::facts::UnaryOp::{self, Inttoptr, Ptrtoint, Sext, Trunc, Zext};
     pub use crate::facts::{AccessKind, Attribute, Effect, Memory, Property};
     pub use crate::model::View::{Wide, Wrapped};
-    pub use crate::model::journal::{Claim, Term, say};
-    pub use crate::model::journal::{claims, fired};
+    pub use crate::model::journal::{self, Explaining, Term, cited, citing, either, joined, word};
     pub use crate::model::{
-        Access, Block, CastedValue, Edge, Loop, ScevPredicate, ScevPredicates, Value, View,
+        Access, Block, CastedValue, Edge, Function, Loop, ScevPredicate, ScevPredicates, Value, View,
     };
 }
 
-macro_rules! programs {
-    ($($program:ty),*) => {$(
-        impl Program for $program {
-            fn derive(&mut self) {
-                self.run();
-            }
-        }
-    )*};
-}
-
-programs!(
-    aliases::Aliases<'_>,
-    counts::Counts<'_>,
-    decompositions::Decompositions<'_>,
-    dependences::Dependences<'_>,
-    forms::Forms<'_>,
-    predicated::Predicated<'_>,
-    ranges::Ranges<'_>,
-    reasons::Reasons<'_>,
-    recurrences::Recurrences<'_>,
-    reduction::Formulae<'_, '_>,
-    reduction::Uses<'_, '_>,
-    regions::Regions<'_>,
-    structure::Structure<'_>
-);
+/// The named rules of each stage.
+pub const STAGES: &[(&str, &[model::journal::Rule])] = &[
+    ("structure", structure::Structure::RULES),
+    ("ranges", ranges::Ranges::RULES),
+    ("forms", forms::Forms::RULES),
+    ("recurrences", recurrences::Recurrences::RULES),
+    ("counts", counts::Counts::RULES),
+    ("reasons", reasons::Reasons::RULES),
+    ("predicated", predicated::Predicated::RULES),
+    ("aliases", aliases::Aliases::RULES),
+    ("regions", regions::Regions::RULES),
+    ("dependences", dependences::Dependences::RULES),
+];

@@ -56,9 +56,9 @@ impl<'a> Case<'a> {
     }
 }
 
-ascent::ascent_source! { cases:
+crate::rules! { cases:
     /// The distance is not a constant that decides. With the origins of the two pointers.
-    relation unplaced(Value<'a>, Value<'a>, Pair<'a>);
+    #[cited] relation unplaced(Value<'a>, Value<'a>, Pair<'a>);
     unplaced(a, b, p) <--
         pair(p), if p.constant_distance().and_then(|distance| p.at_distance(distance)).is_none(),
         origin(p.first.pointer, a), origin(p.second.pointer, b);
@@ -85,7 +85,7 @@ ascent::ascent_source! { cases:
     case(a, b, Case { pair: *p, origins: [*a, *b], moved: None, depth: 0 }) <-- close(a, b), unplaced(a, b, p);
 
     /// Pointers from the two origins may point into these two objects.
-    relation objects(Value<'a>, Value<'a>, (Value<'a>, Kind), (Value<'a>, Kind));
+    #[cited] relation objects(Value<'a>, Value<'a>, (Value<'a>, Kind), (Value<'a>, Kind));
     objects(a, b, (*x, *x_kind), (*y, *y_kind)) <-- origins(a, b), object(a, x, x_kind), object(b, y, y_kind);
 
     relation splittable(Value<'a>);

@@ -17,7 +17,7 @@ impl Moment {
     }
 }
 
-ascent::ascent_source! { escapes:
+crate::rules! { escapes:
     /// A pointer from this origin is captured.
     relation leaks(Value<'a>, escapes::Moment);
     leaks(o, escapes::Moment::of(*by)) <-- captures(p, by), origin(p, o);
@@ -26,12 +26,18 @@ ascent::ascent_source! { escapes:
     first_leak(o, Dual(OrdLattice(*moment))) <-- leaks(o, moment), (local(o) | alternative(o, _, _));
     first_leak(o, *moment) <-- first_leak(m, moment), merges(m, o);
 
-    /// When the local first escapes, if it does.
-    relation hidden_until(Value<'a>, Option<escapes::Moment>);
+    /// Nothing captures the address of {o}{either(escape.is_some(), " until later", "")}.
+    relation hidden_until(o: Value<'a>, escape: Option<escapes::Moment>);
     relation escapes(Value<'a>);
+
+    /// A local is hidden until the first instruction that may capture it.
+    #[rule(first_capture)]
     escapes(o), hidden_until(o, Some(moment.0.0)) <-- local(o), first_leak(o, moment);
 
     relation private(Value<'a>);
     private(o) <-- local(o), !escapes(o);
+
+    /// A local that no instruction captures stays hidden.
+    #[rule(never_captured)]
     hidden_until(o, None) <-- private(o);
 }

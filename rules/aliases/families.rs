@@ -19,7 +19,7 @@ impl Family<'_> {
     }
 }
 
-ascent::ascent_source! { families:
+crate::rules! { families:
     relation valid_object(Value<'a>, (Value<'a>, Kind));
     valid_object(o, (*x, *kind)) <-- object(o, x, kind), if o != x && *kind != Kind::Invalid;
 

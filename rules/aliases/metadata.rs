@@ -2,7 +2,7 @@
 //!
 //! Terminates: a step along a type's members never raises the offset.
 
-ascent::ascent_source! { metadata:
+crate::rules! { metadata:
     /// The place at the first offset in the first type is the place at the second offset in the second.
     relation lies_at(Symbol, u64, Symbol, u64);
     lies_at(aggregate, offset, aggregate, offset) <-- access_type(_, aggregate, offset);
@@ -18,9 +18,10 @@ ascent::ascent_source! { metadata:
     disjoint_types((*a, *at), (*b, *bt)) <--
         type_root(a, at, root), type_root(b, bt, root), !lies_at(a, at, b, bt), !lies_at(b, bt, a, at);
 
+    /// Accesses of disjoint types do not overlap.
+    #[rule(type_metadata)]
     finding(p, (Rule::TypeMetadata, Verdict::No)) <--
-        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt), disjoint_types((*a, *at), (*b, *bt)),
-        if fired!(v, Rule::TypeMetadata, [p.sides().map(|side| say::metadata(side, "!tbaa"))] => say::verdict(p, Verdict::No, Rule::TypeMetadata));
+        access_type(v, a, at), typed_pair(v, p), access_type(p.second.instruction, b, bt), disjoint_types((*a, *at), (*b, *bt));
 
     relation has_metadata(bool);
     has_metadata(true) <-- (access_type(_, _, _) | in_scope(_, _, _));
@@ -28,7 +29,7 @@ ascent::ascent_source! { metadata:
     typed_pair(p.first.instruction, p) <-- has_metadata(_), unplaced(_, _, p), if p.sides().iter().all(|side| side.kind.is_some());
 
     /// One access of the pair has scopes in this domain.
-    relation scoped(Pair<'a>, Value<'a>, /* the other */ Value<'a>, /* domain */ Symbol);
+    #[cited] relation scoped(Pair<'a>, Value<'a>, /* the other */ Value<'a>, /* domain */ Symbol);
     scoped(p, own.instruction, other.instruction, domain) <--
         has_metadata(_), unplaced(_, _, p), for (own, other) in [(p.first, p.second), (p.second, p.first)], in_scope(own.instruction, domain, _);
 
@@ -39,7 +40,8 @@ ascent::ascent_source! { metadata:
         scoped(p, own, _, domain), in_scope(own, domain, scope), scope_start(start, scope),
         if p.scope != Scope::Iteration && start.innermost_loop().is_some();
 
+    /// One access excludes all the scopes that the other has in a domain.
+    #[rule(scope_metadata)]
     finding(p, (Rule::ScopeMetadata, Verdict::No)) <--
-        scoped(p, own, _, domain), !unexcluded(p, own, domain), !only_reads(_),
-        if fired!(own, Rule::ScopeMetadata, [p.sides().map(|side| say::metadata(side, "scope"))] => say::verdict(p, Verdict::No, Rule::ScopeMetadata));
+        scoped(p, own, _, domain), !unexcluded(p, own, domain), !only_reads(_);
 }

@@ -10,7 +10,6 @@ mod offsets;
 mod pair;
 mod reach;
 mod reloads;
-pub mod say;
 mod sizes;
 mod verdicts;
 
@@ -23,8 +22,8 @@ pub use pair::{Pair, Rule, Scope, Verdict};
 use super::prelude::*;
 use crate::facts::Symbol;
 
-ascent! {
-    pub struct Aliases<'a>;
+program! {
+    struct Aliases<'a>;
 
     /// The pairs to be decided.
     relation pair(Pair<'a>);
@@ -37,10 +36,10 @@ ascent! {
     /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
     /// the assumptions.
     relation reload(Loop<'a>, Access<'a>, ScevPredicates<'a>);
-    /// An instruction of the loop may write to any memory that others can reach.
-    relation writes_anywhere(Loop<'a>);
-    /// The loop has too many accesses to pair them all.
-    relation crowded(Loop<'a>);
+    /// An instruction of {l} may write to any memory that others can reach.
+    relation writes_anywhere(l: Loop<'a>);
+    /// {l} has too many accesses to pair them all.
+    relation crowded(l: Loop<'a>);
 
     /// The pointer points into the same object as the second.
     relation steps_from(Value<'a>, Value<'a>);
@@ -57,30 +56,34 @@ ascent! {
     relation invalid(Value<'a>);
     /// The pointer of a volatile access.
     relation volatile(Value<'a>);
-    relation object_size(Value<'a>, u64);
-    relation dereferenceable(Value<'a>, u64);
-    relation separate_storage(/* assume */ Value<'a>, Value<'a>, Value<'a>);
+    /// The object {x} has {bytes} bytes.
+    relation object_size(x: Value<'a>, bytes: u64);
+    /// {bytes} bytes can be read from {x}.
+    relation dereferenceable(x: Value<'a>, bytes: u64);
+    /// {Term::Definition(assume)} says that {p} and {q} point into different objects.
+    relation separate_storage(assume: Value<'a>, p: Value<'a>, q: Value<'a>);
     /// The instruction may keep the pointer where others find it.
     relation captures(/* pointer */ Value<'a>, Value<'a>);
 
-    /// Empty unless the user trusts alias metadata.
-    relation access_type(Value<'a>, Symbol, u64);
+    /// {v} has !tbaa metadata. This relation and the next four are empty unless the user trusts metadata.
+    relation access_type(v: Value<'a>, Symbol, u64);
     relation type_member(Symbol, u64, Symbol);
-    relation in_scope(Value<'a>, /* domain */ Symbol, Symbol);
+    /// {v} has scope metadata.
+    relation in_scope(v: Value<'a>, /* domain */ Symbol, Symbol);
     relation outside_scope(Value<'a>, Symbol);
     relation scope_start(Value<'a>, Symbol);
 
-    include_source!(objects::objects);
-    include_source!(escapes::escapes);
-    include_source!(families::families);
-    include_source!(reach::reach);
-    include_source!(cases::cases);
-    include_source!(offsets::offsets);
-    include_source!(distances::distances);
-    include_source!(metadata::metadata);
-    include_source!(sizes::sizes);
-    include_source!(verdicts::verdicts);
-    include_source!(reloads::reloads);
+    include!(objects::objects);
+    include!(escapes::escapes);
+    include!(families::families);
+    include!(reach::reach);
+    include!(cases::cases);
+    include!(offsets::offsets);
+    include!(distances::distances);
+    include!(metadata::metadata);
+    include!(sizes::sizes);
+    include!(verdicts::verdicts);
+    include!(reloads::reloads);
 }
 
 pub use cases::Selector;

@@ -6,18 +6,21 @@ use crate::prelude::*;
 
 pub const MAX_OBJECTS: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::EnumIter, strum::IntoStaticStr)]
 pub enum Kind {
+    #[strum(to_string = "null or undefined")]
     Invalid,
-    /// A stack slot, a fresh allocation, or a `noalias` or `byval` argument.
+    #[strum(to_string = "a stack slot, a fresh allocation, or a noalias or byval argument")]
     Local,
+    #[strum(to_string = "a global")]
     Global,
+    #[strum(to_string = "a plain argument")]
     Argument,
-    /// A global that may be another's second name, or a constant address.
+    #[strum(to_string = "a constant address, or what may be a second name of a global")]
     Constant,
-    /// A loaded pointer, a call's result, and the like.
+    #[strum(to_string = "a pointer from memory, a call or an integer")]
     Foreign,
-    /// A phi with more objects than are followed.
+    #[strum(to_string = "a choice among more objects than are followed")]
     Many,
 }
 
@@ -25,18 +28,19 @@ pub fn is_local(v: Value<'_>) -> bool {
     v.is(Attribute::Noalias) || v.is(Attribute::Byval)
 }
 
-ascent::ascent_source! { objects:
+crate::rules! { objects:
     pointer(x) <-- alternative(_, _, x);
     pointer(x) <-- captures(x, _);
     pointer(p), pointer(q) <-- separate_storage(_, p, q);
     pointer(base) <-- pointer(p), steps_from(p, base);
 
-    /// The pointer is the second, moved within its object.
-    relation origin(Value<'a>, Value<'a>);
+    /// {cited(p)} points into the same object as {o}.
+    relation origin(p: Value<'a>, o: Value<'a>);
     origin(p, p) <-- pointer(p), !steps_from(p, _);
-    origin(p, o) <--
-        origin(base, o), steps_from(p, base),
-        if fired!(p, "derived_pointer", [say::instruction(p), (base != o).then(|| say::origin(base, o))] => say::origin(p, o));
+
+    /// A pointer stays within the object of the one that it is moved or copied from.
+    #[rule(derived_pointer)]
+    origin(p, o) <-- origin(base, o), steps_from(p, base);
 
     relation merges(Value<'a>, /* origin of an input */ Value<'a>);
     merges(m, o) <-- alternative(m, _, x), origin(x, o);
@@ -49,9 +53,13 @@ ascent::ascent_source! { objects:
     relation root(Value<'a>);
     root(o) <-- pointer(o), !steps_from(o, _), !alternative(o, _, _);
 
-    relation kind(Value<'a>, Kind);
+    /// {cited(o)} is {word(kind)}.
+    relation kind(o: Value<'a>, kind: Kind);
     relation local(Value<'a>);
     local(o) <-- root(o), (stack_slot(o) | if objects::is_local(*o)), !shared_for_reading(o);
+
+    /// A stack slot, and what has `noalias` or `byval`, is the function's own.
+    #[rule(local_object)]
     kind(o, Kind::Local) <-- local(o);
 
     // `noalias` lets others read what nobody writes.
@@ -62,9 +70,21 @@ ascent::ascent_source! { objects:
     relation device(Value<'a>);
     device(o) <-- volatile(p), (origin(p, o) | origin(p, m), reaches(m, o)), if o.constant().is_some();
     relation invalid_root(Value<'a>);
+
+    /// No object lies at null or `undef`.
+    #[rule(invalid_object)]
     invalid_root(o), kind(o, Kind::Invalid) <-- root(o), invalid(o), !device(o);
+
+    /// A global is an object of its own, unless it may be an alias.
+    #[rule(global_object)]
     kind(o, if o.is(Attribute::Indirect) { Kind::Constant } else { Kind::Global }) <-- root(o), global(o);
+
+    /// Any other argument points into the caller's objects.
+    #[rule(argument_object)]
     kind(o, Kind::Argument) <-- root(o), argument(o), !local(o);
+
+    /// Nothing is known of any other pointer.
+    #[rule(unknown_object)]
     kind(o, if o.block().is_some() { Kind::Foreign } else { Kind::Constant }) <--
         root(o), !local(o), !invalid_root(o), !global(o), !argument(o);
 
@@ -73,16 +93,26 @@ ascent::ascent_source! { objects:
     reaches(m, o) <-- reaches(inner, o), merges(m, inner), merged(m, set), if !set.is_top();
 
     /// A pointer from this origin may point into this object.
-    relation object(Value<'a>, Value<'a>, Kind);
+    #[cited] relation object(Value<'a>, Value<'a>, Kind);
     object(o, o, kind) <-- kind(o, kind);
     object(m, o, kind) <-- reaches(m, o), kind(o, kind);
     object(m, m, Kind::Many) <-- merged(m, set), if set.is_top();
 
-    /// Two different objects of these kinds share no byte.
-    relation apart(Kind, Kind, Rule);
+    /// Two such objects share no byte: {word(rule)}.
+    relation apart(Kind, Kind, rule: Rule);
+
+    /// An access through null or `undef` touches no object.
+    #[rule(invalid_pointer)]
     apart(Kind::Invalid, other, Rule::InvalidPointer) <-- for other in <Kind as strum::IntoEnumIterator>::iter();
-    apart(Kind::Local, other, Rule::DistinctObjects) <-- for other in [Kind::Local, Kind::Global, Kind::Constant];
-    apart(Kind::Global, Kind::Global, Rule::DistinctObjects);
+
+    /// Two locals or globals are two objects.
+    #[rule(distinct_objects)]
+    apart(a, b, Rule::DistinctObjects) <--
+        for (a, b) in [(Kind::Local, Kind::Local), (Kind::Local, Kind::Global), (Kind::Local, Kind::Constant), (Kind::Global, Kind::Global)];
+
+    /// An argument cannot point into an object that is the function's own.
+    #[rule(argument_and_local)]
     apart(Kind::Local, Kind::Argument, Rule::ArgumentAndLocal);
+
     apart(b, a, rule) <-- apart(a, b, rule);
 }

@@ -1,6 +1,5 @@
 //! The questions that the alias rules take, and their answers.
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use crate::algebra::Knowledge;
@@ -83,7 +82,7 @@ impl Rule {
 }
 
 /// A pair, given that some phis or selects took certain inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Case<'a> {
     pub pair: Pair<'a>,
     /// Where each pointer comes from.
@@ -94,9 +93,27 @@ pub struct Case<'a> {
     pub depth: u8,
 }
 
-impl Hash for Case<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.pair.first, self.pair.second, self.origins).hash(state);
+impl<'a> From<Verdict> for Term<'a> {
+    fn from(verdict: Verdict) -> Self {
+        Term::Word(match verdict {
+            Verdict::No => "do not overlap",
+            Verdict::Must => "have the same address",
+            Verdict::Partial => "overlap",
+        })
+    }
+}
+
+impl<'a> From<Pair<'a>> for Term<'a> {
+    fn from(p: Pair<'a>) -> Self {
+        let scope = either(p.scope == Scope::WholeLoop, "in any iterations,", "within one iteration,");
+        citing(joined(" ", [scope, joined(" and ", p.sides())]), &p.sides().map(|it| it.instruction))
+    }
+}
+
+impl<'a> From<Case<'a>> for Term<'a> {
+    fn from(c: Case<'a>) -> Self {
+        let origins = ["where the pointers come from ".into(), joined(" and ", c.origins), ", the accesses".into()];
+        if c.depth == 0 { c.pair.into() } else { citing(joined("", origins), &c.origins) }
     }
 }
 
@@ -111,7 +128,7 @@ impl<'a> Pair<'a> {
     }
 
     pub fn distance(self) -> Option<Expr<'a>> {
-        let (a, b) = (self.first.address, self.second.address);
+        let (a, b) = (self.first.address(), self.second.address());
         let is_comparable = self.has_comparable_addresses()
             && a.width() == b.width()
             && !a.is_too_large()
@@ -121,7 +138,7 @@ impl<'a> Pair<'a> {
 
     /// The first address less the second, if that is a constant.
     pub(super) fn constant_distance(self) -> Option<i128> {
-        let (a, b) = (self.first.address, self.second.address);
+        let (a, b) = (self.first.address(), self.second.address());
         a.offset_from(b)
             .filter(|_| self.has_comparable_addresses() && !a.is_nameless())
             .map(|it| bits::signed(it, a.width()))
@@ -130,7 +147,7 @@ impl<'a> Pair<'a> {
     /// What the accesses are, if their distance is this constant.
     pub(super) fn at_distance(self, distance: i128) -> Option<Verdict> {
         let lower = if distance < 0 { self.first } else { self.second };
-        let width = self.first.address.width();
+        let width = self.first.address().width();
         let gap = distance as u128 & bits::mask(width);
         if self.is_clear_between(gap, gap, width) {
             Some(Verdict::No)

@@ -181,3 +181,15 @@ impl<'a> BoundTest<'a> {
         }
     }
 }
+
+impl<'a> From<ExitCondition<'a>> for Term<'a> {
+    fn from(p: ExitCondition<'a>) -> Self {
+        if p.is_relaxed { ", or sooner".into() } else { p.assumed.into() }
+    }
+}
+
+impl<'a> From<BoundTest<'a>> for Term<'a> {
+    fn from(r: BoundTest<'a>) -> Self {
+        Comparison::new(r.iv.along(r.test().of.counter()), r.predicate, r.bound).into()
+    }
+}

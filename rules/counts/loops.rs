@@ -51,28 +51,22 @@ pub fn trip_multiple<'a>(l: Loop<'a>, count: Expr<'a>) -> u128 {
     (common / bits::gcd(common, twos)).checked_mul(twos).unwrap_or(twos)
 }
 
-ascent::ascent_source! { loops:
-    relation failure(ExitCondition<'a>, Expr<'a>, Method);
+crate::rules! { loops:
+    #[cited] relation failure(ExitCondition<'a>, Expr<'a>, Method);
     failure(p, k, method) <-- fails_at(p, k, method);
     failure(p, k, Method::Evaluation) <-- evaluated(p, k);
 
-    relation candidate(Test<'a>, Count<'a>);
+    #[cited] relation candidate(Test<'a>, Count<'a>);
     candidate(p.test, count) <--
-        failure(p, k, method), if !p.is_relaxed && !k.is_too_large(), let count = Count::new(*p, *k, *method),
-        if fired!(p.test.of, "simplification",
-            [say::fails_at(p, k, method), say::given_on_entry(p.test.of, [*k], || p.known().simplified(*k))] => say::fails_at(p, count.value, method));
+        failure(p, k, method), if !p.is_relaxed && !k.is_too_large(), let count = Count::new(*p, *k, *method);
 
-    relation test_count(Loop<'a>, Test<'a>, Count<'a>);
-    test_count(l, t, best) <--
-        live(l, t), agg best = min(it) in candidate(t, it),
-        if fired!(l, [say::fails_at(ExitCondition { assumed: best.assumed, ..ExitCondition::of(*t) }, best.value, best.method)] => say::tests_with(l, best));
+    #[cited] relation test_count(Loop<'a>, Test<'a>, Count<'a>);
+    test_count(l, t, best) <-- live(l, t), agg best = min(it) in candidate(t, it);
 
-    relation gate_of(Test<'a>, (Expr<'a>, ScevPredicates<'a>));
+    #[cited] relation gate_of(Test<'a>, (Expr<'a>, ScevPredicates<'a>));
     gate_of(p.test, (*bit, p.assumed)) <-- gate(p, bit), !candidate(p.test, _);
-    relation test_gate(Loop<'a>, Test<'a>, (Expr<'a>, ScevPredicates<'a>));
-    test_gate(l, t, first) <--
-        live(l, t), agg first = min(it) in gate_of(t, it),
-        if fired!(l, [say::gate(ExitCondition { assumed: first.1, ..ExitCondition::of(*t) }, first.0)] => say::gates_with(l, first));
+    #[cited] relation test_gate(Loop<'a>, Test<'a>, (Expr<'a>, ScevPredicates<'a>));
+    test_gate(l, t, first) <-- live(l, t), agg first = min(it) in gate_of(t, it);
 
     /// Nothing says when this test fails.
     relation uncounted(Loop<'a>, Test<'a>);
@@ -84,55 +78,64 @@ ascent::ascent_source! { loops:
     relation has_count(Loop<'a>);
     has_count(l) <-- test_count(l, _, _);
 
-    /// The least count of the tests, unless a gate is shut.
-    relation loop_count(Loop<'a>, Count<'a>);
+    /// {l} takes its back edges {count.value} times{count.assumed}.
+    relation loop_count(l: Loop<'a>, count: Count<'a>);
+
+    /// A loop's count is the least of its tests', unless a gate is shut.
+    #[rule(least_of_tests)]
     loop_count(l, count) <--
         has_count(l), !is_uncounted(l), agg counts = all(it) in test_count(l, _, it), agg gates = all(it) in test_gate(l, _, it),
         if let Some(least) = Count::least(*l, counts.iter().copied()),
-        let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large(),
-        if fired!(l, "least_of_tests",
-            [say::least(*l, counts.iter().copied()), gates.iter().map(|it| say::gates_with(l, it)), say::idle_tests(l)]
-            => say::count(*l, count));
+        let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large();
 
-    // No other test can make a loop end before its first iteration does.
+    /// No other test can make a loop end before its first iteration does.
+    #[rule(ends_at_once)]
     loop_count(l, count) <--
-        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing(),
-        if fired!(l, "ends_at_once", [say::tests_with(l, count)] => say::count(*l, count));
+        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing();
 
-    relation exact(Loop<'a>, Expr<'a>);
+    #[cited] relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    count_of(l, count.value, count.assumed) <-- explaining(_), loop_count(l, count);
+
+    #[cited] relation exact(Loop<'a>, Expr<'a>);
     exact(l, count.value) <--
-        loop_count(l, count), if fired!(l, [say::count(*l, *count)] => say::loop_count(l, count.value, count.assumed)),
+        loop_count(l, count),
         if count.assumed.is_nothing();
 
-    /// The back edges are taken at most this often.
-    relation at_most(Loop<'a>, u128);
-    at_most(l, most()) <--
-        failure(p, k, method), if p.assumed.is_nothing(), let l = p.test.of, let most = || l.known().range(*k).umax,
-        if fired!(l, "range_of_count", [say::fails_at(p, k, method), say::given_on_entry(l, [*k], most)] => say::at_most(l, most()));
-    at_most(l, most()) <--
-        symbolic_bound(l, k), let most = || l.known().range(*k).umax,
-        if fired!(l, "range_of_count", [say::bounded_by(*l, *k), say::given_on_entry(*l, [*k], most)] => say::at_most(l, most()));
+    /// {l} takes its back edges at most {most} times.
+    relation at_most(l: Loop<'a>, most: u128);
 
-    relation bound(Loop<'a>, u128);
+    /// The range of any test's count bounds the loop.
+    #[rule(range_of_test_count)]
+    at_most(l, l.known().range(*k).umax) <-- failure(p, k, _), if p.assumed.is_nothing(), let l = p.test.of;
+
+    /// The range of the loop's count or bound bounds it.
+    #[rule(range_of_count)]
+    at_most(l, l.known().range(*k).umax) <-- symbolic_bound(l, k);
+
+    #[cited] relation bound(Loop<'a>, u128);
     bound(l, least) <-- tested(l), agg least = min(it) in at_most(l, it);
 
-    /// Each test that has a count bounds the loop.
-    relation symbolic_bound(Loop<'a>, Expr<'a>);
+    /// {l} takes its back edges at most {k} times.
+    relation symbolic_bound(l: Loop<'a>, k: Expr<'a>);
     symbolic_bound(l, k) <-- exact(l, k);
+
+    /// Each test that has a count bounds the loop.
+    #[rule(least_of_some_tests)]
     symbolic_bound(l, least.value) <--
         has_count(l), !exact(l, _), agg counts = all(it) in test_count(l, _, it),
-        let sure = counts.iter().copied().filter(|it| it.assumed.is_nothing()), if let Some(least) = Count::least(*l, sure.clone()),
-        if fired!(l, "least_of_some_tests", [say::least(*l, sure)] => say::symbolic_bound(l, least.value));
+        let sure = counts.iter().copied().filter(|it| it.assumed.is_nothing()), if let Some(least) = Count::least(*l, sure.clone());
 
-    /// The header runs a multiple of this many times.
-    relation trip_multiple(Loop<'a>, u128);
-    trip_multiple(l, divisor) <--
-        exact(l, k), let divide = || loops::trip_multiple(*l, *k), let divisor = divide(),
-        if fired!(l, "divisor_of_count", [say::exact(*l, *k), say::given_on_entry(*l, [*k], divide)] => say::trip_multiple(l, divisor));
+    /// The header of {l} runs a multiple of {divisor} times.
+    relation trip_multiple(l: Loop<'a>, divisor: u128);
 
-    /// The loop's counter once the loop has ended, at least as wide as an address.
-    relation last_counter(Loop<'a>, Expr<'a>);
-    last_counter(l, last) <--
-        exact(l, k), let widen = || l.known().resized(*k, Unsigned, k.width().max(64)), let last = widen(),
-        if fired!(l, "exit_value", [say::exact(*l, *k), say::given_on_entry(*l, [*k], widen)] => say::last_counter(l, last));
+    /// What divides all terms of the count plus 1 divides it.
+    #[rule(divisor_of_count)]
+    trip_multiple(l, divisor) <-- exact(l, k), let divisor = loops::trip_multiple(*l, *k);
+
+    /// {l} ends in iteration {last}. That is at least as wide as an address.
+    relation last_counter(l: Loop<'a>, last: Expr<'a>);
+
+    /// After a loop, its counter is its count.
+    #[rule(exit_value)]
+    last_counter(l, last) <-- exact(l, k), let last = l.known().resized(*k, Unsigned, k.width().max(64));
 }

@@ -74,38 +74,24 @@ pub fn is_shift(phi: Carried<'_>) -> bool {
     phi.next.common_scale().is_multiple_of(2) || phi.next.atoms_within(|_| true).into_iter().any(divides)
 }
 
-/// The phis that were run, and the guards and ranges that the run needed.
-pub fn grounds<'a>(
-    test: Comparison<Expr<'a>>,
-    l: Loop<'a>,
-    phis: &[Carried<'a>],
-    run: impl Fn() -> Option<u128>,
-) -> Vec<Claim<'a>> {
-    let phis = involved(test, l, phis);
-    let values = phis.iter().filter_map(|it| l.function.value_of(it.phi));
-    let subjects = phis.iter().flat_map(|it| [it.start, it.next]).chain([test.left, test.right]);
-    values
-        .flat_map(|p| say::phi_inputs(l, p.wrapped()))
-        .chain(say::given_on_entry(l, subjects, run))
-        .collect()
-}
-
-ascent::ascent_source! { simulation:
+crate::rules! { simulation:
     /// A comparison that has no formula.
-    relation irregular(ExitCondition<'a>, Comparison<Expr<'a>>);
+    #[cited] relation irregular(ExitCondition<'a>, Comparison<Expr<'a>>);
     irregular(p, c) <-- stays_while(p, c), if p.assumed.is_nothing(), !fails_at(p, _, _), !gate(p, _);
 
-    relation evaluated(ExitCondition<'a>, Expr<'a>);
+    /// The test {p.test} first fails in iteration {k}.
+    relation evaluated(p: ExitCondition<'a>, k: Expr<'a>);
+
+    /// Running the phis on constants finds the first iteration in which the test fails.
+    #[rule(evaluation)]
     evaluated(p, k) <--
         irregular(p, c), agg phis = all(it) in carried(p.test.of, it),
-        let evaluate = || simulation::first_failure(*c, p.test.of, &phis), if let Some(k) = evaluate().map(|k| c.left.algebra().constant(k, 32)),
-        if fired!(p.test.of, Method::Evaluation,
-            [say::stays_while(*p, *c), simulation::grounds(*c, p.test.of, &phis, evaluate)] => say::fails_at(p, k, Method::Evaluation));
+        if let Some(k) = simulation::first_failure(*c, p.test.of, &phis).map(|k| c.left.algebra().constant(k, 32));
 
+    /// A phi that is shifted or divided in each iteration runs out of bits.
+    #[rule(bits_run_out)]
     at_most(p.test.of, k) <--
         irregular(p, c), carried(p.test.of, phi), if simulation::is_shift(*phi),
         if [c.left, c.right].iter().any(|side| side.atoms_varying_in(p.test.of.counter()).contains(&phi.phi)),
-        let exhaust = || simulation::exhausted_by(*c, p.test.of, *phi), if let Some(k) = exhaust(),
-        if fired!(p.test.of, "bits_run_out",
-            [say::stays_while(*p, *c), simulation::grounds(*c, p.test.of, &[*phi], exhaust)] => say::at_most(p.test.of, k));
+        if let Some(k) = simulation::exhausted_by(*c, p.test.of, *phi);
 }

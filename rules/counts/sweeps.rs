@@ -29,18 +29,16 @@ pub fn ends_within<'a>(l: Loop<'a>, line: Line<'a>, sign: Sign, last: Expr<'a>) 
     })
 }
 
-ascent::ascent_source! { sweeps:
-    /// The value is in the range.
-    relation swept(Value<'a>, Range);
+crate::rules! { sweeps:
+    /// {v} is {range}
+    relation range(v: Value<'a>, range: Range);
 
-    // p is in start + [0, most] * step
-    swept(p, range) <--
+    /// p is in start + [0, most] * step
+    #[rule(sweep)]
+    range(p, range) <--
         bound(l, most), enters_with(l, p, x), if p.is_integer(), if let Some(line) = p.evolution().line(l.counter()),
         agg entries = count() in enters_with(l, p, _), if entries == 1,
-        let sweep = || l.known().range(line.start).meet(&x.range()).swept(&l.known().range(line.step), *most), let range = sweep(),
-        if fired!(l, "sweep", [
-            say::closed(p.wrapped(), Some(*l)), say::at_most(l, most), say::given_on_entry(*l, [line.start, line.step, x.atom()], sweep)
-        ] => say::lies_in(p, range));
+        let range = l.known().range(line.start).meet(&x.range()).swept(&l.known().range(line.step), *most);
 
     obstacle(t.of, atom) <--
         stated(t, c), for side in [c.left, c.right], for atom in side.atoms_varying_in(t.of.counter()),
@@ -58,38 +56,34 @@ ascent::ascent_source! { sweeps:
         },
         if let Some(line) = x.line(l.counter()), if !line.step.is_zero();
 
-    /// With its step read as signed, the line stays among the numbers of the sign.
-    relation stays_within(Loop<'a>, Line<'a>, Sign);
+    /// {line.along(l.counter())} does not wrap as {sign} number. Its step is read as signed.
+    relation stays_within(l: Loop<'a>, line: Line<'a>, sign: Sign);
 
-    // There is room for the longest sweep, either way.
+    /// There is room for the longest sweep, either way.
+    #[rule(room_for_sweep)]
     stays_within(l, line, sign) <--
-        reads_line(l, _, line, sign), bound(l, most), let fits = || sweeps::has_room(*l, *line, *sign, *most), if fits(),
-        if fired!(l, "room_for_sweep", [say::at_most(l, most), say::given_on_entry(*l, [line.start, line.step], fits)] => say::stays_within(l, line, sign));
+        reads_line(l, _, line, sign), bound(l, most), if sweeps::has_room(*l, *line, *sign, *most);
 
-    // A line that ends within the numbers never left them.
+    /// A line that ends within the numbers never left them.
+    #[rule(ends_in_range)]
     stays_within(l, line, sign) <--
-        reads_line(l, _, line, sign), symbolic_bound(l, last), let fits = || sweeps::ends_within(*l, *line, *sign, *last), if fits(),
-        if fired!(l, "ends_in_range", [say::bounded_by(*l, *last), say::given_on_entry(*l, [line.start, *last], fits)] => say::stays_within(l, line, sign));
+        reads_line(l, _, line, sign), symbolic_bound(l, last), if sweeps::ends_within(*l, *line, *sign, *last);
 
-    /// The atom equals the expression.
-    relation solution(Atom<'a>, Expr<'a>);
+    /// {closed.lift(atom)} = {closed}
+    relation solution(atom: Atom<'a>, closed: Expr<'a>);
 
-    // ext {a,+,b} = {ext a,+,sext b}
+    /// ext {a,+,b} = {ext a,+,sext b}
+    #[rule(extension_of_line)]
     solution(atom, wide) <--
         stays_within(l, line, sign), reads_line(l, atom, line, sign), if matches!(atom.kind(), AtomKind::Extension(..)), let width = atom.width(),
-        let widen = || Line { start: l.known().resized(line.start, *sign, width), step: l.known().resized(line.step, Signed, width) },
-        let wide = widen().along(l.counter()),
-        if fired!(l, "extension_of_line",
-            [say::stays_within(l, line, sign), say::given_on_entry(*l, [line.start, line.step], widen)] => say::solution(wide.lift(*atom), wide));
+        let wide = Line { start: l.known().resized(line.start, *sign, width), step: l.known().resized(line.step, Signed, width) }.along(l.counter());
 
-    // {a,+,d*b} / d = {a / d,+,b}, for a division that rounds down, or that has nothing to round
+    /// {a,+,d*b} / d = {a / d,+,b}, for a division that rounds down, or that has nothing to round
+    #[rule(division_of_line)]
     solution(atom, quotient) <--
         stays_within(l, line, sign), reads_line(l, atom, line, sign), if let AtomKind::Operation(op, _, by) = atom.kind(),
         if let Some((step, amount)) = line.step.signed_constant().zip(by.signed_constant()), if amount > 0,
         if let Some(divisor) = if op == Ashr { (amount < 64).then(|| 1 << amount) } else { Some(amount) }, if step % divisor == 0,
         let start = || l.known().range(line.start),
-        let rounds_down = || op != Sdiv || step > 0 && start().is_nonnegative() || start().apply(Srem, &l.known().range(by)).constant() == Some(0),
-        if rounds_down(), let quotient = Line { start: line.start.apply(op, by), step: line.step.number((step / divisor) as u128) }.along(l.counter()),
-        if fired!(l, "division_of_line",
-            [say::stays_within(l, line, sign), say::given_on_entry(*l, [line.start], rounds_down)] => say::solution(quotient.lift(*atom), quotient));
+        if op != Sdiv || step > 0 && start().is_nonnegative() || start().apply(Srem, &l.known().range(by)).constant() == Some(0), let quotient = Line { start: line.start.apply(op, by), step: line.step.number((step / divisor) as u128) }.along(l.counter());
 }

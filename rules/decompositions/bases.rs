@@ -2,11 +2,11 @@
 //!
 //! Terminates: `made_from` stays among the function's pointers.
 
-ascent::ascent_source! { bases:
+crate::rules! { bases:
     /// The address has the pointer once, as a term of its own.
     relation adds_pointer(Access<'a>, Value<'a>);
     adds_pointer(a, p) <--
-        access(a), for term in a.address.terms(), if let (1, &[atom]) = (term.coefficient, term.factors),
+        access(a), for term in a.address().terms(), if let (1, &[atom]) = (term.coefficient, term.factors),
         if let Some(p) = a.pointer.function.value_of(atom), if p.is_pointer();
 
     /// In `p + (q - r)` two pointers are added. The base is the one that was never an integer.
@@ -23,6 +23,6 @@ ascent::ascent_source! { bases:
 
     /// In bytes. Without a base, it is the whole address.
     relation access_offset(Access<'a>, Expr<'a>);
-    access_offset(a, a.address - base.atom()) <-- access_base(a, base);
-    access_offset(a, a.address) <-- access(a), !access_base(a, _);
+    access_offset(a, a.address() - base.atom()) <-- access_base(a, base);
+    access_offset(a, a.address()) <-- access(a), !access_base(a, _);
 }

@@ -5,7 +5,7 @@
 use crate::algebra::Counter;
 use crate::prelude::*;
 
-pub fn cast(atom: Atom<'_>) -> Option<(UnaryOp, Expr<'_>)> {
+pub(crate) fn cast(atom: Atom<'_>) -> Option<(UnaryOp, Expr<'_>)> {
     match atom.kind() {
         AtomKind::Extension(Signed, x) => Some((Sext, x)),
         AtomKind::Extension(Unsigned, x) => Some((Zext, x)),
@@ -21,7 +21,7 @@ pub fn recurrence<'a>(counter: Counter, differences: &[Expr<'a>]) -> Expr<'a> {
     (1..).zip(&differences[1..]).fold(start, |sum, (order, &difference)| sum + difference * binomial(order))
 }
 
-ascent::ascent_source! { flat:
+crate::rules! { flat:
     relation constant(Expr<'a>, u128);
     constant(e, number) <-- expression(e), if let Some(number) = e.constant();
 

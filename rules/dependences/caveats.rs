@@ -45,8 +45,9 @@ pub fn is_invariant<'a>(c: Value<'a>, l: Loop<'a>) -> bool {
     is_fixed(c) || c.comparison().is_some_and(|it| is_fixed(it.left) && is_fixed(it.right))
 }
 
-ascent::ascent_source! { caveats:
-    relation caveat(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Caveat<'a>);
+crate::rules! { caveats:
+    /// The interchange has the caveat {word(caveat)}, at {cited(caveat.culprit())}.
+    relation caveat(/* inner */ Loop<'a>, /* outer */ Loop<'a>, caveat: Caveat<'a>);
     relation moved(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Loop<'a>);
     moved(inner, outer, l) <-- permutable(inner, outer), band(inner, outer, l);
 
@@ -55,19 +56,32 @@ ascent::ascent_source! { caveats:
     shuffled(inner, outer, l, r) <--
         moved(inner, outer, l), if l != inner, reduction(l, r), carried(l, r.accumulator), link(l, r.accumulator, v), if inner.defines(*v);
     shuffled(inner, outer, d.of, r) <-- permutable(inner, outer), reversed(inner, outer, d), reduction(d.of, r), if r.store == Some(d.sink);
+
+    /// A floating-point reduction over two of the loops is summed in another order.
+    #[rule(rounding)]
     caveat(inner, outer, Caveat::Rounding(r.accumulator)) <-- shuffled(inner, outer, _, r), if r.operator.rounds();
+
+    /// The updates of a cell come in another order.
+    #[rule(update_order)]
     caveat(inner, outer, Caveat::UpdateOrder(r.accumulator)) <-- shuffled(inner, outer, l, r), if !r.operator.rounds(), !carried(l, r.accumulator);
+
+    /// The partial results of a signed reduction change, and may overflow.
+    #[rule(overflow)]
     caveat(inner, outer, Caveat::Overflow(r.accumulator)) <-- shuffled(inner, outer, l, r), link(l, r.accumulator, v), if v.has(Nsw);
 
-    // Only a rectangle keeps its bounds.
     relation rectangular(/* outer */ Loop<'a>, Loop<'a>);
     rectangular(outer, l) <-- extent(outer, l, count), if outer == l || !count.varies_in(outer.counter());
+
+    /// Only a rectangle keeps its bounds.
+    #[rule(new_bounds)]
     caveat(inner, outer, Caveat::NewBounds(l.header().terminator())) <-- moved(inner, outer, l), !rectangular(outer, l);
 
-    // A header sets one variable, from invariants: not `j = i`, nor a `p++` that goes on from row to row.
     relation feeds_exit(Loop<'a>, Value<'a>);
     feeds_exit(l, exit.from.terminator()) <-- moved(_, _, l), exit(l, exit);
     feeds_exit(l, x) <-- feeds_exit(l, v), uses(v, x), if l.defines(*x) && !v.is_phi();
+
+    /// A header sets one variable, from invariants: not `j = i`, nor a `p++` that goes on from row to row.
+    #[rule(induction_from_counters)]
     caveat(inner, outer, Caveat::Induction(*p)) <--
         moved(inner, outer, l), rectangular(outer, l), induction(l, p, _), hoisting(outer, h),
         let is_fixed = |part: &Expr<'a>| !part.varies_in(outer.counter()),
@@ -77,23 +91,30 @@ ascent::ascent_source! { caveats:
     relation partial(Loop<'a>, Loop<'a>, Loop<'a>, Value<'a>);
     partial(inner, outer, l, v) <-- moved(inner, outer, l), reduction(l, r), carried(l, r.accumulator), link(l, r.accumulator, v);
 
-    // An accumulator that starts anew in each iteration of the loop around.
+    /// An accumulator that starts anew in each iteration of the loop around needs a cell for each.
+    #[rule(accumulator_expanded)]
     caveat(inner, outer, Caveat::ScalarExpansion(*p)) <--
         moved(inner, outer, l), if l != outer, partial(inner, outer, l, p), carried(l, p), if let Some(around) = l.parent(), !partial(inner, outer, around, p);
+
+    /// An accumulation between the loops must be moved.
+    #[rule(accumulation_between)]
     caveat(inner, outer, Caveat::CodeBetween(*v)) <--
         partial(inner, outer, l, v), if !inner.defines(*v), passes(l, _, _, v, op), if op.is_some();
 
-    // What is loaded before the inner loop and used in or after it cannot be loaded again, if the nest writes there.
     relation loaded_before(Loop<'a>, Loop<'a>, /* load */ Value<'a>, Value<'a>);
     loaded_before(inner, outer, a.instruction, a.instruction) <--
         permutable(inner, outer), written(outer, f), touch(outer, f, a), if !a.may_write() && a.block.time() < inner.header().time(),
         hoisting(outer, h), if !h.hoists(a.instruction);
     loaded_before(inner, outer, load, v) <--
         loaded_before(inner, outer, load, x), if x.block().is_some_and(|b| b.time() < inner.header().time()), uses(v, x), if outer.defines(*v);
+
+    /// What is loaded before the inner loop and used in or after it cannot be loaded again, if the nest writes there.
+    #[rule(load_expanded)]
     caveat(inner, outer, Caveat::ScalarExpansion(*load)) <--
         loaded_before(inner, outer, load, v), if v.block().is_some_and(|b| b.time() >= inner.header().time());
 
-    // A branch on which it depends whether a loop runs in this iteration.
+    /// A branch on which it depends whether a loop runs in this iteration must be moved.
+    #[rule(branch_between)]
     caveat(inner, outer, Caveat::CodeBetween(test)) <--
         moved(inner, outer, l), if l != outer, if let Some(around) = l.parent(), if !around.always_runs(l.header()),
         for b in std::iter::successors(l.header().immediate_dominator(), |b| b.immediate_dominator()).take_while(|&b| around.contains(b)),
@@ -102,6 +123,9 @@ ascent::ascent_source! { caveats:
 
     relation live_out(Loop<'a>, Value<'a>);
     live_out(l, x) <-- uses(v, x), if let Some(l) = x.innermost_loop(), if !l.defines(*v), !induction(_, v, _);
+
+    /// A value that is read after its loop is left at another time.
+    #[rule(live_out)]
     caveat(inner, outer, Caveat::LiveOut(*x)) <--
         permutable(inner, outer), live_out(l, x), if outer.contains(l.header()), !partial(inner, outer, _, x);
 }

@@ -13,12 +13,12 @@ pub struct Disproof<'a> {
     pub assumptions: Assumptions<'a>,
 }
 
-ascent::ascent_source! { least_conditions:
-    relation disproof(Question<'a>, Disproof<'a>);
+crate::rules! { least_conditions:
+    #[cited] relation disproof(Question<'a>, Disproof<'a>);
     disproof(q, Disproof { open_assumptions, uses_subscripts: !m.is_flat, test: *test, assumptions: m.assumptions }) <--
         refuted(q, m, test), agg open_assumptions = count() in condition(q, m, _);
 
-    relation best_disproof(Question<'a>, Disproof<'a>);
+    #[cited] relation best_disproof(Question<'a>, Disproof<'a>);
     best_disproof(q, best) <-- question(q), agg best = min(it) in disproof(q, it);
 
     /// Keeping iterations apart asks for the assumption.
@@ -41,24 +41,20 @@ ascent::ascent_source! { least_conditions:
     relation asks_too_much(Question<'a>);
     asks_too_much(q) <-- best_disproof(q, best), if best.open_assumptions > 0, for p in best.assumptions.all(), unproved(q.of, p), !granted(q.of, p);
 
-    relation refutation(Question<'a>, SubscriptTest, Assumptions<'a>);
-    refutation(q, best.test, best.assumptions) <--
-        best_disproof(q, best), !asks_too_much(q), let needs_bounds = best.test >= SubscriptTest::Bounds,
-        if fired!(q.of, best.test, [say::model(*q, !best.uses_subscripts), needs_bounds.then(|| say::space(*q)).unwrap_or_default()] => say::refuted(q)),
-        if fired!(q.of, [q.is_carried.then(|| say::refuted(q))] => say::refutations(q.of));
+    #[rules_out(blocker(q.of), carries(q.of))]
+    #[cited] relation refutation(q: Question<'a>, SubscriptTest, Assumptions<'a>);
+    refutation(q, best.test, best.assumptions) <-- best_disproof(q, best), !asks_too_much(q);
 
     relation untenable(Question<'a>, Model<'a>);
     untenable(q, m) <-- withdrawn(l, p), condition(q, m, p), if q.of == *l;
 
     /// Subscripts tell the distances better than a flat offset does. Of equal answers, that which assumes least is taken.
-    relation estimate(Question<'a>, (/* is flat */ bool, &'a [Interval]));
+    #[cited] relation estimate(Question<'a>, (/* is flat */ bool, &'a [Interval]));
     relation grounds(Question<'a>, &'a [Interval], (usize, /* uses subscripts */ bool, Assumptions<'a>));
     estimate(q, (m.is_flat, *distances)), grounds(q, distances, (open_assumptions, !m.is_flat, m.assumptions)) <--
         solved(q, m, found), if q.is_carried, if let Some(distances) = found, !untenable(q, m), agg open_assumptions = count() in condition(q, m, _);
 
-    relation remaining(Question<'a>, &'a [Interval], Assumptions<'a>);
+    #[cited] relation remaining(Question<'a>, &'a [Interval], Assumptions<'a>);
     remaining(q, best.1, least.2) <--
-        question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it), agg least = min(it) in grounds(q, best.1, it),
-        if fired!(q.of, "possible_distances", [say::model(*q, !least.1), say::space(*q)]
-            => say::decided(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(best.1) }));
+        question(q), !refutation(q, _, _), agg best = min(it) in estimate(q, it), agg least = min(it) in grounds(q, best.1, it);
 }

@@ -20,7 +20,7 @@ pub fn side_of<'a>(edge: Edge<'a>, fork: Block<'a>) -> Option<Block<'a>> {
     if edge.from == fork { Some(edge.to) } else { is_plain.then_some(edge.from) }
 }
 
-ascent::ascent_source! { extrema:
+crate::rules! { extrema:
     relation writes_in(Block<'a>);
     writes_in(a.block) <-- write(l, _, a), examined(l);
 
@@ -46,7 +46,7 @@ ascent::ascent_source! { extrema:
     same(x, x) <-- choice(_, _, a, b, _), for x in [a, b];
     same(x, y) <--
         choice(_, c, a, b, test), orders(c, p, q, _), for x in [a, b], for y in [p, q], load_of(x, again), load_of(y, first),
-        if again.address == first.address && again.size() == first.size() && Some(first.block) == test.block(), !writes_in(first.block);
+        if again.address() == first.address() && again.size() == first.size() && Some(first.block) == test.block(), !writes_in(first.block);
 
     /// a < b ? a : b is the minimum, and a < b ? b : a the maximum.
     relation picks(Value<'a>, Operator, /* comparison */ Value<'a>);

@@ -22,8 +22,8 @@ pub struct CrossWalk<'a> {
     pub caveats: &'a [Caveat<'a>],
 }
 
-ascent::ascent_source! { interchange:
-    relation crosses(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Access<'a>);
+crate::rules! { interchange:
+    #[cited] relation crosses(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Access<'a>);
     crosses(inner, outer, a) <--
         class(a, inner, jump), if inner.is_leaf() && matches!(jump, Class::ConstantStride | Class::SymbolicStride),
         class(a, outer, Class::UnitStride);
@@ -32,18 +32,19 @@ ascent::ascent_source! { interchange:
     relation band(Loop<'a>, Loop<'a>, Loop<'a>);
     band(inner, outer, l) <-- crosses(inner, outer, _), for l in inner.header().loops(), if l.depth() >= outer.depth();
 
-    relation forbids(Loop<'a>, Loop<'a>, Blocker<'a>);
+    #[absent("no dependence, but for those of a reduction, points backwards in {outer} or a loop between")]
+    #[cited] relation forbids(Loop<'a>, outer: Loop<'a>, Blocker<'a>);
     forbids(inner, outer, b) <-- band(inner, outer, l), hurdle(l, b);
 
     // Loops may be permuted if no dependence points backwards in any of them. A local is private only to the
     // iterations of a loop that stays around all its accesses.
-    relation crossing(Loop<'a>, Loop<'a>, Dependence<'a>);
+    #[cited] relation crossing(Loop<'a>, Loop<'a>, Dependence<'a>);
     crossing(inner, outer, d) <-- band(inner, outer, l), carries(l, d), !private_to_body(inner, l, d);
     relation private_to_body(Loop<'a>, Loop<'a>, Dependence<'a>);
     private_to_body(inner, l, d) <--
         band(inner, _, l), carries(inner, own), touch(inner, f, own.source), private(inner, f), private(l, f),
         agg all = all(it) in touch(l, f, it), if all.iter().all(|a| inner.contains(a.block)), carries(l, d), if all.contains(&d.source);
-    relation reversed(Loop<'a>, Loop<'a>, Dependence<'a>);
+    #[cited] relation reversed(Loop<'a>, Loop<'a>, Dependence<'a>);
     reversed(inner, outer, d) <--
         crossing(inner, outer, d),
         if !inner.contains(d.source.block) || !inner.contains(d.sink.block) || d.distances.map_or(true, |all| all.iter().any(|it| it.may_be_negative()));
@@ -55,15 +56,22 @@ ascent::ascent_source! { interchange:
         reduces(d.of, d.source, cell), if cell.2.is_none(), reduces(d.of, d.sink, cell);
     forbids(inner, outer, Blocker::Dependence(*d)) <-- reversed(inner, outer, d), !commutes(inner, d);
 
-    relation permutable(Loop<'a>, Loop<'a>);
+    #[cited] relation permutable(Loop<'a>, Loop<'a>);
     permutable(inner, outer) <-- crosses(inner, outer, _), !forbids(inner, outer, _);
 
     relation imperfect(Loop<'a>, Loop<'a>);
     imperfect(inner, outer) <-- permutable(inner, outer), touch(outer, _, a), if !inner.contains(a.block);
 
-    relation cross_walk(Loop<'a>, CrossWalk<'a>);
+    /// {walk.access} would have unit stride in {walk.outer}, and an interchange is {word(walk.interchange)}.
+    relation cross_walk(Loop<'a>, walk: CrossWalk<'a>);
+
+    /// An outer loop would walk the array with unit stride, but something forbids to permute the loops.
+    #[rule(interchange_blocked)]
     cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange: Interchange::Blocked(first), caveats: &[] }) <--
         crosses(inner, outer, a), agg first = min(it) in forbids(inner, outer, it);
+
+    /// An outer loop would walk the array with unit stride, and the loops may be permuted.
+    #[rule(against_the_layout)]
     cross_walk(inner, CrossWalk { access: *a, outer: *outer, interchange, caveats }) <--
         permutable(inner, outer), agg between = count() in imperfect(inner, outer), agg all = all(it) in caveat(inner, outer, it),
         let interchange = if between == 0 { Interchange::Legal } else { Interchange::LegalAfterSplitting },

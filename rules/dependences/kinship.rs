@@ -8,7 +8,7 @@ pub fn pointers_behind<'a>(v: Value<'a>) -> impl Iterator<Item = Value<'a>> {
     atoms.filter_map(move |atom| v.function.value_of(atom)).filter(|it| it.is_pointer()).map(Value::original)
 }
 
-ascent::ascent_source! { kinship:
+crate::rules! { kinship:
     /// The base is the pointer, a reload of it, or an integer that was made from it.
     relation stems_from(Loop<'a>, Family<'a>, Value<'a>);
     relation fixed_base(Loop<'a>, Family<'a>);

@@ -9,7 +9,6 @@ mod pairs;
 mod privates;
 mod question;
 mod reductions;
-pub mod say;
 mod setting;
 mod subscript_tests;
 mod verdicts;
@@ -29,21 +28,21 @@ use super::prelude::*;
 use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
 use crate::facts::{NanOutcome, Operator};
-use crate::model::{Assumption, Assumptions, Hoisting, Scope};
+use crate::model::{Assumption, Assumptions, Hoisting, Scope, Site};
 use crate::polyhedra::{Integer, Interval};
 
-ascent! {
-    pub struct Dependences<'a>;
+program! {
+    struct Dependences<'a>;
 
     relation natural_loop(Loop<'a>);
     /// The loop has too many accesses, or a cycle that is no loop.
     relation unanalysed(Loop<'a>);
     /// The accesses of the loop, by their base objects.
     relation touch(Loop<'a>, Family<'a>, Access<'a>);
-    relation footprint(Loop<'a>, Access<'a>, Footprint<'a>);
-    relation subscripts(Loop<'a>, Access<'a>, Subscripts<'a>);
+    #[cited] relation footprint(Site<'a>, Footprint<'a>);
+    #[cited] relation subscripts(Site<'a>, Subscripts<'a>);
     relation wanders(Loop<'a>, Access<'a>);
-    relation class(Access<'a>, Loop<'a>, Class);
+    #[cited] relation class(Access<'a>, Loop<'a>, Class);
     relation hoisting(Loop<'a>, Hoisting<'a>);
     /// The assumptions of the loop that are not proved.
     relation open(Loop<'a>, Assumption<'a>);
@@ -55,7 +54,8 @@ ascent! {
     relation event(Loop<'a>, Value<'a>);
     relation opaque_effect(Loop<'a>, Value<'a>, Effect);
     /// Under the assumptions, the number of iterations is known as the loop starts.
-    relation counted(Loop<'a>, Assumptions<'a>);
+    #[absent("the number of iterations of {l} is not known as it starts")]
+    relation counted(l: Loop<'a>, Assumptions<'a>);
     /// What keeps the loop from having an exact count.
     relation count_culprit(Loop<'a>, Value<'a>);
 
@@ -77,14 +77,14 @@ ascent! {
     /// The instruction writes through the pointer, and does not read what was there.
     relation overwrites(Value<'a>, Value<'a>);
 
-    include_source!(kinship::kinship);
-    include_source!(pairs::pairs);
-    include_source!(subscript_tests::subscript_tests);
-    include_source!(conditions::least_conditions);
-    include_source!(privates::privates);
-    include_source!(extrema::extrema);
-    include_source!(reductions::reductions);
-    include_source!(verdicts::loop_verdicts);
-    include_source!(interchange::interchange);
-    include_source!(caveats::caveats);
+    include!(kinship::kinship);
+    include!(pairs::pairs);
+    include!(subscript_tests::subscript_tests);
+    include!(conditions::least_conditions);
+    include!(privates::privates);
+    include!(extrema::extrema);
+    include!(reductions::reductions);
+    include!(verdicts::loop_verdicts);
+    include!(interchange::interchange);
+    include!(caveats::caveats);
 }

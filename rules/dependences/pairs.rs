@@ -1,6 +1,6 @@
 //! The pairs of accesses that may depend on each other, the equations of each, and what is left of them.
 
-use crate::polyhedra::Interval;
+use crate::polyhedra::{Integer, Interval};
 use crate::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
@@ -61,7 +61,19 @@ impl<'a> Dependence<'a> {
     }
 }
 
-ascent::ascent_source! { pairs:
+impl<'a> From<Dependence<'a>> for Term<'a> {
+    fn from(d: Dependence<'a>) -> Self {
+        let number = |it: i128| Term::Integer(Integer::new(d.of.function.algebra, it));
+        let distance = |it: &Interval| it.constant().map_or(Term::Word(it.direction()), number);
+        let words = match d.distances.map(|all| joined(", ", all.iter().map(distance))) {
+            Ok(all) => vec![word(d.hazard()), " dependence leads from ".into(), d.source.into(), " to ".into(), d.sink.into(), ", at the distances (".into(), all, ")".into()],
+            Err(why) => vec![d.source.into(), " may meet ".into(), d.sink.into(), ": ".into(), word(why)],
+        };
+        citing(joined("", words), &[d.source.instruction, d.sink.instruction])
+    }
+}
+
+crate::rules! { pairs:
     relation write(Loop<'a>, Family<'a>, Access<'a>);
     write(l, f, a) <-- touch(l, f, a), if a.may_write();
 
@@ -80,7 +92,7 @@ ascent::ascent_source! { pairs:
         let (first, second) = if question::comes_first(*l, *b, *a) { (*b, *a) } else { (*a, *b) };
 
     relation placed(Loop<'a>, Access<'a>, Access<'a>);
-    placed(l, a, b) <-- pair(l, a, b), footprint(l, a, x), footprint(l, b, y), if x.base == y.base;
+    placed(l, a, b) <-- pair(l, a, b), footprint(l.site(*a), x), footprint(l.site(*b), y), if x.base == y.base;
 
     /// One iteration is asked about in the innermost loop around both.
     relation question(Question<'a>);
@@ -89,9 +101,9 @@ ascent::ascent_source! { pairs:
         placed(l, a, b), if a != b && question::shared_loops(*a, *b).next() == Some(*l);
 
     /// What the difference of two offsets is to rest on, so that it is the distance of the addresses.
-    relation unwrapped(Question<'a>, Overlap<'a>, Assumptions<'a>, /* is affine */ bool);
+    #[cited] relation unwrapped(Question<'a>, Overlap<'a>, Assumptions<'a>, /* is affine */ bool);
     unwrapped(q, overlap, s.assumptions(x.assumptions, y.assumptions.all()), is_affine) <--
-        question(q), footprint(q.of, q.source, x), footprint(q.of, q.sink, y), let s = Scope::of(q.of),
+        question(q), footprint(q.of.site(q.source), x), footprint(q.of.site(q.sink), y), let s = Scope::of(q.of),
         if let Some(overlap) = q.setting().overlap([x.offset, x.length], [y.offset, y.length]),
         let is_affine = overlap.gap.is_affine(s.since(), &|_| true);
 
@@ -110,7 +122,7 @@ ascent::ascent_source! { pairs:
     address_assumptions(q, q.of.function.list(&[q.source, q.sink].map(Assumption::AddressFits))) <-- may_wrap(q);
     address_assumptions(q, &[][..]) <-- question(q), !may_wrap(q);
 
-    relation model(Question<'a>, Model<'a>);
+    #[cited] relation model(Question<'a>, Model<'a>);
 
     // The offsets are less than a length apart.
     model(q, Model { is_flat: true, is_affine: *is_affine, positive: None, overlaps: q.of.function.list(&[*overlap]), assumptions }) <--
@@ -118,12 +130,12 @@ ascent::ascent_source! { pairs:
 
     // Subscripts that stay in bounds meet only where they meet in every dimension.
     model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }) <--
-        unwrapped(q, _, _, _), subscripts(q.of, q.source, x), if !x.sizes.is_empty(), subscripts(q.of, q.sink, y), address_assumptions(q, more),
+        unwrapped(q, _, _, _), subscripts(q.of.site(q.source), x), if !x.sizes.is_empty(), subscripts(q.of.site(q.sink), y), address_assumptions(q, more),
         if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
         let assumptions = Scope::of(q.of).assumptions(x.assumptions, y.assumptions.all().chain(more.iter().copied()));
 
     /// The gap is `step * distance + rest`, for a symbolic step and an affine rest.
-    relation strided(Question<'a>, Model<'a>, /* step */ Integer<'a>, /* rest */ Integer<'a>);
+    #[cited] relation strided(Question<'a>, Model<'a>, /* step */ Integer<'a>, /* rest */ Integer<'a>);
     strided(q, m, step, rest) <--
         model(q, m), if q.is_carried && !m.is_affine, let (k, gap) = (q.of.counter(), m.overlaps[0].gap),
         let step = -gap.coefficient(k), if !step.varies_in(k) && step.constant().is_none(),
@@ -138,33 +150,38 @@ ascent::ascent_source! { pairs:
         if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
         let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
 
-    relation dependence(Dependence<'a>);
+    /// In {d.of}, {d}.
+    relation dependence(d: Dependence<'a>);
+
+    /// Two accesses that no test keeps apart may meet at the distances that the bounds allow.
+    #[rule(possible_distances)]
     dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, assumptions) <--
         remaining(q, distances, assumptions);
 
     relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
     doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, _, a);
     doubt(l, a, b, Undecided::VaryingBase) <-- pair(l, a, b), (wanders(l, a) | wanders(l, b));
-    doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l, a, x), footprint(l, b, y), if x.base != y.base;
-    doubt(l, a, b, Undecided::NonAffine) <-- pair(l, a, b), (!footprint(l, a, _) | !footprint(l, b, _));
+    doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l.site(*a), x), footprint(l.site(*b), y), if x.base != y.base;
+    doubt(l, a, b, Undecided::NonAffine) <-- pair(l, a, b), (!footprint(l.site(*a), _) | !footprint(l.site(*b), _));
     doubt(q.of, first, second, Undecided::NonAffine) <--
         question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
         let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };
 
-    // That two accesses may meet within one iteration needs no assumption, and blocks nothing.
+    /// That two accesses may meet within one iteration needs no assumption, and blocks nothing.
+    #[rule(within_one_iteration)]
     dependence(d) <--
         question(q), if !q.is_carried, !refutation(q, _, _), !doubt(q.of, q.source, q.sink, _),
-        let d = Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(q.setting().any_distances()) },
-        if fired!(q.of, "possible_distances", [say::model(*q, true)] => say::decided(d));
+        let d = Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(q.setting().any_distances()) };
 
     // Nothing is to rest on two bases being apart, if they are most likely one.
     doubt(l, first, second, Undecided::DifferentPointers) <--
         akin(l, f, g), if f != g && f.may_be(*g), agg a = min(it) in write(l, f, it), agg b = min(it) in touch(l, g, it),
         let (first, second) = if question::comes_first(*l, b, a) { (b, a) } else { (a, b) };
 
+    /// Two accesses that cannot be compared may meet in either order, at any distance.
+    #[rule(undecided_pair)]
     dependence(d) <--
-        doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it), let d = Dependence { of: *l, source: *a, sink: *b, distances: Err(why) },
-        if fired!(l, "undecided_pair", [[*a, *b].map(say::address)] => say::undecided(d));
+        doubt(l, a, b, _), agg why = min(it) in doubt(l, a, b, it), let d = Dependence { of: *l, source: *a, sink: *b, distances: Err(why) };
 
     /// What the loop's list of dependences rests on.
     relation rests_on(Loop<'a>, Assumptions<'a>);

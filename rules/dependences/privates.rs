@@ -7,8 +7,8 @@ use crate::prelude::*;
 /// Whether the store, earlier in every iteration that makes the load, writes all that the load reads.
 pub fn covers<'a>(store: Access<'a>, load: Access<'a>) -> bool {
     let end = load
-        .address
-        .offset_from(store.address)
+        .address()
+        .offset_from(store.address())
         .zip(load.greatest_size)
         .and_then(|(start, size)| start.checked_add(size.into()));
     store.instruction.precedes(load.instruction)
@@ -28,7 +28,7 @@ pub fn is_address(v: Value<'_>) -> bool {
     v.is_pointer() && matches!(v.opcode(), "getelementptr" | "phi" | "select" | "bitcast" | "addrspacecast")
 }
 
-ascent::ascent_source! { privates:
+crate::rules! { privates:
     relation scratch(Loop<'a>, Family<'a>);
     scratch(l, f) <-- written(l, f), examined(l), !busy(l, f, _), if f.root.opcode() == "alloca";
 
@@ -54,7 +54,7 @@ ascent::ascent_source! { privates:
     /// No write moves, or changes its length.
     relation still(Loop<'a>, Family<'a>, &'a [Access<'a>]);
     still(l, f, l.function.list(&writes)) <--
-        scratch(l, f), agg writes = all(it) in write(l, f, it), if writes.iter().all(|a| a.size().is_some() && !a.address.varies_in(l.counter()));
+        scratch(l, f), agg writes = all(it) in write(l, f, it), if writes.iter().all(|a| a.size().is_some() && !a.address().varies_in(l.counter()));
 
     // Each iteration makes all the writes, and the last makes all or none.
     rewritten(l, f) <--
@@ -75,7 +75,10 @@ ascent::ascent_source! { privates:
         unexposed(l, f), points_into(f.root, p), uses(v, p), !overwrites(v, p),
         if !v.has(Lifetime) && !privates::is_address(*v) && privates::may_follow(*v, *l);
 
+    /// No value passes through {cited(f.root)} from one iteration of {l} to another.
+    relation private(l: Loop<'a>, f: Family<'a>);
+
     /// With a copy for each iteration, of which the last is kept, the program computes the same.
-    relation private(Loop<'a>, Family<'a>);
+    #[rule(private_object)]
     private(l, f) <-- unexposed(l, f), (rewritten(l, f) | !live_after(l, f));
 }

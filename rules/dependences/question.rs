@@ -39,7 +39,14 @@ pub struct Model<'a> {
 /// A question has few.
 impl Hash for Model<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.is_flat.hash(state);
+        (self.is_flat, self.positive).hash(state);
+    }
+}
+
+impl<'a> From<Question<'a>> for Term<'a> {
+    fn from(q: Question<'a>) -> Self {
+        let when = either(q.is_carried, "has touched in an earlier iteration of", "has touched in the same iteration of");
+        joined(" ", [q.sink.into(), "never touches what".into(), q.source.into(), when, q.of.into()])
     }
 }
 
@@ -73,17 +80,17 @@ pub fn shared_loops<'a>(first: Access<'a>, second: Access<'a>) -> impl Iterator<
 /// Whether neither access moves in the loop, and they lie side by side.
 pub fn are_distinct_cells<'a>(l: Loop<'a>, a: Access<'a>, b: Access<'a>) -> bool {
     let clears = |low: Access<'a>, high: Access<'a>| {
-        high.address
-            .offset_from(low.address)
+        high.address()
+            .offset_from(low.address())
             .zip(low.greatest_size)
             .is_some_and(|(gap, size)| gap >= size.into())
     };
-    clears(a, b) && clears(b, a) && !a.address.varies_in(l.counter()) && !a.address.is_nameless()
+    clears(a, b) && clears(b, a) && !a.address().varies_in(l.counter()) && !a.address().is_nameless()
 }
 
 impl<'a> Question<'a> {
     pub fn setting(self) -> Setting<'a> {
-        let (source, sink, width) = (self.source.block, self.sink.block, self.source.address.width());
+        let (source, sink, width) = (self.source.block, self.sink.block, self.source.address().width());
         Setting { of: self.of, source, sink, is_carried: self.is_carried, width }
     }
 }

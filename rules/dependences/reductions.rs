@@ -18,34 +18,40 @@ pub struct Reduction<'a> {
 /// A place in memory with its operator, and the register that it is a copy of, if it is one.
 pub type Cell<'a> = (Footprint<'a>, Operator, Option<Value<'a>>);
 
-ascent::ascent_source! { reductions:
+crate::rules! { reductions:
     /// A header phi whose value the loop uses.
     relation carried(Loop<'a>, Value<'a>);
     carried(l, p) <-- phi_in(b, p), if let Some(l) = b.headed_loop(), examined(l), uses(user, p), if l.defines(*user);
 
-    /// Each iteration can compute the phi from its own number.
-    relation induction(Loop<'a>, Value<'a>, Assumptions<'a>);
+    /// Each iteration of {l} can compute {p} from its own number{assumed}.
+    #[rules_out(blocker(l))]
+    relation induction(l: Loop<'a>, p: Value<'a>, assumed: Assumptions<'a>);
+
+    /// A recurrence is a function of the counter.
+    #[rule(induction_variable)]
     induction(l, p, Assumptions::NONE) <--
-        carried(l, p), if p.is_scalar() && p.evolution().is_free_of_values_in(l.counter()),
-        if fired!(l, [say::closed(p.wrapped(), Some(*l))] => say::harmless(l));
+        carried(l, p), if p.is_scalar() && p.evolution().is_free_of_values_in(l.counter());
+
+    /// A phi is a function of the counter if its step is invariant once loads are hoisted.
+    #[rule(induction_with_reloaded_step)]
     induction(l, p, assumptions) <--
         carried(l, p), if p.is_scalar() && l.latches().len() == 1, phi_input(p, edge, next), if l.contains(edge.from), hoisting(l, h),
-        let (step, assumptions) = h.apply(l.closed(next.form() - p.atom())), if !assumptions.is_empty() && !step.varies_in(l.counter()),
-        if fired!(l, [say::instruction(p), say::assumptions(assumptions)] => say::harmless(l));
+        let (step, assumptions) = h.apply(l.closed(next.form() - p.atom())), if !assumptions.is_empty() && !step.varies_in(l.counter());
 
     /// A load and a later store of one cell in one block. With the counters of inner loops held still, the cell
     /// does not move.
     relation update(Loop<'a>, Family<'a>, Access<'a>, Access<'a>);
     update(l, f, load, store) <--
         write(l, f, store), examined(l), !busy(l, f, _), if store.kind == Some(AccessKind::Store),
-        footprint(l, store, print), if print.offset.is_affine(l.counter(), &|k| k != l.counter()) && Scope::of(*l).is_affine(print.offset, store.block),
+        footprint(l.site(*store), print), if print.offset.is_affine(l.counter(), &|k| k != l.counter()) && Scope::of(*l).is_affine(print.offset, store.block),
         touch(l, f, load), if load.kind == Some(AccessKind::Load) && load.block == store.block && load < store,
-        footprint(l, load, print);
+        footprint(l.site(*load), print);
     relation interrupted(Access<'a>, Access<'a>);
     interrupted(load, store) <-- update(l, f, load, store), write(l, f, other), if load < other && other < store;
 
-    /// The value is the accumulator, combined with others zero or more times.
-    relation link(Loop<'a>, /* accumulator */ Value<'a>, Value<'a>);
+    /// {cited(v)} is a partial result of {acc}. It is the accumulator, combined with others zero or more times.
+    #[rules_out(broken(l, acc))]
+    relation link(l: Loop<'a>, acc: Value<'a>, v: Value<'a>);
     link(l, p, p) <-- carried(l, p), !induction(l, p, _);
     link(l, load.instruction, load.instruction) <-- update(l, _, load, store), !interrupted(load, store);
 
@@ -62,7 +68,10 @@ ascent::ascent_source! { reductions:
     passes(l, acc, x, v, Some(*op)) <-- use_of(l, acc, x, v), picks(v, op, _), merges(v, x);
     passes(l, acc, x, v, None) <-- use_of(l, acc, x, v), merges(v, x), !picks(v, _, _);
     passes(l, acc, x, v, None) <-- use_of(l, acc, x, v), resizes(v, x), if v.width() >= acc.width();
-    link(l, acc, v) <-- passes(l, acc, _, v, _), if fired!(l, [say::instruction(v)] => say::links(l, acc));
+
+    /// An operator, a choice or a cast passes a partial result on.
+    #[rule(partial_result)]
+    link(l, acc, v) <-- passes(l, acc, _, v, _);
 
     /// The store keeps the accumulator in memory: the cell that it was loaded from, or a copy of the register.
     relation deposit(Loop<'a>, Value<'a>, Access<'a>);
@@ -71,7 +80,7 @@ ascent::ascent_source! { reductions:
     deposit(l, p, store) <--
         carried(l, p), phi_input(p, edge, x), link(l, p, x), if l.contains(edge.from) && l.latches().len() == 1,
         stored_value(v, x), write(l, _, store), if store.instruction == *v && store.kind == Some(AccessKind::Store),
-        if l.always_runs(store.block) && !store.address.varies_in(l.counter());
+        if l.always_runs(store.block) && !store.address().varies_in(l.counter());
 
     relation is_harmless(Loop<'a>, Value<'a>, Value<'a>, Value<'a>);
     is_harmless(l, acc, x, v) <-- passes(l, acc, x, v, _);
@@ -79,7 +88,8 @@ ascent::ascent_source! { reductions:
     is_harmless(l, acc, x, store.instruction) <-- deposit(l, acc, store), stored_value(store.instruction, x), if store.pointer != *x;
 
     /// Something sees a partial result, counts the accumulator twice, or puts another value in its place.
-    relation broken(Loop<'a>, Value<'a>);
+    #[absent("nothing else in {l} uses a partial result of {acc}")]
+    relation broken(l: Loop<'a>, acc: Value<'a>);
     broken(l, acc) <-- use_of(l, acc, x, v), !is_harmless(l, acc, x, v);
     broken(l, acc) <-- passes(l, acc, x, v, op), if op.is_some(), use_of(l, acc, y, v), if x != y;
     broken(l, acc) <-- passes(l, acc, _, v, op), if op.is_none() && v != acc, merges(v, x), !link(l, acc, x);
@@ -121,10 +131,14 @@ ascent::ascent_source! { reductions:
     relation operator(Loop<'a>, Value<'a>, Operator);
     operator(l, acc, op) <-- passes(l, acc, _, _, found), if let Some(op) = found;
 
-    relation accumulates(Loop<'a>, Value<'a>, Operator);
+    /// {l} only accumulates into {cited(acc)}, with {word(op)}.
+    relation accumulates(l: Loop<'a>, acc: Value<'a>, op: Operator);
+
+    /// All that changes the accumulator has one associative and commutative operator.
+    #[rule(one_operator)]
     accumulates(l, acc, op) <-- link(l, acc, acc), !broken(l, acc), agg op = only(it) in operator(l, acc, it);
 
-    relation candidate(Loop<'a>, Reduction<'a>);
+    #[cited] relation candidate(Loop<'a>, Reduction<'a>);
     candidate(l, Reduction { accumulator: *acc, operator: *op, store: Some(store) }) <--
         accumulates(l, acc, op), agg store = only(it) in deposit(l, acc, it);
     candidate(l, Reduction { accumulator: *p, operator: *op, store: None }) <-- accumulates(l, p, op), carried(l, p), !deposit(l, p, _);
@@ -133,9 +147,9 @@ ascent::ascent_source! { reductions:
     /// partner but itself.
     relation updates(Loop<'a>, Access<'a>, reductions::Cell<'a>);
     updates(l, a, (*print, r.operator, None)) <--
-        candidate(l, r), if let Some(store) = r.store, load_of(r.accumulator, load), footprint(l, load, print), for a in [*load, store];
+        candidate(l, r), if let Some(store) = r.store, load_of(r.accumulator, load), footprint(l.site(*load), print), for a in [*load, store];
     updates(l, store, (*print, r.operator, Some(r.accumulator))) <--
-        candidate(l, r), carried(l, r.accumulator), if let Some(store) = r.store, footprint(l, store, print);
+        candidate(l, r), carried(l, r.accumulator), if let Some(store) = r.store, footprint(l.site(store), print);
 
     /// Some other access of the loop may read a partial result from the cell, or reset it, in any iteration.
     relation disturbed(Loop<'a>, reductions::Cell<'a>);
@@ -146,7 +160,8 @@ ascent::ascent_source! { reductions:
     relation reduces(Loop<'a>, Access<'a>, reductions::Cell<'a>);
     reduces(l, a, cell) <-- updates(l, a, cell), !disturbed(l, cell);
 
-    relation reduction(Loop<'a>, Reduction<'a>);
+    #[rules_out(blocker(l))]
+    #[cited] relation reduction(l: Loop<'a>, Reduction<'a>);
     reduction(l, r) <-- candidate(l, r), if r.store.is_none();
     reduction(l, r) <-- candidate(l, r), if let Some(store) = r.store, reduces(l, store, _);
 

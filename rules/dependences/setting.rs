@@ -81,7 +81,7 @@ impl<'a> Setting<'a> {
         question: impl FnOnce(&System<'_, 'a>) -> R,
     ) -> R {
         required.extend(self.is_carried.then(|| self.distance(self.of).plus(-1)));
-        question(&System::new(&self.source.known(), &required, constraints))
+        self.source.ask(&required, constraints, question)
     }
 
     /// The distances at which the accesses may meet, in the loops from this one inwards. `None` if they never do.

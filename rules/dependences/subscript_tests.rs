@@ -11,22 +11,26 @@ pub enum SubscriptTest {
     RangeTest,
 }
 
-ascent::ascent_source! { subscript_tests:
-    relation dimension(Question<'a>, Model<'a>, Overlap<'a>);
+crate::rules! { subscript_tests:
+    #[cited] relation dimension(Question<'a>, Model<'a>, Overlap<'a>);
     dimension(q, m, overlap) <-- model(q, m), for overlap in m.overlaps;
 
-    relation quickly_refuted(Question<'a>, Model<'a>, SubscriptTest);
+    /// {q}{Term::Needed(m.assumptions, q.source.block)}.
+    relation quickly_refuted(q: Question<'a>, m: Model<'a>, SubscriptTest);
 
-    // The gap is a constant, and too long.
+    /// The gap is a constant, and too long.
+    #[rule(zero_index)]
     quickly_refuted(q, m, SubscriptTest::ZeroIndex) <--
         dimension(q, m, x), if x.gap.constant().is_some(), if x.window().is_some_and(|(least, greatest)| least > 0 || greatest < 0);
 
-    // gap = step * distance + c is too long for every distance from 1 on
+    /// gap = step * distance + c is too long for every distance from 1 on
+    #[rule(single_index)]
     quickly_refuted(q, m, SubscriptTest::SingleIndex) <--
         dimension(q, m, x), if q.is_carried, if let Some(step) = (-x.gap.coefficient(q.of.counter())).constant(),
         if (x.gap - q.setting().distance(q.of).times(step)).constant().is_some(), if x.multiples(step).is_some_and(|(_, last)| last < 1);
 
-    // The gap is a constant plus a multiple of its coefficients' divisor, and no such number is short enough.
+    /// The gap is a constant plus a multiple of its coefficients' divisor, and no such number is short enough.
+    #[rule(gcd)]
     quickly_refuted(q, m, SubscriptTest::Gcd) <--
         dimension(q, m, x), if x.multiples(x.gap.content() as i128).is_some_and(|(first, last)| last < first);
 
@@ -37,17 +41,16 @@ ascent::ascent_source! { subscript_tests:
     relation is_settled(Question<'a>);
     is_settled(q) <-- quickly_refuted(q, m, _), !condition(q, m, _);
 
-    relation unsettled(Question<'a>, Model<'a>);
+    #[cited] relation unsettled(Question<'a>, Model<'a>);
     unsettled(q, m) <-- model(q, m), if m.is_affine, !is_settled(q), !quickly_refuted(q, m, _), !plainly_meet(q, m);
     relation system(Setting<'a>, &'a [Overlap<'a>]);
     system(q.setting(), m.overlaps) <-- unsettled(q, m);
     relation setting(Setting<'a>);
     setting(s) <-- system(s, _);
 
-    // Any number of index variables, within the bounds of the loops and under the guards of both accesses.
-    relation solution(Setting<'a>, &'a [Overlap<'a>], Option<&'a [Interval]>);
+    #[cited] relation solution(Setting<'a>, &'a [Overlap<'a>], Option<&'a [Interval]>);
     solution(s, overlaps, s.distances(overlaps, constraints)) <-- setting(s), let constraints = s.constraints(), system(s, overlaps);
-    relation solved(Question<'a>, Model<'a>, Option<&'a [Interval]>);
+    #[cited] relation solved(Question<'a>, Model<'a>, Option<&'a [Interval]>);
     solved(q, m, distances) <-- unsettled(q, m), solution(q.setting(), m.overlaps, distances);
 
     // Two cells that overlap do so at every distance. Guards could tell more, but not unblock such a loop.
@@ -56,17 +59,23 @@ ascent::ascent_source! { subscript_tests:
     plainly_meet(q, m) <--
         model(q, m), !examined(q.of), if m.overlaps.iter().all(|x| x.gap.constant().is_some() && x.window().is_some()), !quickly_refuted(q, m, _);
 
-    relation refuted(Question<'a>, Model<'a>, SubscriptTest);
+    /// {q}{Term::Needed(m.assumptions, q.source.block)}.
+    relation refuted(q: Question<'a>, m: Model<'a>, SubscriptTest);
     refuted(q, m, test) <-- quickly_refuted(q, m, test);
+
+    /// The equations have no solution within the bounds of the loops and under the guards of both accesses.
+    #[rule(bounds)]
     refuted(q, m, SubscriptTest::Bounds) <-- solved(q, m, distances), if distances.is_none();
 
-    // |step * distance| >= |step| for every distance from 1 on, and the rest cannot make up for that
-    relation has_clear_steps(Setting<'a>, Integer<'a>, Integer<'a>, Overlap<'a>, Option<Integer<'a>>);
+    #[cited] relation has_clear_steps(Setting<'a>, Integer<'a>, Integer<'a>, Overlap<'a>, Option<Integer<'a>>);
     relation steps(Setting<'a>, Integer<'a>, Integer<'a>, Overlap<'a>, Option<Integer<'a>>);
     relation is_solved(Question<'a>);
     is_solved(q) <-- (is_settled(q) | solved(q, m, distances), if distances.is_none(), !condition(q, m, _));
     steps(q.setting(), step, rest, m.overlaps[0], m.positive) <-- strided(q, m, step, rest), !is_solved(q);
     has_clear_steps(s, step, rest, x, positive) <-- steps(s, step, rest, x, positive), if s.steps_clear(*step, *rest, *x, *positive);
+
+    /// |step * distance| >= |step| for every distance from 1 on, and the rest of the gap cannot make up for that
+    #[rule(range_test)]
     refuted(q, m, SubscriptTest::RangeTest) <--
         strided(q, m, step, rest), has_clear_steps(q.setting(), step, rest, m.overlaps[0], m.positive);
 }

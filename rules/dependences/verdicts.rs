@@ -40,54 +40,107 @@ impl<'a> Blocker<'a> {
     }
 }
 
-ascent::ascent_source! { loop_verdicts:
+impl<'a> From<Blocker<'a>> for Term<'a> {
+    fn from(by: Blocker<'a>) -> Self {
+        let culprit = by.culprit();
+        citing(joined(", at ", [word(by)].into_iter().chain(culprit.map(Term::Value))), culprit.as_slice())
+    }
+}
+
+impl<'a> From<Parallelism> for Term<'a> {
+    fn from(verdict: Parallelism) -> Self {
+        match verdict {
+            Parallelism::Parallel => "parallel".into(),
+            Parallelism::Reduction => "parallel with a reduction".into(),
+            Parallelism::Vectorisable(None) => "vectorisable at any width".into(),
+            Parallelism::Vectorisable(Some(width)) => joined("", ["vectorisable up to width ".into(), Term::Number(width.unsigned_abs())]),
+            Parallelism::Blocked => "not parallel".into(),
+        }
+    }
+}
+
+crate::rules! { loop_verdicts:
     /// The call writes, or may read what the loop writes.
     relation meddles(Loop<'a>, Value<'a>);
     meddles(l, v) <-- opaque_effect(l, v, effect), (written(l, _) | if *effect == Effect::Write);
 
-    /// What blocks the loop whatever its accesses do.
-    relation hurdle(Loop<'a>, Blocker<'a>);
+    /// {l} is held up: {by}. That is whatever its accesses do.
+    relation hurdle(l: Loop<'a>, by: Blocker<'a>);
+
+    /// The loop has too many accesses, or a cycle that is no loop.
+    #[rule(unanalysed)]
     hurdle(l, Blocker::Unanalysed) <-- unanalysed(l);
+
+    /// The loop has no count that is known as it starts.
+    #[rule(early_exit)]
     hurdle(l, Blocker::EarlyExit(*v)) <-- count_culprit(l, v), !counted(l, _);
+
+    /// The loop's count is no affine function of its parameters.
+    #[rule(count_is_not_affine)]
     hurdle(l, Blocker::EarlyExit(l.header().terminator())) <-- natural_loop(l), !counted(l, _), !count_culprit(l, _), !unanalysed(l);
-    hurdle(l, Blocker::Call(*v)) <-- meddles(l, v), if !v.has(Volatile) && !v.has(Atomic);
-    hurdle(l, Blocker::OrderedAccess(*v)) <-- event(l, v), if v.has(Volatile) || v.has(Atomic);
+
+    /// A call writes, or may read what the loop writes.
+    #[rule(call)]
+    hurdle(l, Blocker::Call(*v)) <-- meddles(l, v), if !v.is_ordered();
+
+    /// Volatile and atomic instructions keep their order.
+    #[rule(ordered_access)]
+    hurdle(l, Blocker::OrderedAccess(*v)) <-- event(l, v), if v.is_ordered();
 
     relation reduced(Loop<'a>, Value<'a>);
     reduced(l, r.accumulator) <-- reduction(l, r);
+
+    /// A header phi is neither an induction nor a reduction.
+    #[rule(carried_scalar)]
     hurdle(l, Blocker::CarriedScalar(*p)) <-- carried(l, p), !induction(l, p, _), !reduced(l, p);
 
-    relation carries(Loop<'a>, Dependence<'a>);
+    #[absent("no other accesses of {l}, one of them writing, may meet in one base")]
+    #[cited] relation carries(l: Loop<'a>, Dependence<'a>);
     carries(d.of, d) <-- dependence(d), if d.is_carried();
 
     /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
-    relation privatised(Dependence<'a>);
-    privatised(d), assumes(l, Assumption::Private(f.root)) <--
-        carries(l, d), touch(l, f, d.source), private(l, f),
-        if fired!(l, "private_object", [say::instruction(f.root)] => say::private(l, f.root)),
-        if fired!(l, [say::private(l, f.root)] => say::harmless(l));
+    #[rules_out(blocker(d.of))]
+    #[cited] relation privatised(d: Dependence<'a>);
+    privatised(d), assumes(l, Assumption::Private(f.root)) <-- carries(l, d), touch(l, f, d.source), private(l, f);
     relation excused(Dependence<'a>);
     excused(d) <-- privatised(d);
     excused(d) <-- carries(l, d), reduces(l, d.source, cell), reduces(l, d.sink, cell);
 
-    relation obstructs(Loop<'a>, Dependence<'a>);
+    #[cited] relation obstructs(Loop<'a>, Dependence<'a>);
     obstructs(l, d) <-- carries(l, d), !excused(d);
 
-    relation blocker(Loop<'a>, Blocker<'a>);
+    #[absent("nothing else passes between the iterations of {l}, or can end it early")]
+    #[cited] relation blocker(l: Loop<'a>, Blocker<'a>);
     blocker(l, b) <-- hurdle(l, b);
     blocker(l, Blocker::Dependence(*d)) <-- obstructs(l, d);
 
     /// Iterations in step keep a dependence that points forwards in the body, and one longer than their number.
-    relation width_limit(Loop<'a>, i128);
+    #[cited] relation width_limit(Loop<'a>, i128);
     width_limit(l, 1) <-- obstructs(l, d), if d.distances.is_err() || !l.is_leaf();
     width_limit(l, distances[0].least.unwrap_or(1)) <--
         obstructs(l, d), if let Ok(distances) = d.distances, if !question::comes_first(*l, d.source, d.sink);
 
-    relation verdict(Loop<'a>, Parallelism);
+    /// {l} is {verdict}.
+    relation verdict(l: Loop<'a>, verdict: Parallelism);
+
+    /// Nothing passes from one iteration to another.
+    #[rule(no_blocker)]
     verdict(l, Parallelism::Parallel) <-- natural_loop(l), !blocker(l, _), !reduction(l, _);
+
+    /// Nothing but reductions passes from one iteration to another.
+    #[rule(only_reductions)]
     verdict(l, Parallelism::Reduction) <-- reduction(l, _), !blocker(l, _);
+
+    /// Something other than a dependence blocks the loop.
+    #[rule(held_up)]
     verdict(l, Parallelism::Blocked) <-- natural_loop(l), agg _ = min(it) in hurdle(l, it);
+
+    /// Iterations in step keep all dependences that point forwards in the body.
+    #[rule(forward_dependences)]
     verdict(l, Parallelism::Vectorisable(None)) <-- obstructs(l, _), !hurdle(l, _), !width_limit(l, _);
+
+    /// The shortest dependence that points backwards limits how many iterations run in step.
+    #[rule(shortest_dependence)]
     verdict(l, if width > 1 { Parallelism::Vectorisable(Some(width)) } else { Parallelism::Blocked }) <--
         natural_loop(l), !hurdle(l, _), agg width = min(it) in width_limit(l, it);
 
@@ -102,9 +155,12 @@ ascent::ascent_source! { loop_verdicts:
     assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_));
     assumes(l, Assumption::NotNan(*c)) <-- lost_on_nan(l, c);
 
-    /// No two iterations touch one byte through one base, one of them writing, and that assumes nothing.
-    relation independent(Loop<'a>);
+    /// No two iterations of {l} touch one byte through one base, one of them writing. That assumes nothing.
+    relation independent(l: Loop<'a>);
     relation rests_on_assumption(Loop<'a>);
     rests_on_assumption(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
+
+    /// Every pair of accesses is kept apart without an open assumption.
+    #[rule(no_carried_dependence)]
     independent(l) <-- natural_loop(l), !unanalysed(l), !meddles(l, _), !carries(l, _), !rests_on_assumption(l);
 }

@@ -1,68 +1,91 @@
-//! Operations on two integers.
+//! Canonical sums and products. A form is a polynomial, so sums are flat, and like terms are collected.
 
 use crate::prelude::*;
 
-/// Whether the form is worth more than the value's name even where it varies. The bitwise tangle of a
-/// hash function is not.
-pub fn is_arithmetic<'a>(op: BinaryOp, x: Value<'a>, y: Value<'a>) -> bool {
-    let constant = y.constant().or(x.constant());
-    match op {
-        And => constant.is_some_and(|mask| {
-            mask == 0 || (mask >> mask.trailing_zeros()).wrapping_add(1).count_ones() <= 1
-        }),
-        Or => constant.is_some_and(|bits| bits < 64),
-        Xor => constant
-            .is_some_and(|bits| bits.wrapping_add(1).count_ones() <= 1 || bits == bits::sign_bit(x.width())),
-        Lshr | Ashr => y.constant().is_some(),
-        _ => true,
-    }
+/// Whether the operation with a constant is arithmetic in disguise. The bitwise tangle of a hash function is not.
+pub fn is_bit_field<'a>(op: BinaryOp, x: Value<'a>, y: Value<'a>) -> bool {
+    let is_low_run = |bits: u128| bits.wrapping_add(1).count_ones() <= 1;
+    y.constant().or(x.constant()).is_some_and(|bits| match op {
+        And => bits == 0 || is_low_run(bits >> bits.trailing_zeros()),
+        Or => bits < 64,
+        Xor => is_low_run(bits) || bits == bits::sign_bit(x.width()),
+        _ => y.constant().is_some(),
+    })
 }
 
-/// x | y = x + y, where they share no bit
-pub fn plain_op(v: Value<'_>, op: BinaryOp) -> BinaryOp {
-    if v.holds(Disjoint) { Add } else { op }
+pub fn is_bitwise(v: Value<'_>, op: BinaryOp) -> bool {
+    matches!(op, And | Or | Xor | Lshr | Ashr) && !v.holds(Disjoint)
 }
 
-/// The flag that lets an extension through the operation, if it needs one.
-pub fn licence(v: Value<'_>, view: View) -> Option<Claim<'_>> {
-    let Wide(sign, _) = view else { return None };
-    [sign.no_wrap_flag(), Disjoint, Nusw].into_iter().find_map(|flag| say::holds(v, flag))
-}
+crate::rules! { arithmetic:
+    /// The form of `scale * x + offset` is that of x, scaled and moved.
+    #[rule(linear_step)]
+    scev(v.read(*view), a.times(*scale as u128).plus(*offset)) <-- ready(v), step(v, view, x, scale, offset), scev(x, a);
 
-ascent::ascent_source! { arithmetic:
-    // Each use of undef may see another value, so not even undef - undef is known.
-    settled(v) <--
-        due(v), binary(v, written, x, y), let (op, a) = (arithmetic::plain_op(*v, *written), x.form()), if !a.is_nameless(),
-        if arithmetic::is_arithmetic(op, *x, *y) || v.is_steady(a) && v.is_steady(y.form()), if v.wrapped().equals(a.apply(op, y.form())),
-        if fired!(v, "arithmetic", [say::operand_forms(*v, Wrapped), say::holds(*v, Disjoint)] => say::written(v.wrapped()));
+    /// x + y is the sum of the forms, and so is x | y where they share no bit.
+    #[rule(sum)]
+    scev(v.wrapped(), a + b) <--
+        ready(v), binary(v, op, x, y), if op == Add || v.holds(Disjoint), !step(v, View::Wrapped, _, _, _),
+        scev(x.wrapped(), a), scev(y.wrapped(), b);
 
-    // A comparison is worth a form only if that shows it to be invariant.
-    settled(v) <--
-        due(v), compare(v, predicate, x, y), if v.is_steady(x.form()) && v.is_steady(y.form()),
-        if v.wrapped().equals(x.form().compared(*predicate, y.form())),
-        if fired!(v, "invariant_comparison", [say::operand_forms(*v, Wrapped)] => say::written(v.wrapped()));
+    /// x - y is the difference of the forms. Each use of undef may see another value, so undef - undef has none.
+    #[rule(difference)]
+    scev(v.wrapped(), a - b) <--
+        ready(v), binary(v, BinaryOp::Sub, x, y), !step(v, View::Wrapped, _, _, _),
+        scev(x.wrapped(), a), scev(y.wrapped(), b), if !a.is_nameless();
 
-    relation widening(Value<'a>, Sign, u8, BinaryOp, Value<'a>, Value<'a>);
-    widening(v, sign, width, arithmetic::plain_op(*v, *op), x, y) <-- wanted(v, view), binary(v, op, x, y), if let Wide(sign, width) = view;
+    /// x * y is the product of the forms, multiplied out, and x << y is x * 2^y.
+    #[rule(product)]
+    scev(v.wrapped(), a.apply(op, b)) <--
+        ready(v), binary(v, op, x, y), if matches!(op, Mul | Shl), !step(v, View::Wrapped, _, _, _),
+        scev(x.wrapped(), a), scev(y.wrapped(), b), if !a.is_nameless();
 
-    /// ext (x op y) = ext x op ext y
-    relation distributes(Value<'a>, View, BinaryOp, CastedValue<'a>, CastedValue<'a>);
+    /// A quotient, a minimum or a maximum is an atom over the forms. A remainder is x - x / y * y.
+    #[rule(quotient_or_extreme)]
+    scev(v.wrapped(), a.apply(op, b)) <--
+        ready(v), binary(v, op, x, y), if !matches!(op, Add | Sub | Mul | Shl | And | Or | Xor | Lshr | Ashr),
+        scev(x.wrapped(), a), scev(y.wrapped(), b), if !a.is_nameless();
+
+    /// A mask of one run of bits, a complement, and a shift by a constant are sums of casts and quotients.
+    #[rule(bit_field)]
+    scev(v.wrapped(), a.apply(op, b)) <--
+        ready(v), binary(v, op, x, y), if arithmetic::is_bitwise(*v, op) && arithmetic::is_bit_field(op, x, y),
+        scev(x.wrapped(), a), scev(y.wrapped(), b), if !a.is_nameless();
+
+    /// Any other operation on bits is worth a form only if that shows it to be invariant.
+    #[rule(invariant_bits)]
+    scev(v.wrapped(), a.apply(op, b)) <--
+        ready(v), binary(v, op, x, y), if arithmetic::is_bitwise(*v, op) && !arithmetic::is_bit_field(op, x, y),
+        scev(x.wrapped(), a), if v.is_steady(a), scev(y.wrapped(), b), if v.is_steady(b);
+
+    /// A comparison in a loop is worth a form only if that shows it to be invariant.
+    #[rule(invariant_comparison)]
+    scev(v.wrapped(), a.compared(c.predicate, b)) <--
+        ready(v), compare(v, c), if v.innermost_loop().is_some(),
+        scev(c.left.wrapped(), a), if v.is_steady(a), scev(c.right.wrapped(), b), if v.is_steady(b);
+
+    /// In the view, the value is `x op y`.
+    #[cited] relation distributes(Value<'a>, View, BinaryOp, x: CastedValue<'a>, y: CastedValue<'a>);
     wanted(x.value, x.view), wanted(y.value, y.view) <-- distributes(_, _, _, x, y);
-    settled(v) <--
-        due(v), distributes(v, view, op, x, y), if !x.form().is_nameless(), if v.read(*view).equals(x.form().apply(*op, y.form())),
-        if fired!(v, "extension_distributes",
-            [say::instruction(v), arithmetic::licence(*v, *view), say::form(*x), say::form(*y)] => say::written(v.read(*view)));
 
-    // The flag says that the true result fits, and a sum without carries always does. A shift's amount is a plain number.
-    distributes(v, Wide(*sign, *width), op, x.widened(*sign, *width), y.widened(if *op == Shl { Unsigned } else { *sign }, *width)) <--
-        widening(v, sign, width, op, x, y), if matches!(op, Add | Sub | Mul | Shl) && (v.holds(sign.no_wrap_flag()) || v.holds(Disjoint));
+    /// ext (x op y) = ext x op ext y, where a flag says that the sum or product does not wrap
+    #[rule(extension_without_wrap)]
+    distributes(v, view, op, x.read(*view), y.widened(if op == Shl { Unsigned } else { *sign }, *width)) <--
+        wanted(v, view), if let Wide(sign, width) = view, binary(v, written, x, y), let op = if v.holds(Disjoint) { Add } else { written },
+        if matches!(op, Add | Sub | Mul | Shl) && linear::is_exact(*v, *view);
 
-    // zext (x + -c) = zext x - c, where x >= c
-    distributes(v, Wide(Unsigned, *width), Add, x.widened(Unsigned, *width), y.widened(Signed, *width)) <--
-        widening(v, sign, width, _, x, y), if *sign == Unsigned && v.holds(Nusw) && !v.holds(Nuw);
+    /// ext (min(x, y)) = min(ext x, ext y), and the same for max, as an extension keeps the order of its own sign
+    #[rule(extension_of_extreme)]
+    distributes(v, view, op, x.read(*view), y.read(*view)) <--
+        wanted(v, view), if let Wide(sign, _) = view, binary(v, op, x, y), if op == sign.min_op() || op == sign.max_op();
 
-    // An extension keeps the order of its own sign, and sext (not x) = not (sext x).
-    distributes(v, Wide(*sign, *width), op, x.widened(*sign, *width), y.widened(*sign, *width)) <--
-        widening(v, sign, width, op, x, y),
-        if *op == sign.min_op() || *op == sign.max_op() || *op == Xor && *sign == Signed && y.signed_constant() == Some(-1);
+    /// sext (not x) = not (sext x)
+    #[rule(extension_of_complement)]
+    distributes(v, view, BinaryOp::Xor, x.read(*view), y.read(*view)) <--
+        wanted(v, view), if let Wide(Signed, _) = view, binary(v, BinaryOp::Xor, x, y), if y.signed_constant() == Some(-1) && !v.holds(Disjoint);
+
+    /// The form of an extension that distributes is the operation on the forms of the extended operands.
+    #[rule(extension_distributes)]
+    scev(v.read(*view), a.apply(*op, b)) <--
+        ready(v), distributes(v, view, op, x, y), !step(v, view, _, _, _), scev(x, a), scev(y, b), if !a.is_nameless();
 }

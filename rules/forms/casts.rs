@@ -1,47 +1,33 @@
-//! Operations on one value.
+//! The operations on one value that are no linear steps.
 
-use crate::prelude::*;
+crate::rules! { casts:
+    /// The value is the operand, cut if it is narrower and zero-extended if it is wider.
+    #[cited] relation resizes(Value<'a>, Value<'a>);
+    resizes(v, x) <-- computed(v), unary(v, op, x), if matches!(op, Trunc | Ptrtoint | Inttoptr | UnaryOp::Copy);
 
-/// Whether the flags on a value, or on a phi's inputs, favour reading it as unsigned.
-pub fn is_only_unsigned(v: Value<'_>) -> bool {
-    let favours = |v: Value<'_>| (v.holds(Nuw) || v.holds(Nusw)) && !v.holds(Nsw);
-    favours(v) || v.is_phi() && v.operands().any(favours)
-}
+    /// freeze x = x, where x cannot be poison
+    #[rule(needless_freeze)]
+    resizes(v, x) <-- computed(v), unary(v, UnaryOp::Freeze, x), if x.is(Attribute::Noundef) || x.constant().is_some();
 
-ascent::ascent_source! { casts:
-    /// The value is the operand, extended with this sign if it is wider and cut if it is narrower.
-    relation resizes(Value<'a>, Sign, Value<'a>);
-    resizes(v, Signed, x) <-- unary(v, op, x), if *op == Sext;
-    resizes(v, Unsigned, x) <--
-        unary(v, op, x), if matches!(op, Trunc | Ptrtoint | Inttoptr | UnaryOp::Copy) || *op == Zext && !v.has(Nneg);
-
-    // Of a number that is not negative both extensions agree, so take the one that can go further.
-    resizes(v, if casts::is_only_unsigned(*x) { Unsigned } else { Signed }, x) <-- unary(v, op, x), if *op == Zext && v.has(Nneg);
-
-    // freeze x = x, where x cannot be poison
-    resizes(v, Unsigned, x) <-- unary(v, op, x), if *op == UnaryOp::Freeze && (x.is(Attribute::Noundef) || x.constant().is_some());
-
-    /// The cast of the value is the casted operand, cut to its width.
-    relation converts(Value<'a>, View, CastedValue<'a>);
+    /// In the view, the value is the casted operand, cut to its width.
+    #[cited] relation converts(Value<'a>, View, CastedValue<'a>);
     wanted(x.value, x.view) <-- converts(_, _, x), if x.view != Wrapped;
-    settled(v) <--
-        due(v), converts(v, view, x), let t = v.read(*view), if t.equals(t.fit(x.form())),
-        if fired!(v, "cast", [say::instruction(v), arithmetic::licence(*v, *view), say::form(*x)] => say::written(t));
+    converts(v, Wrapped, x.widened(Unsigned, v.width())) <-- resizes(v, x);
 
-    converts(v, Wrapped, x.widened(*sign, v.width())) <-- resizes(v, sign, x);
+    // ext (zext x) = zext x, for a cast between a pointer and an integer that adds bits
+    converts(v, view, x.widened(Unsigned, v.read(*view).width())) <-- wanted(v, view), resizes(v, x), if v.width() > x.width();
 
-    // sext (sext x) = sext x, and a value with a clear sign bit may be extended either way
-    converts(v, view, x.widened(*inner, *width)) <--
-        wanted(v, view), resizes(v, inner, x), if let Wide(outer, width) = view,
-        if v.width() > x.width() && (inner == outer || *inner == Unsigned || v.has(Nneg));
-
-    // A truncation that loses nothing is undone by the extension.
+    /// ext (trunc x) = ext x, where the truncation loses nothing
+    #[rule(truncation_undone)]
     converts(v, view, x.widened(*sign, *width)) <--
-        wanted(v, view), resizes(v, _, x), if let Wide(sign, width) = view,
+        wanted(v, view), resizes(v, x), if let Wide(sign, width) = view,
         if v.width() == x.width() || v.width() < x.width() && v.holds(sign.no_wrap_flag());
 
-    // abs x = smax(x, -x)
-    settled(v) <--
-        due(v), unary(v, op, x), if *op == UnaryOp::Abs, if v.wrapped().equals(x.form().apply(Smax, -x.form())),
-        if fired!(v, "absolute_value", [say::operand_forms(*v, Wrapped)] => say::written(v.wrapped()));
+    /// The form of a cast is the cast of its operand's form.
+    #[rule(cast)]
+    scev(t, t.fit(a)) <-- ready(v), converts(v, view, x), let t = v.read(*view), scev(x, a);
+
+    /// abs x = smax(x, -x)
+    #[rule(absolute_value)]
+    scev(v.wrapped(), a.apply(Smax, -a)) <-- ready(v), unary(v, UnaryOp::Abs, x), scev(x.wrapped(), a);
 }

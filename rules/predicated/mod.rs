@@ -3,7 +3,6 @@
 //! The obstacles of an expression are taken away one at a time, each by the one remedy that it has.
 //! Terminates: a remedy puts in only invariants and the loop's counter.
 
-pub mod say;
 
 use super::prelude::*;
 
@@ -20,66 +19,75 @@ fn next_obstacle<'a>(l: Loop<'a>, expr: Expr<'a>) -> Option<Atom<'a>> {
     atoms.iter().find(is_value).or_else(|| atoms.iter().find(is_extended_line)).copied()
 }
 
-ascent! {
-    pub struct Predicated<'a>;
+program! {
+    struct Predicated<'a>;
 
     /// It would be good to have the expression as a recurrence of the loop.
     relation wanted(Loop<'a>, Expr<'a>);
     /// The accesses in loops.
     relation access(Value<'a>, Access<'a>);
     /// A cast of a header phi that is no recurrence, with its start and its growth on each back edge.
-    relation increment(Loop<'a>, Atom<'a>, Expr<'a>, Expr<'a>);
+    #[cited] relation increment(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>);
 
-    /// Under the assumptions, the wanted expression is the second one.
-    relation rewritten(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
+    /// In {l}, {wanted} is {e}{assumed}.
+    relation rewritten(l: Loop<'a>, wanted: Expr<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>);
     rewritten(l, e, e, ScevPredicates::NOTHING) <-- wanted(l, e);
 
-    relation blocked_by(Loop<'a>, Atom<'a>, /* wanted */ Expr<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] relation blocked_by(Loop<'a>, Atom<'a>, /* wanted */ Expr<'a>, Expr<'a>, ScevPredicates<'a>);
     blocked_by(l, atom, original, e, assumed) <-- rewritten(l, original, e, assumed), if let Some(atom) = next_obstacle(*l, *e);
 
-    relation remedy(Loop<'a>, Atom<'a>, Expr<'a>, ScevPredicates<'a>);
+    /// In {l}, {e.lift(atom)} is {e}{assumed}.
+    relation remedy(l: Loop<'a>, atom: Atom<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>);
+
+    /// An atom is replaced by what it is under assumptions.
+    #[rule(obstacle_removed)]
     rewritten(l, original, better, assumed.and(*more)) <--
         blocked_by(l, atom, original, e, assumed), remedy(l, atom, replacement, more),
-        let better = e.with(*atom, *replacement), if better != *e,
-        if fired!(l, "obstacle_removed",
-            [say::rewritten(*l, *original, *e, *assumed), say::rewritten(*l, e.lift(*atom), *replacement, *more)]
-            => say::rewritten(*l, *original, better, assumed.and(*more)));
+        let better = e.with(*atom, *replacement), if better != *e;
 
     /// No obstacle is left: all that varies is the counters of this loop and of inner ones.
-    relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
     predicated(l, original, e, assumed) <--
         rewritten(l, original, e, assumed), if e.atoms().all(|atom| !atom.varies_in(l.counter()) || atom.is_counter());
 
     /// The loop visibly writes to the address, so that a load from it is unlikely to be steady.
     relation writes_to(Loop<'a>, Expr<'a>);
-    writes_to(l, place) <-- access(v, store), if store.may_write(), let place = v.function.without_reloads(store.address), for l in store.loops();
+    writes_to(l, place) <-- access(v, store), if store.may_write(), let place = v.function.without_reloads(store.address()), for l in store.loops();
 
     relation reload(Loop<'a>, Atom<'a>, Access<'a>);
-    reload(l, atom, load), wanted(l, load.address) <--
-        blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.has(Volatile) && !v.has(Atomic),
-        access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, l.function.without_reloads(load.address));
+    reload(l, atom, load), wanted(l, load.address()) <--
+        blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.is_ordered(),
+        access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, l.function.without_reloads(load.address()));
 
-    // A load from an invariant address is invariant, if nothing overwrites it.
+    /// A load from an invariant address is invariant, if nothing overwrites it.
+    #[rule(steady_reload)]
     remedy(l, atom, steady, assumed.with(unchanged)) <--
-        reload(l, atom, load), predicated(l, load.address, address, assumed), if !address.varies_in(l.counter()),
+        reload(l, atom, load), predicated(l, load.address(), address, assumed), if !address.varies_in(l.counter()),
         let steady = address.algebra().atom(AtomKind::Steady(load.instruction.id, l.counter()), atom.width()),
-        let unchanged = ScevPredicate::Unchanged(*l, load.instruction),
-        if fired!(l, "steady_reload", [say::address(*load), say::rewritten(*l, load.address, *address, *assumed), say::assumption(unchanged)]
-            => say::rewritten(*l, steady.lift(*atom), steady, assumed.with(unchanged)));
+        let unchanged = ScevPredicate::Unchanged(*l, load.instruction);
 
-    // p = start + Σ step, once the step is a recurrence
-    wanted(l, step) <-- blocked_by(l, atom, _, _, _), increment(l, atom, _, step);
+    #[cited] relation grows(Loop<'a>, Atom<'a>, start: Expr<'a>, step: Expr<'a>);
+    grows(l, atom, start, step) <-- increment(l, t, start, step), if let Some(atom) = t.opaque().as_atom();
+    wanted(l, step) <-- blocked_by(l, atom, _, _, _), grows(l, atom, _, step);
+
+    /// p = start + Σ step, once the step is a recurrence
+    #[rule(sum_of_predicated_steps)]
     remedy(l, atom, *start + sum, assumed) <--
-        increment(l, atom, start, step), predicated(l, step, regular, assumed), if let Some(sum) = regular.summed_over(l.counter()),
-        if fired!(l, "sum_of_steps", [say::increment(*l, *atom), say::rewritten(*l, *step, *regular, *assumed)]
-            => say::rewritten(*l, sum.lift(*atom), *start + sum, *assumed));
+        grows(l, atom, start, step), predicated(l, step, regular, assumed), if let Some(sum) = regular.summed_over(l.counter());
 
-    // ext {a,+,b} = {ext a,+,sext b}, if the line does not wrap
+    /// ext {a,+,b} = {ext a,+,sext b}, if the line does not wrap
+    #[rule(assumed_not_to_wrap)]
     remedy(l, atom, wide, assumed) <--
         blocked_by(l, atom, _, _, _), if let AtomKind::Extension(sign, x) = atom.kind(),
         // A very narrow counter is a mask or a ring buffer's index, and is meant to wrap.
         if x.width() >= 8 || x.width() * 2 >= atom.width(), if let Some(line) = x.line(l.counter()),
         let wide = Line { start: line.start.resized(sign, atom.width()), step: line.step.resized(Signed, atom.width()) }.along(l.counter()),
-        let no_wrap = ScevPredicate::NoWrap(*l, x, sign), let assumed = ScevPredicates::NOTHING.with(no_wrap),
-        if fired!(l, "extension_of_line", [say::assumption(no_wrap)] => say::rewritten(*l, x.lift(*atom), wide, assumed));
+        let no_wrap = ScevPredicate::NoWrap(*l, x, sign), let assumed = ScevPredicates::NOTHING.with(no_wrap);
+
+    /// In {l}, {a} has the address {e}{assumed}.
+    relation predicated_address(a: Access<'a>, l: Loop<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>);
+
+    /// An address is what its formula is under assumptions.
+    #[rule(address_under_assumptions)]
+    predicated_address(a, l, e, assumed) <-- explaining(_), access(_, a), let address = a.address(), predicated(l, address, e, assumed);
 }

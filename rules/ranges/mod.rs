@@ -1,7 +1,6 @@
-//! One pass over the integers, from operands to results, that narrows the function's table of ranges.
+//! The ranges of integers, in one pass from operands to results.
 //!
-//! The table is a lattice kept outside Ascent: `v.lies_in(range)` meets an entry with a range. Every entry
-//! is true at all times, so the order of the rules decides how much is found, and never whether it is sound.
+//! A value lies in each of its ranges wherever it is not poison, so their meet is what later rules read.
 
 mod cycles;
 mod flags;
@@ -9,23 +8,32 @@ mod transfer;
 
 use super::prelude::*;
 
-ascent! {
-    pub struct Ranges<'a>;
+program! {
+    struct Ranges<'a>;
 
-    /// The value is to be visited now. At first, those that have no operand to wait for.
-    relation due(Value<'a>);
-    /// The operand of a value that is visited last.
+    /// The ranges of the value's operands are final. At first, the values that have no operand to wait for.
+    relation ready(Value<'a>);
+    /// The operand of a value that is ready last.
     relation waits_for(Value<'a>, Value<'a>);
-    relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
-    relation unary(Value<'a>, UnaryOp, Value<'a>);
-    relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
-    relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
-    relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
-    relation phi(Value<'a>);
+    /// The values of loops that this pass comes to.
+    relation visited(Value<'a>);
     /// A header phi of a loop that is small enough to follow each of its phis round.
     relation followed(Loop<'a>, Value<'a>);
 
-    include_source!(transfer::transfer);
-    include_source!(cycles::cycles);
-    include_source!(flags::flags);
+    #[lookup(v.binary()?)] relation binary(v: Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    #[lookup(v.unary()?)] relation unary(v: Value<'a>, UnaryOp, Value<'a>);
+    #[lookup(v.comparison()?)] relation compare(v: Value<'a>, Comparison<Value<'a>>);
+    #[lookup(v.select()?)] relation select(v: Value<'a>, condition: Value<'a>, Value<'a>, Value<'a>);
+
+    /// {v} is {r}
+    #[lookup(v.range())]
+    #[merge(v.narrow(r))]
+    relation range(v: Value<'a>, r: Range);
+
+    /// The range of an operand, under the guards of its user's block.
+    #[lookup(x.range_at(user))] relation range_at(x: Value<'a>, user: Value<'a>, Range);
+
+    include!(transfer::transfer);
+    include!(cycles::cycles);
+    include!(flags::flags);
 }

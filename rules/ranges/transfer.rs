@@ -1,62 +1,67 @@
 //! The range of a result, from the ranges that its operands have under the guards of its block.
 //!
-//! Terminates: each value is visited once.
+//! Terminates: each value is ready once.
 
 use crate::prelude::*;
 
-/// The results of `v = a op b` that are not poison.
-pub fn result(v: Value<'_>, op: BinaryOp, a: &Range, b: &Range) -> Range {
-    let width = a.width;
-    let b = match op {
-        Shl | Lshr | Ashr => b.satisfying(Ule, &Range::exactly(u128::from(width) - 1, width)),
-        _ => *b,
-    };
-    let signs = v.exact_signs().filter(|_| matches!(op, Add | Sub | Mul | Shl));
-    signs.fold(a.apply(op, &b), |range, sign| range.meet(&a.without_wrap(op, sign, &b)))
+/// The right operands that do not make the result poison: the amount of a shift is below the width.
+pub fn allowed(op: BinaryOp, b: Range) -> Range {
+    let widest = Range::exactly(u128::from(b.width) - 1, b.width);
+    if matches!(op, Shl | Lshr | Ashr) { b.satisfying(Ule, &widest) } else { b }
 }
 
-/// The range of all the inputs of a phi, each under the guards of its edge.
-pub fn arriving<'r, 'a: 'r>(
-    inputs: impl Iterator<Item = (&'r Edge<'a>, &'r Value<'a>)>,
-) -> impl Iterator<Item = Range> {
-    inputs.map(|(edge, x)| x.narrowed_on(x.range(), *edge)).reduce(|a, b| a.join(&b)).into_iter()
+/// The range of some inputs of a phi, each under the guards of its edge.
+pub fn arriving<'a>(inputs: impl Iterator<Item = (Edge<'a>, Value<'a>)>) -> Option<Range> {
+    inputs.map(|(edge, x)| x.narrowed_on(x.range(), edge)).reduce(|a, b| a.join(&b))
 }
 
-ascent::ascent_source! { transfer:
-    relation settled(Value<'a>);
-    due(v) <-- settled(x), waits_for(v, x);
+crate::rules! { transfer:
+    /// x op y lies among the results of the operation on the two ranges.
+    #[rule(operand_ranges)]
+    range(v, a.apply(op, &transfer::allowed(op, b))) <-- ready(v), binary(v, op, x, y), range_at(x, v, a), range_at(y, v, b);
 
-    settled(v) <--
-        due(v), binary(v, op, x, y), let range = transfer::result(*v, *op, &x.range_at(*v), &y.range_at(*v)),
-        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
+    /// With a no-wrap flag, it lies among the true results that fit.
+    #[rule(range_without_wrap)]
+    range(v, a.without_wrap(op, sign, &transfer::allowed(op, b))) <--
+        ready(v), binary(v, op, x, y), if matches!(op, Add | Sub | Mul | Shl), for sign in v.exact_signs(), range_at(x, v, a), range_at(y, v, b);
 
-    settled(v) <--
-        due(v), unary(v, op, x), let (a, width) = (x.range_at(*v), v.width()),
-        let range = match op {
-            Zext if v.has(Nneg) => a.satisfying(Predicate::Sge, &Range::exactly(0, a.width)).resized(Unsigned, width),
-            Sext => a.resized(Signed, width),
-            // A flag on a truncation says that the operand fits.
-            Trunc => v.exact_signs().fold(a, |a, sign| a.meet(&Range::full(width).resized(sign, a.width))).resized(Unsigned, width),
-            Zext | Ptrtoint | Inttoptr | UnaryOp::Copy => a.resized(Unsigned, width),
-            // Frozen poison is any number.
-            UnaryOp::Freeze => if x.is(Attribute::Noundef) || x.constant().is_some() { a } else { Range::full(width) },
-            _ => a.measured(*op, v.has(EdgeIsPoison)),
-        },
-        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
+    /// A cast lies in the cast of its operand's range.
+    #[rule(range_of_cast)]
+    range(v, a.resized(if op == Sext { Signed } else { Unsigned }, v.width())) <--
+        ready(v), unary(v, op, x), if matches!(op, Sext | Zext | Trunc | Ptrtoint | Inttoptr | UnaryOp::Copy), range_at(x, v, a);
 
-    settled(v) <--
-        due(v), compare(v, predicate, x, y), let (a, b) = (x.range_at(*v), y.range_at(*v)),
-        let range = Range::between(a.always(*predicate, &b).into(), (!a.always(predicate.given(false), &b)).into(), 1),
-        if fired!(v, "operand_ranges", [say::operand_ranges(*v)] => say::lies_in(v, range)), if v.lies_in(range);
+    /// The operand of `zext nneg` is not negative.
+    #[rule(nonnegative_operand)]
+    range(v, a.satisfying(Predicate::Sge, &Range::exactly(0, a.width)).resized(Unsigned, v.width())) <--
+        ready(v), unary(v, UnaryOp::Zext, x), if v.has(Nneg), range_at(x, v, a);
 
-    // Each arm of a select is taken only with its own outcome of the condition.
-    settled(v) <--
-        due(v), select(v, c, x, y), let test = c.comparison(),
-        let (a, b) = (x.narrowed_by(x.range_at(*v), test), y.narrowed_by(y.range_at(*v), test.map(Comparison::negated))),
-        let range = match c.range().constant() { Some(0) => b, Some(_) => a, None => a.join(&b) },
-        if fired!(v, "arm_ranges", [say::operand_ranges(*v), say::operand_ranges(*c), say::range(*c)] => say::lies_in(v, range)), if v.lies_in(range);
+    /// The operand of a truncation with a no-wrap flag fits.
+    #[rule(fitting_operand)]
+    range(v, fitting.resized(Unsigned, v.width())) <--
+        ready(v), unary(v, UnaryOp::Trunc, x), if v.has(Nsw) || v.has(Nuw), range_at(x, v, a),
+        let fitting = v.exact_signs().fold(a, |a, sign| a.meet(&Range::full(v.width()).resized(sign, a.width)));
 
-    settled(p) <--
-        due(p), phi(p), agg range = (transfer::arriving)(edge, x) in phi_input(p, edge, x),
-        if fired!(p, "input_ranges", [say::operand_ranges(*p)] => say::lies_in(p, range)), if p.lies_in(range);
+    /// freeze x has the range of x, where x cannot be poison. Frozen poison is any number.
+    #[rule(range_of_freeze)]
+    range(v, a) <-- ready(v), unary(v, UnaryOp::Freeze, x), if x.is(Attribute::Noundef) || x.constant().is_some(), range_at(x, v, a);
+
+    /// A count of bits, or an absolute value, is bounded by its operand's range.
+    #[rule(range_of_measure)]
+    range(v, a.measured(op, v.has(EdgeIsPoison))) <--
+        ready(v), unary(v, op, x), if !matches!(op, Sext | Zext | Trunc | Ptrtoint | Inttoptr | UnaryOp::Copy | UnaryOp::Freeze), range_at(x, v, a);
+
+    /// A comparison that has one outcome throughout the two ranges is that constant.
+    #[rule(decided_comparison)]
+    range(v, Range::exactly(truth.into(), 1)) <--
+        ready(v), compare(v, c), range_at(c.left, v, a), range_at(c.right, v, b), for truth in [true, false], if a.always(c.predicate.given(truth), &b);
+
+    /// A select is one of the arms that its condition can choose, each under its own outcome of the condition.
+    #[rule(arm_ranges)]
+    range(v, match outcome.constant() { Some(0) => no, Some(_) => yes, None => yes.join(&no) }) <--
+        ready(v), select(v, c, x, y), range(c, outcome), range_at(x, v, a), range_at(y, v, b),
+        let (yes, no) = (x.narrowed_by(a, c.comparison()), y.narrowed_by(b, c.comparison().map(Comparison::negated)));
+
+    /// A phi is one of its inputs.
+    #[rule(input_ranges)]
+    range(p, all) <-- ready(p), if p.is_phi(), if let Some(all) = transfer::arriving(p.inputs());
 }

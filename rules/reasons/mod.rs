@@ -3,16 +3,16 @@
 mod affinity;
 mod causes;
 mod exits;
-pub mod say;
 
 pub use affinity::Class;
-pub use causes::{Blame, Cause, own_cause};
+pub use causes::{Blame, Cause};
 
 use super::prelude::*;
 use super::structure::{Test, Tested};
+use crate::model::Scope;
 
-ascent! {
-    pub struct Reasons<'a>;
+program! {
+    struct Reasons<'a>;
 
     /// The accesses in loops.
     relation access(Value<'a>, Access<'a>);
@@ -23,11 +23,11 @@ ascent! {
     relation vast(Loop<'a>);
     /// The loops that have no exact count.
     relation countless(Loop<'a>);
-    /// The tests that have no exact count.
-    relation uncounted(Loop<'a>, Test<'a>);
-    relation stated(Test<'a>, Comparison<Expr<'a>>);
+    /// No rule says when the test {t} fails.
+    relation uncounted(Loop<'a>, t: Test<'a>);
+    #[cited] relation stated(Test<'a>, Comparison<Expr<'a>>);
 
-    include_source!(causes::causes);
-    include_source!(affinity::affinity);
-    include_source!(exits::exit_reasons);
+    include!(causes::causes);
+    include!(affinity::affinity);
+    include!(exits::exit_reasons);
 }

@@ -13,13 +13,13 @@ pub const MAX_ROW: u8 = 4;
 /// In a function with more loops than this, so is every start in a row.
 pub const MAX_LOOPS_IN_ROWS: usize = 1000;
 
-ascent! {
-    pub struct Recurrences<'a>;
+program! {
+    struct Recurrences<'a>;
 
     /// A cast of a header phi that is not solved yet.
     relation unsolved(Loop<'a>, /* phi */ Value<'a>, View);
     relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
     relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
 
-    include_source!(induction::induction);
+    include!(induction::induction);
 }

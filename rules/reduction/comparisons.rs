@@ -45,7 +45,7 @@ pub fn spare_bits(most: u128, width: u8) -> u32 {
     (u32::from(width) + most.leading_zeros()).saturating_sub(128)
 }
 
-ascent::ascent_source! { zero_tests:
+crate::rules! { zero_tests:
     /// The comparison has no use but this block's branch, so it can be made again just before that.
     relation decides(Value<'a>, Block<'a>);
     decides(c, b) <-- branch(b, c, _, _), compare(c, _, _, _), agg users = count() in operand(_, c, _), if users == 1;

@@ -21,7 +21,7 @@ pub fn is_global<'a>(l: Loop<'a>, expr: Expr<'a>) -> bool {
     value.is_some_and(|value| l.function.facts.global.binary_search(&(value.id,)).is_ok())
 }
 
-ascent::ascent_source! { generation:
+crate::rules! { generation:
     /// A step that some register may have.
     relation stride(Expr<'a>);
     stride(registers::line(g.of, g.key.line).step) <-- group(g), if !g.is_test();

@@ -80,7 +80,7 @@ impl Hash for Group<'_> {
     }
 }
 
-ascent::ascent_source! { groups:
+crate::rules! { groups:
     relation relative(GroupKey<'a>, Use<'a>, i64);
     relative(key, used, offset) <-- subject(l, _), induction_use(used), let (key, offset) = GroupKey::of(*l, *used);
 

@@ -13,7 +13,7 @@ pub fn solved<'a>(l: Loop<'a>, form: Expr<'a>, solutions: &[(Atom<'a>, Expr<'a>)
     closed.line(l.counter()).filter(|_| closed.size() <= super::local_forms::MAX_SIZE).map(|_| closed)
 }
 
-ascent::ascent_source! { local_induction:
+crate::rules! { local_induction:
     /// The entries bring different values to the phi.
     relation has_several_starts(Value<'a>);
     has_several_starts(p) <-- returns_with(p, _), agg starts = count() in enters_with(p, _), if starts > 1;

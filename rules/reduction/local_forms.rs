@@ -35,7 +35,7 @@ pub fn best_sign(x: Value<'_>, sign: Sign, is_nonnegative: bool) -> Sign {
     if may_choose && !opens(x, sign) && opens(x, sign.other()) { sign.other() } else { sign }
 }
 
-ascent::ascent_source! { local_forms:
+crate::rules! { local_forms:
     /// The rules look into the value's instruction, which has no effect and can be computed anew.
     relation opened(Value<'a>);
 

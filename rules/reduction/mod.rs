@@ -22,8 +22,8 @@ pub use uses::{Role, Use};
 use super::prelude::*;
 use crate::target::{Feature, Size, Target};
 
-ascent! {
-    pub struct Uses<'a, 't>;
+program! {
+    struct Uses<'a, 't>;
 
     /// The loop, with its only latch.
     relation subject(Loop<'a>, Block<'a>);
@@ -49,16 +49,16 @@ ascent! {
     /// A load, store or atomic among those users, or among the users of those.
     relation accesses(Value<'a>, /* pointer */ Value<'a>, Size);
 
-    include_source!(local_forms::local_forms);
-    include_source!(induction::local_induction);
-    include_source!(comparisons::zero_tests);
-    include_source!(uses::uses);
-    include_source!(groups::groups);
-    include_source!(obstacles::reduction_obstacles);
+    include!(local_forms::local_forms);
+    include!(induction::local_induction);
+    include!(comparisons::zero_tests);
+    include!(uses::uses);
+    include!(groups::groups);
+    include!(obstacles::reduction_obstacles);
 }
 
-ascent! {
-    pub struct Formulae<'a, 't>;
+program! {
+    struct Formulae<'a, 't>;
 
     relation target(&'t Target);
     relation group(Group<'a>);
@@ -67,6 +67,6 @@ ascent! {
     /// An invariant that an instruction before the loop has computed.
     relation held(Expr<'a>);
 
-    include_source!(generation::generation);
-    include_source!(sharing::sharing);
+    include!(generation::generation);
+    include!(sharing::sharing);
 }

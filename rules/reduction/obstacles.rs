@@ -27,7 +27,7 @@ pub fn is_pad(opcode: &str) -> bool {
     matches!(opcode, "landingpad" | "catchpad" | "cleanuppad" | "catchswitch")
 }
 
-ascent::ascent_source! { reduction_obstacles:
+crate::rules! { reduction_obstacles:
     relation obstacle(Obstacle);
     obstacle(Obstacle::NoUses) <-- agg uses = count() in induction_use(_), if uses == 0;
 

@@ -16,7 +16,7 @@ pub fn most_wanted(recurrences: Vec<Expr<'_>>) -> impl Iterator<Item = Expr<'_>>
         .map(|it| it.1)
 }
 
-ascent::ascent_source! { sharing:
+crate::rules! { sharing:
     relation has_recurrence(Group<'a>, Expr<'a>);
     has_recurrence(g, f.scaled) <-- target(target), own(g, f), if f.is_encodable(*g, target);
 

@@ -45,7 +45,7 @@ pub fn is_late<'a>(l: Loop<'a>, latch: Block<'a>, anchor: Value<'a>) -> bool {
     anchor == latch.terminator() || anchor.block().is_some_and(|b| !l.contains(b) && latch.dominates(b))
 }
 
-ascent::ascent_source! { uses:
+crate::rules! { uses:
     /// The comparison is made again after the increments.
     relation moves_down(Value<'a>);
     moves_down(c) <-- subject(_, latch), decides(c, latch);

@@ -15,46 +15,49 @@ pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (
 
 /// How many bytes the access touches.
 pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, Integer<'a>>> {
-    let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address.algebra(), size.into()));
+    let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address().algebra(), size.into()));
     t.access.size().map(|size| (bytes(size), Assumptions::NONE)).or_else(|| {
         // No object fills half of the address space, so a length as wide as the address is not negative.
         let length = t.access.instruction.length()?;
-        let sign = if length.width() >= t.access.address.width() { Signed } else { Unsigned };
+        let sign = if length.width() >= t.access.address().width() { Signed } else { Unsigned };
         t.scope.read(hoisting.apply(length.numeric_form(sign, block)), Some(sign), Node::Block(block))
     })
 }
 
-ascent::ascent_source! { addresses:
+crate::rules! { addresses:
     // A phi whose step is reloaded has a closed form only in the conditional address.
-    relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
+    #[cited] relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
     solved_address(t, found) <--
         site(t, _, _), predicated_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
-        if t.scope.values_in(t.access.address).any(Value::is_phi),
+        if t.scope.values_in(t.access.address()).any(Value::is_phi),
         hoisting(t.scope, h), if let Some(found) = h.apply_assuming(*address, *assumed);
 
-    relation address(Site<'a>, Provided<'a, Expr<'a>>);
+    #[cited] relation address(Site<'a>, Provided<'a, Expr<'a>>);
     address(t, found) <-- solved_address(t, found);
-    address(t, h.apply(t.access.address)) <-- site(t, _, _), !solved_address(t, _), hoisting(t.scope, h);
+    address(t, h.apply(t.access.address())) <-- site(t, _, _), !solved_address(t, _), hoisting(t.scope, h);
 
     /// What the address starts from. In `p + (q - r)` that is the pointer which leads back to the object, and
     /// with no pointer among the terms it is the origin.
-    relation base(Site<'a>, Value<'a>, Expr<'a>);
+    #[cited] relation base(Site<'a>, Value<'a>, Expr<'a>);
     base(t, pointer, start) <--
         address(t, found), site(t, origin, f), hoisting(t.scope, h),
         let is_foreign = |p: Value<'a>| p != h.stand_in(*origin) && p != h.stand_in(f.root),
         let (pointer, start) = addresses::pointers_in(*t, found.0).min_by_key(|it| is_foreign(it.0))
             .unwrap_or_else(|| (*origin, h.apply(t.access.instruction.closed_here(origin.form())).0));
 
-    relation fixed_base(Site<'a>, Value<'a>, Expr<'a>);
+    #[absent("the base of {t.access} varies")]
+    #[cited] relation fixed_base(t: Site<'a>, Value<'a>, Expr<'a>);
     fixed_base(t, pointer, start) <--
-        base(t, pointer, start), if !start.varies_in(t.scope.since()) && start.width() == t.access.address.width();
+        base(t, pointer, start), if !start.varies_in(t.scope.since()) && start.width() == t.access.address().width();
 
-    relation footprint(Site<'a>, Footprint<'a>);
+    /// In {t.scope}, {t.access} lies {print.offset} bytes from {print.base}{print.assumptions}.
+    relation footprint(t: Site<'a>, print: Footprint<'a>);
+
+    /// An address is an invariant base plus a polynomial over the integers.
+    #[rule(base_and_offset)]
     footprint(t, print) <--
         fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
         if let Some((offset, assumptions)) = t.scope.read((found.0 - *start, found.1), None, Node::Block(t.access.block)),
         if let Some((length, more)) = addresses::length(*t, *h),
-        let print = Footprint { base: *pointer, offset, length, assumptions: t.scope.assumptions(assumptions, more.all()) },
-        if fired!(pointer, "base_and_offset", [say::address(t.access), say::assumptions(print.assumptions)] => say::footprint(t, print)),
-        if fired!(pointer, [say::footprint(t, print)] => say::footprint_of(t));
+        let print = Footprint { base: *pointer, offset, length, assumptions: t.scope.assumptions(assumptions, more.all()) };
 }

@@ -1,6 +1,6 @@
 //! What each scope's answers rest on, and how much of that is proved.
 
-ascent::ascent_source! { assumptions:
+crate::rules! { assumptions:
     relation touches(Scope<'a>, (Family<'a>, /* is written */ bool));
     touches(t.scope, (*f, t.access.may_write())) <-- family_of(t, f);
 
@@ -30,7 +30,7 @@ ascent::ascent_source! { assumptions:
 
     // A load is invariant if no store to its base may touch it, and no other written base may be the same.
     open(s, Assumption::Invariant(h.stand_in(load.instruction))) <--
-        rival(s, load, _, gap), let half = 1i128 << (load.address.width().min(120) - 1),
+        rival(s, load, _, gap), let half = 1i128 << (load.address().width().min(120) - 1),
         if !gap.is_some_and(|(least, greatest)| -half < least && greatest < half), hoisting(s, h);
     relation exposed(Scope<'a>, /* root */ Value<'a>);
     exposed(s, read.root) <-- overlap(s, f, g), for (read, written) in [(f, g), (g, f)], touches(s, (*written, true));

@@ -21,51 +21,53 @@ pub fn at<'a>(condition: Condition<'a>, l: Loop<'a>, iteration: Integer<'a>) -> 
     condition.map(&|x| x.substituted(&|atom| counter(l).atoms().contains(&atom).then_some(iteration)))
 }
 
-ascent::ascent_source! { bounds:
+crate::rules! { bounds:
     relation nest(Scope<'a>, Loop<'a>);
     nest(s, l) <-- holds(s, node), if let Node::Loop(l) = node;
 
     /// The count of the loop, where it is affine.
-    relation extent(Scope<'a>, Loop<'a>, Provided<'a, Integer<'a>>);
+    #[absent("the count of {l} is not affine")]
+    #[rules_out(obstacle(s))]
+    #[cited] relation extent(s: Scope<'a>, l: Loop<'a>, Provided<'a, Integer<'a>>);
     extent(s, l, found) <--
         nest(s, l), !crowded(s), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
-        if let Some(found) = s.read(hoisted, Some(Unsigned), Node::Loop(*l)), if s.is_affine(found.0, l.header()),
-        if fired!(l, [say::loop_count(l, back_edges, assumed), say::assumptions(found.1)] => say::extent(s, l));
+        if let Some(found) = s.read(hoisted, Some(Unsigned), Node::Loop(*l)), if s.is_affine(found.0, l.header());
 
     relation exiting(Loop<'a>, Block<'a>);
     exiting(l, edge.from) <-- exit(l, edge);
 
     // Without such a count, the tests themselves may do.
-    relation tested_at(Scope<'a>, Loop<'a>, Block<'a>);
-    relation countless(Scope<'a>, Loop<'a>);
+    #[cited] relation tested_at(Scope<'a>, Loop<'a>, Block<'a>);
+    #[cited] relation countless(Scope<'a>, Loop<'a>);
     countless(s, l) <-- nest(s, l), !crowded(s), !extent(s, l, _);
     tested_at(s, l, b), asked(s, b) <-- countless(s, l), exiting(l, b);
 
-    relation stays(Scope<'a>, Loop<'a>, Block<'a>, Provided<'a, Condition<'a>>);
+    #[rules_out(obstacle(s))]
+    #[cited] relation stays(s: Scope<'a>, Loop<'a>, Block<'a>, Provided<'a, Condition<'a>>);
     stays(s, l, b, found) <--
         tested_at(s, l, b), if b.innermost_loop() == Some(*l) && l.always_runs(*b), branch(b, _, yes, no),
-        let inside = b.to(if l.contains(*yes) { *yes } else { *no }), taken(s, inside, found), if bounds::is_convex(found.0, *l),
-        if fired!(l, [say::decision(s, b)] => say::extent(s, l));
+        let inside = b.to(if l.contains(*yes) { *yes } else { *no }), taken(s, inside, found), if bounds::is_convex(found.0, *l);
 
-    relation untamed(Scope<'a>, Loop<'a>, Block<'a>);
+    #[cited] relation untamed(Scope<'a>, Loop<'a>, Block<'a>);
     untamed(s, l, first) <--
         countless(s, l), agg tests = all(it) in exiting(l, it), if let Some(first) = tests.get(branches::MAX_COMPARISONS / 2);
     untamed(s, l, b) <-- tested_at(s, l, b), !stays(s, l, b, _);
 
-    /// Given that the loop is entered and its counter is not negative.
-    relation starts(Scope<'a>, Loop<'a>, Provided<'a, Condition<'a>>);
+    /// {l} starts its iterations while {Term::Condition(started.0, l.header())}{started.1}. That is given that it is
+    /// entered, and that its counter is not negative.
+    relation starts(Scope<'a>, l: Loop<'a>, started: Provided<'a, Condition<'a>>);
 
-    // k <= count
+    /// k <= count
+    #[rule(affine_count)]
     starts(s, l, (started, found.1)) <--
-        extent(s, l, found), let started = Condition::below(bounds::counter(*l), found.0.plus(1)),
-        if fired!(l, "affine_count", [say::extent(s, l)] => say::starts(s, l, started));
+        extent(s, l, found), let started = Condition::below(bounds::counter(*l), found.0.plus(1));
 
-    // k = 0, or the tests passed in iterations 0 and k - 1, and so in all between
+    /// k = 0, or the tests passed in iterations 0 and k - 1, and so in all between
+    #[rule(affine_tests)]
     starts(s, l, (started, assumptions)) <--
         countless(s, l), !untamed(s, l, _), agg tests = all(it) in stays(s, l, _, it), if !tests.is_empty(),
         let k = bounds::counter(*l), let is_first = Condition::Zero(k),
         let passes = tests.iter().fold(Condition::ALWAYS, |all, it| all.and(it.0)),
         let assumptions = s.assumptions(Assumptions::NONE, tests.iter().flat_map(|it| it.1.all())),
-        let started = is_first.or(bounds::at(passes, *l, k.number(0)).and(bounds::at(passes, *l, k.plus(-1)))),
-        if fired!(l, "affine_tests", [say::extent(s, l)] => say::starts(s, l, started));
+        let started = is_first.or(bounds::at(passes, *l, k.number(0)).and(bounds::at(passes, *l, k.plus(-1))));
 }

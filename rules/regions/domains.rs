@@ -41,46 +41,46 @@ impl<'a> Domain<'a> {
     }
 }
 
-ascent::ascent_source! { domains:
+crate::rules! { domains:
     /// With one exiting block, the loop goes on exactly where k < count.
     relation goes_on(Scope<'a>, Block<'a>, /* k <= count */ Condition<'a>, /* k < count */ Condition<'a>);
     goes_on(s, b, started.0, Condition::below(bounds::counter(*l), found.0)) <--
         region(s), extent(s, l, found), starts(s, l, started), agg b = only(it) in exiting(l, it),
         if b.innermost_loop() == Some(*l) && b.successors().filter(|&to| l.contains(to)).count() == 1;
 
-    relation domain(Scope<'a>, Node<'a>, Domain<'a>);
+    #[cited] relation domain(Scope<'a>, Node<'a>, Domain<'a>);
     domain(s, s.entry, Domain::exactly(Condition::ALWAYS)) <-- region(s);
     domain(s, Node::Block(l.header()), entered.and(Condition::NonNegative(bounds::counter(*l))).and(started.0)) <--
-        domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started),
-        if fired!(l, [say::way_to(s, node), say::starts(s, l, started.0)] => say::way_to(s, Node::Block(l.header()))),
-        if fired!(l, [say::way_to(s, Node::Block(l.header()))] => say::parts(s));
-    domain(s, node, same) <--
-        domain(s, earlier, same), twin(node, earlier), holds(s, node),
-        if fired!(s.first, [say::way_to(s, earlier)] => say::way_to(s, node));
+        domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started);
+    domain(s, node, same) <-- domain(s, earlier, same), twin(node, earlier), holds(s, node);
 
     /// The iterations in which the node is reached by its way of this number.
-    relation arrives(Scope<'a>, Node<'a>, usize, Domain<'a>);
-    relation leaves(Scope<'a>, /* from */ Node<'a>, Node<'a>, usize, Edge<'a>, Domain<'a>);
+    #[cited] relation arrives(Scope<'a>, Node<'a>, usize, Domain<'a>);
+    #[cited] relation leaves(Scope<'a>, /* from */ Node<'a>, Node<'a>, usize, Edge<'a>, Domain<'a>);
     leaves(s, from, node, way, edge, before) <--
-        domain(s, from, before), step(node, from, way, edge), holds(s, node), !twin(node, _),
-        if fired!(s.first, [say::way_to(s, from)] => say::way_to(s, node));
+        domain(s, from, before), step(node, from, way, edge), holds(s, node), !twin(node, _);
 
     // A loop of a region ends, and all its exits meet.
     arrives(s, node, way, before) <-- leaves(s, from, node, way, _, before), if matches!(from, Node::Loop(_));
     arrives(s, node, way, Domain { condition: before.condition.with_conjuncts(|it| it != *started), ..*before }.and(*stays)) <--
         leaves(s, from, node, way, _, before), if let Node::Block(b) = from, goes_on(s, b, started, stays);
     arrives(s, node, way, before.and(found.0)), relies_on(s, b, found.1) <--
-        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found),
-        if fired!(b, [say::decision(s, b)] => say::way_to(s, node));
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), taken(s, edge, found);
 
     // A branch on data may go either way.
     arrives(s, node, way, Domain { is_exact: false, ..*before }) <--
-        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), !taken(s, edge, _),
-        if fired!(b, [say::instruction(b.terminator())] => say::way_to(s, node));
+        leaves(s, from, node, way, edge, before), if let Node::Block(b) = from, !goes_on(s, b, _, _), !taken(s, edge, _);
 
     /// The same by any way up to this one.
-    relation gathered(Scope<'a>, Node<'a>, usize, Domain<'a>);
+    #[cited] relation gathered(Scope<'a>, Node<'a>, usize, Domain<'a>);
     gathered(s, node, 0, first) <-- arrives(s, node, 0, first);
     gathered(s, node, next, earlier.or(*more)) <-- gathered(s, node, way, earlier), let next = way + 1, arrives(s, node, next, more);
     domain(s, node, all.capped()) <-- gathered(s, node, way, all), last_step(node, way);
+
+    /// {b} runs {either(found.is_exact, "for", "at most for")} {Term::Condition(found.condition, b)}.
+    relation runs(Scope<'a>, b: Block<'a>, found: Domain<'a>);
+
+    /// A block runs in the iterations that the bounds and the branches on the ways to it allow.
+    #[rule(paths_to_block)]
+    runs(s, b, found) <-- explaining(_), domain(s, node, found), if let Node::Block(b) = node;
 }

@@ -41,8 +41,8 @@ pub fn unwrapped<'a>(like: Integer<'a>, atom: Atom<'a>) -> Option<(Integer<'a>, 
     Some((bare, Assumption::NonNegative(bare.plus(-floor)))).filter(|_| floor <= 1)
 }
 
-ascent::ascent_source! { elements:
-    relation member(Array<'a>, Site<'a>, Footprint<'a>);
+crate::rules! { elements:
+    #[cited] relation member(Array<'a>, Site<'a>, Footprint<'a>);
     member(Array { scope: t.scope, base: print.base }, t, print) <-- footprint(t, print);
 
     relation array(Array<'a>);
@@ -92,7 +92,7 @@ ascent::ascent_source! { elements:
         if assumption.is_tenable_in(t.access.block);
 
     /// The access as one subscript of an array of one dimension.
-    relation flat(Array<'a>, Site<'a>, Integer<'a>, Subscripts<'a>);
+    #[cited] relation flat(Array<'a>, Site<'a>, Integer<'a>, Subscripts<'a>);
     flat(a, t, index, whole) <--
         element(a, bytes), agg wrappers = all(it) in wrapper(a, it), member(a, t, print),
         let used = wrappers.iter().filter(|it| print.offset.atoms().contains(&it.0)).collect_vec(),

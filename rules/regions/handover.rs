@@ -3,7 +3,7 @@
 /// A call that writes blocks its loop whatever the accesses do, so only this many of them are compared.
 pub const MAX_ACCESSES_BESIDE_CALL: usize = 12;
 
-ascent::ascent_source! { handover:
+crate::rules! { handover:
     relation not_worth_comparing(Loop<'a>);
     not_worth_comparing(s.first) <-- opaque_write(s), size(s, accesses), if *accesses > handover::MAX_ACCESSES_BESIDE_CALL;
 
@@ -13,7 +13,8 @@ ascent::ascent_source! { handover:
     unanalysed(s.first) <-- flaw(s, found), if matches!(found.kind, Hindrance::TooLarge | Hindrance::IrreducibleControl);
 
     /// Under the assumptions, the number of iterations is known as the loop starts.
-    relation counted(Loop<'a>, Assumptions<'a>);
+    #[rules_out(blocker(l))]
+    #[cited] relation counted(l: Loop<'a>, Assumptions<'a>);
     counted(l, found.1) <-- extent(s, l, found), if s.first == *l;
 
     /// Nothing blocks the loop so far, so its scalars are looked at too.

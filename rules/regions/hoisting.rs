@@ -22,7 +22,7 @@ pub fn is_marker(intrinsic: &str) -> bool {
 
 /// The least and greatest number of bytes by which the store lies after the load.
 pub fn distance<'a>(load: Access<'a>, store: Access<'a>, hoisting: Hoisting<'a>) -> Option<(i128, i128)> {
-    let [from, to] = [load, store].map(|access| hoisting.apply(access.address).0);
+    let [from, to] = [load, store].map(|access| hoisting.apply(access.address()).0);
     let gap = Some(to).filter(|to| to.width() == from.width() && !to.is_nameless())? - from;
     let (known, since) = (store.block.known(), hoisting.scope.since());
     Unwrapper::new(&known, since, 0).congruent(gap, Signed).span(&known)
@@ -35,13 +35,13 @@ pub fn misses(load: Access<'_>, store: Access<'_>, (least, greatest): (i128, i12
 }
 
 pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
-    let width = load.address.width();
-    let gap = store.address.offset_from(load.address).map(|gap| bits::signed(gap, width));
+    let width = load.address().width();
+    let gap = store.address().offset_from(load.address()).map(|gap| bits::signed(gap, width));
     let is_short = |gap: i128| gap.unsigned_abs() < bits::sign_bit(width.min(120));
-    gap.is_some_and(|gap| is_short(gap) && misses(load, store, (gap, gap))) && !store.address.is_nameless()
+    gap.is_some_and(|gap| is_short(gap) && misses(load, store, (gap, gap))) && !store.address().is_nameless()
 }
 
-ascent::ascent_source! { hoisting:
+crate::rules! { hoisting:
     /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data, and
     /// reading hidden state, such as the rounding mode, is harmless unless something else writes it.
     relation opaque_effect(Scope<'a>, Value<'a>, Effect);
@@ -56,8 +56,8 @@ ascent::ascent_source! { hoisting:
     relation reload(Scope<'a>, Value<'a>, Access<'a>, Family<'a>);
     reload(t.scope, v, t.access, f) <--
         site(t, _, f), let v = t.access.instruction, if t.access.kind == Some(AccessKind::Load) && v.is_scalar(),
-        !opaque_write(t.scope), if !v.has(Volatile) && !v.has(Atomic) && !t.access.address.is_nameless(),
-        if !t.access.address.atoms_varying_in(t.scope.since()).into_iter().any(Atom::is_counter);
+        !opaque_write(t.scope), if !v.is_ordered() && !t.access.address().is_nameless(),
+        if !t.access.address().atoms_varying_in(t.scope.since()).into_iter().any(Atom::is_counter);
 
     /// With every reload hoisted, so that two loads of one pointer are seen to be one base.
     relation tentative(Scope<'a>, Hoisting<'a>);
@@ -73,7 +73,7 @@ ascent::ascent_source! { hoisting:
         if !hoisting::are_side_by_side(*load, *store);
 
     relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
-    address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address);
+    address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address());
 
     relation unsteady(Scope<'a>, Value<'a>);
     unsteady(s, load.instruction) <-- rival(s, load, store, gap), if !gap.is_some_and(|gap| hoisting::misses(*load, *store, gap));

@@ -11,7 +11,6 @@ mod elements;
 mod handover;
 mod hoisting;
 mod obstacles;
-pub mod say;
 mod shapes;
 mod true_addresses;
 
@@ -19,6 +18,7 @@ pub use domains::Domain;
 pub use elements::Array;
 pub use obstacles::{Hindrance, Obstacle};
 pub use shapes::Subscripts;
+use shapes::indices;
 
 use super::aliases::{Family, Kind};
 use super::prelude::*;
@@ -36,8 +36,8 @@ pub struct Footprint<'a> {
     pub assumptions: Assumptions<'a>,
 }
 
-ascent! {
-    pub struct Regions<'a>;
+program! {
+    struct Regions<'a>;
 
     relation scope(Scope<'a>);
     /// The scope is too large to be looked into. It comes with its entry and its events alone.
@@ -68,22 +68,22 @@ ascent! {
     relation memory_effect(Value<'a>, Memory, Effect);
 
     /// The exact count, or else the conditional one.
-    relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
-    relation predicated_address(Access<'a>, Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] relation predicated_address(Access<'a>, Loop<'a>, Expr<'a>, ScevPredicates<'a>);
     /// Two different objects of these kinds share no byte.
     relation apart(Kind, Kind);
     /// An assumption before the loop says that the two objects are not one.
     relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
 
-    include_source!(hoisting::hoisting);
-    include_source!(addresses::addresses);
-    include_source!(true_addresses::true_addresses);
-    include_source!(elements::elements);
-    include_source!(shapes::shapes);
-    include_source!(bounds::bounds);
-    include_source!(branches::branches);
-    include_source!(obstacles::obstacles);
-    include_source!(domains::domains);
-    include_source!(assumptions::assumptions);
-    include_source!(handover::handover);
+    include!(hoisting::hoisting);
+    include!(addresses::addresses);
+    include!(true_addresses::true_addresses);
+    include!(elements::elements);
+    include!(shapes::shapes);
+    include!(bounds::bounds);
+    include!(branches::branches);
+    include!(obstacles::obstacles);
+    include!(domains::domains);
+    include!(assumptions::assumptions);
+    include!(handover::handover);
 }

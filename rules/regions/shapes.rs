@@ -89,6 +89,10 @@ impl<'a> Subscripts<'a> {
     }
 }
 
+pub fn indices<'a>(numbers: &[Integer<'a>]) -> Term<'a> {
+    joined("", numbers.iter().flat_map(|&it| ["[".into(), Term::Integer(it), "]".into()]))
+}
+
 /// Where a shape's strides come from. Between equals, the earlier wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
@@ -114,15 +118,16 @@ pub enum Doubt {
     Unlikely,
 }
 
-ascent::ascent_source! { shapes:
-    /// The index moves by this much in some loop, of the scope (true) or around it.
-    relation stride(Array<'a>, Integer<'a>, bool);
-    stride(a, step, k.header >= a.scope.since().header) <--
-        flat(a, t, index, _), for k in index.counters(), let step = index.coefficient(k).magnitude(), if !step.varies_in(a.scope.since()),
-        if fired!(a.base, "stride_of_index", [say::footprint_of(t)] => say::stride(a, step)),
-        if fired!(a.base, [say::stride(a, step)] => say::strides(a));
+crate::rules! { shapes:
+    /// An index into {a.base} moves by {step}. That is in a loop of the scope (true) or around it.
+    relation stride(a: Array<'a>, step: Integer<'a>, bool);
 
-    relation spacing(Array<'a>, shapes::Source, Integer<'a>);
+    /// A flat index moves by the factor of each counter.
+    #[rule(stride_of_index)]
+    stride(a, step, k.header >= a.scope.since().header) <--
+        flat(a, t, index, _), for k in index.counters(), let step = index.coefficient(k).magnitude(), if !step.varies_in(a.scope.since());
+
+    #[cited] relation spacing(Array<'a>, shapes::Source, Integer<'a>);
     spacing(a, shapes::Source::Strides, step) <-- stride(a, step, _);
     spacing(a, shapes::Source::Factors, step.primitive()), spacing(a, shapes::Source::Terms, step.without_constant().primitive()) <--
         stride(a, step, _), if step.constant().is_none();
@@ -134,9 +139,16 @@ ascent::ascent_source! { shapes:
     relation source(Array<'a>, shapes::Source);
     source(a, source) <-- spacing(a, source, _);
 
-    relation proposal(Array<'a>, &'a [Integer<'a>], shapes::Source);
+    /// {a.base} may have the shape [*]{indices(sizes)}.
+    relation proposal(a: Array<'a>, sizes: &'a [Integer<'a>], shapes::Source);
+
+    /// The sizes of an array are the ratios of its strides, or of the scales that its type gives.
+    #[rule(shape_from_strides)]
     proposal(a, sizes, source) <--
         source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = sizes_from(&steps), if !sizes.is_empty();
+
+    /// Any array has one dimension.
+    #[rule(flat_shape)]
     proposal(a, &[][..], shapes::Source::Flat) <-- wanted(a);
 
     relation shape(Array<'a>, &'a [Integer<'a>]);
@@ -151,10 +163,12 @@ ascent::ascent_source! { shapes:
     bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.stated_bounds();
 
     relation claim(Block<'a>, Assumption<'a>);
-    relation in_bounds(Block<'a>, Assumption<'a>);
-    in_bounds(b, bound) <--
-        claim(b, bound), if bound.is_proved_in(*b),
-        if fired!(b, "within_iteration_space", [say::constraints(*b, bound.inequalities().into_iter().flatten())] => say::in_bounds(b, bound));
+    /// {bound}, whenever {b} runs.
+    relation in_bounds(b: Block<'a>, bound: Assumption<'a>);
+
+    /// The counts and guards around a block keep a subscript within its dimension.
+    #[rule(within_iteration_space)]
+    in_bounds(b, bound) <-- claim(b, bound), if bound.is_proved_in(*b);
 
     relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
     doubt(a, sizes, if sizes.is_empty() { shapes::Doubt::Flat } else { shapes::Doubt::None }) <-- shape(a, sizes);
@@ -171,22 +185,23 @@ ascent::ascent_source! { shapes:
         proposal(a, sizes, source), agg all = all(it) in fits(a, sizes, _, it), agg worst = max(it) in doubt(a, sizes, it),
         let is_still = all.iter().all(|it| it.subscripts[sizes.len()].constant().is_some());
 
-    relation subscripts(Site<'a>, Subscripts<'a>);
+    /// {t.access} is {found.base}{indices(found.subscripts)}{Term::Needed(found.assumptions, t.access.block)}.
+    #[absent("{t.access} has no affine subscripts in {t.scope}")]
+    #[rules_out(obstacle(t.scope))]
+    relation subscripts(t: Site<'a>, found: Subscripts<'a>);
+
+    /// A flat index is split in the shape that ranks best.
+    #[rule(split_index)]
     subscripts(t, found) <--
-        wanted(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found),
-        if fired!(a.base, say::shape_rule(best.3), [say::strides(a), say::footprint_of(t)] => say::shape(a, found)),
-        if fired!(a.base, "split_index",
-            [say::footprint_of(t), say::shape(a, found), found.stated_bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, found)),
-        if fired!(a.base, [say::subscripts(t, found)] => say::subscripts_of(t)),
-        if fired!(a.base, [say::subscripts(t, found)] => say::parts(t.scope));
+        wanted(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found), proposal(a, sizes, best.3), footprint(t, _);
+
+    /// {t.access} is {found.base}{indices(found.subscripts)}{Term::Needed(found.assumptions, t.access.block)}.
+    relation own_subscripts(t: Site<'a>, found: Subscripts<'a>);
 
     /// An access that fits no shape of the others may still have one of its own. That makes no region.
-    relation own_subscripts(Site<'a>, Subscripts<'a>);
+    #[rule(own_strides)]
     own_subscripts(t, found) <--
         flat(_, t, index, whole), !subscripts(t, _), hoisting(t.scope, h),
         let steps = index.counters().map(|k| index.coefficient(k).magnitude().primitive()).filter(|it| !it.varies_in(t.scope.since())),
-        if let Some(found) = whole.split(*index, sizes_from(&steps.unique().collect_vec()), *h, t.access.block),
-        if fired!(found.base, "own_strides",
-            [say::footprint_of(t), found.stated_bounds().map(|it| say::bound(t.access.block, it))] => say::subscripts(t, &found)),
-        if fired!(found.base, [say::subscripts(t, &found)] => say::subscripts_of(t));
+        if let Some(found) = whole.split(*index, sizes_from(&steps.unique().collect_vec()), *h, t.access.block);
 }

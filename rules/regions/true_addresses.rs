@@ -33,7 +33,7 @@ pub fn true_step<'a>(
     Some((base, p.indices().try_fold(Integer::new(p.function.algebra, constant), add)?))
 }
 
-ascent::ascent_source! { true_addresses:
+crate::rules! { true_addresses:
     /// The address is the pointer plus this many bytes, as true numbers. The last column counts the steps.
     relation rests_on(Site<'a>, Value<'a>, Integer<'a>, u8);
     rests_on(t, t.access.pointer, print.offset.number(0), 0) <-- footprint(t, print), !idle(t);

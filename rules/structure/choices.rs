@@ -1,6 +1,6 @@
 //! What kind of phi each phi is, and which values choose between two others on a condition.
 
-ascent::ascent_source! { choices:
+crate::rules! { choices:
     /// A phi on a cycle. Cutting the value graph at these leaves it acyclic.
     relation cyclic_phi(Value<'a>);
     cyclic_phi(p) <-- phi_input(p, edge, _), if edge.is_retreating();
@@ -11,8 +11,7 @@ ascent::ascent_source! { choices:
 
     /// The header phi takes the value along a back edge.
     relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
-    returns_with(l, p, edge, x) <--
-        phi_input(p, edge, x), if let Some(l) = edge.to.headed_loop(), if l.contains(edge.from);
+    returns_with(l, p, edge, x) <-- phi_input(p, edge, x), if let Some(l) = edge.to.headed_loop(), if l.contains(edge.from);
 
     /// The phi takes the value whenever the condition of its immediate dominator's branch has this truth.
     relation arm(Value<'a>, /* condition */ Value<'a>, bool, Value<'a>);

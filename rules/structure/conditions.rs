@@ -2,7 +2,7 @@
 //!
 //! Terminates: `cut_short` climbs from a block to its only predecessor, which dominates it.
 
-ascent::ascent_source! { conditions:
+crate::rules! { conditions:
     /// The integer is 0 exactly when the condition is false.
     relation widened_truth(Value<'a>, /* condition */ Value<'a>);
     widened_truth(v, c) <-- unary(v, op, c), if matches!(op, Zext | Sext) && c.width() == 1;

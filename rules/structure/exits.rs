@@ -42,7 +42,13 @@ impl<'a> Test<'a> {
     }
 }
 
-ascent::ascent_source! { exits:
+impl<'a> From<Test<'a>> for Term<'a> {
+    fn from(t: Test<'a>) -> Self {
+        t.maker().into()
+    }
+}
+
+crate::rules! { exits:
     /// Entering the block is undefined: it runs into `unreachable` with no way to leave first.
     relation doomed(Block<'a>);
     doomed(b) <-- dead_end(b), !may_leave_at(b, _);
@@ -117,7 +123,7 @@ ascent::ascent_source! { exits:
     relation compares(Test<'a>, Comparison<Value<'a>>);
     compares(test, comparison) <--
         exit_test(test), !set_aside(test), if let Tested::Condition(c, truth) = test.subject,
-        compare(c, predicate, x, y), for comparison in stated(c, predicate.given(truth), *x, *y);
+        if let Some(written) = c.comparison(), for comparison in stated(c, written, truth);
 
     /// The test passes when the value compares so with a constant.
     relation compares_with(Test<'a>, Value<'a>, Predicate, u128);

@@ -9,17 +9,13 @@ use crate::prelude::*;
 pub const MAX_CONDITION_DEPTH: u8 = 12;
 
 /// What a comparison states: with `samesign`, the same in the other sign too.
-pub fn stated<'a>(
-    c: Value<'a>,
-    predicate: Predicate,
-    x: Value<'a>,
-    y: Value<'a>,
-) -> impl Iterator<Item = Comparison<Value<'a>>> {
+pub fn stated<'a>(c: Value<'a>, test: Comparison<Value<'a>>, truth: bool) -> impl Iterator<Item = Comparison<Value<'a>>> {
+    let predicate = test.predicate.given(truth);
     let predicates = Sign::BOTH.map(|sign| predicate.with_sign(sign)).into_iter();
-    predicates.filter(move |&it| it == predicate || c.has(Samesign)).map(move |it| Comparison::new(x, it, y))
+    predicates.filter(move |&it| it == predicate || c.has(Samesign)).map(move |predicate| Comparison { predicate, ..test })
 }
 
-ascent::ascent_source! { guards:
+crate::rules! { guards:
     /// The condition has this truth whenever the edge is taken. The number is its depth in the branch's condition.
     relation known_on(Edge<'a>, Value<'a>, bool, u8);
     known_on(from.to(*to), c, truth, 0) <--
@@ -34,8 +30,7 @@ ascent::ascent_source! { guards:
     /// The assumed condition has this truth in the block.
     relation known_in(Block<'a>, Value<'a>, bool);
     // A block that is sure to reach its assumption obeys it from the start.
-    known_in(b, c, true) <--
-        assume(v, c), !leaves_before(v), if let Some(b) = v.block();
+    known_in(b, c, true) <-- assume(v, c), !leaves_before(v), if let Some(b) = v.block();
     known_in(below, c, true) <--
         leaves_before(v), assume(v, c), if let Some(b) = v.block(), for below in b.dominated_children();
     known_in(b, part, part_truth) <-- known_in(b, c, truth), amounts_to(c, truth, part, part_truth);
@@ -44,27 +39,33 @@ ascent::ascent_source! { guards:
     leaves_before(v) <--
         assume(v, _), if let Some(b) = v.block(), agg first = min(at) in may_leave_at(b, at), if first < v.position();
 
-    relation edge_guard(Edge<'a>, Comparison<Value<'a>>);
-    edge_guard(edge, guard) <--
-        known_on(edge, c, truth, _), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y),
-        if fired!(c, "branch_taken", [say::instruction(c), say::instruction(edge.from.terminator())] => say::guard(edge, guard));
+    /// {citing(guard.map(Value::atom), &[edge.from.terminator()])} on the way to {edge.to}
+    relation edge_guard(edge: Edge<'a>, guard: Comparison<Value<'a>>);
 
-    relation guard(Block<'a>, Comparison<Value<'a>>);
+    /// A comparison holds behind a branch on it.
+    #[rule(branch_taken)]
+    edge_guard(edge, guard) <-- known_on(edge, c, truth, _), if let Some(test) = c.comparison(), for guard in stated(*c, test, *truth);
+
+    /// {guard.map(Value::atom)} in {b}
+    relation guard(b: Block<'a>, guard: Comparison<Value<'a>>);
     guard(edge.to, guard) <-- edge_guard(edge, guard), if edge.dominates_its_target();
-    guard(b, guard) <--
-        known_in(b, c, truth), compare(c, predicate, x, y), for guard in stated(*c, predicate.given(*truth), *x, *y),
-        if fired!(c, "llvm_assume", [say::instruction(c)] => say::block_guard(*b, guard));
+
+    /// A comparison holds where `llvm.assume` says so.
+    #[rule(llvm_assume)]
+    guard(b, guard) <-- known_in(b, c, truth), if let Some(test) = c.comparison(), for guard in stated(*c, test, *truth);
 
     /// The operation is known not to break the flag once this edge is taken.
     relation safe_after(Value<'a>, Flag, Edge<'a>);
     safe_after(v, flag, edge) <-- overflow(c, op, flag, x, y), known_on(edge, c, false, _), guarded_operation(v, op, x, y);
 
-    relation used_unchecked(Value<'a>, Flag, Edge<'a>);
+    #[absent("every use of {v} comes after the way from {edge.from} to {edge.to}")]
+    relation used_unchecked(v: Value<'a>, Flag, edge: Edge<'a>);
     used_unchecked(v, flag, edge) <-- safe_after(v, flag, edge), use_on(v, place), if !edge.dominates(*place);
 
-    /// Every use of the value comes after its overflow check, so to all its users it is as if it had the flag.
-    relation checked(Value<'a>, Flag);
-    checked(v, flag) <--
-        safe_after(v, flag, edge), !used_unchecked(v, flag, edge),
-        if fired!(v, "checked_for_overflow", [say::instruction(v), say::instruction(edge.from.terminator())] => say::proved(v, flag));
+    /// {cited(v)} behaves as if it had the flag {word(flag)}
+    relation proved(v: Value<'a>, flag: Flag);
+
+    /// Every use of the value comes after its overflow check.
+    #[rule(checked_for_overflow)]
+    proved(v, flag) <-- safe_after(v, flag, edge), !used_unchecked(v, flag, edge);
 }

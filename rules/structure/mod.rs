@@ -6,7 +6,6 @@ mod declared;
 mod exits;
 mod guards;
 mod progress;
-mod say;
 
 pub use exits::{Test, Tested};
 pub use guards::MAX_CONDITION_DEPTH;
@@ -14,8 +13,8 @@ use guards::stated;
 
 use super::prelude::*;
 
-ascent! {
-    pub struct Structure<'a>;
+program! {
+    struct Structure<'a>;
 
     relation natural_loop(Loop<'a>);
     /// Only edges out of blocks in loops.
@@ -42,10 +41,10 @@ ascent! {
     relation declared_range(Value<'a>, u128, u128);
     relation alignment(Value<'a>, u64);
 
-    include_source!(choices::choices);
-    include_source!(conditions::conditions);
-    include_source!(guards::guards);
-    include_source!(exits::exits);
-    include_source!(progress::progress);
-    include_source!(declared::declared);
+    include!(choices::choices);
+    include!(conditions::conditions);
+    include!(guards::guards);
+    include!(exits::exits);
+    include!(progress::progress);
+    include!(declared::declared);
 }

@@ -9,7 +9,6 @@ use super::survey::Objects;
 use super::{Analysis, Limit, Options, Proof, pairs};
 use crate::facts::{Effect, Flag, Memory, Promise, Property, UnaryOp};
 use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value, rows_with};
-use crate::rules::Program;
 use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
 
@@ -138,7 +137,7 @@ impl<'a> Analysis<'a> {
         rules.pointer = pointers.sorted_unstable().dedup().collect();
         rules.access = in_loops;
         rules.reload = reloads;
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
 
         let asked = rules.verdict.iter().filter(|row| row.0.scope != Scope::WholeLoop);
         self.aliases = asked.map(AliasFinding::from).collect();
@@ -161,7 +160,7 @@ impl<'a> Analysis<'a> {
                 *proof = proofs.get(assumption).copied().unwrap_or(Proof::Open);
             }
         }
-        rules.reach.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
+        rules.at_most.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
         self.limits.extend((is_cut || !rules.crowded.is_empty()).then_some(Limit::AliasPairs));
         if self.loops.is_empty() { Objects::default() } else { Objects::of(&rules) }
     }
@@ -179,7 +178,7 @@ impl<'a> Analysis<'a> {
         rules.pair = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
         rules.only_reads.extend((!first.may_write() && !second.may_write()).then_some((true,)));
         rules.pointer = [first, second].iter().map(|it| (it.pointer,)).dedup().collect();
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         rules.verdict.first().map(AliasFinding::from)
     }
 }

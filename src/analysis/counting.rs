@@ -9,7 +9,6 @@ use super::evolution::Phis;
 use super::inputs::lifted;
 use crate::algebra::{Atom, AtomKind, Comparison, Expr};
 use crate::model::{Function, Loop, Value, View};
-use crate::rules::Program;
 use crate::rules::counts::{Carried, Count, Counts};
 use crate::rules::structure::{Structure, Test};
 
@@ -56,14 +55,14 @@ impl<'r, 'a> Counting<'r, 'a> {
         rules.enters_with =
             self.structure.enters_with.iter().copied().filter(|row| is_wanted(row.0)).collect();
         rules.obstacle = obstacles.into_iter().filter(|row| is_wanted(row.0)).collect();
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
 
         let (function, ranges) = (self.function, &self.function.ranges);
         function.solve(&rules.solution);
         function.finish(&rules.last_counter);
         rules.bound.iter().for_each(|(l, most)| ranges.limit(l.id, *most));
         let narrowed =
-            rules.swept.iter().filter(|(phi, range)| phi.narrow(*range)).map(|row| row.0).collect();
+            rules.range.iter().filter(|(phi, range)| phi.narrow(*range)).map(|row| row.0).collect();
         function.forget_knowledge();
 
         macro_rules! refresh {

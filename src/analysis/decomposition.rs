@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Analysis;
+use super::{Analysis, inputs};
+use crate::rules::forms::Forms;
 use crate::algebra::Expr;
 use crate::model::{Access, Value};
 use crate::rules::decompositions::Decompositions;
-use crate::rules::{Program, Solved};
+use crate::rules::Solved;
 
 /// An address as a base pointer, if it has one, plus an offset in bytes.
 #[derive(Clone, Copy)]
@@ -22,21 +23,23 @@ impl<'a> Analysis<'a> {
         let accesses = accesses.into_iter().collect_vec();
         let mut rules = Decompositions::default();
         rules.access = accesses.iter().unique().map(|&access| (access,)).collect();
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         let bases: FxHashMap<_, _> = rules.access_base.iter().copied().collect();
         let offsets: FxHashMap<_, _> = rules.access_offset.iter().copied().collect();
         accesses.iter().map(|it| Placement { base: bases.get(it).copied(), offset: offsets[it] }).collect()
     }
 
-    /// The linear decompositions of the values, and the flat relations of the expressions.
-    pub fn decompose(
-        &self,
-        values: impl IntoIterator<Item = Value<'a>>,
-        expressions: impl IntoIterator<Item = Expr<'a>>,
-    ) -> Solved<Decompositions<'a>> {
-        let mut rules = Decompositions::default();
+    /// The linear decompositions of the values.
+    pub fn decompose(&self, values: impl IntoIterator<Item = Value<'a>>) -> Solved<Forms<'a>> {
+        let mut rules = inputs::steps(self.function);
         rules.asked = values.into_iter().unique().map(|value| (value,)).collect();
+        rules.solved(self.function)
+    }
+
+    /// The expressions as flat relations.
+    pub fn flatten(&self, expressions: impl IntoIterator<Item = Expr<'a>>) -> Solved<Decompositions<'a>> {
+        let mut rules = Decompositions::default();
         rules.expression = expressions.into_iter().unique().map(|expr| (expr,)).collect();
-        rules.solved()
+        rules.solved(self.function)
     }
 }

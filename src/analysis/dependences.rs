@@ -7,8 +7,7 @@ use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::model::{Assumption, Function, Loop, Scope, Value};
-use crate::rules::Program;
+use crate::model::{Assumption, Function, Loop, Scope, Site, Value};
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };
@@ -43,7 +42,7 @@ impl Default for Concurrency<'_> {
 
 impl<'a> Analysis<'a> {
     pub(super) fn find_dependences(&mut self, regions: &Regions<'a>) {
-        let rules = self.dependence_rules(regions).solved();
+        let rules = self.dependence_rules(regions).solved(self.function);
         let proofs = Proofs::with_open(rules.unproved.iter().map(|&(l, it)| (Scope::of(l), it)));
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
@@ -89,12 +88,13 @@ impl<'a> Analysis<'a> {
         }
         of_analysed_loops! {
             touch from family_of: (t, family) => (t.scope.first, family, t.access);
-            footprint from footprint: (t, it) => (t.scope.first, t.access, it);
-            subscripts from subscripts: (t, it) => (t.scope.first, t.access, it);
             wanders from wanders: (t,) => (t.scope.first, t.access);
             open_in from open_in: (s, block, it) => (s.first, block, it);
             extent from extent: (s, l, count) => (s.first, l, count.0);
         }
+        let is_analysed = |t: Site<'a>| !is_unanalysed[t.scope.first.id.index()];
+        rules.footprint = regions.footprint.iter().copied().filter(|row| is_analysed(row.0)).collect();
+        rules.subscripts = regions.subscripts.iter().copied().filter(|row| is_analysed(row.0)).collect();
         rules.open = regions.open.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.exit = regions.exit.iter().copied().filter(|row| is_examined[row.0.id.index()]).collect();
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();

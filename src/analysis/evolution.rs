@@ -8,8 +8,7 @@ use super::inputs;
 use super::stopwatch::{Stage, Stopwatch};
 use super::visits::Uses;
 use crate::algebra::{AtomKind, Expr};
-use crate::model::{Block, CastedValue, Function, Loop, Value, View};
-use crate::rules::Program;
+use crate::model::{CastedValue, Function, Loop, Value, View};
 use crate::rules::recurrences::Recurrences;
 use crate::rules::structure::Structure;
 
@@ -112,16 +111,14 @@ impl<'r, 'a> Evolution<'r, 'a> {
     fn spread_ranges(&mut self, is_first_round: bool) {
         let narrowed = std::mem::take(&mut self.narrowed);
         // The first pass met each header phi before the values that come back to it.
-        let is_header_phi =
-            |value: Value<'a>| value.is_phi() && value.block().and_then(Block::headed_loop).is_some();
-        self.narrow_ranges(|value| is_first_round && is_header_phi(value) || narrowed.contains(&value));
+        self.narrow_ranges(|value| is_first_round && value.is_header_phi() || narrowed.contains(&value));
     }
 
     fn narrow_ranges(&mut self, is_seed: impl Fn(Value<'a>) -> bool) {
         let visits = self.uses.visits(Value::is_integer, is_seed);
         if !visits.first.is_empty() {
-            let (rules, is_cut) = inputs::ranges(self.function, self.structure, visits);
-            rules.solved().proved.iter().for_each(|&(value, flag)| value.prove(flag));
+            let (rules, is_cut) = inputs::ranges(self.function, visits);
+            rules.solved(self.function).proved.iter().for_each(|&(value, flag)| value.prove(flag));
             self.function.forget_knowledge();
             self.is_cut_short |= is_cut;
         }
@@ -160,7 +157,8 @@ impl<'r, 'a> Evolution<'r, 'a> {
         }
         let mut rules = inputs::forms(self.function, self.structure, visits);
         rules.wanted = wanted;
-        let rules = rules.solved();
+        self.function.form_passes.update(|it| it + 1);
+        let rules = rules.solved(self.function);
         self.function.forget_knowledge();
         let blocked = rules
             .wanted
@@ -194,7 +192,7 @@ impl<'r, 'a> Evolution<'r, 'a> {
         rules.unsolved = self.unsolved.clone();
         rules.enters_with = self.structure.enters_with.clone();
         rules.returns_with = self.structure.returns_with.clone();
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         self.phis = Phis { carried: rules.carried.clone(), increment: rules.increment.clone() };
         self.function.solve(&rules.solution)
     }

@@ -8,9 +8,8 @@ use super::reasons::movements;
 use super::{Movement, inputs, pairs};
 use crate::algebra::Expr;
 use crate::model::{Access, Function, Value, View};
-use crate::rules::decompositions::Decompositions;
 use crate::rules::structure::Structure;
-use crate::rules::{Program, Solved};
+use crate::rules::Solved;
 
 pub struct FirstRound<'a> {
     pub function: &'a Function<'a>,
@@ -33,17 +32,17 @@ impl<'a> FirstRound<'a> {
 
     /// Each scalar with its base, if it is a pointer, and its sum.
     pub fn decompose(&self) -> Vec<(Value<'a>, Option<Value<'a>>, Expr<'a>)> {
-        let mut rules = Decompositions::default();
+        let mut rules = inputs::steps(self.function);
         let room = self.function.facts.value.len();
-        (rules.wanted, rules.chained) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        (rules.decomposed, rules.chained) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for value in self.scalars() {
             if value.is_pointer() {
                 rules.chained.push((value,))
             } else {
-                rules.wanted.push((value.wrapped(),))
+                rules.decomposed.push((value.wrapped(),))
             }
         }
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         let integers = rules
             .linear
             .iter()
@@ -69,7 +68,7 @@ impl<'a> FirstRound<'a> {
         }
         let mut rules = inputs::reasons(self.function, &self.structure);
         rules.access = accesses;
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         movements(&rules).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Base facts as the input relations of the stages. Unreachable code is left out.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::FxHashSet;
 
 use super::visits::Visits;
@@ -11,7 +11,7 @@ use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
 use crate::rules::reasons::Reasons;
 use crate::rules::structure::Structure;
-use crate::rules::{Program, Solved};
+use crate::rules::Solved;
 
 /// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
 const MAX_FOLLOWED: usize = 20_000;
@@ -85,7 +85,7 @@ fn phi_inputs<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Value<'a>
 
 /// Runs the structure rules, and gives the function the guards that they find.
 pub(super) fn solved_structure<'a>(function: &'a Function<'a>) -> Solved<Structure<'a>> {
-    let rules = structure(function).solved();
+    let rules = structure(function).solved(function);
     function.set_guards(rules.guard.clone(), rules.edge_guard.clone());
     rules
 }
@@ -136,25 +136,17 @@ fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<
 
 /// The range rules for the values that are visited. Also says whether some phi is in a loop too large to
 /// be followed.
-pub(super) fn ranges<'a>(
-    function: &'a Function<'a>,
-    structure: &Structure<'a>,
-    visits: Visits<'a>,
-) -> (Ranges<'a>, bool) {
+pub(super) fn ranges<'a>(function: &'a Function<'a>, visits: Visits<'a>) -> (Ranges<'a>, bool) {
     let mut rules = Ranges::default();
-    rules.binary = lifted(function, &function.facts.binary).filter(|row| visits.include(row.0)).collect();
-    rules.unary = structure.unary.iter().copied().filter(|row| visits.include(row.0)).collect();
-    rules.compare = structure.compare.iter().copied().filter(|row| visits.include(row.0)).collect();
-    rules.select = structure.select.iter().copied().filter(|row| visits.include(row.0)).collect();
-    rules.phi_input = structure.phi_input.iter().copied().filter(|row| visits.include(row.0)).collect();
-    rules.phi = rules.phi_input.iter().map(|row| (row.0,)).dedup().collect();
-    (rules.due, rules.waits_for) = (visits.first, visits.waits_for);
+    let visited = visits.first.iter().map(|row| row.0).chain(visits.waits_for.iter().map(|row| row.0));
+    rules.visited = visited.filter(|it| it.innermost_loop().is_some()).map(|it| (it,)).collect();
+    (rules.ready, rules.waits_for) = (visits.first, visits.waits_for);
 
     let mut blocks = vec![0; function.flow.loops.len()];
     let reachable = function.flow.graph.order().iter().map(|&block| function.block(block));
     reachable.flat_map(Block::loops).for_each(|l| blocks[l.id.index()] += 1);
-    let header_phis =
-        rules.phi.iter().filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).collect_vec();
+    let phis = rules.visited.iter().filter(|row| row.0.is_phi());
+    let header_phis = phis.filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).sorted_unstable().collect_vec();
     let by_loop = header_phis.chunk_by(|a, b| a.0 == b.0);
     rules.followed = by_loop
         .filter(|phis| phis.len() * blocks[phis[0].0.id.index()] <= MAX_FOLLOWED)
@@ -165,34 +157,23 @@ pub(super) fn ranges<'a>(
     (rules, is_cut)
 }
 
-pub(super) fn forms<'a>(
-    function: &'a Function<'a>,
-    structure: &Structure<'a>,
-    visits: Visits<'a>,
-) -> Forms<'a> {
-    let facts = function.facts;
-    let mut rules = Forms::default();
-    (rules.due, rules.waits_for) = (visits.first, visits.waits_for);
-    rules.binary = lifted(function, &facts.binary).collect();
-    rules.gep = lifted(function, &facts.gep).collect();
-    rules.unary = structure.unary.clone();
-    rules.compare =
-        structure.compare.iter().copied().filter(|row| row.0.innermost_loop().is_some()).collect();
+/// The rules for forms, still with no value ready. So they only decompose.
+pub(super) fn steps<'a>(function: &'a Function<'a>) -> Forms<'a> {
+    let (mut rules, facts) = (Forms::default(), function.facts);
+    let ids = chain!(facts.binary.iter().map(|row| row.0), facts.unary.iter().map(|row| row.0));
+    let ids = ids.chain(facts.gep_index.iter().map(|row| row.0).dedup());
+    rules.computed = ids.filter_map(|id| (id,).lift(function)).collect();
+    rules
+}
+
+pub(super) fn forms<'a>(function: &'a Function<'a>, structure: &Structure<'a>, visits: Visits<'a>) -> Forms<'a> {
+    let mut rules = steps(function);
+    (rules.ready, rules.waits_for) = (visits.first, visits.waits_for);
     rules.choice = structure.choice.clone();
-    let described: FxHashSet<Value<'a>> = structure
-        .choice
-        .iter()
-        .map(|row| row.0)
-        .chain(structure.cyclic_phi.iter().map(|row| row.0))
-        .collect();
-    for inputs in structure.phi_input.chunk_by(|a, b| a.0 == b.0) {
-        let (phi, edge, _) = inputs[0];
-        if edge.to.headed_loop().is_some() {
-            rules.carried_input.extend(inputs.iter().map(|row| (phi, row.2)).dedup());
-        } else if !described.contains(&phi) {
-            rules.merge.push((phi,));
-        }
-    }
+    let described: FxHashSet<Value<'a>> =
+        structure.choice.iter().map(|row| row.0).chain(structure.cyclic_phi.iter().map(|row| row.0)).collect();
+    let phis = structure.phi_input.iter().map(|row| row.0).dedup();
+    rules.merge = phis.filter(|phi| !phi.is_header_phi() && !described.contains(phi)).map(|phi| (phi,)).collect();
     rules
 }
 

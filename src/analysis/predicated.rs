@@ -7,7 +7,6 @@ use super::evolution::Settled;
 use super::{AccessFindings, Analysis, Conditional, Proof, counting};
 use crate::algebra::Expr;
 use crate::model::{Access, Bound, Loop, ScevPredicates};
-use crate::rules::Program;
 use crate::rules::predicated::Predicated;
 
 fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: ScevPredicates<'a>) -> Option<Conditional<'a>> {
@@ -34,11 +33,8 @@ impl<'a> Analysis<'a> {
             return Vec::new();
         }
         rules.access = self.accesses_in_loops();
-        let increments = settled.phis.increment.iter();
-        rules.increment = increments
-            .filter_map(|&(l, t, start, step)| Some((l, t.opaque().as_atom()?, start, step)))
-            .collect();
-        let rules = rules.solved();
+        rules.increment = settled.phis.increment.clone();
+        let rules = rules.solved(self.function);
         let predicated: FxHashMap<_, _> = rules
             .predicated
             .iter()
@@ -64,7 +60,7 @@ impl<'a> Analysis<'a> {
             let mut counts = counting::inputs(self.function, &self.structure, &settled.phis, is_wanted);
             counts.may_assume = may_assume;
             counts.predicated = rules.predicated.clone();
-            for &(l, count) in &counts.solved().loop_count {
+            for &(l, count) in &counts.solved(self.function).loop_count {
                 self.loops[l.id.index()].conditional = unproved(l, count.value, count.assumed);
             }
         }

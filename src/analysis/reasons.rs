@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::evolution::Settled;
 use super::{Analysis, Movement, inputs};
 use crate::model::{Access, Value};
-use crate::rules::Program;
 use crate::rules::reasons::{Blame, Reasons};
 
 /// Those in inner loops first.
@@ -29,7 +28,7 @@ impl<'a> Analysis<'a> {
         rules.countless = self.loops.iter().filter(|it| it.count.is_none()).map(|it| (it.of,)).collect();
         rules.uncounted = settled.counted.uncounted.clone();
         rules.stated = settled.counted.stated.clone();
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         rules.loop_reason.iter().for_each(|&(l, reason)| self.loops[l.id.index()].reason = Some(reason));
         movements(&rules).for_each(|(access, it)| self.accesses[access.number as usize].movements.push(it));
     }
@@ -41,7 +40,7 @@ impl<'a> Analysis<'a> {
         let accesses = self.accesses.iter().map(|it| (it.access.instruction, it.access));
         rules.access = accesses.filter(|row| l.defines(row.0)).collect();
         rules.examined = vec![(l, value)];
-        let rules = rules.solved();
+        let rules = rules.solved(self.function);
         rules.blame.iter().filter(|row| (row.0, row.1) == (l, value)).map(|row| row.2).min()
     }
 }

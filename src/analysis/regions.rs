@@ -9,7 +9,7 @@ use super::{Analysis, Limit};
 use crate::model::{Access, Assumption, Block, Loop, Node, Scope};
 use crate::polyhedra::Integer;
 use crate::rules::regions::{Domain, Regions, Subscripts};
-use crate::rules::{Program, Solved};
+use crate::rules::Solved;
 
 /// Each round joins regions in pairs, so one region has at most 2^this many nests.
 const JOINING_ROUNDS: usize = 4;
@@ -113,7 +113,7 @@ fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'
         if scopes.is_empty() {
             break;
         }
-        let rules = survey.region_rules(scopes).solved();
+        let rules = survey.region_rules(scopes).solved(survey.function);
         let found = regions_of(&rules, &Proofs::of(&rules));
         let mut found: FxHashMap<Loop<'a>, Region<'a>> =
             found.into_iter().map(|it| (it.scope.first, it)).collect();
@@ -134,7 +134,7 @@ impl<'a> Analysis<'a> {
     /// Returns the rules as they ran on single loops, which the dependences build on.
     pub(super) fn find_regions(&mut self, objects: Objects<'a>) -> Solved<Regions<'a>> {
         let survey = &Survey::new(self, objects);
-        let rules = survey.region_rules(survey.single_loops()).solved();
+        let rules = survey.region_rules(survey.single_loops()).solved(self.function);
         let proofs = Proofs::of(&rules);
         for &(t, subscripts) in rules
             .subscripts

@@ -13,8 +13,8 @@ use crate::rules::structure::Structure;
 
 fn structure<'a>(function: &'a Function<'a>) -> Box<Solved<Structure<'a>>> {
     let rules = Box::new(inputs::solved_structure(function));
-    rules.checked.iter().for_each(|&(value, flag)| value.prove(flag));
-    rules.declared.iter().for_each(|&(value, range)| _ = value.narrow(range));
+    rules.proved.iter().for_each(|&(value, flag)| value.prove(flag));
+    rules.range.iter().for_each(|&(value, range)| _ = value.narrow(range));
     rules
 }
 

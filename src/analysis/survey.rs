@@ -56,7 +56,7 @@ impl<'a> Objects<'a> {
 pub(super) type Extent<'a> = (Scope<'a>, Vec<Node<'a>>);
 
 pub(super) struct Survey<'a> {
-    function: &'a Function<'a>,
+    pub function: &'a Function<'a>,
     objects: Objects<'a>,
     doomed: FxHashSet<Block<'a>>,
     /// Many functions have only loops for which these are not needed.

@@ -15,8 +15,6 @@ pub(super) struct Visits<'a> {
     pub first: Vec<(Value<'a>,)>,
     /// Each other value, with the operand that is visited last.
     pub waits_for: Vec<(Value<'a>, Value<'a>)>,
-    /// From 1; 0 for a value that is not visited.
-    numbers: Vec<u32>,
 }
 
 impl<'a> Uses<'a> {
@@ -51,17 +49,18 @@ impl<'a> Uses<'a> {
         is_eligible: impl Fn(Value<'a>) -> bool,
         is_seed: impl Fn(Value<'a>) -> bool,
     ) -> Visits<'a> {
-        let mut visits =
-            Visits { first: Vec::new(), waits_for: Vec::new(), numbers: vec![0; self.value_count] };
+        let mut visits = Visits { first: Vec::new(), waits_for: Vec::new() };
+        // From 1; 0 for a value that is not visited.
+        let mut numbers = vec![0u32; self.value_count];
         for uses in self.pairs.chunk_by(|a, b| a.0 == b.0).filter(|uses| is_eligible(uses[0].0)) {
             let (user, last) =
-                uses[uses.iter().position_max_by_key(|row| visits.numbers[row.1.id.index()]).unwrap_or(0)];
-            match visits.numbers[last.id.index()] {
+                uses[uses.iter().position_max_by_key(|row| numbers[row.1.id.index()]).unwrap_or(0)];
+            match numbers[last.id.index()] {
                 0 if is_seed(user) => visits.first.push((user,)),
                 0 => continue,
                 _ => visits.waits_for.push((user, last)),
             }
-            visits.numbers[user.id.index()] = visits.numbers[last.id.index()] + 1;
+            numbers[user.id.index()] = numbers[last.id.index()] + 1;
         }
         visits
     }
@@ -70,10 +69,4 @@ impl<'a> Uses<'a> {
 /// How far a constant expression nests, along its first operands.
 fn depth(constant: Value<'_>) -> u32 {
     std::iter::successors(Some(constant), |it| it.operands().next()).take(256).count() as u32
-}
-
-impl Visits<'_> {
-    pub fn include(&self, value: Value<'_>) -> bool {
-        self.numbers[value.id.index()] != 0
-    }
 }

@@ -21,20 +21,16 @@ use std::ops::Deref;
 
 pub use upstream::{Dual, Lattice, ascent, ascent_source, lattice};
 
-/// An Ascent program.
-pub trait Program: Sized {
-    /// Ascent's own `run`, which panics at the first row unless it is under `solved`.
-    fn derive(&mut self);
-
-    /// Derives all that follows from the rows that were put in.
-    fn solved(mut self) -> Solved<Self> {
-        scratch::during(&mut || self.derive());
-        Solved(self)
-    }
-}
-
 /// A program after its run. It cannot run again, as its indices are gone.
 pub struct Solved<P>(P);
+
+impl<P> Solved<P> {
+    /// `run` is Ascent's own, which panics at the first row unless it is called from here.
+    pub fn by(mut program: P, run: fn(&mut P)) -> Self {
+        scratch::during(&mut || run(&mut program));
+        Solved(program)
+    }
+}
 
 impl<P> Deref for Solved<P> {
     type Target = P;

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use upstream::aggregators::count;
 
-use super::Program;
+use super::Solved;
 
 upstream::ascent! {
     struct Paths;
@@ -23,9 +23,9 @@ upstream::ascent! {
     reach(a, nodes) <-- edge(a, _), agg nodes = count() in path(a, _);
 }
 
-impl Program for Paths {
-    fn derive(&mut self) {
-        self.run();
+impl Paths {
+    fn solved(self) -> Solved<Self> {
+        Solved::by(self, Self::run)
     }
 }
 

@@ -12,7 +12,6 @@ use super::weights::{SPILL, Weights};
 use super::{Candidate, GroupPlan, Plan, Target, Verdict, narrowing, written};
 use crate::analysis::LoopFindings;
 use crate::model::Loop;
-use crate::rules::Program;
 use crate::rules::reduction::{Formula, Formulae, Group, Obstacle, Origin, Uses};
 
 const MAX_INSTRUCTIONS: usize = 4000;
@@ -28,7 +27,7 @@ pub fn plan<'a>(findings: &LoopFindings<'a>, body: &Body<'a>, target: &Target) -
     if body.instructions.len() > MAX_INSTRUCTIONS {
         return Err(Obstacle::TooManyInstructions);
     }
-    let uses = body.rules(l, latch, target).solved();
+    let uses = body.rules(l, latch, target).solved(l.function);
     if let Some(&(obstacle,)) = uses.obstacle.iter().min() {
         return Err(obstacle);
     }
@@ -102,7 +101,7 @@ fn formulae<'a>(
         let own = uses.equivalent.iter().filter(|row| row.0 == used.user);
         rules.equivalent.extend(own.map(|&(_, line, spare)| (group, used.aligned(group.of, line), spare)));
     }
-    let rules = rules.solved();
+    let rules = rules.solved(l.function);
     let mut formulae = vec![Vec::new(); groups.len()];
     rules.formula.iter().for_each(|&(group, formula, origin)| formulae[group.number].push((formula, origin)));
     formulae.iter_mut().for_each(|list| list.sort_unstable_by_key(|&(formula, origin)| (origin, formula)));

@@ -9,6 +9,7 @@ use super::comparison::Comparison;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use super::inequalities::Linear;
 use super::range::Range;
+use super::watch::Watch;
 use crate::facts::{BinaryOp, FunctionFacts, Predicate, Value};
 use crate::flow::Loop;
 
@@ -16,6 +17,12 @@ use crate::flow::Loop;
 const BASIC_EFFORT: usize = 100_000;
 const EFFORT_PER_VALUE: usize = 50;
 const MAX_EFFORT: usize = 1_200_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bounded {
+    Value(Value),
+    Counter(Loop),
+}
 
 /// What holds of each value wherever it is not poison, and of each loop's counter. Rules only ever narrow it.
 pub struct AtomRanges {
@@ -29,6 +36,7 @@ pub struct AtomRanges {
     version: Cell<u64>,
     /// The steps that proofs may still take in this function.
     pub(super) effort: Cell<usize>,
+    pub watch: Watch<Bounded>,
 }
 
 impl AtomRanges {
@@ -49,6 +57,7 @@ impl AtomRanges {
             full_ranges,
             version: Cell::new(0),
             most_back_edges: vec![Cell::new(None); loops],
+            watch: Watch::default(),
         };
         for &(value, bits) in &facts.constant {
             atoms.replace(value, Range::exactly(bits, atoms.of(value).width));
@@ -60,12 +69,14 @@ impl AtomRanges {
         self.effort.get() == 0
     }
 
+    #[inline]
     pub fn of(&self, value: Value) -> Range {
-        self.ranges.borrow()[self.places[value.index()].get() as usize]
+        let range = self.ranges.borrow()[self.places[value.index()].get() as usize];
+        if self.watch.is_on() && self.watch.hides(Bounded::Value(value)) { Range::full(range.width) } else { range }
     }
 
     pub fn most_back_edges(&self, of: Loop) -> Option<u128> {
-        self.most_back_edges[of.index()].get()
+        self.most_back_edges[of.index()].get().filter(|_| !self.watch.is_on() || !self.watch.hides(Bounded::Counter(of)))
     }
 
     /// Says whether this was news.
@@ -78,21 +89,15 @@ impl AtomRanges {
         narrowed != known
     }
 
-    /// Also for asking what would follow from less. Then the caller puts the old range back.
-    pub fn replace(&self, value: Value, range: Range) -> Range {
+    fn replace(&self, value: Value, range: Range) {
         self.version.update(|it| it + 1);
         let (place, mut ranges) = (&self.places[value.index()], self.ranges.borrow_mut());
         if place.get() >= self.full_ranges {
-            return std::mem::replace(&mut ranges[place.get() as usize], range);
+            ranges[place.get() as usize] = range;
+        } else {
+            place.set(ranges.len() as u32);
+            ranges.push(range);
         }
-        ranges.push(range);
-        ranges[place.replace(ranges.len() as u32 - 1) as usize]
-    }
-
-    /// The same, for a loop's counter.
-    pub fn replace_limit(&self, of: Loop, most: Option<u128>) -> Option<u128> {
-        self.version.update(|it| it + 1);
-        self.most_back_edges[of.index()].replace(most)
     }
 
     /// Runs proofs that do not count against the function's steps.
@@ -104,7 +109,8 @@ impl AtomRanges {
     }
 
     pub fn limit(&self, of: Loop, most: u128) {
-        self.replace_limit(of, Some(self.most_back_edges(of).map_or(most, |known| known.min(most))));
+        self.version.update(|it| it + 1);
+        self.most_back_edges[of.index()].update(|known| Some(known.map_or(most, |known| known.min(most))));
     }
 }
 

@@ -16,13 +16,15 @@ mod range_transfer;
 mod recurrence;
 mod rewrite;
 mod shape;
+mod watch;
 
 pub use bits::Sign;
 pub use comparison::Comparison;
 pub use expr::{Atom, AtomKind, Atoms, Counter, Expr, Term, Time};
 pub use interner::Algebra;
-pub use knowledge::{AtomRanges, Knowledge};
+pub use knowledge::{AtomRanges, Bounded, Knowledge};
 pub use range::Range;
 pub use recurrence::Line;
 pub use rewrite::Memo;
 pub use shape::Shape;
+pub use watch::Watch;

@@ -1,12 +1,10 @@
 //! Sets of integers, as a signed interval, an unsigned interval and known bits at once.
 
-use std::hash::{Hash, Hasher};
-
 use super::bits::{self, Sign, mask, sign_bit, signed};
 use crate::facts::{Predicate, Width};
 
 /// Never empty: where two claims contradict each other the code cannot run, and either one will do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {
     pub width: Width,
     pub umin: u128,
@@ -17,12 +15,6 @@ pub struct Range {
     pub zeros: u128,
     /// The bits known to be 1.
     pub ones: u128,
-}
-
-impl Hash for Range {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64((self.umax ^ self.umin << 16 ^ self.zeros << 32) as u64);
-    }
 }
 
 impl Range {

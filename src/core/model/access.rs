@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::handles::{Block, Loop, Value};
+use super::journal::Read;
 use crate::algebra::Expr;
 use crate::facts::AccessKind::{self, Load, MemcpyRead, MemmoveRead};
 
@@ -31,6 +32,12 @@ pub struct Access<'a>(&'a Touch<'a>);
 impl<'a> Access<'a> {
     pub fn new(touch: Touch<'a>) -> Self {
         Access(touch.instruction.function.algebra.arena().alloc(touch))
+    }
+
+    /// How rules read the field, so that an explanation can cite it.
+    pub fn address(self) -> Expr<'a> {
+        self.block.function.note(Read::Address(self));
+        self.0.address
     }
 
     pub fn size(self) -> Option<u64> {

@@ -1,6 +1,7 @@
 //! A value as it is, or extended: each such cast has a form of its own.
 
 use super::handles::Value;
+use super::journal::Read;
 use crate::algebra::{Expr, Sign};
 use crate::facts::{MAX_WIDTH, Width};
 
@@ -70,34 +71,54 @@ impl<'a> CastedValue<'a> {
         self.fit(self.value.atom())
     }
 
-    /// The form that the rules have found.
+    /// The form that the rules have found. Without one, a value that is not negative has the form of its other
+    /// extension, any other extension is that of the value's form, and a value stands for itself.
     pub fn form(self) -> Expr<'a> {
         let value = self.value;
-        match self.view {
-            View::Wrapped => value.wrapped_form.get().unwrap_or_else(|| self.opaque()),
+        self.own_form().unwrap_or_else(|| match self.view {
+            View::Wrapped => self.opaque(),
             View::Wide(sign, width) => {
-                let in_other_sign = || {
-                    value.widened(sign.other(), width).own_form().filter(|_| value.range().is_nonnegative())
-                };
-                self.own_form().or_else(in_other_sign).unwrap_or_else(|| self.fit(value.form()))
+                let other = value.widened(sign.other(), width).own_form();
+                other.filter(|_| value.range().is_nonnegative()).unwrap_or_else(|| self.fit(value.form()))
             }
-        }
+        })
     }
 
-    /// The form of an extended value, if a rule has carried the extension to the value's operands.
-    pub fn own_form(self) -> Option<Expr<'a>> {
-        self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied()
-    }
-
-    /// Records a form, unless it is too large. Always true, so that a rule can say it as a condition.
-    pub fn equals(self, form: Expr<'a>) -> bool {
-        let (function, id) = (self.value.function, self.value.id);
+    fn derived(self) -> Option<RankedForm<'a>> {
         match self.view {
-            _ if form.is_nameless() => {}
-            _ if form.is_too_large() => _ = function.outgrown.borrow_mut().insert(id),
-            View::Wrapped => self.value.wrapped_form.set(Some(form)),
-            View::Wide(..) => _ = function.wide_forms.borrow_mut().insert((id, self.view), form),
+            View::Wrapped => self.value.wrapped_form.get(),
+            View::Wide(..) => self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied(),
         }
-        true
+    }
+
+    /// The form that a rule has derived for this very cast.
+    pub fn own_form(self) -> Option<Expr<'a>> {
+        self.value.function.note(Read::Form(self));
+        self.derived().map(|it| it.1)
+    }
+
+    /// Takes a form that a rule has derived, unless it is too large. A later pass wins, and then the higher priority.
+    /// Two forms that tie are a fault in the rules, which the tests look for.
+    pub fn merge(self, form: Expr<'a>, priority: u8) {
+        let (function, id) = (self.value.function, self.value.id);
+        let (new, old) = (((function.form_passes.get(), priority), form), self.derived());
+        if form.is_too_large() {
+            function.outgrown.borrow_mut().extend((!form.is_nameless()).then_some(id));
+            return;
+        }
+        function.has_rival_forms.update(|it| it || old.is_some_and(|old| old.0 == new.0 && old.1 != form));
+        match (old.map_or(new, |old| old.max(new)), self.view) {
+            (best, View::Wrapped) => self.value.wrapped_form.set(Some(best)),
+            (best, _) => _ = function.wide_forms.borrow_mut().insert((id, self.view), best),
+        }
+    }
+}
+
+/// With the pass that has derived it, and the priority of its rule.
+pub(super) type RankedForm<'a> = ((u8, u8), Expr<'a>);
+
+impl<'a> From<CastedValue<'a>> for Value<'a> {
+    fn from(t: CastedValue<'a>) -> Self {
+        t.value
     }
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::journal::Read;
 use super::{Block, Function, Loop, Node, Provided, Value};
 use crate::algebra::{Comparison, Counter, Expr, Sign, Time};
 use crate::facts::{Predicate, Width};
@@ -79,17 +80,28 @@ impl<'a> Block<'a> {
     /// Integers that are at least 0 whenever the block runs.
     pub fn constraints(self) -> &'a [Integer<'a>] {
         let constraints = &self.function.constraints;
+        self.function.note(Read::Domain(self));
         if let Some(&known) = constraints.of_blocks.borrow().get(&self) {
             return known;
         }
-        let known = self.known();
         // Nothing varies since the end of time, so no unwrapping assumes anything.
-        let never = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() });
-        let Some(mut reader) = never.map(|it| Unwrapper::new(&known, it, 0)) else { return &[] };
-        let all = self.inequalities(&constraints.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign));
-        let all = self.function.list(&all);
-        constraints.of_blocks.borrow_mut().insert(self, all);
-        all
+        let Some(never) = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() }) else { return &[] };
+        let all = self.function.unwatched(|| {
+            let known = self.known();
+            let mut reader = Unwrapper::new(&known, never, 0);
+            self.inequalities(&constraints.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign))
+        });
+        constraints.of_blocks.borrow_mut().entry(self).or_insert(self.function.list(&all))
+    }
+
+    /// Answers a question about some inequalities, with the ranges that their unknowns have in the block.
+    pub fn ask<R>(self, required: &[Integer<'a>], constraints: &[Integer<'a>], question: impl FnOnce(&System<'_, 'a>) -> R) -> R {
+        self.function.unwatched(|| question(&System::new(&self.known(), required, constraints)))
+    }
+
+    /// Whether the constraints leave the integer no way to be negative.
+    pub fn follows(self, number: Integer<'a>, constraints: &[Integer<'a>]) -> bool {
+        !self.ask(&[(-number).plus(-1)], constraints, |system| system.may_hold())
     }
 
     /// Those that the bounds and the guards give, with expressions read as the caller likes.
@@ -151,10 +163,10 @@ impl<'a> Block<'a> {
     pub fn proves(self, number: Integer<'a>) -> bool {
         let (constant, terms) = (number.constant_term(), number.without_constant());
         let mut tried = self.function.constraints.tried.borrow_mut();
+        self.function.note(Read::Domain(self));
         tried.entry((self, terms)).or_default().answer(constant, || {
-            let known = self.known();
-            number.span(&known).is_some_and(|span| span.0 >= 0)
-                || !System::new(&known, &[(-number).plus(-1)], self.constraints()).may_hold()
+            let span = self.function.unwatched(|| number.span(&self.known()));
+            span.is_some_and(|span| span.0 >= 0) || self.follows(number, self.constraints())
         })
     }
 }

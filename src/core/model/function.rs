@@ -1,10 +1,10 @@
 //! One function under analysis: its facts, and the tables that carry results from stage to stage.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::casted_value::View;
+use super::casted_value::{RankedForm, View};
 use super::constraints::Constraints;
 use super::feasibility::Feasibility;
 use super::guards::Guards;
@@ -13,7 +13,7 @@ use super::journal::Journal;
 use super::records::{Block, Loop, Records, Value};
 use super::reloads::Reloads;
 use super::solutions::Solutions;
-use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges, Expr};
+use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges};
 use crate::facts::{self, FunctionFacts, Property};
 use crate::flow::{self, Flow};
 
@@ -26,7 +26,10 @@ pub struct Function<'a> {
     pub journal: Option<Journal<'a>>,
     records: OnceCell<Records<'a>>,
     pub(super) guards: OnceCell<Guards<'a>>,
-    pub(super) wide_forms: RefCell<FxHashMap<(facts::Value, View), Expr<'a>>>,
+    pub(super) wide_forms: RefCell<FxHashMap<(facts::Value, View), RankedForm<'a>>>,
+    /// How often the rules for forms have run.
+    pub form_passes: Cell<u8>,
+    pub has_rival_forms: Cell<bool>,
     pub(super) solutions: RefCell<Solutions<'a>>,
     /// The values whose forms passed the limit of size.
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
@@ -47,6 +50,8 @@ impl<'a> Function<'a> {
             journal: None,
             guards: OnceCell::new(),
             wide_forms: RefCell::default(),
+            form_passes: Cell::new(0),
+            has_rival_forms: Cell::new(false),
             solutions: RefCell::new(Solutions::new(flow.loops.len())),
             operands: OnceCell::new(),
             outgrown: RefCell::default(),

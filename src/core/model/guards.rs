@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Loop, Value};
+use super::journal::Journal;
 use crate::algebra::{Atom, Comparison, Expr, Knowledge, Memo, Range};
 use crate::facts::Predicate;
 
@@ -22,6 +23,9 @@ const MAX_ALLOWANCE: usize = 800_000;
 
 pub type Guard<'a> = Comparison<Value<'a>>;
 
+/// With the edge from which on it holds. One from a block to itself stands for that block.
+pub type PlacedGuard<'a> = (Edge<'a>, Guard<'a>);
+
 pub struct Guards<'a> {
     /// In the order of their blocks' times.
     of_blocks: Vec<(Block<'a>, Guard<'a>)>,
@@ -31,33 +35,19 @@ pub struct Guards<'a> {
     is_guarded: Vec<bool>,
     /// For each block, the nearest dominator that has guards, itself included.
     nearest: Vec<Option<Block<'a>>>,
-    knowledge: RefCell<FxHashMap<Place<'a>, Rc<Knowledge<'a>>>>,
+    /// That of the analysis, and that of a rule that an explanation watches.
+    knowledge: [RefCell<FxHashMap<Place<'a>, Rc<Knowledge<'a>>>>; 2],
     allowance: Cell<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Place<'a> {
+enum Place<'a> {
     Entry(Loop<'a>),
     Block(Block<'a>),
 }
 
 impl<'a> Place<'a> {
-    /// The edge into a loop that has only one.
-    pub fn sole_entry(self) -> Option<Edge<'a>> {
-        let Place::Entry(l) = self else { return None };
-        let entries = l.header().predecessors().filter(|&block| !l.contains(block));
-        entries.exactly_one().ok().map(|only| only.to(l.header()))
-    }
-
-    /// The nearest block that comes before the place, or is it.
-    pub fn block(self) -> Block<'a> {
-        match self {
-            Place::Block(block) => block,
-            Place::Entry(l) => l.header().immediate_dominator().unwrap_or(l.header()),
-        }
-    }
-
-    pub fn innermost_loop(self) -> Option<Loop<'a>> {
+    fn innermost_loop(self) -> Option<Loop<'a>> {
         match self {
             Place::Block(block) => block.innermost_loop(),
             Place::Entry(l) => l.parent(),
@@ -65,8 +55,14 @@ impl<'a> Place<'a> {
     }
 
     /// Nearest first.
-    pub fn guards(self) -> Vec<Guard<'a>> {
-        self.sole_entry().map_or_else(|| self.block().guards().collect(), |edge| edge.guards().collect())
+    fn guards(self) -> Vec<Guard<'a>> {
+        match self {
+            Place::Block(block) => block.guards().collect(),
+            Place::Entry(l) => match l.header().predecessors().filter(|&it| !l.contains(it)).exactly_one() {
+                Ok(only) => only.to(l.header()).guards().collect(),
+                Err(_) => l.header().immediate_dominator().unwrap_or(l.header()).guards().collect(),
+            },
+        }
     }
 }
 
@@ -91,7 +87,7 @@ impl<'a> Function<'a> {
             let above = self.flow.dominators.immediate(block).and_then(|above| nearest[above.index()]);
             nearest[block.index()] = nearest[block.index()].or(above);
         }
-        let knowledge = RefCell::default();
+        let knowledge = Default::default();
         let allowance =
             Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * self.facts.value.len()));
         self.guards.get_or_init(|| Guards {
@@ -111,7 +107,7 @@ impl<'a> Function<'a> {
 
     /// To be called when forms or ranges have changed.
     pub fn forget_knowledge(&self) {
-        self.guards().knowledge.borrow_mut().clear();
+        self.guards().knowledge[0].borrow_mut().clear();
     }
 
     pub fn has_left_out_guards(&self) -> bool {
@@ -124,13 +120,14 @@ impl<'a> Function<'a> {
             guards.truncate(if self.has_left_out_guards() { 1 } else { usize::MAX });
             self.learned(place, &guards)
         };
-        Rc::clone(self.guards().knowledge.borrow_mut().entry(place).or_insert_with(gather))
+        let known = &self.guards().knowledge[usize::from(self.ranges.watch.is_on())];
+        Rc::clone(known.borrow_mut().entry(place).or_insert_with(gather))
     }
 
     fn learned(&'a self, place: Place<'a>, guards: &[Guard<'a>]) -> Rc<Knowledge<'a>> {
         let (mut knowledge, innermost) = (Knowledge::new(&self.ranges), place.innermost_loop());
         for guard in guards.iter().rev() {
-            let comparison = guard.map(|side| self.closed(side.form(), innermost));
+            let comparison = guard.map(|side| self.unwatched(|| self.closed(side.form(), innermost)));
             if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
                 let size = comparison.left.size() + comparison.right.size();
                 self.guards().allowance.update(|left| left.saturating_sub(size as usize));
@@ -142,20 +139,33 @@ impl<'a> Function<'a> {
         Rc::new(knowledge.remembering())
     }
 
-    /// Does some work as if only these guards held at the place. It leaves no trace in the analysis.
-    pub(super) fn with_only<R>(
-        &'a self,
-        place: Place<'a>,
-        guards: &[Guard<'a>],
-        work: impl FnOnce() -> R,
-    ) -> R {
-        let allowance = self.guards().allowance.get();
-        let supposed = FxHashMap::from_iter([(place, self.learned(place, guards))]);
-        let real = self.guards().knowledge.replace(supposed);
+    /// Does some work under the journal's eyes. It leaves no trace in the analysis.
+    pub(super) fn watching<R>(&self, work: impl FnOnce() -> R) -> R {
+        let allowance = self.guards.get().map(|it| (it, it.allowance.get()));
+        self.ranges.watch.switch(true);
         let result = self.ranges.with_spare_effort(work);
-        self.guards().knowledge.replace(real);
-        self.guards().allowance.set(allowance);
+        self.ranges.watch.switch(false);
+        if let Some((guards, allowance)) = allowance {
+            guards.allowance.set(allowance);
+            guards.knowledge[1].take();
+        }
         result
+    }
+
+    /// Work whose result is kept must see all that is known.
+    #[inline]
+    pub(super) fn unwatched<R>(&self, work: impl FnOnce() -> R) -> R {
+        let was_on = self.ranges.watch.switch(false);
+        let result = work();
+        self.ranges.watch.switch(was_on);
+        result
+    }
+
+    /// The guard, unless an explanation asks what follows without it.
+    #[inline]
+    fn seen(&self, (edge, guard): PlacedGuard<'a>) -> Option<Guard<'a>> {
+        let hides = |journal: &Journal<'a>| journal.guards.hides((edge, guard.min(guard.swapped())));
+        Some(guard).filter(|_| !self.ranges.watch.is_on() || !self.journal.as_ref().is_some_and(hides))
     }
 
     /// What holds everywhere.
@@ -167,17 +177,16 @@ impl<'a> Function<'a> {
 impl<'a> Block<'a> {
     /// The guards that hold in the block, nearest first.
     pub fn guards(self) -> impl Iterator<Item = Guard<'a>> {
+        self.placed_guards().filter_map(move |it| self.function.seen(it))
+    }
+
+    pub(super) fn placed_guards(self) -> impl Iterator<Item = PlacedGuard<'a>> {
         let guards = self.function.guards();
         let nearest = |block: Block<'a>| guards.nearest[block.id.index()];
         std::iter::successors(nearest(self), move |block| nearest(block.immediate_dominator()?))
-            .flat_map(Block::own_guards)
+            .flat_map(|block| rows_with(&guards.of_blocks, block.time(), |(block, _)| block.time()))
+            .map(|&(block, guard)| (block.to(block), guard))
             .take(NEAREST_AT_A_PLACE)
-    }
-
-    /// The guards that start to hold in this block.
-    pub(super) fn own_guards(self) -> impl Iterator<Item = Guard<'a>> {
-        let rows = rows_with(&self.function.guards().of_blocks, self.time(), |(block, _)| block.time());
-        rows.iter().map(|&(_, guard)| guard)
     }
 
     /// What holds of closed forms in the block.
@@ -206,7 +215,7 @@ impl<'a> Edge<'a> {
     /// The guards that the edge's own branch gives.
     pub fn own_guards(self) -> impl Iterator<Item = Guard<'a>> {
         let rows = rows_with(&self.from.function.guards().of_edges, self, |&(edge, _)| edge);
-        rows.iter().map(|&(_, guard)| guard).take(NEAREST_AT_A_PLACE)
+        rows.iter().take(NEAREST_AT_A_PLACE).filter_map(move |&it| self.from.function.seen(it))
     }
 }
 
@@ -231,11 +240,12 @@ impl<'a> Value<'a> {
     }
 
     /// The nearest guards that hold in a block and have this value on their left.
-    pub(super) fn guards_in(self, block: Block<'a>) -> impl Iterator<Item = Guard<'a>> {
+    fn guards_in(self, block: Block<'a>) -> impl Iterator<Item = Guard<'a>> {
         let own = rows_with(&self.function.guards().of_values, self, |(_, guard)| guard.left);
         let earlier = &own[..own.partition_point(|(guarded, _)| guarded.time() <= block.time())];
         let nearest = &earlier[earlier.len().saturating_sub(NEAREST_OF_A_VALUE)..];
-        nearest.iter().filter(move |(guarded, _)| guarded.dominates(block)).map(|&(_, guard)| guard)
+        let above = nearest.iter().filter(move |(guarded, _)| guarded.dominates(block));
+        above.filter_map(move |&(guarded, guard)| self.function.seen((guarded.to(guarded), guard)))
     }
 
     /// A range of this value, narrowed by the guards that hold as an edge is taken.

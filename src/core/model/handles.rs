@@ -1,6 +1,6 @@
 //! Ids that know their function, so that a rule can ask `v.has(Nsw)` or `l.contains(b)`.
 
-use super::journal::{fired, say};
+use super::journal::Read;
 pub use super::records::{Block, Loop, Value};
 use crate::algebra::{AtomKind, Counter, Expr, Range, Sign, Time, bits};
 use crate::facts::{Attribute, Flag, Width};
@@ -27,13 +27,25 @@ impl<'a> Value<'a> {
         self.is_scalar() && !self.is_pointer()
     }
 
+    /// Tells an explanation that the instruction matters, if it does.
+    #[inline]
+    pub(super) fn matters(self, does: bool) -> bool {
+        does.then(|| self.function.note(Read::Instruction(self))).is_some()
+    }
+
     pub fn has(self, flag: Flag) -> bool {
-        self.0.flags & 1 << flag as u16 != 0
+        self.matters(self.0.flags & 1 << flag as u16 != 0)
     }
 
     /// Whether the instruction has the flag, or is proved to behave as if it had.
     pub fn holds(self, flag: Flag) -> bool {
-        self.has(flag) || self.proved_flags() & 1 << flag as u16 != 0
+        let is_proved = self.proved_flags() & 1 << flag as u16 != 0;
+        self.has(flag) || is_proved.then(|| self.function.note(Read::ProvedFlag(self, flag))).is_some()
+    }
+
+    /// Whether the instruction is volatile or atomic.
+    pub fn is_ordered(self) -> bool {
+        self.has(Flag::Volatile) || self.has(Flag::Atomic)
     }
 
     pub fn proved_flags(self) -> u16 {
@@ -45,7 +57,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn is(self, attribute: Attribute) -> bool {
-        self.0.attributes & 1 << attribute as u8 != 0
+        self.matters(self.0.attributes & 1 << attribute as u8 != 0)
     }
 
     pub fn constant(self) -> Option<u128> {
@@ -106,18 +118,12 @@ impl<'a> Value<'a> {
         self.function.ranges.of(self.id)
     }
 
-    /// Records that the value is in the range wherever it is not poison. Always true, so that a rule can
-    /// say it as a condition.
-    pub fn lies_in(self, range: Range) -> bool {
-        self.narrow(range);
-        true
-    }
-
-    /// The same, and says whether it was news.
+    /// Meets the value's range with one that a rule has derived, and says whether that was news.
     pub fn narrow(self, range: Range) -> bool {
-        let before = self.function.journal.as_ref().and_then(|_| say::range(self));
-        self.function.ranges.narrow(self.id, &range)
-            && fired!(self, "both_ranges", [before, say::lies_in(self, range)] => say::range(self))
+        let before = self.function.journal.as_ref().map(|journal| (journal, self.range()));
+        let is_news = self.function.ranges.narrow(self.id, &range);
+        before.filter(|_| is_news).inspect(|(journal, before)| journal.meet(self, [*before, range]));
+        is_news
     }
 
     /// The signs in which the instruction's flags say that it does not wrap.

@@ -16,7 +16,7 @@ macro_rules! rows {
 /// The value's first row in a relation, if that is the one that defines it.
 macro_rules! definition {
     ($value:expr, $kind:ident in $relation:ident) => {
-        ($value.definition == Definition::$kind).then(|| $value.function.facts.$relation[$value.row as usize])
+        $value.matters($value.definition == Definition::$kind).then(|| $value.function.facts.$relation[$value.row as usize])
     };
 }
 
@@ -85,8 +85,13 @@ impl<'a> Value<'a> {
         self.definition == Definition::Phi
     }
 
+    pub fn is_header_phi(self) -> bool {
+        self.is_phi() && self.block().and_then(Block::headed_loop).is_some()
+    }
+
     /// What a phi takes along each edge from reachable code.
     pub fn inputs(self) -> impl Iterator<Item = (Edge<'a>, Value<'a>)> {
+        self.matters(true);
         rows!(self, phi_input).iter().filter_map(move |&(_, from, input)| {
             let from = Some(self.function.block(from)).filter(|it| it.is_reachable())?;
             Some((from.to(self.block()?), self.function.value(input)))
@@ -95,8 +100,7 @@ impl<'a> Value<'a> {
 
     /// Whether this is a select, or a phi that joins paths within one iteration.
     pub fn is_choice(self) -> bool {
-        self.definition == Definition::Select
-            || self.is_phi() && self.block().and_then(Block::headed_loop).is_none()
+        self.definition == Definition::Select || self.is_phi() && !self.is_header_phi()
     }
 
     /// The variable terms of a `getelementptr`: each index with its scale.
@@ -121,6 +125,12 @@ impl<'a> Value<'a> {
 
     pub fn unary(self) -> Option<(UnaryOp, Value<'a>)> {
         definition!(self, Unary in unary).map(|(_, op, x)| (op, self.function.value(x)))
+    }
+
+    /// The condition of a `select`, and its arms.
+    pub fn select(self) -> Option<(Value<'a>, Value<'a>, Value<'a>)> {
+        let value = |id: facts::Value| self.function.value(id);
+        definition!(self, Select in select).map(|(_, c, x, y)| (value(c), value(x), value(y)))
     }
 
     /// The base of a `getelementptr`, and the sum of its constant offsets.
@@ -152,6 +162,7 @@ impl<'a> Value<'a> {
 
     /// What the value is computed from, but not what chooses among those, nor memory.
     pub fn operands(self) -> impl Iterator<Item = Value<'a>> {
+        self.matters(true);
         let all = self.function.operands.get_or_init(|| Operands::of(self.function));
         let (start, end) = (all.starts[self.id.index()] as usize, all.starts[self.id.index() + 1] as usize);
         all.ids[start..end].iter().map(move |&id| self.function.value(id))

@@ -6,8 +6,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use super::casted_value::RankedForm;
 use super::function::Function;
-use crate::algebra::{Counter, Expr, Time};
+use crate::algebra::{Counter, Time};
 use crate::facts::{self, Symbol, Width};
 use crate::flow;
 
@@ -31,7 +32,7 @@ pub struct ValueRecord<'a> {
     pub(super) definition: Definition,
     /// The value's first row in the relation of its definition.
     pub(super) row: u32,
-    pub(super) wrapped_form: Cell<Option<Expr<'a>>>,
+    pub(super) wrapped_form: Cell<Option<RankedForm<'a>>>,
 }
 
 /// The base relation that says what a value is.

@@ -22,7 +22,7 @@ pub(super) struct Reloads<'a> {
 impl<'a> Function<'a> {
     /// The expression with one name for all loads from one place.
     pub fn without_reloads(&'a self, expr: Expr<'a>) -> Expr<'a> {
-        self.without_reloads_within(expr, MAX_LOADS)
+        self.unwatched(|| self.without_reloads_within(expr, MAX_LOADS))
     }
 
     fn without_reloads_within(&'a self, expr: Expr<'a>, loads: u8) -> Expr<'a> {
@@ -39,7 +39,7 @@ impl<'a> Function<'a> {
 impl<'a> Value<'a> {
     /// The same value for all loads from one place; or else the value itself.
     pub fn original(self) -> Value<'a> {
-        self.original_within(MAX_LOADS)
+        self.function.unwatched(|| self.original_within(MAX_LOADS))
     }
 
     fn original_within(self, loads: u8) -> Value<'a> {

@@ -9,10 +9,10 @@ use super::levels::Node;
 use super::{Access, Block, Function, Loop, ScevPredicate, ScevPredicates, Value};
 use crate::algebra::{Atom, AtomKind, Atoms, Counter, Expr, Memo, Sign, bits};
 use crate::facts::MAX_WIDTH;
-use crate::polyhedra::{Integer, System, Unknown, Unwrapper};
+use crate::polyhedra::{Integer, Unknown, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Scope<'a> {
     pub first: Loop<'a>,
     pub last: Loop<'a>,
@@ -25,6 +25,12 @@ pub struct Scope<'a> {
 pub struct Site<'a> {
     pub scope: Scope<'a>,
     pub access: Access<'a>,
+}
+
+impl<'a> Loop<'a> {
+    pub fn site(self, access: Access<'a>) -> Site<'a> {
+        Site { scope: Scope::of(self), access }
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -91,12 +97,6 @@ pub struct Hoisting<'a> {
 impl Hash for Hoisting<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.scope.hash(state);
-    }
-}
-
-impl Hash for Scope<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.first.hash(state);
     }
 }
 
@@ -169,10 +169,8 @@ impl<'a> Hoisting<'a> {
                 .all(|it| given.all().contains(&it))
                 .then(|| claims[0].of(Unknown::Parameter(x, sign)))
         };
-        let (known, constraints) =
-            (block.known(), block.constraints().iter().map(|it| it.substituted(&hoist)));
-        let constraints = constraints.collect_vec();
-        claims.iter().all(|&claim| !System::new(&known, &[(-claim).plus(-1)], &constraints).may_hold())
+        let constraints = block.constraints().iter().map(|it| it.substituted(&hoist)).collect_vec();
+        claims.iter().all(|&claim| block.follows(claim, &constraints))
     }
 
     /// The same as `apply` for a conditional answer. `None` if it needs a load that is not hoisted.
@@ -215,7 +213,8 @@ impl<'a> Scope<'a> {
         };
         let mut known = self.function().constraints.unwrapped.borrow_mut();
         let key = (terms, sign, place, self.since().header);
-        let (number, assumed) = *known.entry(key).or_insert_with(|| self.unwrapped(terms, sign, place));
+        let unwrap = || self.function().unwatched(|| self.unwrapped(terms, sign, place));
+        let (number, assumed) = *known.entry(key).or_insert_with(unwrap);
         Some((
             number.plus(constant),
             if assumptions.is_empty() { assumed } else { self.assumptions(assumptions, assumed.all()) },

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::Function;
 use super::handles::{Loop, Value};
+use super::journal::Read;
 use crate::algebra::{Atom, AtomKind, Expr, Memo};
 use crate::flow;
 
@@ -60,6 +61,7 @@ impl<'a> Function<'a> {
 
     /// The closed form at a place whose innermost loop is `place`.
     pub fn closed(&self, expr: Expr<'a>, place: Option<Loop<'a>>) -> Expr<'a> {
+        self.note(Read::Closed(expr, place));
         let solutions = self.solutions.borrow();
         if solutions.of_atoms.is_empty() {
             return expr;

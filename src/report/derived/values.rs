@@ -47,9 +47,9 @@ impl<'a> Derived<'_, 'a> {
         let whole = if wants_shapes { &self.expressions[..] } else { &[] };
         if wants_linear || !whole.is_empty() {
             let values = function.live_values().filter(|it| wants_linear && it.is_scalar());
-            let parts = self.analysis.decompose(values, whole.iter().copied());
-            self.add_decompositions(&parts);
+            self.add_decompositions(&self.analysis.decompose(values));
             if wants_shapes {
+                let parts = self.analysis.flatten(whole.iter().copied());
                 self.add_expressions(function, &parts);
                 // The rules meet expressions in an order that depends on the facts alone.
                 self.expressions = parts.expression.iter().map(|row| row.0).collect();
@@ -57,7 +57,7 @@ impl<'a> Derived<'_, 'a> {
         }
     }
 
-    fn add_decompositions(&mut self, parts: &Decompositions<'a>) {
+    fn add_decompositions(&mut self, parts: &Forms<'a>) {
         for &(value, index, offset) in &parts.integer_parts {
             let (cast, bits) = cast_of(index);
             self.tables.linear.push(row![value, index.scale, index.value, cast, bits, offset]);

@@ -1,15 +1,16 @@
 //! The part of a function's journal that leads to the results asked for, in words.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::nests;
 use super::places::Subject;
-use super::results::{self, Outcome};
+use super::results::{self, Results};
 use super::sentences::Sentences;
 use crate::analysis::Analysis;
-use crate::model::journal::{Journal, Standing};
+use crate::model::journal::Journal;
 use crate::text::{accesses, counts};
 use crate::wording::{Wording, limit_phrase, printable};
 
@@ -25,6 +26,8 @@ pub struct Derivations {
     pub subjects: Vec<Explained>,
     /// Each step comes after its premises.
     pub steps: Vec<Step>,
+    /// How often each named rule has fired in the function.
+    pub firings: BTreeMap<&'static str, usize>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -75,12 +78,12 @@ impl Derivations {
         let sentences = Sentences { function: analysis.function, wording };
         let in_words = |&number: &usize| {
             let step = journal.step(number);
-            let defined = Sentences::defined_by(&step.claim);
+            let defined = Sentences::defined_by(&step.sentence);
             Step {
-                relation: step.claim.relation,
-                claim: sentences.of(&step.claim),
+                relation: step.relation,
+                claim: sentences.of(&step.sentence),
                 rule: step.rule,
-                fact: step.claim.standing == Standing::Fact,
+                fact: step.rule.is_none(),
                 variable: defined.and_then(|v| wording.source_name(v)).map(printable),
                 location: defined.and_then(|v| wording.place_of(v)).map(|it| it.short()),
                 premises: step.premises.iter().map(|it| numbers[it]).collect(),
@@ -91,6 +94,7 @@ impl Derivations {
             limits: analysis.limits.iter().copied().map(limit_phrase).collect(),
             hooked: false,
             subjects,
+            firings: journal.firings().into_iter().collect(),
             steps: needed.iter().map(in_words).collect(),
         }
     }
@@ -98,7 +102,7 @@ impl Derivations {
 
 /// The steps and all their premises, in the journal's order.
 fn reachable(journal: &Journal<'_>, mut pending: Vec<usize>) -> Vec<usize> {
-    let mut found = std::collections::BTreeSet::new();
+    let mut found = BTreeSet::new();
     while let Some(number) = pending.pop() {
         if found.insert(number) {
             pending.extend(journal.step(number).premises);
@@ -113,7 +117,8 @@ fn explained<'a>(
     journal: &Journal<'a>,
     subject: Subject<'a>,
 ) -> Explained {
-    let (kind, name, place, heading, outcomes) = match subject {
+    let mut results = Results { analysis, journal, found: Vec::new() };
+    let (kind, name, place, heading) = match subject {
         Subject::Loop(l) => {
             let (findings, place) = (&analysis.loops[l.id.index()], wording.loop_place(l));
             let at = place.map(|it| format!("  {it}")).unwrap_or_default();
@@ -124,30 +129,22 @@ fn explained<'a>(
             );
             let lines = counts::lines(wording, findings).into_iter().map(|line| format!("  {line}"));
             let heading = [title].into_iter().chain(lines).collect();
-            let mut outcomes = results::of_loop(findings);
-            outcomes.extend(nests::of_loop(analysis, findings));
-            ("loop", l.header().name().to_owned(), place, heading, outcomes)
+            results.of_loop(findings);
+            ("loop", l.header().name().to_owned(), place, heading)
         }
         Subject::Access(a) => {
             let findings = &analysis.accesses[a.number as usize];
             let heading = accesses::lines(wording, findings, analysis.placements([a])[0]);
             let name = results::position(a.instruction);
-            let mut outcomes = results::of_access(analysis, findings);
-            outcomes.extend(nests::of_access(analysis, findings));
+            results.of_access(findings);
             let kind = a.kind.expect("a real access has a kind").into();
-            (kind, name, wording.place_of(a.instruction), heading, outcomes)
+            (kind, name, wording.place_of(a.instruction), heading)
         }
         Subject::Value(v) => {
             let heading = vec![format!("value {}", wording.instruction(v))];
-            ("value", v.name().to_owned(), wording.place_of(v), heading, results::of_value(analysis, v))
+            results.of_value(v);
+            ("value", v.name().to_owned(), wording.place_of(v), heading)
         }
     };
-    let conclude = |Outcome { key, about, answer, claim }: Outcome<'a>| Conclusion {
-        key,
-        about,
-        answer,
-        step: journal.steps_of(claim)[0],
-    };
-    let results = outcomes.into_iter().map(conclude).collect();
-    Explained { kind, name, location: place.map(|it| it.full()), heading, results }
+    Explained { kind, name, location: place.map(|it| it.full()), heading, results: results.found }
 }

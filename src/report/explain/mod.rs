@@ -4,7 +4,6 @@ mod definitions;
 mod derivation;
 mod dot;
 mod json;
-mod nests;
 mod places;
 mod results;
 mod sentences;

@@ -1,4 +1,4 @@
-//! Claims in words. Formulae are exact and in the IR's names; subscripts and domains read as in the text report.
+//! Sentences in words. Formulae are exact and in the IR's names; subscripts and domains read as in the text report.
 
 use itertools::Itertools;
 
@@ -6,7 +6,7 @@ use super::definitions::{definition, operand};
 use crate::Notation;
 use crate::algebra::{Comparison, Expr, Range, Sign};
 use crate::facts::Predicate::*;
-use crate::model::journal::{Claim, Term};
+use crate::model::journal::{Sentence, Term};
 use crate::model::{Function, Value, View};
 use crate::polyhedra::Condition;
 use crate::wording::{Wording, printable};
@@ -21,13 +21,13 @@ pub(super) fn expression<'a>(function: &'a Function<'a>, expr: Expr<'a>) -> Stri
 }
 
 impl<'a> Sentences<'_, 'a> {
-    pub fn of(&self, claim: &Claim<'a>) -> String {
-        let terms = claim.terms.iter().take(claim.sentence.matches("{}").count()).map(|term| self.term(term));
-        printable(&claim.sentence.split("{}").map(str::to_owned).interleave(terms).join(""))
+    pub fn of(&self, claim: &Sentence<'a>) -> String {
+        let terms = claim.terms.iter().map(|term| self.term(term));
+        printable(&claim.text.split("{}").map(str::to_owned).interleave(terms).join(""))
     }
 
     /// The value whose definition the claim is.
-    pub fn defined_by(claim: &Claim<'a>) -> Option<Value<'a>> {
+    pub fn defined_by(claim: &Sentence<'a>) -> Option<Value<'a>> {
         if let [Term::Definition(v)] = claim.terms[..] { Some(v) } else { None }
     }
 
@@ -56,16 +56,14 @@ impl<'a> Sentences<'_, 'a> {
             Term::Range(range) => described(range),
             Term::Number(number) => number.to_string(),
             Term::Word(word) => word.replace('_', " "),
-            Term::ScevPredicate(assumption) => self.wording.scev_predicate(assumption),
-            Term::ScevPredicates(assumed) => {
-                if assumed.is_nothing() { "" } else { ", under assumptions" }.to_owned()
-            }
+            Term::Assumed(ref all) if !all.is_empty() => ", under assumptions".to_owned(),
+            Term::Assumed(_) | Term::Needed(..) => String::new(),
             Term::Integer(number) => self.wording.integer(number, self.wording.home(&[number])),
             Term::Condition(condition, _) if condition == Condition::ALWAYS => "every iteration".to_owned(),
             Term::Condition(condition, block) => self.wording.condition(condition, block.innermost_loop()),
             Term::Assumption(assumption) => self.wording.assumption(assumption),
             Term::Joined(separator, ref terms) => terms.iter().map(|it| self.term(it)).join(separator),
-            Term::Tagged(ref terms) => self.term(&terms[0]),
+            Term::Citing(ref shown, _) => self.term(shown),
         }
     }
 

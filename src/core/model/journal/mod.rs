@@ -1,105 +1,166 @@
 //! The record of which rule derived what from what. A function has one only if it is to be explained.
 //!
-//! A rule ends with the condition `fired!(handle, "name", [premises] => conclusion)`. That is always true, and
-//! without a journal it evaluates nothing.
+//! Nobody writes to it by hand: `program!` makes each rule for a cited relation call `Explaining::note`.
 
-mod claim;
-pub mod say;
-mod support;
+mod firing;
+mod sentence;
+mod tables;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
 
-pub use claim::claims;
-pub use claim::{Claim, Standing, Term};
+pub use firing::{Body, Conclusion, Explaining, FACT, Firing};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
+pub use sentence::{Sentence, Term, cited, citing, either, joined, word};
+pub(super) use tables::Read;
+pub use tables::TABLE_RULES;
 
-/// A claim with its first derivation. Its premises are earlier steps, so derivations have no cycles.
+use super::Assumption;
+use super::guards::PlacedGuard;
+use crate::algebra::Watch;
+
+/// A named rule, with the comment that stands above it.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub name: &'static str,
+    pub identity: &'static str,
+}
+
+/// Stands for a cell of a tuple, whatever its type.
+pub type Key = u64;
+
+/// Matches every cell.
+pub const ANY: Key = 0;
+
+#[inline(never)]
+pub fn key<T: Hash + ?Sized>(cell: &T) -> Key {
+    let mut hasher = FxHasher::with_seed(1);
+    cell.hash(&mut hasher);
+    hasher.finish().max(1)
+}
+
+/// A tuple with its first derivation. Its premises are earlier steps, so derivations have no cycles.
 #[derive(Clone)]
 pub struct Step<'a> {
-    pub claim: Claim<'a>,
-    /// `None` for a fact.
+    pub relation: &'static str,
+    pub sentence: Sentence<'a>,
+    /// `None` for a fact: what is in the input, is assumed, or is absent.
     pub rule: Option<&'static str>,
     pub premises: Vec<usize>,
+    assumed: Vec<Assumption<'a>>,
 }
 
-#[derive(Default)]
-pub struct Premises<'a>(Vec<Claim<'a>>);
-
-impl<'a> Premises<'a> {
-    #[cold]
-    #[inline(never)]
-    pub fn and(mut self, more: impl IntoIterator<Item = Claim<'a>>) -> Self {
-        self.0.extend(more);
-        self
-    }
+struct Tuple {
+    keys: Vec<Key>,
+    /// Its own step, or else those that it stands for.
+    steps: Vec<usize>,
+    /// The latest run of a program that has derived it.
+    run: u32,
 }
+
+/// Stands for all columns in the index of tuples.
+const WHOLE: usize = usize::MAX;
 
 #[derive(Default)]
 pub struct Journal<'a> {
     steps: RefCell<Vec<Step<'a>>>,
-    /// The step of each claim, and the members of each group.
-    numbers: RefCell<FxHashMap<Claim<'a>, Vec<usize>>>,
+    tuples: RefCell<Vec<Tuple>>,
+    /// By the relation, a column, and its key.
+    index: RefCell<FxHashMap<(&'static str, usize, Key), Vec<usize>>>,
+    /// Why a relation lacks some tuples, by the key of their first columns.
+    ruled_out: RefCell<FxHashMap<(&'static str, Key), Vec<usize>>>,
+    firings: RefCell<FxHashMap<&'static str, usize>>,
+    runs: Cell<u32>,
+    /// What the conditions that are being run again have read.
+    pub(super) reads: RefCell<Vec<Read<'a>>>,
+    pub(super) guards: Watch<PlacedGuard<'a>>,
 }
 
 impl<'a> Journal<'a> {
-    /// The conclusion, unless it has a derivation already.
-    #[cold]
-    pub fn news(&self, conclusion: impl IntoIterator<Item = Claim<'a>>) -> Option<Claim<'a>> {
-        conclusion.into_iter().next().filter(|claim| claim.standing == Standing::Group || !self.has(claim))
-    }
-
-    #[cold]
-    pub fn note(&self, rule: Option<&'static str>, claim: Claim<'a>, premises: Premises<'a>) {
-        let premises = premises.0.into_iter().flat_map(|premise| self.steps_of(premise)).unique().collect();
-        match claim.standing {
-            Standing::Group => self.numbers.borrow_mut().entry(claim).or_default().extend(premises),
-            _ => _ = self.add(Step { claim, rule, premises }),
-        }
-    }
-
-    pub fn has(&self, claim: &Claim<'a>) -> bool {
-        self.numbers.borrow().contains_key(claim)
-    }
-
-    /// The step of a claim, or those of a group's members. What no rule has derived gets a step without a rule.
-    pub fn steps_of(&self, claim: Claim<'a>) -> Vec<usize> {
-        let known = self.numbers.borrow().get(&claim).cloned();
-        known.unwrap_or_else(|| match claim.standing {
-            Standing::Group => Vec::new(),
-            _ => vec![self.add(Step { claim, rule: None, premises: Vec::new() })],
-        })
-    }
-
     pub fn step(&self, number: usize) -> Step<'a> {
         self.steps.borrow()[number].clone()
     }
 
-    fn add(&self, step: Step<'a>) -> usize {
+    /// How often each named rule has fired.
+    pub fn firings(&self) -> Vec<(&'static str, usize)> {
+        let named = |it: &(&&str, &usize)| !it.0.is_empty() && *it.0 != FACT;
+        self.firings.borrow().iter().filter(named).map(|(&rule, &count)| (rule, count)).collect()
+    }
+
+    /// The steps of the first tuple that matches, in the latest run that has one.
+    pub fn first(&self, relation: &'static str, pattern: &[Key]) -> Vec<usize> {
+        self.matches(relation, pattern).first().map_or(Vec::new(), |&it| self.tuples.borrow()[it].steps.clone())
+    }
+
+    /// Those of all its tuples that match.
+    pub fn all(&self, relation: &'static str, pattern: &[Key]) -> Vec<usize> {
+        let tuples = self.tuples.borrow();
+        self.matches(relation, pattern).into_iter().flat_map(|it| &tuples[it].steps).copied().collect()
+    }
+
+    fn matches(&self, relation: &'static str, pattern: &[Key]) -> Vec<usize> {
+        let (index, tuples) = (self.index.borrow(), self.tuples.borrow());
+        let listed = |(column, &key): (usize, &Key)| index.get(&(relation, column, key)).map_or(&[][..], |it| it);
+        let candidates = match pattern.contains(&ANY) {
+            true => pattern.iter().enumerate().filter(|it| *it.1 != ANY).map(listed).min_by_key(|it| it.len()),
+            false => Some(listed((WHOLE, &key(pattern)))),
+        };
+        let agrees = |&it: &usize| {
+            let keys = &tuples[it].keys;
+            keys.len() == pattern.len() && keys.iter().zip(pattern).all(|(key, wanted)| [ANY, *key].contains(wanted))
+        };
+        candidates.into_iter().flatten().copied().filter(agrees).max_set_by_key(|&it| tuples[it].run)
+    }
+
+    /// The steps of a tuple, which `derive` gives if the tuple is new.
+    fn tuple(&self, relation: &'static str, keys: &[Key], derive: &dyn Fn() -> Vec<usize>) -> Vec<usize> {
+        if let Some(&known) = self.matches(relation, keys).first() {
+            let tuple = &mut self.tuples.borrow_mut()[known];
+            tuple.run = self.runs.get();
+            return tuple.steps.clone();
+        }
+        let steps = derive();
+        let (mut index, mut tuples) = (self.index.borrow_mut(), self.tuples.borrow_mut());
+        for (column, key) in keys.iter().copied().enumerate().chain([(WHOLE, key(keys))]) {
+            index.entry((relation, column, key)).or_default().push(tuples.len());
+        }
+        tuples.push(Tuple { keys: keys.to_vec(), steps: steps.clone(), run: self.runs.get() });
+        steps
+    }
+
+    fn fact(&self, relation: &'static str, keys: &[Key], sentence: Sentence<'a>) -> Vec<usize> {
+        self.tuple(relation, keys, &|| self.add(relation, sentence.clone(), None, Vec::new()))
+    }
+
+    /// A new step, with the instructions and the assumptions that its sentence brings in as further premises.
+    fn add(
+        &self,
+        relation: &'static str,
+        sentence: Sentence<'a>,
+        rule: Option<&'static str>,
+        mut premises: Vec<usize>,
+    ) -> Vec<usize> {
+        let mut assumed = Vec::new();
+        for term in sentence.terms.iter().filter(|_| rule.is_some()) {
+            let (needed, block) = match term {
+                Term::Citing(_, values) => {
+                    premises.splice(..0, values.iter().flat_map(|&it| self.instruction(it)));
+                    continue;
+                }
+                Term::Assumed(all) => (all.clone(), None),
+                Term::Needed(all, block) => (all.all().collect(), Some(*block)),
+                _ => continue,
+            };
+            for &it in &needed {
+                if !premises.iter().any(|&step| self.steps.borrow()[step].assumed.contains(&it)) {
+                    premises.extend(self.assumption(it, block));
+                }
+            }
+            assumed.extend(needed);
+        }
         let mut steps = self.steps.borrow_mut();
-        self.numbers.borrow_mut().insert(step.claim.clone(), vec![steps.len()]);
-        steps.push(step);
-        steps.len() - 1
+        steps.push(Step { relation, sentence, rule, premises: premises.into_iter().unique().collect(), assumed });
+        vec![steps.len() - 1]
     }
 }
-
-/// Notes that a rule has fired. Without a rule's name, it adds the premises to a group.
-#[macro_export]
-macro_rules! fired {
-    ($handle:expr, [$($premise:expr),*] => $group:expr) => {
-        $crate::model::journal::fired!(@note $handle, None, [$($premise),*] => $group)
-    };
-    ($handle:expr, $rule:expr, [$($premise:expr),*] => $conclusion:expr) => {
-        $crate::model::journal::fired!(@note $handle, Some($rule.into()), [$($premise),*] => $conclusion)
-    };
-    (@note $handle:expr, $rule:expr, [$($premise:expr),*] => $conclusion:expr) => {{
-        if let Some(journal) = &$handle.function.journal
-            && let Some(claim) = journal.news($conclusion)
-        {
-            journal.note($rule, claim, $crate::model::journal::Premises::default()$(.and($premise))*);
-        }
-        true
-    }};
-}
-
-pub use fired;

@@ -10,16 +10,16 @@ pub fn movement(p: Value<'_>) -> Option<(Value<'_>, i128)> {
     p.gep().or_else(|| p.copied().filter(|base| base.width() == p.width()).map(|base| (base, 0)))
 }
 
-ascent::ascent_source! { pointer_parts:
+crate::rules! { displacements:
     relation chained(Value<'a>);
     chained(p) <-- asked(p), if p.is_pointer();
     chained(from) <-- moves(_, from, _);
 
     relation moves(Value<'a>, /* from */ Value<'a>, /* constant */ i128);
-    moves(p, from, constant) <-- chained(p), if let Some((from, constant)) = pointers::movement(*p);
+    moves(p, from, constant) <-- chained(p), if let Some((from, constant)) = displacements::movement(*p);
 
     // An index is sign-extended or cut to the index width.
-    wanted(index.widened(Signed, p.width())) <-- moves(p, _, _), for (index, _) in p.indices();
+    decomposed(index.widened(Signed, p.width())) <-- moves(p, _, _), for (index, _) in p.indices();
 
     relation index_term(Value<'a>, (/* position */ usize, Expr<'a>));
     index_term(p, (position, sum.truncated(p.width()).times(scale.into()))) <--
@@ -27,7 +27,7 @@ ascent::ascent_source! { pointer_parts:
 
     /// The pointer is the base plus the sum. Past the limit of size, it is its own base.
     relation displaced(Value<'a>, /* base */ Value<'a>, Expr<'a>);
-    displaced(p, p, p.function.algebra.constant(0, p.width())) <-- chained(p), if pointers::movement(*p).is_none();
+    displaced(p, p, p.function.algebra.constant(0, p.width())) <-- chained(p), if displacements::movement(*p).is_none();
     displaced(p, base, sum) <--
         displaced(from, root, before), moves(p, from, constant), agg terms = all(it) in index_term(p, it),
         let whole = terms.iter().fold(before.plus(*constant), |sum, term| sum + term.1),

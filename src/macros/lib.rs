@@ -1,0 +1,144 @@
+//! `program!` is Ascent's `ascent!` with two additions: relations that a function's own tables stand behind, and
+//! explanations that are derived from the text of the rules. `docs/architecture.md` describes the attributes.
+
+mod explanations;
+mod storage;
+mod syntax;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Error, Ident, Result};
+use syntax::{Clause, Item, Program, Relation, Rule};
+
+/// `rules! { name: … }` is a part of a program, which takes it in with `include!(path::name);`.
+#[proc_macro]
+pub fn rules(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let tokens = Vec::from_iter(TokenStream::from(input));
+    let (name, text) = (&tokens[0], &tokens[2..]);
+    let hidden = format_ident!("rules_of_{name}");
+    quote! {
+        macro_rules! #hidden {
+            ({$($before:tt)*} {$($after:tt)*}) => { ::loopfacts_macros::program! { $($before)* #(#text)* $($after)* } };
+        }
+        pub(crate) use #hidden as #name;
+    }
+    .into()
+}
+
+#[proc_macro]
+pub fn program(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let tokens = Vec::from_iter(TokenStream::from(input));
+    let is_include = |it: &TokenTree| matches!(it, TokenTree::Ident(word) if word == "include");
+    if let Some(at) = tokens.iter().position(is_include)
+        && let (before, [_, _, TokenTree::Group(path), _, after @ ..]) = tokens.split_at(at)
+    {
+        let path = path.stream();
+        return quote!(#path! { {#(#before)*} {#(#after)*} }).into();
+    }
+    syn::parse2(tokens.into_iter().collect()).and_then(expand).unwrap_or_else(Error::into_compile_error).into()
+}
+
+fn expand(program: Program) -> Result<TokenStream> {
+    let Program { name, generics, relations, rules } = &program;
+    let mut text = TokenStream::from_iter(relations.iter().map(storage::declaration));
+    for rule in rules {
+        for body in conjunctions(&rule.body) {
+            let mut rule = Rule { body, ..rule.clone() };
+            storage::look_up(&program, &mut rule)?;
+            explanations::record(&program, &mut rule)?;
+            storage::rank(&program, &mut rule)?;
+            program.fix_order(&mut rule);
+            let Rule { heads, body, .. } = rule;
+            let arrow = (!body.is_empty()).then(|| quote!(<--));
+            text.extend(quote!(#(#heads),* #arrow #(#body),*;));
+        }
+    }
+    let companions = explanations::companions(&program)?;
+    Ok(quote! {
+        ::ascent::ascent! {
+            pub struct #name #generics;
+            relation explaining(Explaining<'a>);
+            #text
+        }
+        #companions
+    })
+}
+
+/// A body with alternatives, as one body for each choice.
+fn conjunctions(body: &[Item]) -> Vec<Vec<Item>> {
+    body.iter().fold(vec![Vec::new()], |starts, item| {
+        let ends = match item {
+            Item::Either(choices) => choices.iter().flat_map(|it| conjunctions(it)).collect(),
+            other => vec![vec![other.clone()]],
+        };
+        starts.iter().flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat())).collect()
+    })
+}
+
+impl Program {
+    fn relation(&self, clause: &Clause) -> Result<Option<&Relation>> {
+        match self.relations.iter().find(|it| it.name == clause.relation) {
+            Some(found) if found.columns.len() != clause.arguments.len() => {
+                Err(Error::new(clause.relation.span(), format!("expected {} columns", found.columns.len())))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// Whether rules lead from the first relation to the second.
+    fn feeds(&self, source: &Ident, target: &Ident) -> bool {
+        let (mut reached, mut next) = (vec![source], 0);
+        while let Some(&from) = reached.get(next) {
+            let readers = self.rules.iter().filter(|rule| rule.body.iter().any(|it| it.joins(from)));
+            for head in readers.flat_map(|rule| &rule.heads).map(|it| &it.relation) {
+                reached.extend((!reached.contains(&head)).then_some(head));
+            }
+            next += 1;
+        }
+        reached.contains(&target)
+    }
+
+    /// Ascent compiles a rule twice, once for each order of its first two clauses, unless a condition stands between
+    /// them. The other order is of use only where the second clause is recursive.
+    fn fix_order(&self, rule: &mut Rule) {
+        let first = rule.body.iter().position(|it| matches!(it, Item::Join(_)));
+        if let Some(at) = first.map(|it| it + 1)
+            && let Some(Item::Join(second)) = rule.body.get(at)
+            && !rule.heads.iter().any(|head| self.feeds(&head.relation, &second.relation))
+        {
+            rule.body.insert(at, Item::If(syn::parse_quote!(true)));
+        }
+    }
+}
+
+impl Item {
+    fn joins(&self, relation: &Ident) -> bool {
+        match self {
+            Item::Join(clause) => clause.relation == *relation,
+            Item::Either(choices) => choices.iter().flatten().any(|it| it.joins(relation)),
+            _ => false,
+        }
+    }
+}
+
+impl ToTokens for Clause {
+    fn to_tokens(&self, out: &mut TokenStream) {
+        let Clause { relation, arguments } = self;
+        out.extend(quote::quote_spanned!(relation.span()=> #relation(#(#arguments),*)));
+    }
+}
+
+impl ToTokens for Item {
+    fn to_tokens(&self, out: &mut TokenStream) {
+        out.extend(match self {
+            Item::Join(clause) => quote!(#clause),
+            Item::Not(clause) => quote!(!#clause),
+            Item::Aggregate { result, function, over, rows } => quote!(agg #result = #function(#(#over),*) in #rows),
+            Item::Let(bound, value) => quote!(let #bound = #value),
+            Item::IfLet(bound, value) => quote!(if let #bound = #value),
+            Item::If(condition) => quote!(if #condition),
+            Item::For(bound, values) => quote!(for #bound in #values),
+            Item::Either(_) => unreachable!("alternatives are expanded first"),
+        });
+    }
+}

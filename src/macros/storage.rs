@@ -1,0 +1,67 @@
+//! The relations that have at most one row for each key, and that a dense table of the function stands behind.
+//!
+//! `#[lookup(expression)]` reads a row: the columns that the expression names are the key, and it ends in `?` if a key
+//! may have none. With `#[merge(expression)]` the rules also derive the relation, value by value: `ready(v)` holds once
+//! the rows of `v`'s operands are final. All rules for the ready values read the table in one iteration, and their rows
+//! are merged into it in the next. So no order of rules changes a result.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Ident, Pat, Result, parse_quote};
+
+use crate::syntax::{Item, Program, Relation, Rule};
+
+pub fn declaration(relation: &Relation) -> TokenStream {
+    let (name, types) = (&relation.name, relation.columns.iter().map(|it| &it.of_type));
+    match (&relation.lookup, &relation.merge) {
+        (None, _) if relation.is_lattice => quote!(lattice #name(#(#types),*);),
+        (None, _) => quote!(relation #name(#(#types),*);),
+        (Some(_), None) => TokenStream::new(),
+        (Some(_), Some(merge)) => {
+            let (cells, priority) = (relation.columns.iter().map(|it| &it.name), Ident::new("priority", merge.span()));
+            quote! {
+                relation #name(#(#types,)* u8);
+                relation finished(Value<'a>);
+                finished(v) <-- ready(v);
+                finished(Value::from(*key)) <--
+                    #name(key, row, rank), if { let (#(#cells,)* #priority) = (*key, *row, *rank); #merge; false };
+                ready(v) <-- finished(x), if true, waits_for(v, x);
+            }
+        }
+    }
+}
+
+/// Turns each join with such a relation into a lookup. The columns after the key are patterns.
+pub fn look_up(program: &Program, rule: &mut Rule) -> Result<()> {
+    let mut is_ready = false;
+    for item in &mut rule.body {
+        let Item::Join(clause) = item else { continue };
+        is_ready |= clause.relation == "ready";
+        let Some(Relation { lookup: Some(lookup), merge, columns, .. }) = program.relation(clause)? else { continue };
+        if merge.is_some() && !is_ready {
+            return Err(Error::new(clause.relation.span(), "this is final only after `ready(v)`"));
+        }
+        let text = lookup.to_token_stream().to_string();
+        let is_named = |name: &Ident| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| name == it);
+        let key = Vec::from_iter(columns.iter().map_while(|it| Some((it.name.as_ref().filter(|it| is_named(it))?, &it.of_type))));
+        let ((cells, rest), (names, types)) = (clause.arguments.split_at(key.len()), key.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+        let row = Pat::parse_single.parse2(if let [only] = rest { quote!(#only) } else { quote!((#(#rest),*)) })?;
+        let read = |value: &Expr| parse_quote!(({ let (#(&#names,)*): (#(&#types,)*) = (#(&(#cells),)*); #value }));
+        *item = match lookup {
+            Expr::Try(partial) => Item::IfLet(parse_quote!(Some(#row)), read(&partial.expr)),
+            total => Item::Let(row, read(total)),
+        };
+    }
+    Ok(())
+}
+
+/// Gives each row that is to be merged the priority of its rule.
+pub fn rank(program: &Program, rule: &mut Rule) -> Result<()> {
+    for head in &mut rule.heads {
+        let (is_merged, priority) = (program.relation(head)?.is_some_and(|it| it.merge.is_some()), rule.priority);
+        head.arguments.extend(is_merged.then(|| parse_quote!(#priority)));
+    }
+    Ok(())
+}
