@@ -6,4 +6,5 @@ pub mod facts;
 pub mod flow;
 pub mod model;
 pub mod polyhedra;
+pub mod sorting;
 pub mod target;

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::facts::Width;
+use crate::sorting;
 
 const SHIPPED: [(&str, &str); 4] = [
     ("x86-64", include_str!("targets/x86-64.target")),
@@ -95,12 +96,10 @@ impl Target {
             target.add(&words).map_err(|cause| TargetError { line: Some(number), cause })?;
         }
         if target.registers == 0 {
-            return Err(TargetError {
-                line: None,
-                cause: "the fact `registers COUNT SAVED BITS` is missing".into(),
-            });
+            let cause = "the fact `registers COUNT SAVED BITS` is missing".into();
+            return Err(TargetError { line: None, cause });
         }
-        target.index_scales.sort_by_key(|&(_, scale)| -scale);
+        sorting::sort_by(&mut target.index_scales, |a, b| b.1.cmp(&a.1));
         Ok(target)
     }
 
@@ -245,14 +244,9 @@ fn applies(only: Option<u64>, size: Size) -> bool {
 }
 
 fn number(word: &str, allowed: Interval) -> Result<i64, String> {
-    word.parse().ok().filter(|number| allowed.contains(number)).ok_or_else(|| {
-        format!(
-            "expected a number from {} to {}, found `{}`",
-            allowed.start(),
-            allowed.end(),
-            word.escape_debug()
-        )
-    })
+    let (low, high) = (allowed.start(), allowed.end());
+    let number = word.parse().ok().filter(|number| allowed.contains(number));
+    number.ok_or_else(|| format!("expected a number from {low} to {high}, found `{}`", word.escape_debug()))
 }
 
 fn interval(low: &str, high: &str) -> Result<Interval, String> {

@@ -6,5 +6,5 @@ pub mod ir;
 pub mod temporary;
 mod validate;
 
-use loopfacts_core::{algebra, facts, flow};
+use loopfacts_core::{algebra, facts, flow, model, sorting};
 pub use validate::{Violation, validate};

@@ -1,7 +1,7 @@
-//! How each column type is ordered, written and read.
+//! How each column type is ordered, read and shown.
 
 use std::cmp::Ordering;
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::str::FromStr;
 
 use super::{Symbol, Symbols};
@@ -48,14 +48,27 @@ pub enum Datum<'a> {
     Text(&'a str),
 }
 
+impl Datum<'_> {
+    /// Writes a tab before each cell.
+    pub fn write_all(cells: &[Self], out: &mut String) {
+        let mut digits = itoa::Buffer::new();
+        for &cell in cells {
+            out.push('\t');
+            out.push_str(match cell {
+                Self::Signed(number) => digits.format(number),
+                Self::Unsigned(number) => digits.format(number),
+                Self::Text(text) => text,
+            });
+        }
+    }
+}
+
 /// One column of one row.
 pub trait Cell: Copy + Ord {
     const DOMAIN: Domain;
 
     /// An error says what was expected instead.
     fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String>;
-
-    fn write(self, symbols: &Symbols, out: &mut String);
 
     fn datum(self, symbols: &Symbols) -> Datum<'_>;
 
@@ -73,10 +86,6 @@ impl Cell for Symbol {
 
     fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String> {
         Ok(symbols.get_or_intern(str::from_utf8(text).map_err(|_| "UTF-8 text")?))
-    }
-
-    fn write(self, symbols: &Symbols, out: &mut String) {
-        out.push_str(symbols.resolve(&self));
     }
 
     fn datum(self, symbols: &Symbols) -> Datum<'_> {
@@ -115,10 +124,6 @@ macro_rules! number_cells {
                 parse_number(text, Self::MIN, Self::MAX)
             }
 
-            fn write(self, _: &Symbols, out: &mut String) {
-                write!(out, "{self}").expect("a String takes any text");
-            }
-
             fn datum(self, _: &Symbols) -> Datum<'_> {
                 u128::try_from(self).map_or(Datum::Signed(self as i128), Datum::Unsigned)
             }
@@ -136,10 +141,6 @@ macro_rules! id_cell {
             #[inline]
             fn parse(text: &[u8], symbols: &mut Symbols) -> Result<Self, String> {
                 u32::parse(text, symbols).map(Self)
-            }
-
-            fn write(self, symbols: &Symbols, out: &mut String) {
-                self.0.write(symbols, out);
             }
 
             fn datum(self, symbols: &Symbols) -> super::Datum<'_> {
@@ -162,10 +163,6 @@ macro_rules! word_cell {
             fn parse(text: &[u8], _: &mut Symbols) -> Result<Self, String> {
                 let expected = || format!("one of {}", super::cell::words_of::<Self>().join(", "));
                 super::cell::parse_trimmed(text).ok_or_else(expected)
-            }
-
-            fn write(self, _: &Symbols, out: &mut String) {
-                out.push_str(self.into());
             }
 
             fn datum(self, _: &Symbols) -> super::Datum<'_> {

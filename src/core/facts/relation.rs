@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use csv::ByteRecord;
-
 use super::cell::{Cell, Datum, Domain, IdKind};
 use super::{FunctionFacts, RELATIONS, Symbols};
+use crate::sorting;
 
 /// A base relation's declaration, and the way to its rows.
 pub struct Relation {
@@ -14,7 +13,7 @@ pub struct Relation {
     pub columns: &'static [(&'static str, Domain)],
     /// The first format version that has the relation.
     pub since: u32,
-    pub table: fn(&FunctionFacts) -> &dyn Table,
+    pub table: fn(&FunctionFacts) -> &(dyn Table + 'static),
     pub table_mut: fn(&mut FunctionFacts) -> (&mut dyn Table, &mut Symbols),
 }
 
@@ -26,7 +25,7 @@ impl Relation {
     /// One row, with a tab before each cell.
     pub fn row_text(&self, facts: &FunctionFacts, row: usize) -> String {
         let mut text = String::new();
-        (self.table)(facts).write_row(row, &facts.symbols, &mut text);
+        (self.table)(facts).visit_row(row, &facts.symbols, &mut |cells| Datum::write_all(cells, &mut text));
         text
     }
 }
@@ -37,63 +36,78 @@ pub struct BadCell {
     pub expected: String,
 }
 
-/// A tuple of cells.
-pub trait Row: Copy + Eq {
-    /// The first cell, which numbers the function, is skipped.
-    fn parse(cells: &ByteRecord, symbols: &mut Symbols) -> Result<Self, BadCell>;
-    fn write(self, symbols: &Symbols, out: &mut String);
-    fn visit(self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
-    fn compare(self, other: Self, symbols: &Symbols) -> Ordering;
-    /// How many leading columns are equal.
-    fn shared_prefix(self, other: Self) -> usize;
-    fn ids(self) -> impl Iterator<Item = (IdKind, u32)>;
+/// The rows of one relation in one function, whatever their type. Each method is compiled for every type of row.
+pub trait Table {
+    fn row_count(&self) -> usize;
+    fn push_row(&mut self, cells: &[&[u8]], symbols: &mut Symbols) -> Result<(), BadCell>;
+    fn visit_row(&self, row: usize, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
+    fn normalize(&mut self, symbols: &Symbols);
+    /// The first row that has the same key as the row before it.
+    fn first_conflict(&self, key_columns: usize) -> Option<usize>;
+    /// The first row with an id that is not below `counts[kind]`, and that id.
+    fn first_dangling(&self, counts: [usize; 3]) -> Option<(usize, IdKind, u32)>;
+}
 
-    fn normalize(rows: &mut Vec<Self>, symbols: &Symbols) {
-        if !rows.is_sorted_by(|a, b| a.compare(*b, symbols).is_lt()) {
-            // Lowering leaves a few long runs, which the stable sort merges.
-            rows.sort_by(|a, b| a.compare(*b, symbols));
-            rows.dedup();
-        }
+impl dyn Table {
+    /// Shows the cells of each row to the visitor.
+    pub fn visit(&self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
+        (0..self.row_count()).for_each(|row| self.visit_row(row, symbols, visitor));
     }
 }
 
-macro_rules! rows {
+macro_rules! tables {
     ($(($($type:ident $column:tt),+))*) => {$(
-        impl<$($type: Cell),+> Row for ($($type,)+) {
-            fn parse(cells: &ByteRecord, symbols: &mut Symbols) -> Result<Self, BadCell> {
-                Ok(($(
-                    $type::parse(&cells[$column + 1], symbols)
-                        .map_err(|expected| BadCell { column: $column, expected })?,
-                )+))
+        impl<$($type: Cell),+> Table for Vec<($($type,)+)> {
+            fn row_count(&self) -> usize {
+                self.len()
             }
 
-            fn write(self, symbols: &Symbols, out: &mut String) {
-                $(
-                    out.push('\t');
-                    self.$column.write(symbols, out);
-                )+
+            fn push_row(&mut self, cells: &[&[u8]], symbols: &mut Symbols) -> Result<(), BadCell> {
+                self.push(($(parse::<$type>(cells, $column, symbols)?,)+));
+                Ok(())
             }
 
-            fn visit(self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
-                visitor(&[$(self.$column.datum(symbols)),+]);
+            fn visit_row(&self, row: usize, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
+                visitor(&[$(self[row].$column.datum(symbols)),+]);
             }
 
-            fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
-                Ordering::Equal$(.then_with(|| self.$column.compare(other.$column, symbols)))+
+            fn normalize(&mut self, symbols: &Symbols) {
+                let compare = |a: &($($type,)+), b: &($($type,)+)| {
+                    Ordering::Equal$(.then_with(|| a.$column.compare(b.$column, symbols)))+
+                };
+                let is_normal = |rows: &[_]| rows.is_sorted_by(|a, b| compare(a, b).is_lt());
+                if is_normal(self) {
+                    return;
+                }
+                // Lowering mostly leaves disorder only among the rows of one value or block.
+                let is_grouped = self.is_sorted_by(|a, b| a.0.compare(b.0, symbols).is_le());
+                for rows in self.chunk_by_mut(|a, b| !is_grouped || a.0 == b.0) {
+                    if !is_normal(rows) {
+                        sorting::sort_by(rows, compare);
+                    }
+                }
+                self.dedup();
             }
 
-            fn shared_prefix(self, other: Self) -> usize {
-                [$(self.$column == other.$column),+].into_iter().take_while(|&equal| equal).count()
+            fn first_conflict(&self, key_columns: usize) -> Option<usize> {
+                (1..self.len()).find(|&row| {
+                    $((key_columns <= $column || self[row].$column == self[row - 1].$column))&&+
+                })
             }
 
-            fn ids(self) -> impl Iterator<Item = (IdKind, u32)> {
-                [$(self.$column.id()),+].into_iter().flatten()
+            fn first_dangling(&self, counts: [usize; 3]) -> Option<(usize, IdKind, u32)> {
+                for (row, cells) in self.iter().enumerate() {
+                    $(if let Some((kind, id)) = cells.$column.id() && id as usize >= counts[kind as usize] {
+                        return Some((row, kind, id));
+                    })+
+                }
+                None
             }
         }
     )*};
 }
 
-rows! {
+tables! {
     (A 0)
     (A 0, B 1)
     (A 0, B 1, C 2)
@@ -102,45 +116,6 @@ rows! {
     (A 0, B 1, C 2, D 3, E 4, F 5)
 }
 
-/// The rows of one relation in one function, whatever their type.
-pub trait Table {
-    fn row_count(&self) -> usize;
-    fn push_row(&mut self, cells: &ByteRecord, symbols: &mut Symbols) -> Result<(), BadCell>;
-    /// Writes a tab before each cell.
-    fn write_row(&self, row: usize, symbols: &Symbols, out: &mut String);
-    /// Shows the cells of each row to the visitor.
-    fn visit(&self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
-    /// The first row that has the same key as the row before it.
-    fn first_conflict(&self, key_columns: usize) -> Option<usize>;
-    /// The first row with an id that is not below the count of its kind, and that id.
-    fn first_dangling(&self, count: &dyn Fn(IdKind) -> usize) -> Option<(usize, IdKind, u32)>;
-}
-
-impl<R: Row> Table for Vec<R> {
-    fn row_count(&self) -> usize {
-        self.len()
-    }
-
-    fn push_row(&mut self, cells: &ByteRecord, symbols: &mut Symbols) -> Result<(), BadCell> {
-        self.push(R::parse(cells, symbols)?);
-        Ok(())
-    }
-
-    fn write_row(&self, row: usize, symbols: &Symbols, out: &mut String) {
-        self[row].write(symbols, out);
-    }
-
-    fn visit(&self, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>])) {
-        self.iter().for_each(|row| row.visit(symbols, visitor));
-    }
-
-    fn first_conflict(&self, key_columns: usize) -> Option<usize> {
-        (1..self.len()).find(|&row| self[row].shared_prefix(self[row - 1]) >= key_columns)
-    }
-
-    fn first_dangling(&self, count: &dyn Fn(IdKind) -> usize) -> Option<(usize, IdKind, u32)> {
-        self.iter().enumerate().find_map(|(row, cells)| {
-            cells.ids().find(|&(kind, id)| id as usize >= count(kind)).map(|(kind, id)| (row, kind, id))
-        })
-    }
+fn parse<C: Cell>(cells: &[&[u8]], column: usize, symbols: &mut Symbols) -> Result<C, BadCell> {
+    C::parse(cells[column], symbols).map_err(|expected| BadCell { column, expected })
 }

@@ -5,7 +5,7 @@
 //! directories, which lack its file, still open.
 
 use super::columns::*;
-use super::relation::{Relation, Row};
+use super::relation::{Relation, Table};
 
 /// The version of the fact directories that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 2;
@@ -41,12 +41,12 @@ macro_rules! schema {
             /// Sorts every relation by its columns in order, and removes duplicates. Symbols are
             /// ordered by their text, so the result does not depend on how the facts were made.
             pub fn normalize(&mut self) {
-                $(Row::normalize(&mut self.$relation, &self.symbols);)*
+                $(self.$relation.normalize(&self.symbols);)*
             }
         }
 
         /// Every base relation, for code that treats them all alike.
-        pub const RELATIONS: &[Relation] = &[$(Relation {
+        pub static RELATIONS: &[Relation] = &[$(Relation {
             name: stringify!($relation),
             doc: concat!($($doc),+),
             columns: &[$((stringify!($column), <$type as super::cell::Cell>::DOMAIN)),+],

@@ -58,12 +58,8 @@ struct Forest {
 
 impl Forest {
     fn new(size: usize) -> Self {
-        Self {
-            semi: (0..size).collect(),
-            ancestor: vec![NONE; size],
-            least: (0..size).collect(),
-            path: Vec::new(),
-        }
+        let vertices = Vec::from_iter(0..size);
+        Self { semi: vertices.clone(), ancestor: vec![NONE; size], least: vertices, path: Vec::new() }
     }
 
     /// The vertex with the least semidominator from `vertex` up to, but without, its root.

@@ -3,52 +3,15 @@
 use itertools::Itertools;
 
 use super::Kind;
-use crate::facts::{FORMAT_VERSION, RELATIONS};
+use crate::facts::{FORMAT_VERSION, RELATIONS, Relation};
 
 /// The leading column of every file.
 pub(super) const FUNCTION_COLUMN: &str = "func";
 
 /// Words that Soufflé does not accept as the name of a column.
-const KEYWORDS: &[&str] = &[
-    "as",
-    "autoinc",
-    "band",
-    "bnot",
-    "bor",
-    "brie",
-    "bshl",
-    "bshr",
-    "bshru",
-    "btree",
-    "bxor",
-    "cat",
-    "contains",
-    "count",
-    "eqrel",
-    "false",
-    "inline",
-    "input",
-    "land",
-    "lnot",
-    "lor",
-    "lxor",
-    "magic",
-    "match",
-    "max",
-    "mean",
-    "min",
-    "nil",
-    "ord",
-    "output",
-    "overridable",
-    "printsize",
-    "range",
-    "stateful",
-    "strlen",
-    "substr",
-    "sum",
-    "true",
-];
+const KEYWORDS: &str = "as autoinc band bnot bor brie bshl bshr bshru btree bxor cat contains count eqrel
+    false inline input land lnot lor lxor magic match max mean min nil ord output overridable printsize
+    range stateful strlen substr sum true";
 
 /// A relation of a directory.
 #[derive(Clone, Debug)]
@@ -60,14 +23,11 @@ pub struct Declaration {
 }
 
 pub fn base_declarations() -> Vec<Declaration> {
-    RELATIONS
-        .iter()
-        .map(|relation| Declaration {
-            name: relation.name,
-            doc: relation.doc,
-            columns: relation.columns.iter().map(|&(name, domain)| (name, domain.souffle_type())).collect(),
-        })
-        .collect()
+    let declare = |&Relation { name, doc, columns, .. }| {
+        let columns = columns.iter().map(|&(name, domain)| (name, domain.souffle_type())).collect();
+        Declaration { name, doc, columns }
+    };
+    RELATIONS.iter().map(declare).collect()
 }
 
 /// The text of `schema.dl`.
@@ -79,7 +39,7 @@ pub fn schema_text(kind: Kind, declarations: &[Declaration]) -> String {
     for Declaration { name, doc, columns } in declarations {
         let doc = doc.split_whitespace().join(" ");
         let columns = columns.iter().format_with(", ", |(column, souffle_type), emit| {
-            let suffix = if KEYWORDS.contains(column) { "_" } else { "" };
+            let suffix = if KEYWORDS.split_whitespace().contains(column) { "_" } else { "" };
             emit(&format_args!("{column}{suffix}: {souffle_type}"))
         });
         text += &format!("\n// {doc}\n.decl {name}({FUNCTION_COLUMN}: number, {columns})\n.input {name}\n");

@@ -4,11 +4,13 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use csv::{ByteRecord, ReaderBuilder};
-
 use super::Error;
+use crate::files::without_mark;
 
 pub(super) const NOT_TEXT: &str = "the row is not UTF-8 text";
+
+/// Takes the cells of a row, and may give the cause of a fault in them.
+type Visitor<'v> = &'v mut dyn FnMut(&[&[u8]]) -> Result<(), String>;
 
 pub struct FactFile {
     pub path: PathBuf,
@@ -18,7 +20,10 @@ pub struct FactFile {
 impl FactFile {
     pub fn open(path: PathBuf) -> Result<Self, Error> {
         match std::fs::read(&path) {
-            Ok(bytes) => Ok(Self { path, bytes }),
+            Ok(mut bytes) => {
+                bytes.drain(..bytes.len() - without_mark(&bytes).len());
+                Ok(Self { path, bytes })
+            }
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 Err(Error::new(&path, "the file is missing; a relation without rows needs an empty file"))
             }
@@ -59,52 +64,32 @@ impl FactFile {
         columns: &[&str],
         mut visit: impl FnMut(&[&str]) -> Result<(), String>,
     ) -> Result<(), Error> {
-        self.for_each_row_in(self.whole(), columns, |row| {
-            visit(&row.iter().map(str::from_utf8).collect::<Result<Vec<_>, _>>().map_err(|_| NOT_TEXT)?)
+        self.for_each_row_in(self.whole(), columns, &mut |row| {
+            let cells: Result<Vec<_>, _> = row.iter().copied().map(str::from_utf8).collect();
+            visit(&cells.map_err(|_| NOT_TEXT)?)
         })
     }
 
     /// The same for some whole lines, whose cells stay bytes.
-    pub fn for_each_row_in(
-        &self,
-        bytes: Range<usize>,
-        columns: &[&str],
-        mut visit: impl FnMut(&ByteRecord) -> Result<(), String>,
-    ) -> Result<(), Error> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        let mut reader = ReaderBuilder::new()
-            .delimiter(b'\t')
-            .has_headers(false)
-            .quoting(false)
-            .flexible(true)
-            .from_reader(&self.bytes[bytes.clone()]);
-        let mut row = ByteRecord::new();
-        while reader.read_byte_record(&mut row).map_err(|error| Error::new(&self.path, error))? {
-            if row.as_slice().trim_ascii().is_empty() {
-                continue;
-            }
-            let outcome = if row.len() == columns.len() {
-                visit(&row)
-            } else {
-                let (expected, names, found) = (columns.len(), columns.join(", "), row.len());
-                Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
+    pub fn for_each_row_in(&self, part: Range<usize>, columns: &[&str], visit: Visitor) -> Result<(), Error> {
+        let (mut cells, mut start) = (Vec::new(), part.start);
+        for line in self.bytes[part].split(|byte| matches!(byte, b'\n' | b'\r')) {
+            cells.clear();
+            cells.extend(line.split(|&byte| byte == b'\t'));
+            let outcome = match (columns.len(), cells.len()) {
+                _ if line.trim_ascii_start().is_empty() => Ok(()),
+                (expected, found) if expected == found => visit(&cells),
+                (expected, found) => {
+                    let names = columns.join(", ");
+                    Err(format!("expected {expected} tab-separated columns ({names}), found {found}"))
+                }
             };
             outcome.map_err(|cause| {
-                self.error_at(row.position().map(|it| bytes.start + it.byte() as usize), cause)
+                let line = 1 + memchr::memchr_iter(b'\n', &self.bytes[..start]).count();
+                Error { path: self.path.clone(), line: Some(line), cause }
             })?;
+            start += line.len() + 1;
         }
         Ok(())
-    }
-
-    fn error_at(&self, position: Option<usize>, cause: String) -> Error {
-        // A row's position lies before the line ends that lead up to it, so its own line count is short.
-        let line = position.map(|position| {
-            let (before, after) = self.bytes.split_at(position);
-            let line_ends = after.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
-            1 + before.iter().chain(line_ends).filter(|&&byte| byte == b'\n').count()
-        });
-        Error { path: self.path.clone(), line, cause }
     }
 }

@@ -3,18 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
-use csv::ByteRecord;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;
 use super::file::{FactFile, NOT_TEXT};
 use super::{Error, Kind, file_of, format};
-use crate::facts::parse_number;
-use crate::facts::{BadCell, Relation};
-use crate::facts::{FunctionFacts, RELATIONS};
+use crate::facts::{BadCell, FunctionFacts, RELATIONS, Relation, parse_number};
 use crate::{Violation, validate};
 
-/// More groups of functions share out the work more evenly, and each costs a reader for every file.
+/// More groups of functions share out the work more evenly, and each costs a search in every file.
 const GROUPS_PER_THREAD: usize = 3;
 
 /// The facts of every function in the directory, in order, normalized and validated.
@@ -47,7 +45,7 @@ fn read_in_groups(files: &[RelationFile], count: usize) -> Result<Vec<FunctionFa
         let end = |file: &FactFile| if group + 1 == groups { file.whole().end } else { file.start_of(next) };
         read_group(files, first..next, |file| file.start_of(first)..end(file))
     });
-    Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    parts.collect::<Vec<_>>().into_iter().flatten_ok().collect()
 }
 
 /// The functions with these numbers, from that part of each file which holds their rows.
@@ -64,20 +62,17 @@ fn read_group(
     for rows in files {
         rows.for_each_in(part(&rows.file), |number, row| {
             let facts = number.checked_sub(numbers.start).and_then(|index| functions.get_mut(index));
-            push_row(
-                rows.relation,
-                row,
-                facts.ok_or_else(|| format!("function {number} is not in function.facts"))?,
-            )
+            let facts = facts.ok_or_else(|| format!("function {number} is not in function.facts"))?;
+            push_row(rows.relation, row, facts)
         })?;
     }
     Ok(functions)
 }
 
 fn count_functions(directory: &Path) -> Result<usize, Error> {
-    let relation = Relation::named("function");
+    let rows = RelationFile::open(directory, Relation::named("function"))?;
     let mut numbers = Vec::new();
-    for_each_row(directory, relation, |number, _| {
+    rows.for_each(|number, _| {
         numbers.push(number);
         Ok(())
     })?;
@@ -85,11 +80,7 @@ fn count_functions(directory: &Path) -> Result<usize, Error> {
     numbers.dedup();
     if let Some((missing, &next)) = numbers.iter().enumerate().find(|&(index, &number)| index != number) {
         let cause = format!("function {missing} is missing: functions are numbered from 0 without gaps");
-        for_each_row(
-            directory,
-            relation,
-            |number, _| if number == next { Err(cause.clone()) } else { Ok(()) },
-        )?;
+        rows.for_each(|number, _| if number == next { Err(cause.clone()) } else { Ok(()) })?;
     }
     Ok(numbers.len())
 }
@@ -104,36 +95,30 @@ impl RelationFile {
         Ok(Self { relation, file: FactFile::open(file_of(directory, relation.name))? })
     }
 
-    /// Visits each row in these bytes with the number of its function.
+    fn for_each(&self, visit: impl FnMut(usize, &[&[u8]]) -> Result<(), String>) -> Result<(), Error> {
+        self.for_each_in(self.file.whole(), visit)
+    }
+
+    /// Visits each row in these bytes with the number of its function, and its other cells.
     fn for_each_in(
         &self,
         bytes: Range<usize>,
-        mut visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
+        mut visit: impl FnMut(usize, &[&[u8]]) -> Result<(), String>,
     ) -> Result<(), Error> {
         let mut columns = vec![FUNCTION_COLUMN];
         columns.extend(self.relation.columns.iter().map(|&(name, _)| name));
-        self.file.for_each_row_in(bytes, &columns, |row| {
-            let number = parse_number(&row[0], u32::MIN, u32::MAX)
-                .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, &row[0]))?;
-            visit(number as usize, row)
+        self.file.for_each_row_in(bytes, &columns, &mut |row| {
+            let number = parse_number(row[0], u32::MIN, u32::MAX)
+                .map_err(|expected| bad_cell(FUNCTION_COLUMN, &expected, row[0]))?;
+            visit(number as usize, &row[1..])
         })
     }
 }
 
-fn for_each_row(
-    directory: &Path,
-    relation: &'static Relation,
-    visit: impl FnMut(usize, &ByteRecord) -> Result<(), String>,
-) -> Result<(), Error> {
-    let rows = RelationFile::open(directory, relation)?;
-    rows.for_each_in(rows.file.whole(), visit)
-}
-
-fn push_row(relation: &Relation, row: &ByteRecord, facts: &mut FunctionFacts) -> Result<(), String> {
+fn push_row(relation: &Relation, row: &[&[u8]], facts: &mut FunctionFacts) -> Result<(), String> {
     let (table, symbols) = (relation.table_mut)(facts);
-    table.push_row(row, symbols).map_err(|BadCell { column, expected }| {
-        bad_cell(relation.columns[column].0, &expected, &row[column + 1])
-    })
+    let explain = |BadCell { column, expected }| bad_cell(relation.columns[column].0, &expected, row[column]);
+    table.push_row(row, symbols).map_err(explain)
 }
 
 fn bad_cell(column: &str, expected: &str, found: &[u8]) -> String {
@@ -149,13 +134,14 @@ fn locate(directory: &Path, function: usize, facts: &FunctionFacts, violation: V
     let cause = format!("in {}: {}", facts.function_name(), violation.cause);
     let at_fault = relation.row_text(facts, violation.row);
     let mut seen = FunctionFacts::default();
-    let search = for_each_row(directory, relation, |number, row| {
+    let visit = |number, row: &[&[u8]]| {
         if number != function {
             return Ok(());
         }
         push_row(relation, row, &mut seen)?;
         let last = (relation.table)(&seen).row_count() - 1;
         if relation.row_text(&seen, last) == at_fault { Err(cause.clone()) } else { Ok(()) }
-    });
+    };
+    let search = RelationFile::open(directory, relation).and_then(|rows| rows.for_each(visit));
     search.err().unwrap_or_else(|| Error::new(&file_of(directory, relation.name), cause))
 }

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::facts::Domain;
-use crate::facts::RELATIONS;
+use crate::facts::{Domain, RELATIONS};
 
 /// Markdown tables of the base relations, and of the words that their columns may hold.
 pub fn reference_text() -> String {

@@ -31,17 +31,7 @@ pub fn check_destination(path: &Path, kind: Kind) -> Result<(), Error> {
 }
 
 /// Has `fill` write a new directory beside `path`, then renames it to `path`.
-pub(super) fn replace(
-    path: &Path,
-    kind: Kind,
-    fill: impl FnOnce(&Path) -> io::Result<()>,
-) -> Result<(), Error> {
-    check_destination(path, kind)?;
-    stage_and_swap(path, fill)
-        .map_err(|error| Error::new(path, format!("cannot write the directory: {error}")))
-}
-
-fn stage_and_swap(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+pub(super) fn replace(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let exists = path.exists();
     // A symbolic link stays, and what it points to is replaced.
     let target = if exists { path.canonicalize()? } else { std::path::absolute(path)? };

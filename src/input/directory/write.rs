@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::replace::replace;
+use super::replace::{check_destination, replace};
 use super::{Declaration, Error, Kind, file_of, format, schema_text};
-use crate::facts::{FunctionFacts, RELATIONS};
+use crate::facts::{Datum, FunctionFacts, RELATIONS};
 
 /// One function's part of a directory: for each relation, its lines without the function's number.
 #[derive(Debug, Default)]
@@ -20,11 +20,10 @@ impl Shard {
         facts.symbols.strings().try_for_each(check_cell)?;
         let mut relations = vec![String::new(); RELATIONS.len()];
         for (relation, lines) in RELATIONS.iter().zip(&mut relations) {
-            let table = (relation.table)(facts);
-            for row in 0..table.row_count() {
-                table.write_row(row, &facts.symbols, lines);
+            (relation.table)(facts).visit(&facts.symbols, &mut |cells| {
+                Datum::write_all(cells, lines);
                 lines.push('\n');
-            }
+            });
         }
         Ok(Self { relations })
     }
@@ -47,12 +46,10 @@ impl Shard {
 
 /// Soufflé's files have no quoting and no escapes.
 fn check_cell(text: &str) -> Result<(), String> {
-    match memchr::memchr3(b'\t', b'\n', b'\r', text.as_bytes()) {
-        Some(_) => {
-            Err(format!("`{}` has a tab or a line break, which a fact file cannot hold", text.escape_debug()))
-        }
-        None => Ok(()),
+    if memchr::memchr3(b'\t', b'\n', b'\r', text.as_bytes()).is_none() {
+        return Ok(());
     }
+    Err(format!("`{}` has a tab or a line break, which a fact file cannot hold", text.escape_debug()))
 }
 
 /// Writes the directory completely or not at all. Each shard comes with its function's number.
@@ -62,13 +59,15 @@ pub fn write(
     declarations: &[Declaration],
     shards: &[(usize, Shard)],
 ) -> Result<(), Error> {
-    replace(path, kind, |directory| {
+    check_destination(path, kind)?;
+    let fill = |directory: &Path| {
         for (index, declaration) in declarations.iter().enumerate() {
             write_relation(&file_of(directory, declaration.name), index, shards)?;
         }
         fs::write(directory.join("schema.dl"), schema_text(kind, declarations))?;
         fs::write(format::path_in(directory), format::text(kind))
-    })
+    };
+    replace(path, fill).map_err(|error| Error::new(path, format!("cannot write the directory: {error}")))
 }
 
 fn write_relation(path: &Path, relation: usize, shards: &[(usize, Shard)]) -> io::Result<()> {

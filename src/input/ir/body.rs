@@ -296,9 +296,17 @@ impl<'t> Body<'t> {
         &self.blocks[block.index()].instructions
     }
 
+    pub fn all_instructions(&self) -> impl Iterator<Item = Id> {
+        self.blocks.iter().flat_map(|block| &block.instructions).copied()
+    }
+
+    pub fn terminator(&self, block: Block) -> Id {
+        *self.instructions(block).last().expect("a block has a terminator")
+    }
+
     /// With repeats, where a terminator names a block twice.
     pub fn successors(&self, block: Block) -> &[Block] {
-        self.instructions(block).last().map_or(&[], |&terminator| self.targets(terminator))
+        self.targets(self.terminator(block))
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (Block, Block)> {

@@ -34,6 +34,7 @@ pub(super) fn fail<T>(at: usize, cause: impl Into<String>) -> Result<T> {
 }
 
 /// Turns byte offsets into line numbers.
+#[derive(Default)]
 pub(super) struct Lines<'t> {
     text: &'t str,
     breaks: OnceLock<Vec<usize>>,

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use super::error::{Result, fail};
 use super::syntax::{Cursor, Kind, integer_bits, number_of};
+use crate::sorting;
 
 /// A way to find a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +74,7 @@ struct Definition<'t> {
 }
 
 /// A module's numbered nodes.
+#[derive(Default)]
 pub struct Metadata<'t> {
     text: &'t str,
     /// Sorted by number, once `finish` has run.
@@ -101,7 +103,7 @@ impl<'t> Metadata<'t> {
 
     pub fn finish(&mut self) -> Result<()> {
         if !self.definitions.is_sorted_by_key(|definition| definition.number) {
-            self.definitions.sort_by_key(|definition| definition.number);
+            sorting::sort_by(&mut self.definitions, |a, b| a.number.cmp(&b.number));
         }
         match self.definitions.windows(2).find(|pair| pair[0].number == pair[1].number) {
             Some(pair) => fail(pair[1].at, format!("metadata `!{}` is defined twice", pair[1].number)),

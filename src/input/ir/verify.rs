@@ -8,8 +8,8 @@ use crate::flow::{Dominators, Graph};
 
 pub fn verify(body: &Body, graph: &Graph, dominators: &Dominators) -> Result<()> {
     let predecessors = body.all_predecessors();
-    if let Some(&terminator) = predecessors[0].first().and_then(|&from| body.instructions(from).last()) {
-        return fail(body[terminator].at, "the entry block cannot be the target of a branch");
+    if let Some(&from) = predecessors[0].first() {
+        return fail(body[body.terminator(from)].at, "the entry block cannot be the target of a branch");
     }
     let checker = Checker { body, graph, dominators };
     for block in body.block_ids() {
@@ -79,10 +79,8 @@ impl Checker<'_, '_> {
     fn phi(&self, phi: Id, block: Block, predecessors: &[Block]) -> Result<()> {
         let body = self.body;
         let complain = |problem: &str, from: Block| {
-            fail(
-                body[phi].at,
-                format!("phi `%{}` has {problem} `%{}`", body[phi].name, body.blocks[from.index()].name),
-            )
+            let (name, from) = (&body[phi].name, &body.blocks[from.index()].name);
+            fail(body[phi].at, format!("phi `%{name}` has {problem} `%{from}`"))
         };
         let mut inputs = smallvec::SmallVec::<[Option<Id>; 8]>::from_elem(None, predecessors.len());
         for (&input, &from) in body.operands(phi).iter().zip(body.targets(phi)) {

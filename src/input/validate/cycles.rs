@@ -4,6 +4,8 @@ use lasso::Key;
 
 use super::Violation;
 use crate::facts::{FunctionFacts, Value};
+use crate::model::rows_with;
+use crate::sorting::sorted_by_key;
 
 /// An edge of some graph, and the row that states it.
 #[derive(Clone, Copy)]
@@ -15,18 +17,18 @@ struct Link {
 }
 
 pub fn check(facts: &FunctionFacts) -> Result<(), Violation> {
-    acyclic(facts.value.len(), constant_operands(facts), |value| {
+    acyclic(facts.value.len(), constant_operands(facts), &|value| {
         format!("the constant expression {value} is its own operand, directly or through others")
     })?;
 
     let inlining = facts.inlined_at.iter().map(|(location, site)| (location.index(), site.index()));
-    acyclic(facts.location.len(), links("inlined_at", inlining), |location| {
+    acyclic(facts.location.len(), links("inlined_at", inlining), &|location| {
         format!("location {location} is inlined at itself, directly or through others")
     })?;
 
     let members =
         facts.type_member.iter().map(|(outer, _, member)| (outer.into_usize(), member.into_usize()));
-    acyclic(facts.symbols.len(), links("type_member", members), |symbol| {
+    acyclic(facts.symbols.len(), links("type_member", members), &|symbol| {
         let name = facts.symbols.strings().nth(symbol).unwrap_or_default();
         format!("the type `{name}` is its own member, directly or through others")
     })
@@ -64,11 +66,7 @@ fn constant_operands(facts: &FunctionFacts) -> Vec<Link> {
     links
 }
 
-fn acyclic(
-    node_count: usize,
-    mut links: Vec<Link>,
-    cause: impl Fn(usize) -> String,
-) -> Result<(), Violation> {
+fn acyclic(node_count: usize, links: Vec<Link>, cause: &dyn Fn(usize) -> String) -> Result<(), Violation> {
     #[derive(Clone, Copy, PartialEq)]
     enum State {
         New,
@@ -76,12 +74,8 @@ fn acyclic(
         Done,
     }
 
-    links.sort_by_key(|link| link.from);
-    let leaving = |node| {
-        links[links.partition_point(|link| link.from < node)..]
-            .iter()
-            .take_while(move |link| link.from == node)
-    };
+    let links = sorted_by_key(links, |link| link.from);
+    let leaving = |node| rows_with(&links, node, |link| link.from).iter();
     let mut states = vec![State::New; node_count];
     let mut path = Vec::new();
     for root in links.iter().map(|link| link.from) {

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::{Violation, check_rows, require};
-use crate::facts::IdKind;
-use crate::facts::Relation;
-use crate::facts::{FunctionFacts, RELATIONS};
+use crate::facts::{FunctionFacts, RELATIONS, Relation};
 
 /// How many leading columns determine the rest of a row, if fewer than all do.
 fn key_columns(relation: &Relation) -> Option<usize> {
@@ -31,13 +29,10 @@ pub fn check(facts: &FunctionFacts) -> Result<(), Violation> {
     check_dense("value", facts.value.iter().map(|row| row.0.index()))?;
     check_dense("location", facts.location.iter().map(|row| row.0.index()))?;
 
-    let count = |kind| match kind {
-        IdKind::Value => facts.value.len(),
-        IdKind::Block => facts.block.len(),
-        IdKind::Location => facts.location.len(),
-    };
+    // In the order of `IdKind`.
+    let counts = [facts.value.len(), facts.block.len(), facts.location.len()];
     for relation in RELATIONS {
-        if let Some((row, kind, id)) = (relation.table)(facts).first_dangling(&count) {
+        if let Some((row, kind, id)) = (relation.table)(facts).first_dangling(counts) {
             let cause = format!("{kind} {id} is not in {kind}.facts");
             return Err(Violation { relation: relation.name, row, cause });
         }
@@ -58,11 +53,7 @@ fn check_key(facts: &FunctionFacts, relation: &Relation) -> Result<(), Violation
 }
 
 fn check_dense(relation: &'static str, ids: impl Iterator<Item = usize>) -> Result<(), Violation> {
-    match ids.enumerate().find(|(row, id)| row != id) {
-        Some((row, _)) => {
-            let cause = format!("{relation} {row} is missing: {relation}s are numbered from 0 without gaps");
-            Err(Violation { relation, row, cause })
-        }
-        None => Ok(()),
-    }
+    let Some((row, _)) = ids.enumerate().find(|(row, id)| row != id) else { return Ok(()) };
+    let cause = format!("{relation} {row} is missing: {relation}s are numbered from 0 without gaps");
+    Err(Violation { relation, row, cause })
 }

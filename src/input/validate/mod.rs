@@ -52,6 +52,10 @@ fn first_violation<Row: Copy>(
     rows: &[Row],
     mut test: impl FnMut(Row) -> Result<(), String>,
 ) -> Result<(), Violation> {
-    let mut rows = rows.iter().enumerate();
-    rows.try_for_each(|(row, &cells)| test(cells).map_err(|cause| Violation { relation, row, cause }))
+    for (row, &cells) in rows.iter().enumerate() {
+        if let Err(cause) = test(cells) {
+            return Err(Violation { relation, row, cause });
+        }
+    }
+    Ok(())
 }

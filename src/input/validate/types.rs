@@ -1,25 +1,18 @@
 //! Operands and results have the types and widths that their operations need.
 
-use std::fmt;
+use std::fmt::Display;
 
 use super::{Violation, check_rows, require};
 use crate::facts::{BinaryOp, Flag, FunctionFacts, MAX_WIDTH, UnaryOp, Value, Width};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 enum Type {
+    #[strum(to_string = "an i{0}")]
     Integer(Width),
+    #[strum(to_string = "a pointer with {0}-bit offsets")]
     Pointer(Width),
+    #[strum(to_string = "of no stated type")]
     Other,
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Integer(width) => write!(out, "an i{width}"),
-            Self::Pointer(width) => write!(out, "a pointer with {width}-bit offsets"),
-            Self::Other => write!(out, "of no stated type"),
-        }
-    }
 }
 
 struct Types(Vec<Type>);
@@ -37,7 +30,7 @@ impl Types {
         Ok(Self(types))
     }
 
-    fn mismatch(&self, value: Value, expected: impl fmt::Display) -> String {
+    fn mismatch(&self, value: Value, expected: impl Display) -> String {
         format!("value {} must be {expected}, but is {}", value.0, self.0[value.index()])
     }
 
@@ -155,10 +148,9 @@ fn check_memory(facts: &FunctionFacts, types: &Types) -> Result<(), Violation> {
     check_rows!(facts.gep, |(value, base, _)| types.alike(value, &[base]));
     check_rows!(facts.gep_index, |(_, _, index, _)| types.integer(index).map(drop));
     check_rows!(facts.derived_pointer, |(_, base)| types.pointer(base).map(drop));
-    check_rows!(facts.alignment, |(_, bytes)| require!(
-        bytes.is_power_of_two(),
-        "{bytes} is not a power of two"
-    ));
+    check_rows!(facts.alignment, |(_, bytes)| {
+        require!(bytes.is_power_of_two(), "{bytes} is not a power of two")
+    });
     check_rows!(facts.access, |(_, _, pointer)| types.pointer(pointer).map(drop));
     check_rows!(facts.access_length, |(_, length)| types.integer(length).map(drop));
     check_rows!(facts.call_argument, |(_, _, argument)| types.scalar(argument).map(drop));

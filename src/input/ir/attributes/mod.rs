@@ -38,6 +38,11 @@ impl Marks {
         self.0 |= 1 << mark as u16;
     }
 
+    /// What the table says of the marks that are present.
+    pub fn select<T: Copy>(self, table: &[(Mark, T)]) -> impl Iterator<Item = T> {
+        table.iter().filter(move |row| self.has(row.0)).map(|row| row.1)
+    }
+
     pub fn union(self, other: Marks) -> Marks {
         Marks(self.0 | other.0)
     }
@@ -59,11 +64,8 @@ impl Effects {
     }
 
     pub fn of(memory: Memory, effect: Effect) -> Effects {
-        Effects::on(memory).intersection(if effect == Effect::Read {
-            Effects::READS
-        } else {
-            Effects::WRITES
-        })
+        let anywhere = if effect == Effect::Read { Effects::READS } else { Effects::WRITES };
+        Effects::on(memory).intersection(anywhere)
     }
 
     pub fn has(self, memory: Memory, effect: Effect) -> bool {

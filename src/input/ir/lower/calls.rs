@@ -58,13 +58,10 @@ impl<'a, 't> Lowering<'a, 't> {
         let Op::Global(index) = self.body[callee].op else { return None };
         self.module.globals[index as usize].signature().filter(|signature| {
             let (given, taken) = (arguments.len(), signature.parameters.len());
+            let mut pairs = signature.parameters.iter().zip(arguments);
             signature.result == self.body[id].ty
                 && (given == taken || (given > taken && signature.variadic))
-                && signature
-                    .parameters
-                    .iter()
-                    .zip(arguments)
-                    .all(|(parameter, &given)| parameter.ty == self.body[given].ty)
+                && pairs.all(|(parameter, &given)| parameter.ty == self.body[given].ty)
         })
     }
 

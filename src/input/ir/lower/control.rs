@@ -20,10 +20,8 @@ impl Lowering<'_, '_> {
             {
                 let selector = self.value(selector);
                 self.facts.switch.push((block, selector, default));
-                let cases = cases.iter().filter_map(|&case| body.bits(case));
-                self.facts
-                    .switch_case
-                    .extend(cases.zip(targets).map(|(bits, &target)| (block, bits, target)));
+                let cases = cases.iter().filter_map(|&case| body.bits(case)).zip(targets);
+                self.facts.switch_case.extend(cases.map(|(bits, &target)| (block, bits, target)));
             }
             (_, operands, _) => self.opaque_uses(id, operands),
         }

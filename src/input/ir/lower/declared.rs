@@ -1,13 +1,13 @@
 //! What attributes and metadata declare of the function, its arguments, globals and results.
 
 use super::Lowering;
-use crate::facts::{Attribute, Property, Value};
+use crate::algebra::bits::mask;
+use crate::facts::{Attribute, Property, Value, Width};
 use crate::ir::attributes::{Attributes, Mark};
 use crate::ir::body::{Attachment, Id, Op};
 use crate::ir::error::Result;
 use crate::ir::metadata::{Field, Reference};
 use crate::ir::module::{FunctionText, Global, GlobalKind, Variable};
-use crate::ir::syntax::low_bits;
 use crate::ir::types::Type;
 
 impl Lowering<'_, '_> {
@@ -22,9 +22,7 @@ impl Lowering<'_, '_> {
             (Mark::WillReturn, Property::WillReturn),
             (Mark::NullIsValid, Property::NullIsValid),
         ];
-        self.facts
-            .property
-            .extend(properties.into_iter().filter(|pair| marks.has(pair.0)).map(|pair| (pair.1,)));
+        self.facts.property.extend(marks.select(&properties).map(|property| (property,)));
         for (position, parameter) in (0..).zip(&signature.parameters) {
             let value = self.value(Id(position));
             self.facts.argument.push((value, position));
@@ -53,17 +51,14 @@ impl Lowering<'_, '_> {
             (Mark::Byval, Attribute::Byval),
             (Mark::Nonnull, Attribute::Nonnull),
         ];
-        self.facts
-            .attribute
-            .extend(of_pointers.into_iter().filter(|pair| marks.has(pair.0)).map(|pair| (value, pair.1)));
+        self.facts.attribute.extend(marks.select(&of_pointers).map(|attribute| (value, attribute)));
         self.alignment(value, attributes.alignment);
         let pointee_size = attributes.pointee.and_then(|pointee| self.body.types.store_size(pointee));
         self.dereferenceable(id, attributes.dereferenceable.max(pointee_size.unwrap_or(0)));
         // An `sret` pointer may point into something larger, but a `byval` one is a fresh copy.
         if let Some(pointee) = attributes.pointee.filter(|_| marks.has(Mark::Byval)) {
-            self.facts
-                .object_size
-                .extend(self.body.types.allocation_size(pointee).map(|bytes| (value, bytes)));
+            let size = self.body.types.allocation_size(pointee);
+            self.facts.object_size.extend(size.map(|bytes| (value, bytes)));
         }
     }
 
@@ -84,7 +79,7 @@ impl Lowering<'_, '_> {
     /// States that an integer lies from `low` up to but not including `end`, unless a narrower range is known.
     fn range(&mut self, id: Id, low: u128, end: u128) {
         let Some(width) = self.body[id].ty.width() else { return };
-        let wrap = |bits| low_bits(bits, width.into());
+        let wrap = |bits: u128| bits & mask(width);
         if wrap(low) == wrap(end) {
             return;
         }
@@ -105,7 +100,7 @@ impl Lowering<'_, '_> {
             (Attachment::Dereferenceable, Op::Load, _) => self.dereferenceable(id, bytes),
             (Attachment::Range, Op::Load | Op::Call(_), Some(width)) => {
                 let bounds: Option<Vec<u128>> = list.fields().map(Field::integer).collect();
-                if let Some((low, end)) = bounds.and_then(|bounds| covering_range(&bounds, width.into())) {
+                if let Some((low, end)) = bounds.and_then(|bounds| covering_range(&bounds, width)) {
                     self.range(id, low, end);
                 }
             }
@@ -132,9 +127,8 @@ impl Lowering<'_, '_> {
         if variable.is_constant {
             self.facts.attribute.push((value, Attribute::Constant));
         }
-        self.facts
-            .alignment
-            .extend(variable.alignment.or(types.alignment(variable.ty)).map(|bytes| (value, bytes)));
+        let alignment = variable.alignment.or(types.alignment(variable.ty));
+        self.facts.alignment.extend(alignment.map(|bytes| (value, bytes)));
         if variable.is_definitive && (variable.is_dso_local || !self.module.semantic_interposition) {
             self.facts.object_size.extend(types.allocation_size(variable.ty).map(|bytes| (value, bytes)));
         }
@@ -151,8 +145,8 @@ fn raise(rows: &mut Vec<(Value, u64)>, value: Value, bytes: u64) {
 
 /// The smallest range that covers pairs of a low bound and an end: all but the widest gap between them.
 /// `None` unless they go round the integers at most once, in order, as LLVM demands.
-fn covering_range(bounds: &[u128], width: u32) -> Option<(u128, u128)> {
-    let distance = |from: u128, to: u128| low_bits(to.wrapping_sub(from), width);
+fn covering_range(bounds: &[u128], width: Width) -> Option<(u128, u128)> {
+    let distance = |from: u128, to: u128| to.wrapping_sub(from) & mask(width);
     let first = *bounds.first()?;
     let in_order = bounds.windows(2).all(|pair| distance(first, pair[0]) < distance(first, pair[1]));
     if !in_order || !bounds.len().is_multiple_of(2) {

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::Lowering;
+use crate::algebra::bits::signed;
 use crate::facts::Flag;
 use crate::ir::body::{Flags, Id};
 use crate::ir::error::{Result, fail};
-use crate::ir::syntax::sign_extend;
 use crate::ir::types::{Shape, Type};
 
 /// What one index adds to the address.
@@ -29,11 +29,11 @@ impl Lowering<'_, '_> {
         let Some(offset) = self.offset(id, source, indices)? else {
             self.derived_pointer(id, base);
             self.opaque_uses(id, indices);
-            let scale =
-                self.body.types.scalable_size(source).filter(|_| {
-                    self.body[id].ty.is_pointer() && indices.iter().all(|&it| self.is_scalar(it))
-                });
-            if let (Some(scale), &[index]) = (scale.filter(|scale| scale.is_power_of_two()), indices) {
+            if let (Some(scale), &[index]) = (self.body.types.scalable_size(source), indices)
+                && scale.is_power_of_two()
+                && self.body[id].ty.is_pointer()
+                && self.is_scalar(index)
+            {
                 let row = (self.value(id), self.value(base), self.value(index), scale);
                 self.facts.scalable_gep.push(row);
             }
@@ -57,7 +57,7 @@ impl Lowering<'_, '_> {
     fn offset(&self, id: Id, source: Type, indices: &[Id]) -> Result<Option<Offset>> {
         let (body, node) = (self.body, &self.body[id]);
         let Type::Pointer(space) = node.ty else { return Ok(None) };
-        let width = body.types.data_layout.pointer(space).index_width.into();
+        let width = body.types.data_layout.pointer(space).index_width;
         let mut offset = Offset { constant: 0, terms: SmallVec::new(), flags: node.flags };
         let mut ty = source;
         for (position, &index) in (0..).zip(indices) {
@@ -67,7 +67,7 @@ impl Lowering<'_, '_> {
                 _ => self.step_into(id, ty, index)?,
             };
             let Some(index_width) = body[index].ty.width() else { return Ok(None) };
-            let constant = body.bits(index).map(|bits| sign_extend(bits, u32::from(index_width).min(width)));
+            let constant = body.bits(index).map(|bits| signed(bits, index_width.min(width)));
             let (count, size) = match (step, constant) {
                 (Some(Step::Field { offset }), _) => (Some(1), offset),
                 (_, Some(0)) => continue,
@@ -75,7 +75,7 @@ impl Lowering<'_, '_> {
                 (Some(Step::Element { size }), count) => (count, size),
             };
             // LLVM's flags speak of the size cut to the index width.
-            if sign_extend(size.into(), width) != size.into() {
+            if signed(size.into(), width) != size.into() {
                 offset.flags = Flags::default();
             }
             let Some(count) = count else {
@@ -86,7 +86,7 @@ impl Lowering<'_, '_> {
             let Some(sum) = sum else { return Ok(None) };
             offset.constant = sum;
             // `nuw` reads each offset as unsigned, which the one signed sum cannot show.
-            if count < 0 || sign_extend(sum as u128, width) != sum {
+            if count < 0 || signed(sum as u128, width) != sum {
                 offset.flags.remove(Flag::Nuw);
             }
         }
@@ -109,12 +109,11 @@ impl Lowering<'_, '_> {
             }
             Some(Shape::Struct { .. }) => {
                 let field = self.body.bits(index).and_then(|bits| u64::try_from(bits).ok());
-                match field.and_then(|field| Some((field, types.member(ty, field)?))) {
-                    Some((field, member)) => {
-                        Ok((types.field_offset(ty, field).map(|offset| Step::Field { offset }), member))
-                    }
-                    None => complain("needs a constant that names a field of"),
-                }
+                let Some((field, member)) = field.and_then(|field| Some((field, types.member(ty, field)?)))
+                else {
+                    return complain("needs a constant that names a field of");
+                };
+                Ok((types.field_offset(ty, field).map(|offset| Step::Field { offset }), member))
             }
             _ => complain("cannot index into"),
         }

@@ -78,11 +78,8 @@ impl Lowering<'_, '_> {
             }
             _ if self.checked_call(id).is_some() => self.opaque_uses(id, arguments),
             _ if self.body[id].ty == Type::Void => return Ok(self.memory_intrinsic(id, name, arguments)),
-            _ => {
-                return Ok(
-                    !self.may_define_itself(id, arguments) && self.scalar_intrinsic(id, name, arguments)
-                );
-            }
+            _ if self.may_define_itself(id, arguments) => return Ok(false),
+            _ => return Ok(self.scalar_intrinsic(id, name, arguments)),
         }
         Ok(true)
     }
@@ -90,11 +87,10 @@ impl Lowering<'_, '_> {
     /// An intrinsic that computes a scalar from a first argument of the same type.
     fn scalar_intrinsic(&mut self, id: Id, name: &str, arguments: &[Id]) -> bool {
         let (body, ty) = (self.body, self.body[id].ty);
-        let Some((&first, rest)) =
-            arguments.split_first().filter(|(first, _)| ty.is_scalar() && body[**first].ty == ty)
-        else {
+        let &[first, ref rest @ ..] = arguments else { return false };
+        if !ty.is_scalar() || body[first].ty != ty {
             return false;
-        };
+        }
         let is = |stem| is_named(name, stem);
         if ["expect", "ssa.copy", "launder.invariant.group", "strip.invariant.group"].into_iter().any(is) {
             self.unary(id, UnaryOp::Copy, first);
@@ -114,12 +110,8 @@ impl Lowering<'_, '_> {
                 self.binary(id, op, first, second);
             }
             (.., &[second]) if body[second].ty == ty && (is("uadd.sat") || is("usub.sat")) => {
-                self.binary(
-                    id,
-                    if stem == "uadd" { BinaryOp::UaddSat } else { BinaryOp::UsubSat },
-                    first,
-                    second,
-                );
+                let op = if stem == "uadd" { BinaryOp::UaddSat } else { BinaryOp::UsubSat };
+                self.binary(id, op, first, second);
             }
             ("abs" | "ctpop" | "ctlz" | "cttz", _, Ok(op), _)
                 if rest.iter().all(|&flag| body.bits(flag).is_some()) =>

@@ -81,13 +81,8 @@ impl Lowering<'_, '_> {
     fn place(&mut self, place: Place, call_site: Option<Location>) -> Location {
         *self.locations.places.entry((place, call_site)).or_insert_with(|| {
             let location = Location(self.facts.location.len() as u32);
-            self.facts.location.push((
-                location,
-                place.scope.file,
-                place.line,
-                place.column,
-                place.scope.function,
-            ));
+            let Place { scope, line, column } = place;
+            self.facts.location.push((location, scope.file, line, column, scope.function));
             self.facts.inlined_at.extend(call_site.map(|call_site| (location, call_site)));
             location
         })

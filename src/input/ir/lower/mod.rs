@@ -51,7 +51,7 @@ pub fn lower<'t>(
         access_types: aliasing::AccessTypes::default(),
     };
     lowering.function(function)?;
-    for &id in body.blocks.iter().flat_map(|block| &block.instructions) {
+    for id in body.all_instructions() {
         lowering.value(id);
     }
     let first_constant = lowering.nodes.len();
@@ -173,7 +173,7 @@ impl<'t> Lowering<'_, 't> {
 
     fn attachments(&mut self, id: Id, block: Block) -> Result<()> {
         let value = self.value(id);
-        let is_terminator = self.body.instructions(block).last() == Some(&id);
+        let is_terminator = self.body.terminator(block) == id;
         let is_access = self.facts.access.last().is_some_and(|row| row.0 == value);
         let is_located = self
             .located_loops

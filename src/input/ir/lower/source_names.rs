@@ -30,6 +30,9 @@ struct Source {
 /// What follows a source's name to name a part of it, such as `->size.x`, and the type of that part.
 type Path = Option<(String, Option<Reference>)>;
 
+type Found<'m, 't> = Option<Cow<'m, Node<'t>>>;
+type Sources = FxHashMap<Value, Source>;
+
 impl Lowering<'_, '_> {
     pub(super) fn source_names(&mut self) -> Result<()> {
         let mut sources = FxHashMap::default();
@@ -115,11 +118,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Names the loads at a constant offset from a named pointer. Those are named pointers in their turn.
-    fn name_loads(
-        &mut self,
-        sources: &mut FxHashMap<Value, Source>,
-        passing: &FxHashSet<Value>,
-    ) -> Result<()> {
+    fn name_loads(&mut self, sources: &mut Sources, passing: &FxHashSet<Value>) -> Result<()> {
         let facts = &mut self.facts;
         let mut bases = vec![None; self.nodes.len()];
         facts.gep.iter().for_each(|&(value, base, offset)| bases[value.index()] = Some((base, offset)));
@@ -127,7 +126,7 @@ impl Lowering<'_, '_> {
         for &(value, _, operand) in facts.unary.iter().filter(|row| row.1 == UnaryOp::Copy) {
             bases[value.index()] = Some((operand, 0));
         }
-        let named_base = |sources: &FxHashMap<Value, Source>, mut pointer: Value| {
+        let named_base = |sources: &Sources, mut pointer: Value| {
             let mut offset = 0i128;
             for _ in 0..MAX_STEPS {
                 if let Some(&source) = sources.get(&pointer) {
@@ -146,20 +145,14 @@ impl Lowering<'_, '_> {
             let (Some(size), Some((source, offset))) = (size, named_base(sources, pointer)) else { continue };
             let key = (source.ty, source.is_address, offset, size);
             if let Entry::Vacant(entry) = paths.entry(key) {
-                entry.insert(path(
-                    &self.module.metadata,
-                    source,
-                    8 * u128::from(offset),
-                    8 * u128::from(size),
-                )?);
+                let [offset, size] = [offset, size].map(|bytes| 8 * u128::from(bytes));
+                entry.insert(path(&self.module.metadata, source, offset, size)?);
             }
             let Some((path, ty)) = &paths[&key] else { continue };
             let name = format!("{}{path}", facts.symbols.resolve(&source.name));
             if name.len() <= MAX_LENGTH {
-                sources.insert(
-                    load,
-                    Source { name: facts.symbols.get_or_intern(name), ty: *ty, is_address: false },
-                );
+                let name = facts.symbols.get_or_intern(name);
+                sources.insert(load, Source { name, ty: *ty, is_address: false });
             }
         }
         Ok(())
@@ -202,10 +195,7 @@ fn tag<'t>(node: &Node<'t>) -> &'t str {
 }
 
 /// The type behind typedefs and qualifiers.
-fn underlying<'m, 't>(
-    metadata: &'m Metadata<'t>,
-    mut ty: Option<Reference>,
-) -> Result<Option<Cow<'m, Node<'t>>>> {
+fn underlying<'m, 't>(metadata: &'m Metadata<'t>, mut ty: Option<Reference>) -> Result<Found<'m, 't>> {
     for _ in 0..MAX_STEPS {
         let Some(node) = ty.map(|ty| metadata.node(ty)).transpose()? else { break };
         match tag(&node) {
@@ -221,11 +211,7 @@ fn underlying<'m, 't>(
 }
 
 /// The member or base class that holds the bit at `offset`, unless it is a bit field.
-fn member_at<'m, 't>(
-    metadata: &'m Metadata<'t>,
-    aggregate: &Node,
-    offset: u128,
-) -> Result<Option<Cow<'m, Node<'t>>>> {
+fn member_at<'m, 't>(metadata: &'m Metadata<'t>, aggregate: &Node, offset: u128) -> Result<Found<'m, 't>> {
     let Some(elements) = aggregate.get("elements").node() else { return Ok(None) };
     let mut base_class = None;
     for element in metadata.node(elements)?.fields().filter_map(Field::node) {

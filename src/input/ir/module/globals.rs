@@ -147,7 +147,7 @@ impl<'t> Scanner<'t> {
                 self.cursor.eat_kind(Kind::String);
             }
         }
-        AttributeParser::parse(&mut self.cursor, &mut self.types, Place::Trailing)?;
+        self.attributes(Place::Trailing)?;
         Ok((alignment, debug))
     }
 
@@ -167,34 +167,20 @@ impl<'t> Scanner<'t> {
             self.attachment(&mut debug)?;
         }
         let is_extern_weak = self.cursor.eat_word("extern_weak");
-        let result_attributes =
-            AttributeParser::parse(&mut self.cursor, &mut self.types, Place::Result)?.attributes;
+        let result_attributes = self.attributes(Place::Result)?.attributes;
         let result = self.types.parse(&mut self.cursor)?;
         let name = self.cursor.expect_kind(Kind::Global, "the function's name")?;
         let (parameters, variadic) = self.parameters()?;
         let place = if is_definition { Place::Definition } else { Place::Trailing };
-        let AttributeParser { attributes, groups, address_space } =
-            AttributeParser::parse(&mut self.cursor, &mut self.types, place)?;
+        let AttributeParser { attributes, groups, address_space } = self.attributes(place)?;
         while is_definition && self.cursor.token.kind == Kind::MetadataName {
             self.attachment(&mut debug)?;
         }
-        let kind = GlobalKind::Function(Signature {
-            result,
-            result_attributes,
-            parameters,
-            variadic,
-            attributes,
-            groups,
-        });
+        let signature = Signature { result, result_attributes, parameters, variadic, attributes, groups };
+        let kind = GlobalKind::Function(signature);
         let address_space = address_space.or(Some(self.types.data_layout.program_space));
-        let global = self.add(Global {
-            name: Name::of(name),
-            kind,
-            address_space,
-            is_extern_weak,
-            debug,
-            at: name.at,
-        })?;
+        let (name, at) = (Name::of(name), name.at);
+        let global = self.add(Global { name, kind, address_space, is_extern_weak, debug, at })?;
         if is_definition { self.body(global) } else { Ok(()) }
     }
 
@@ -207,8 +193,7 @@ impl<'t> Scanner<'t> {
                 return Ok((parameters, true));
             }
             let ty = self.types.parse(&mut self.cursor)?;
-            let attributes =
-                AttributeParser::parse(&mut self.cursor, &mut self.types, Place::Parameter)?.attributes;
+            let attributes = self.attributes(Place::Parameter)?.attributes;
             parameters.push(Parameter { ty, attributes, name: self.cursor.eat_kind(Kind::Local) });
         }
         Ok((parameters, false))
@@ -223,12 +208,8 @@ impl<'t> Scanner<'t> {
         if !self.cursor.skip_body()? {
             return fail(start, format!("the file ends before the body of `{name}` is closed"));
         }
-        self.module.functions.push(FunctionText {
-            name,
-            global,
-            start,
-            size: self.cursor.since(start).len(),
-        });
+        let size = self.cursor.since(start).len();
+        self.module.functions.push(FunctionText { name, global, start, size });
         Ok(())
     }
 

@@ -17,6 +17,7 @@ use super::types::Types;
 pub(super) use globals::{Global, GlobalKind, Signature, Variable};
 
 /// A module whose functions can be lowered, in any order and from any thread.
+#[derive(Default)]
 pub struct Module<'t> {
     pub(super) text: &'t str,
     pub(super) lines: Lines<'t>,
@@ -63,26 +64,13 @@ impl<'t> Module<'t> {
     /// Finds the module's items. An error inside a function's body shows when that function is lowered.
     pub fn parse(text: &'t str) -> std::result::Result<Module<'t>, Error> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let (lines, metadata) = (Lines::new(text), Metadata::new(text));
         let scanner = Scanner {
             cursor: Cursor::new(text, 0),
             types: Types::default(),
             next_number: 0,
             module_flags: None,
-            module: Module {
-                text,
-                lines: Lines::new(text),
-                types: Arc::default(),
-                metadata: Metadata::new(text),
-                globals: Vec::new(),
-                global_indices: FxHashMap::default(),
-                attribute_groups: FxHashMap::default(),
-                semantic_interposition: false,
-                remarks: Vec::new(),
-                system_directories: Vec::new(),
-                unwanted: Unwanted::default(),
-                functions: Vec::new(),
-                triple: None,
-            },
+            module: Module { text, lines, metadata, ..Module::default() },
         };
         scanner.scan().map_err(|fault| Lines::new(text).error(*fault))
     }
@@ -194,12 +182,16 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
+    fn attributes(&mut self, place: Place) -> Result<AttributeParser> {
+        AttributeParser::parse(&mut self.cursor, &mut self.types, place)
+    }
+
     fn attribute_group(&mut self) -> Result<()> {
         self.cursor.advance();
         let number = self.cursor.numbered(Kind::AttributeGroup, "a group such as `#0`")?;
         self.cursor.expect(b'=')?;
         self.cursor.expect(b'{')?;
-        let list = AttributeParser::parse(&mut self.cursor, &mut self.types, Place::Definition)?;
+        let list = self.attributes(Place::Definition)?;
         self.module.attribute_groups.entry(number).or_default().include(&list.attributes);
         self.cursor.expect(b'}')
     }

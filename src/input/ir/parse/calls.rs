@@ -42,13 +42,9 @@ impl<'t> Parser<'_, 't> {
             if node.opcode == "invoke" { self.unwind_target(node) } else { self.target_list() }?;
         }
         node.op = Op::Call(self.body.calls.len() as u32);
-        self.body.calls.push(Call {
-            attributes,
-            result_attributes: result.attributes,
-            argument_marks,
-            bundle_effects,
-            separate_storage,
-        });
+        let result_attributes = result.attributes;
+        let call = Call { attributes, result_attributes, argument_marks, bundle_effects, separate_storage };
+        self.body.calls.push(call);
         Ok(true)
     }
 

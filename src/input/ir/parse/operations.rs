@@ -1,58 +1,17 @@
 //! The operations without effects, which read almost alike as instructions and as constant expressions.
 
 use super::Parser;
-use crate::facts::{BinaryOp, Flag, NanOutcome, UnaryOp};
+use crate::facts::{Flag, NanOutcome, UnaryOp};
 use crate::ir::body::{Node, Op};
 use crate::ir::error::{Result, fail};
-use crate::ir::syntax::Kind;
+use crate::ir::syntax::{Form, Kind, form_of};
 use crate::ir::types::{Shape, Type, starts_type};
 
-const WRAPPING: &[Flag] = &[Flag::Nsw, Flag::Nuw];
-
-/// Operations that share a syntax.
-#[derive(Clone, Copy)]
-enum Form {
-    Binary(BinaryOp),
-    FloatBinary,
-    Unary,
-    Cast,
-    Compare,
-    Select,
-    Gep,
-    Member,
-    Lanes,
-}
-
-/// An opcode's form and the flags that it may carry.
-fn form_of(opcode: &str) -> Option<(Form, &'static [Flag])> {
-    Some(match opcode {
-        "getelementptr" => (Form::Gep, &[Flag::Inbounds, Flag::Nusw, Flag::Nuw]),
-        "icmp" => (Form::Compare, &[Flag::Samesign]),
-        "add" | "sub" | "mul" | "shl" => (Form::Binary(opcode.parse().ok()?), WRAPPING),
-        "udiv" | "sdiv" | "lshr" | "ashr" => (Form::Binary(opcode.parse().ok()?), &[Flag::Exact]),
-        "urem" | "srem" | "and" | "xor" => (Form::Binary(opcode.parse().ok()?), &[]),
-        "or" => (Form::Binary(BinaryOp::Or), &[Flag::Disjoint]),
-        "trunc" => (Form::Cast, WRAPPING),
-        "zext" | "uitofp" => (Form::Cast, &[Flag::Nneg]),
-        "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast" => (Form::Cast, &[]),
-        "fptrunc" | "fpext" | "fptoui" | "fptosi" | "sitofp" => (Form::Cast, &[]),
-        "select" => (Form::Select, &[]),
-        "fcmp" => (Form::Compare, &[]),
-        "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => (Form::FloatBinary, &[]),
-        "fneg" | "freeze" => (Form::Unary, &[]),
-        "extractvalue" | "insertvalue" => (Form::Member, &[]),
-        "extractelement" | "insertelement" | "shufflevector" => (Form::Lanes, &[]),
-        _ => return None,
-    })
-}
-
-fn is_fast_math_flag(word: &str) -> bool {
+/// A fast-math flag, or a predicate that tests no order.
+fn is_irrelevant_flag(opcode: &str, word: &str) -> bool {
     matches!(word, "fast" | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc")
-}
-
-/// Those that test no order.
-fn is_float_predicate(word: &str) -> bool {
-    matches!(word, "false" | "oeq" | "one" | "ord" | "true" | "ueq" | "une" | "uno")
+        || opcode == "fcmp"
+            && matches!(word, "false" | "oeq" | "one" | "ord" | "true" | "ueq" | "une" | "uno")
 }
 
 impl<'t> Parser<'_, 't> {
@@ -115,11 +74,9 @@ impl<'t> Parser<'_, 't> {
                 node.op = Op::FloatOrder { is_less: word.text.contains('l'), on_nan };
             } else if word.text == "inrange" {
                 self.cursor.skip_group()?;
-            } else if !(is_fast_math_flag(word.text)
-                || (node.opcode == "fcmp" && is_float_predicate(word.text)))
-            {
-                self.cursor
-                    .warn(word.at, format!("unknown flag `{}` of `{}` is ignored", word.text, node.opcode));
+            } else if !is_irrelevant_flag(node.opcode, word.text) {
+                let text = format!("unknown flag `{}` of `{}` is ignored", word.text, node.opcode);
+                self.cursor.warn(word.at, text);
                 if !self.in_constant {
                     self.cursor.skip_arguments()?;
                 }

@@ -23,10 +23,9 @@ impl<'t> Parser<'_, 't> {
             Name::None => self.next_number,
             Name::Number(number) if number < self.next_number => {
                 let next = self.next_number;
-                return fail(
-                    at,
-                    format!("`%{number}` is defined twice or out of order: the next number is {next}"),
-                );
+                let cause =
+                    format!("`%{number}` is defined twice or out of order: the next number is {next}");
+                return fail(at, cause);
             }
             Name::Number(number) => number,
             name => return Ok(name),

@@ -1,10 +1,11 @@
 //! Operands: local values, globals and constants.
 
 use super::{Mention, Parser};
+use crate::algebra::bits::mask;
 use crate::ir::body::{ConstantKey, Id, Node, Op, Span};
 use crate::ir::error::{Result, fail};
 use crate::ir::metadata::{Field, starts_reference};
-use crate::ir::syntax::{Kind, Name, Token, integer_bits, low_bits};
+use crate::ir::syntax::{Kind, Name, Token, integer_bits};
 use crate::ir::types::{Shape, Type};
 
 impl<'t> Parser<'_, 't> {
@@ -110,9 +111,9 @@ impl<'t> Parser<'_, 't> {
     fn literal(&mut self, ty: Type) -> Result<Option<Id>> {
         let token = self.cursor.token;
         let other = (ConstantKey::Text(token.text), Op::Pure);
-        let number = |bits| match ty {
+        let number = |bits: u128| match ty {
             Type::Integer(_) => ty.width().map_or(other, |width| {
-                let bits = low_bits(bits, width.into());
+                let bits = bits & mask(width);
                 (ConstantKey::Bits(bits), Op::Constant(bits))
             }),
             Type::Pointer(_) => (ConstantKey::Bits(0), Op::Constant(0)),
@@ -176,8 +177,8 @@ impl<'t> Parser<'_, 't> {
             }
             _ if self.operation(node)? => Ok(()),
             _ if self.cursor.is(b'(') => {
-                self.cursor
-                    .warn(word.at, format!("unknown constant `{}` is taken to be any value", word.text));
+                let text = format!("unknown constant `{}` is taken to be any value", word.text);
+                self.cursor.warn(word.at, text);
                 self.cursor.skip_group()
             }
             _ => fail(word.at, format!("expected a value, found `{}`", word.text)),

@@ -19,9 +19,8 @@ impl Liveness {
         let Subject { body, patch, .. } = subject;
         let mut is_root = vec![true; body.nodes.len()];
         patch.retired.iter().for_each(|&value| is_root[subject.node(value).index()] = false);
-        let instructions = body.blocks.iter().flat_map(|block| &block.instructions);
-        let mut pending: Vec<Item> =
-            instructions.filter(|id| is_root[id.index()]).map(|&id| Item::Old(id)).collect();
+        let mut pending: Vec<_> =
+            body.all_instructions().filter(|id| is_root[id.index()]).map(Item::Old).collect();
         let mut live =
             Liveness { old: vec![false; body.nodes.len()], new: vec![false; patch.instructions.len()] };
         let item = |operand| match operand {

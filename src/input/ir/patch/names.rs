@@ -12,6 +12,7 @@ use super::liveness::Liveness;
 use crate::ir::body::Op;
 use crate::ir::parse::Source;
 use crate::ir::syntax::{Cursor, Kind, Name, Token};
+use crate::sorting;
 
 /// Adds the names in `!DIArgList(…)`, which the parser skips, and puts all in the order of the text.
 pub fn complete(source: &mut Source, text: &str, body: Range<usize>) {
@@ -35,7 +36,7 @@ pub fn complete(source: &mut Source, text: &str, body: Range<usize>) {
     }
     source.names.sort_unstable();
     source.names.dedup();
-    source.mentions.sort_by_key(|mention| mention.span.start);
+    sorting::sort_by(&mut source.mentions, |a, b| a.span.start.cmp(&b.span.start));
 }
 
 pub struct Names<'t> {
@@ -56,12 +57,12 @@ impl<'t> Names<'t> {
             let kept = block.instructions.iter().filter(|&&id| live.keeps(id));
             [&block.name].into_iter().chain(kept.map(|&id| &body[id].name))
         });
-        let instructions = body.blocks.iter().flat_map(|block| &block.instructions);
+        let removed = body.all_instructions().filter(|&id| !live.keeps(id));
         let stems: FxHashSet<&str> = body.locals.texts().filter_map(|name| name.split('.').next()).collect();
         let mut prefixes = ["lsr".to_owned()].into_iter().chain((2..).map(|number| format!("lsr{number}")));
         Names {
             numbers: remaining.filter_map(number).zip(first..).filter(|(old, new)| old != new).collect(),
-            removed: instructions.filter(|&&id| !live.keeps(id)).map(|&id| body[id].name.clone()).collect(),
+            removed: removed.map(|id| body[id].name.clone()).collect(),
             prefix: prefixes.find(|it| !stems.contains(it.as_str())).expect("there are finitely many names"),
         }
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Instruction, Place, Subject};
 use crate::facts::Block;
-use crate::ir::body::{Id, Op};
+use crate::ir::body::Op;
 
 /// How a patched loop is entered.
 pub struct Entrance {
@@ -34,14 +34,10 @@ pub fn entrances(subject: &Subject, written: &[usize]) -> FxHashMap<Block, Entra
         if let (Place::Preheader(header), instruction) = patch.instructions[index] {
             let entrance = entrances.get_mut(&header).expect("each header has its latch");
             let is_jump =
-                |from| body[terminator(subject, from)].op == Op::Branch && body.successors(from).len() == 1;
+                |from| body[body.terminator(from)].op == Op::Branch && body.successors(from).len() == 1;
             let has_room = matches!(entrance.edges[..], [from] if is_jump(from));
             entrance.is_split |= !has_room || matches!(instruction, Instruction::Entry(_));
         }
     }
     entrances
-}
-
-pub fn terminator(subject: &Subject, block: Block) -> Id {
-    *subject.body.instructions(block).last().expect("a block has a terminator")
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::liveness::Liveness;
 use super::names::Names;
-use super::preheaders::{Entrance, entrances, terminator};
+use super::preheaders::{Entrance, entrances};
 use super::spelling::Spelling;
 use super::{Instruction, Operand, Patched, Place, Subject};
 use crate::facts::Block;
@@ -53,7 +53,7 @@ pub fn write(subject: &Subject, function: &FunctionText, span: Range<usize>) -> 
     written.iter().for_each(|&index| writer.place(index));
     let mut out = String::with_capacity(span.len() + span.len() / 8);
     let copied = body.block_ids().fold(span.start, |copied, block| writer.block(&mut out, block, copied));
-    writer.copy(&mut out, copied..span.end, |_, _| None);
+    writer.copy(&mut out, copied..span.end, &|_, _| None);
     let vscale = |&index: &usize| match patch.instructions[index].1 {
         Instruction::Vscale(width) => Some(width),
         _ => None,
@@ -64,19 +64,16 @@ pub fn write(subject: &Subject, function: &FunctionText, span: Range<usize>) -> 
 
 impl<'a, 't> Writer<'a, 't> {
     fn place(&mut self, index: usize) {
-        let list = match self.subject.patch.instructions[index].0 {
-            Place::Before(value) => self.before.entry(self.subject.node(value)).or_default(),
-            Place::Header(header) => {
-                self.before.entry(self.subject.body.instructions(header)[0]).or_default()
-            }
+        let body = self.subject.body;
+        let anchor = match self.subject.patch.instructions[index].0 {
+            Place::Before(value) => self.subject.node(value),
+            Place::Header(header) => body.instructions(header)[0],
             Place::Preheader(header) if self.entrances[&header].is_split => {
-                self.preheaders.entry(header).or_default()
+                return self.preheaders.entry(header).or_default().push(index);
             }
-            Place::Preheader(header) => {
-                self.before.entry(terminator(self.subject, self.entrances[&header].edges[0])).or_default()
-            }
+            Place::Preheader(header) => body.terminator(self.entrances[&header].edges[0]),
         };
-        list.push(index);
+        self.before.entry(anchor).or_default().push(index);
     }
 
     fn split(&self, header: Block) -> Option<&Entrance> {
@@ -101,7 +98,7 @@ impl<'a, 't> Writer<'a, 't> {
         &self,
         out: &mut String,
         span: Range<usize>,
-        instead: impl Fn(usize, Name<'t>) -> Option<String>,
+        instead: &dyn Fn(usize, Name<'t>) -> Option<String>,
     ) {
         let Subject { text, source, .. } = self.subject;
         let names = &source.names[source.names.partition_point(|&at| at < span.start)..];
@@ -122,14 +119,14 @@ impl<'a, 't> Writer<'a, 't> {
     fn block(&self, out: &mut String, block: Block, copied: usize) -> usize {
         let Subject { body, source, text, .. } = self.subject;
         let start = source.block_starts[block.index()];
-        self.copy(out, copied..start, |_, _| None);
+        self.copy(out, copied..start, &|_, _| None);
         if let Some(entrance) = self.split(block) {
             self.preheader(out, block, entrance);
         }
         let mut copied = self.predecessor_comment(out, block, start..body[body.instructions(block)[0]].at);
         for &id in body.instructions(block) {
             let span = self.span(id);
-            self.copy(out, copied..span.start, |_, _| None);
+            self.copy(out, copied..span.start, &|_, _| None);
             for &index in self.before.get(&id).into_iter().flatten() {
                 out.extend([&self.new_instruction(index, id), self.newline, "  "]);
             }
@@ -156,7 +153,7 @@ impl<'a, 't> Writer<'a, 't> {
             return heading.start;
         };
         let end = heading.start + line.len();
-        self.copy(out, heading.start..end - list.len(), |_, _| None);
+        self.copy(out, heading.start..end - list.len(), &|_, _| None);
         out.push_str(&match self.split(block) {
             Some(entrance) => format!("%{}, {}", self.preheader_name(block), self.label(entrance.latch)),
             None => self.names.listed(list),
@@ -172,10 +169,10 @@ impl<'a, 't> Writer<'a, 't> {
         let mut lines = merged
             .map(|&phi| format!("{} = {}", self.merged_name(phi), self.entry_phi(phi, entrance)))
             .collect_vec();
-        let is_phi = |index: usize| matches!(patch.instructions[index].1, Instruction::Entry(_));
-        let anchor = terminator(self.subject, entrance.edges[0]);
-        let new = self.preheaders[&header].iter().sorted_by_key(|&&index| !is_phi(index));
-        lines.extend(new.map(|&index| self.new_instruction(index, anchor)));
+        let is_phi = |&index: &usize| matches!(patch.instructions[index].1, Instruction::Entry(_));
+        let anchor = body.terminator(entrance.edges[0]);
+        let (phis, others): (Vec<_>, Vec<_>) = self.preheaders[&header].iter().copied().partition(is_phi);
+        lines.extend(phis.into_iter().chain(others).map(|index| self.new_instruction(index, anchor)));
         lines.push(format!("br label {}{}", self.label(header), self.location(anchor)));
         let newline = self.newline;
         out.push_str(&format!("{}:{newline}", self.preheader_name(header)));
@@ -226,7 +223,7 @@ impl<'a, 't> Writer<'a, 't> {
             let mut value = String::new();
             match self.subject.replacement(phi, Some(from), mention.id) {
                 Some(new) => value = self.spelling.operand(new),
-                None => self.copy(&mut value, mention.span.clone(), |_, _| None),
+                None => self.copy(&mut value, mention.span.clone(), &|_, _| None),
             }
             (value, from)
         };
@@ -276,7 +273,7 @@ impl<'a, 't> Writer<'a, 't> {
         if self.unflagged.contains(&id) {
             let mut cursor = Cursor::new(text, span.start);
             while cursor.advance().text != body[id].opcode {}
-            self.copy(out, span.start..cursor.end(), |_, _| None);
+            self.copy(out, span.start..cursor.end(), &|_, _| None);
             while POISON_FLAGS.contains(&cursor.word()) {
                 cursor.advance();
             }
@@ -300,7 +297,7 @@ impl<'a, 't> Writer<'a, 't> {
             .filter(|&&to| self.split(to).is_some_and(|entrance| entrance.latch != block))
             .map(|&to| (&body.blocks[to.index()].name, to))
             .collect();
-        self.copy(out, span, |at, name| match replacements.get(&at) {
+        self.copy(out, span, &|at, name| match replacements.get(&at) {
             Some(&new) => Some(self.spelling.operand(new)),
             None => rerouted.get(&name).map(|&header| format!("%{}", self.preheader_name(header))),
         });

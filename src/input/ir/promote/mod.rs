@@ -8,8 +8,6 @@ mod renaming;
 mod slots;
 mod trivial;
 
-use smallvec::SmallVec;
-
 use super::body::{Binding, Body, ConstantKey, Id, Node, Op, Span};
 use super::error::Result;
 use super::locals::Local;
@@ -62,14 +60,8 @@ pub fn promote(body: &mut Body, graph: &Graph, dominators: &Dominators, metadata
         let undefined: Vec<Id> = (slots.list.iter())
             .map(|slot| body.constant(ConstantKey::Undefined, Node::new(Op::Undefined, slot.ty, 0)))
             .collect();
-        let predecessors = body.all_predecessors();
-        let phis = create_phis(
-            body,
-            &slots.list,
-            placement::place(&slots.list, graph, dominators),
-            &predecessors,
-            &undefined,
-        );
+        let places = placement::place(&slots.list, graph, dominators);
+        let phis = create_phis(body, &slots.list, places, &undefined);
         let mut replacements = Replacements((0..body.nodes.len() as u32).map(Id).collect());
         let stored = renaming::rename(body, &slots, &phis, undefined, graph, dominators, &mut replacements);
         trivial::remove(body, &phis, dominators, &mut replacements);
@@ -89,10 +81,10 @@ fn create_phis(
     body: &mut Body,
     slots: &[Slot],
     mut places: Vec<(Block, usize)>,
-    predecessors: &[SmallVec<[Block; 4]>],
     undefined: &[Id],
 ) -> Vec<Phi> {
     places.sort_unstable();
+    let predecessors = body.all_predecessors();
     let create = |(block, slot): (Block, usize)| {
         let sources = &predecessors[block.index()];
         let node = Node {

@@ -30,26 +30,17 @@ impl Slots {
     /// The `alloca`s of the entry block that are only loaded and stored, plainly and as one type.
     pub fn find(body: &Body, graph: &Graph) -> Slots {
         let mut slots = Slots { list: Vec::new(), hold_addresses: false, owners: Vec::new() };
-        for &alloca in
-            body.instructions(Block(0)).iter().filter(|&&id| matches!(body[id].op, Op::Alloca { .. }))
-        {
+        let is_alloca = |id: &Id| matches!(body[*id].op, Op::Alloca { .. });
+        for alloca in body.instructions(Block(0)).iter().copied().filter(is_alloca) {
             slots.owners.resize(body.nodes.len(), None);
             slots.owners[alloca.index()] = Some(slots.list.len() as u32);
-            let (writers, readers) = (Vec::new(), Vec::new());
-            slots.list.push(Slot {
-                alloca,
-                ty: Type::Void,
-                variable: None,
-                writers,
-                readers,
-                escapes: false,
-            });
+            let (ty, writers, readers) = (Type::Void, Vec::new(), Vec::new());
+            slots.list.push(Slot { alloca, ty, variable: None, writers, readers, escapes: false });
         }
         if slots.list.is_empty() {
             return slots;
         }
-        let instructions = || body.blocks.iter().flat_map(|block| &block.instructions).copied();
-        for id in instructions() {
+        for id in body.all_instructions() {
             if let Some(slot) = cast_source(body, id).and_then(|source| slots.addressed(body, source)) {
                 slots.owners[id.index()] = Some(slot as u32);
             }
@@ -64,11 +55,9 @@ impl Slots {
                 slots.list[slot].variable.get_or_insert(binding.variable);
             }
         }
-        slots.hold_addresses = instructions().any(|id| {
-            body[id].op == Op::Store
-                && slots.of(id).is_some()
-                && matches!(body[body.operands(id)[0]].op, Op::Alloca { .. })
-        });
+        slots.hold_addresses = body
+            .all_instructions()
+            .any(|id| body[id].op == Op::Store && slots.of(id).is_some() && is_alloca(&body.operands(id)[0]));
         slots
     }
 

@@ -154,8 +154,12 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    #[cold]
     pub fn expected<T>(&self, what: &str) -> Result<T> {
+        Err(self.mismatch(what))
+    }
+
+    #[cold]
+    fn mismatch(&self, what: &str) -> Box<Remark> {
         let rest = &self.lexer.text[self.token.at..];
         let found = match self.token.kind {
             Kind::End => "the end of the file".to_owned(),
@@ -167,7 +171,7 @@ impl<'t> Cursor<'t> {
                 format!("`{}{}`", shown.collect::<String>(), if kind == Kind::Label { ":" } else { "" })
             }
         };
-        fail(self.token.at, format!("expected {what}, found {found}"))
+        Box::new(Remark { at: self.token.at, text: format!("expected {what}, found {found}") })
     }
 
     pub fn warn(&mut self, at: usize, text: String) {

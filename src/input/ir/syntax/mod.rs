@@ -8,4 +8,4 @@ mod words;
 pub use cursor::{Cursor, number_of};
 pub use lexer::{Kind, Token};
 pub use names::{Name, readable, unescape};
-pub use words::{integer_bits, is_constant_word, is_opcode, low_bits, sign_extend};
+pub use words::{Form, form_of, integer_bits, is_constant_word, is_opcode};

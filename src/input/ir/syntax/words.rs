@@ -1,30 +1,59 @@
 //! Classes of keywords, and the value of integer literals.
 
 use super::lexer::{Kind, Token};
+use crate::algebra::bits::signed;
+use crate::facts::{BinaryOp, Flag, Width};
 
 /// Whether the word starts an instruction that the reader knows.
 #[rustfmt::skip]
 pub fn is_opcode(word: &str) -> bool {
-    is_operator(word) || matches!(
+    form_of(word).is_some() || matches!(
         word,
         "ret" | "br" | "switch" | "indirectbr" | "invoke" | "callbr" | "resume" | "unreachable"
             | "catchswitch" | "catchret" | "cleanupret" | "catchpad" | "cleanuppad" | "landingpad"
             | "alloca" | "load" | "store" | "fence" | "cmpxchg" | "atomicrmw" | "va_arg"
-            | "phi" | "freeze" | "call" | "tail" | "musttail" | "notail"
+            | "phi" | "call" | "tail" | "musttail" | "notail"
     )
 }
 
-/// The operations that are instructions and, in some version of LLVM, constant expressions too.
-#[rustfmt::skip]
-fn is_operator(word: &str) -> bool {
-    matches!(
-        word,
-        "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "shl" | "lshr" | "ashr" | "and" | "or"
-            | "xor" | "fneg" | "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "icmp" | "fcmp" | "select"
-            | "trunc" | "zext" | "sext" | "fptrunc" | "fpext" | "fptoui" | "fptosi" | "uitofp" | "sitofp"
-            | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast" | "getelementptr"
-            | "extractelement" | "insertelement" | "shufflevector" | "extractvalue" | "insertvalue"
-    )
+const WRAPPING: &[Flag] = &[Flag::Nsw, Flag::Nuw];
+
+/// Operations that share a syntax.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Binary(BinaryOp),
+    FloatBinary,
+    Unary,
+    Cast,
+    Compare,
+    Select,
+    Gep,
+    Member,
+    Lanes,
+}
+
+/// The form of an operation without effects, and the flags that it may carry. All but `freeze` are, in some
+/// version of LLVM, constant expressions too.
+pub fn form_of(opcode: &str) -> Option<(Form, &'static [Flag])> {
+    Some(match opcode {
+        "getelementptr" => (Form::Gep, &[Flag::Inbounds, Flag::Nusw, Flag::Nuw]),
+        "icmp" => (Form::Compare, &[Flag::Samesign]),
+        "add" | "sub" | "mul" | "shl" => (Form::Binary(opcode.parse().ok()?), WRAPPING),
+        "udiv" | "sdiv" | "lshr" | "ashr" => (Form::Binary(opcode.parse().ok()?), &[Flag::Exact]),
+        "urem" | "srem" | "and" | "xor" => (Form::Binary(opcode.parse().ok()?), &[]),
+        "or" => (Form::Binary(BinaryOp::Or), &[Flag::Disjoint]),
+        "trunc" => (Form::Cast, WRAPPING),
+        "zext" | "uitofp" => (Form::Cast, &[Flag::Nneg]),
+        "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast" => (Form::Cast, &[]),
+        "fptrunc" | "fpext" | "fptoui" | "fptosi" | "sitofp" => (Form::Cast, &[]),
+        "select" => (Form::Select, &[]),
+        "fcmp" => (Form::Compare, &[]),
+        "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => (Form::FloatBinary, &[]),
+        "fneg" | "freeze" => (Form::Unary, &[]),
+        "extractvalue" | "insertvalue" => (Form::Member, &[]),
+        "extractelement" | "insertelement" | "shufflevector" => (Form::Lanes, &[]),
+        _ => return None,
+    })
 }
 
 /// Whether the word is a whole constant.
@@ -37,7 +66,7 @@ pub fn is_literal_word(word: &str) -> bool {
 /// Whether the word starts a constant.
 pub fn is_constant_word(word: &str) -> bool {
     is_literal_word(word)
-        || is_operator(word)
+        || (form_of(word).is_some() && word != "freeze")
         || matches!(
             word,
             "c" | "asm" | "splat" | "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth"
@@ -61,18 +90,8 @@ pub fn integer_bits(token: Token) -> Option<u128> {
             // LLVM takes the highest set bit for the sign, whatever zeros precede it.
             let bits = digits(&token.text[3..], 16)?;
             let is_cut = token.text[3..].trim_start_matches('0').len() > 32;
-            Some(if bits == 0 || is_cut { bits } else { sign_extend(bits, bits.ilog2() + 1) as u128 })
+            Some(if bits == 0 || is_cut { bits } else { signed(bits, bits.ilog2() as Width + 1) as u128 })
         }
         _ => None,
     }
-}
-
-/// `bits` modulo 2^`width`, for a width from 1 to 128.
-pub fn low_bits(bits: u128, width: u32) -> u128 {
-    bits & (u128::MAX >> (128 - width))
-}
-
-/// The low `width` bits as a signed number, for a width from 1 to 128.
-pub fn sign_extend(bits: u128, width: u32) -> i128 {
-    ((bits << (128 - width)) as i128) >> (128 - width)
 }
