@@ -41,10 +41,8 @@ pub fn program(
     }
 
     let unusable = |error: io::Error| {
-        Diagnostic::new(
-            cache.display(),
-            format!("cannot use the cache; set LOOPFACTS_CACHE to another: {error}"),
-        )
+        let cause = format!("cannot use the cache; set LOOPFACTS_CACHE to another: {error}");
+        Diagnostic::new(cache.display(), cause)
     };
     let _lock = lock(&cache).map_err(unusable)?;
     // Another run may have built it while this one waited.
@@ -88,5 +86,5 @@ fn store(built: &Path, programs: &Path, program: &Path) -> io::Result<()> {
         entry.and_then(|it| Ok((Reverse(it.metadata()?.modified()?), it.path())))
     };
     let all: Vec<_> = fs::read_dir(programs)?.map(dated).try_collect()?;
-    all.into_iter().sorted().skip(KEPT_PROGRAMS).try_for_each(|(_, old)| fs::remove_file(old))
+    all.into_iter().sorted_unstable().skip(KEPT_PROGRAMS).try_for_each(|(_, old)| fs::remove_file(old))
 }

@@ -140,10 +140,8 @@ pub fn variant(word: &str) -> String {
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let scored =
         candidates.into_iter().map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate));
-    scored
-        .filter(|&(distance, candidate)| {
-            distance <= name.len() / 3 || name.len() > 3 && candidate.contains(name)
-        })
-        .min()
-        .map(|it| it.1)
+    let is_close = |&(distance, candidate): &(usize, &str)| {
+        distance <= name.len() / 3 || name.len() > 3 && candidate.contains(name)
+    };
+    scored.filter(is_close).min().map(|it| it.1)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_key;
 use regex::Regex;
 use serde::Deserialize;
 
@@ -98,17 +99,14 @@ impl Origin<'_> {
     }
 
     fn primary<'m>(&self, error: &'m Message) -> Option<(Span, &'m str)> {
-        let mut marks = error.spans.iter().sorted_by_key(|mark| !mark.is_primary);
+        let mut marks = sorted_by_key(&error.spans, |mark| !mark.is_primary).into_iter();
         marks.find_map(|mark| Some((self.span(mark)?, mark.label.as_deref().unwrap_or_default())))
     }
 
     fn explain(&self, error: &Message, span: &Span, label: &str) -> Diagnostic {
         let captures = |pattern: &str| Regex::new(pattern).expect("a valid pattern").captures(&error.message);
-        let mut notes = self
-            .relation_around(span)
-            .map(|it| format!("it is {}", it.signature()))
-            .into_iter()
-            .collect_vec();
+        let mut notes =
+            Vec::from_iter(self.relation_around(span).map(|it| format!("it is {}", it.signature())));
         if let Some(found) = captures("aggregated relation `(.*)` cannot be stratified") {
             let cause =
                 format!("`{}` depends on this rule, so the rule cannot negate or aggregate it", &found[1]);
@@ -122,9 +120,9 @@ impl Origin<'_> {
         for help in error.children.iter().filter(|it| it.level == "help") {
             let own = help.spans.iter().filter(|mark| self.span(mark).is_some());
             let replacement = own.filter_map(|mark| mark.suggested_replacement.as_deref()).join("…");
-            notes.extend(
-                (!replacement.is_empty()).then(|| format!("{}: `{}`", help.message, replacement.trim())),
-            );
+            if !replacement.is_empty() {
+                notes.push(format!("{}: `{}`", help.message, replacement.trim()));
+            }
         }
         self.source.error_with(span, &plain(&error.message), &plain(label), &notes)
     }

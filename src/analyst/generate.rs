@@ -3,6 +3,7 @@
 //! The analyst's text keeps its lines and offsets in them, so that errors and panics can point back at it.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_key;
 
 use super::catalog::{variant, word_types};
 use super::plan::{Plan, Stage};
@@ -69,10 +70,8 @@ fn fixed(path: &str, text: impl Into<String>) -> File {
 }
 
 pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> {
-    let stages = [Stage::Hooks, Stage::Checks]
-        .into_iter()
-        .filter(|&it| !plan.part(it).outputs.is_empty())
-        .collect_vec();
+    let mut stages = vec![Stage::Hooks, Stage::Checks];
+    stages.retain(|&it| !plan.part(it).outputs.is_empty());
     let mut main = String::from(
         "#![allow(warnings)]\nuse loopfacts::prelude::*;\ninclude!(\"items.rs\");\n\
          const _: &str = env!(\"LOOPFACTS_PROGRAM\");\n\
@@ -99,7 +98,7 @@ pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> 
 fn only<'s>(text: &str, kept: impl Iterator<Item = (&'s Span, String)>) -> String {
     let mut result = String::new();
     let mut end = 0;
-    for (span, addition) in kept.sorted_by_key(|it| it.0.start) {
+    for (span, addition) in sorted_by_key(kept, |it| it.0.start) {
         result.extend(text[end..span.start].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         result.extend([&text[span.start..span.end - 1], &addition, &text[span.end - 1..span.end]]);
         end = span.end;
@@ -126,11 +125,8 @@ fn rules(source: &Source, plan: &Plan, stage: Stage, counts_matches: bool) -> Fi
         outline.declarations.iter().map(|it| &it.span).chain(outline.macros.iter().map(|it| &it.span));
     let text =
         only(&source.text, shared.map(|span| (span, String::new())).chain(part.rules.iter().map(counted)));
-    File {
-        path: format!("src/{stage}.rs"),
-        text: format!("{opening}{text}\n}}\n"),
-        offset: Some(opening.len()),
-    }
+    let text = format!("{opening}{text}\n}}\n");
+    File { path: format!("src/{stage}.rs"), text, offset: Some(opening.len()) }
 }
 
 /// The function that reads a stage's inputs, runs it, and writes its outputs. `process` is the other end.
@@ -162,11 +158,8 @@ fn runner(plan: &Plan, stage: Stage, counts_matches: bool) -> String {
             "output.text(&program.scc_times_summary()); output.text(&program.relation_sizes_summary());"
                 .into(),
         );
-        lines.extend(
-            part.rules
-                .iter()
-                .map(|rule| format!("output.unsigned(loopfacts::runtime::matches_of({rule}).into());")),
-        );
+        let matches = |rule| format!("output.unsigned(loopfacts::runtime::matches_of({rule}).into());");
+        lines.extend(part.rules.iter().map(matches));
     }
     lines.join("\n") + "\n}\n"
 }

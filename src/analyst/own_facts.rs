@@ -25,14 +25,13 @@ impl Type {
         macro_rules! integers {
             ($($type:ty)*) => { [$((stringify!($type), Type::Between(<$type>::MIN as i128, <$type>::MAX as i128))),*] };
         }
-        let others = [
-            ("String", Type::Text),
-            ("&'staticstr", Type::Text),
-            ("bool", Type::Truth),
-            ("u128", Type::Unsigned),
-        ];
-        let mut all = integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 i128 isize).into_iter().chain(others);
-        all.find(|it| it.0 == name).map(|it| it.1)
+        let integers = integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 i128 isize);
+        match name {
+            "String" | "&'staticstr" => Some(Type::Text),
+            "bool" => Some(Type::Truth),
+            "u128" => Some(Type::Unsigned),
+            _ => integers.into_iter().find(|it| it.0 == name).map(|it| it.1),
+        }
     }
 
     /// An error says what was expected instead.
@@ -64,11 +63,8 @@ pub fn is_loadable(declaration: &Declaration) -> bool {
 pub fn read(source: &Source, plan: &Plan, directories: &[PathBuf]) -> Result<Vec<Writer>, Diagnostic> {
     let rows_of = |declaration: &Declaration| {
         let name = &declaration.name;
-        let paths = directories
-            .iter()
-            .map(|it| it.join(format!("{name}.facts")))
-            .filter(|it| it.exists())
-            .collect_vec();
+        let paths = directories.iter().map(|it| it.join(format!("{name}.facts")));
+        let paths = paths.filter(|it| it.exists()).collect_vec();
         let is_derived = declaration.has_initial_rows || plan.heads(name).next().is_some();
         let help = match types(declaration) {
             _ if paths.is_empty() && is_derived => return Ok(Writer::default()),

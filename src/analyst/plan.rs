@@ -125,10 +125,8 @@ impl Plan {
     fn part_for(&self, outputs: Vec<Output>) -> Part {
         let needed = self.reached(outputs.iter().map(|it| &it.name[..]), false);
         let all = &self.outline.rules;
-        let rules = all
-            .iter()
-            .positions(|it| it.heads.iter().any(|head| needed.contains(&head.name[..])))
-            .collect_vec();
+        let is_needed = |rule: &Rule| rule.heads.iter().any(|head| needed.contains(&head.name[..]));
+        let rules = all.iter().positions(is_needed).collect_vec();
         let mentions = rules.iter().flat_map(|&rule| all[rule].heads.iter().chain(&all[rule].body));
         let built_in = mentions.filter_map(|it| self.built_in(&it.name)).unique_by(|it| it.name).collect();
         Part { rules, built_in, outputs }
@@ -173,12 +171,8 @@ impl Plan {
             } else {
                 format!("write {spellings}")
             };
-            Err(source.error_with(
-                span,
-                &format!("`{name}` would be a variable here, and match anything"),
-                "",
-                &[help],
-            ))
+            let cause = format!("`{name}` would be a variable here, and match anything");
+            Err(source.error_with(span, &cause, "", &[help]))
         })
     }
 
@@ -214,11 +208,7 @@ fn expanded(mentions: &[Mention], macros: &[Macro], declarations: &[Declaration]
     let is_relation =
         |name: &str| Relation::named(name).is_some() || declarations.iter().any(|it| it.name == name);
     let passed = passed.into_iter().filter(|(name, _)| takes_relations && is_relation(name));
-    found.extend(passed.map(|(name, span)| Mention {
-        name,
-        span,
-        form: Form::Relation,
-        arguments: Vec::new(),
-    }));
+    let mention = |(name, span)| Mention { name, span, form: Form::Relation, arguments: Vec::new() };
+    found.extend(passed.map(mention));
     found
 }

@@ -71,10 +71,8 @@ fn exchange<'p>(
     write_input(&input, inputs)?;
     File::create(&output)?;
     let mut command = Command::new(&file.program);
-    command
-        .arg(stage.to_string())
-        .arg(directory.path())
-        .arg(file.settings.memory_limit.unwrap_or(0).to_string());
+    let memory_limit = file.settings.memory_limit.unwrap_or(0);
+    command.arg(stage.to_string()).arg(directory.path()).arg(memory_limit.to_string());
     // What a rule prints must not mix with the report.
     let status = directory.run(command.stdin(Stdio::piped()).stdout(io::stderr()), |mut child| {
         // The program ends when this pipe closes, as it does however loopfacts ends. Waiting would close it.

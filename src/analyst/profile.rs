@@ -1,6 +1,7 @@
 //! The time and the tuples of each rule, from the summaries that Ascent writes.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::sort_by;
 use regex::Regex;
 
 use super::RuleFile;
@@ -16,7 +17,9 @@ pub fn table(file: &RuleFile, stage: Stage, reader: &mut Reader<'_>) -> String {
         (time, reader.unsigned(), &file.plan.outline.rules[index])
     });
     let mut text = format!("{}, {stage}\n{:>12} {:>10}  rule\n", file.name(), "ms", "tuples");
-    for (time, tuples, rule) in rules.sorted_by(|a, b| b.0.total_cmp(&a.0)) {
+    let mut rules = rules.collect_vec();
+    sort_by(&mut rules, |a, b| b.0.total_cmp(&a.0));
+    for (time, tuples, rule) in rules {
         let (line, heads) =
             (file.source.line_of(rule.span.start), rule.heads.iter().map(|it| &it.name).join(", "));
         text += &format!("{time:>12.2} {tuples:>10}  line {line}: {heads}\n");
@@ -28,10 +31,8 @@ pub fn table(file: &RuleFile, stage: Stage, reader: &mut Reader<'_>) -> String {
 
 /// Each relation, and its rows.
 pub fn relation_sizes(summary: &str) -> impl Iterator<Item = (&str, u64)> {
-    summary
-        .lines()
-        .filter_map(|it| it.split_once(" size: "))
-        .filter_map(|(name, rows)| Some((name, rows.parse().ok()?)))
+    let sizes = summary.lines().filter_map(|it| it.split_once(" size: "));
+    sizes.filter_map(|(name, rows)| Some((name, rows.parse().ok()?)))
 }
 
 /// Each variant's rule, and its time.

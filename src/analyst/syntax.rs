@@ -91,18 +91,14 @@ fn arrow(tokens: &[TokenTree]) -> Option<usize> {
 
 pub fn parse(source: &Source) -> Result<Outline, Diagnostic> {
     let stream: TokenStream = source.text.parse().map_err(|error: proc_macro2::LexError| {
-        source.error(
-            &error.span().byte_range(),
-            "a bracket, quote or comment is not matched, or this is no token",
-        )
+        let cause = "a bracket, quote or comment is not matched, or this is no token";
+        source.error(&error.span().byte_range(), cause)
     })?;
     let tokens: Vec<_> = stream.into_iter().collect();
     let mut level = tokens.clone();
     for _ in 0..MAX_NESTING {
-        level = level
-            .iter()
-            .flat_map(|it| if let TokenTree::Group(it) = it { inside(it) } else { Vec::new() })
-            .collect();
+        let contents = |it: &TokenTree| if let TokenTree::Group(it) = it { inside(it) } else { Vec::new() };
+        level = level.iter().flat_map(contents).collect();
     }
     if let Some(group) = level.iter().find(|it| matches!(it, TokenTree::Group(_))) {
         return Err(source.error(&span(group), format!("brackets may nest at most {MAX_NESTING} deep")));
@@ -192,9 +188,8 @@ impl Parser<'_> {
         }
         types.retain(|it| !it.is_empty());
         if types.iter().any(|it| it.replace("::", "").contains(':')) {
-            return Err(
-                self.error(columns, "columns have types and no names, as in `relation name(Loop, i128);`")
-            );
+            let cause = "columns have types and no names, as in `relation name(Loop, i128);`";
+            return Err(self.error(columns, cause));
         }
         self.outline.declarations.push(Declaration {
             span: whole,
@@ -219,9 +214,8 @@ impl Parser<'_> {
         }
         let rule = Rule { span: whole, heads, body: self.clauses(body)?, has_body: !body.is_empty() };
         if let Some(second) = arrow(body) {
-            return Err(
-                self.error(&body[second], "a second `<--` in one rule; is a `;` missing before this line?")
-            );
+            let cause = "a second `<--` in one rule; is a `;` missing before this line?";
+            return Err(self.error(&body[second], cause));
         }
         self.outline.rules.push(rule);
         Ok(())
@@ -264,19 +258,14 @@ impl Parser<'_> {
                 (Form::Parameter, name, group, rest)
             }
             _ => {
-                return Err(self.error(
-                    &tokens[0],
-                    "expected a relation with its arguments; a condition starts with `if`",
-                ));
+                let cause = "expected a relation with its arguments; a condition starts with `if`";
+                return Err(self.error(&tokens[0], cause));
             }
         };
-        if rest
-            .first()
-            .is_some_and(|it| !is_sign(it, ',') && !is_sign(it, '|') && !is_word(it, &["if", "let"]))
-        {
-            return Err(self
-                .source
-                .error(&group.span_close().byte_range(), "expected `,`, `;` or `<--` after this"));
+        let may_follow = |it: &TokenTree| is_sign(it, ',') || is_sign(it, '|') || is_word(it, &["if", "let"]);
+        if !rest.first().is_none_or(may_follow) {
+            let cause = "expected `,`, `;` or `<--` after this";
+            return Err(self.source.error(&group.span_close().byte_range(), cause));
         }
         let lone_name = |argument: &[TokenTree]| match argument {
             [name @ Ident(_)] => Some((name.to_string(), span(name))),

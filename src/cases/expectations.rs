@@ -39,17 +39,12 @@ impl Case {
             let own = expectations
                 .get_mut(function)
                 .ok_or_else(|| error("an expectation must stand in a function's body"))?;
-            own.push(Expectation {
-                line,
-                question: question.to_owned(),
-                expected: expected.trim().to_owned(),
-            });
+            let (question, expected) = (question.to_owned(), expected.trim().to_owned());
+            own.push(Expectation { line, question, expected });
         }
         if expectations.iter().all(Vec::is_empty) {
-            return Err(Diagnostic::new(
-                path.display(),
-                "the case expects nothing; add a line `;; QUESTION = ANSWER`",
-            ));
+            let cause = "the case expects nothing; add a line `;; QUESTION = ANSWER`";
+            return Err(Diagnostic::new(path.display(), cause));
         }
         let is_strict = text.lines().any(|line| line.trim() == "; strict aliasing");
         Ok(Case { rules: paths("; rules:"), facts: paths("; facts:"), is_strict, expectations })

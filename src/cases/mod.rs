@@ -33,6 +33,17 @@ pub struct Outcome {
 /// The answer, if there is one, or what is wrong with the question.
 type Answer = Result<Option<String>, String>;
 
+const UNKNOWN: &str = "this is no known question";
+
+fn word(name: impl Into<&'static str>) -> String {
+    name.into().to_owned()
+}
+
+/// `None` if there are no items.
+fn joined(items: impl IntoIterator<Item = String>, separator: &str) -> Option<String> {
+    items.into_iter().reduce(|text, item| text + separator + &item)
+}
+
 /// The files that are named, and the `.ll` files under the directories, in order.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut found = Vec::new();
@@ -68,7 +79,7 @@ pub fn run(path: &Path, settings: &Settings, announce: &dyn Fn(&str)) -> Result<
         (program.select(None), analysis::Options { strict_aliasing: case.is_strict, ..Default::default() });
     let study = Study::begin(&program, &all, options, &rules, &Quiet)?;
     let ask = |subject: &Subject<'_, '_>| {
-        let answer = |it: &Expectation| questions::answer(subject.analysis, &it.words());
+        let answer = |it: &Expectation| questions::Subject(subject.analysis).answer(&it.words());
         Ok((case.expectations[subject.number].iter().map(answer).collect_vec(), study.evidence(subject)))
     };
     let (answers, evidence): (Vec<_>, Vec<_>) = study.run(&all, ask)?.into_iter().unzip();
@@ -111,5 +122,5 @@ fn answer_of_rules(rules: &RuleSet, results: &Results, function: &str, question:
         }
         _ => return None,
     };
-    Some(Ok((!found.is_empty()).then(|| found.join(" | "))))
+    Some(Ok(joined(found, " | ")))
 }

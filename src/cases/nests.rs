@@ -2,21 +2,19 @@
 
 use itertools::Itertools;
 
+use super::{joined, word};
 use crate::analysis::{AccessFindings, Analysis, LoopFindings, Proof};
 use crate::model::Assumption;
 use crate::report::wording::Wording;
 use crate::rules::dependences::{CrossWalk, Dependence, Interchange, Parallelism};
 
 fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
-    items.into_iter().unique().reduce(|a, b| format!("{a}; {b}"))
+    joined(items.into_iter().unique(), "; ")
 }
 
 fn assumptions<'a>(wording: &Wording<'a>, all: &[(Assumption<'a>, Proof)]) -> Option<String> {
-    list(
-        all.iter().map(|&(it, proof)| {
-            wording.assumption(it) + if proof == Proof::Proved { " [proved]" } else { "" }
-        }),
-    )
+    let mark = |proof| if proof == Proof::Proved { " [proved]" } else { "" };
+    list(all.iter().map(|&(it, proof)| wording.assumption(it) + mark(proof)))
 }
 
 /// Of all accesses to the base.
@@ -27,12 +25,8 @@ pub(super) fn subscripts<'a>(analysis: &Analysis<'a>, base: &str) -> Option<Stri
         let (access, whole) = (it.access, found.subscripts);
         let conditions =
             assumptions(&wording, &found.assumptions).map(|it| format!(" if {it}")).unwrap_or_default();
-        Some(format!(
-            "{} in {} of {}{conditions}",
-            wording.element(access, whole),
-            wording.sizes(access, whole),
-            whole.element
-        ))
+        let (element, sizes) = (wording.element(access, whole), wording.sizes(access, whole));
+        Some(format!("{element} in {sizes} of {}{conditions}", whole.element))
     };
     list(analysis.accesses.iter().filter_map(describe))
 }
@@ -44,36 +38,24 @@ pub(super) fn domain(analysis: &Analysis<'_>, block: &str) -> Option<String> {
 }
 
 fn dependence(it: &Dependence<'_>) -> String {
-    match (it.in_shared_loops(), it.distances) {
-        (_, Err(why)) => <&str>::from(why).to_owned(),
-        (distances, _) => {
-            let each = distances
-                .into_iter()
-                .flatten()
-                .map(|(_, it)| it.constant().map_or(it.direction().to_owned(), |it| it.to_string()));
-            format!("{} ({})", <&str>::from(it.hazard()), each.format(", "))
-        }
+    if let Err(why) = it.distances {
+        return word(why);
     }
+    let distances = it.in_shared_loops().into_iter().flatten();
+    let each = distances.map(|(_, it)| it.constant().map_or(it.direction().to_owned(), |it| it.to_string()));
+    format!("{} ({})", word(it.hazard()), each.format(", "))
 }
 
 fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> String {
     let found = &findings.concurrency;
-    let open =
-        wording.assumptions(&found.assumptions).into_iter().filter(|_| found.verdict != Parallelism::Blocked);
+    let is_blocked = found.verdict == Parallelism::Blocked;
+    let open = wording.assumptions(&found.assumptions).into_iter().filter(|_| !is_blocked);
+    let width = if let Parallelism::Vectorisable(width) = found.verdict { width } else { None };
     let words = itertools::chain![
-        [<&str>::from(found.verdict).to_owned()],
-        if let Parallelism::Vectorisable(Some(width)) = found.verdict {
-            Some(width.to_string())
-        } else {
-            None
-        },
+        [word(found.verdict)],
+        width.map(|it| it.to_string()),
         found.reductions.iter().map(|it| it.operator.to_string()),
-        found
-            .blockers
-            .iter()
-            .map(|it| <&str>::from(it).to_owned())
-            .dedup()
-            .filter(|_| found.verdict == Parallelism::Blocked),
+        found.blockers.iter().map(word).dedup().filter(|_| is_blocked),
         found.is_independent.then(|| "(independent)".to_owned()),
         list(open).map(|it| format!("if {it}")),
     ];
@@ -92,13 +74,9 @@ pub(super) fn about_loop<'a>(
         legal => itertools::chain([legal.into()], it.caveats.iter().map(<&str>::from).dedup()).join(" "),
     };
     Some(match question {
-        "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).sorted().join(" ")),
+        "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).sorted_unstable().join(" ")),
         "provided" => region.and_then(|it| assumptions(&wording, &it.assumptions)),
-        "obstacles" => findings
-            .obstacles
-            .iter()
-            .map(|it| <&str>::from(it.kind).to_owned())
-            .reduce(|a, b| format!("{a} {b}")),
+        "obstacles" => joined(findings.obstacles.iter().map(|it| word(it.kind)), " "),
         "dependences" => list(findings.concurrency.dependences.iter().map(dependence)),
         "verdict" => Some(verdict(&wording, findings)),
         "interchange" => list(findings.concurrency.cross_walks.iter().map(interchange)),

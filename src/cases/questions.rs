@@ -2,24 +2,14 @@
 
 use itertools::Itertools;
 
-use super::nests;
+use super::{Answer, UNKNOWN, joined, nests, word};
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
 use crate::model::{ScevPredicate, Value};
 use crate::report::Notation;
 use crate::rules::reasons::Blame;
 
-const UNKNOWN: &str = "this is no known question";
-
-pub(super) fn answer(analysis: &Analysis<'_>, question: &[&str]) -> super::Answer {
-    Subject(analysis).answer(question)
-}
-
-struct Subject<'r, 'a>(&'r Analysis<'a>);
-
-fn word(name: impl Into<&'static str>) -> String {
-    name.into().to_owned()
-}
+pub(super) struct Subject<'r, 'a>(pub &'r Analysis<'a>);
 
 fn reason(Blame { cause, culprit }: Blame) -> String {
     format!("{} {}", word(cause), culprit.name()).trim_end().to_owned()
@@ -59,14 +49,11 @@ impl<'r, 'a> Subject<'r, 'a> {
             };
             if proof == Proof::Open { statement } else { format!("{statement} [{proof:?}]") }
         };
-        format!(
-            "{} if {}",
-            self.plain(conditional.answer),
-            conditional.assumptions.iter().map(describe).join(", ")
-        )
+        let assumptions = conditional.assumptions.iter().map(describe).join(", ");
+        format!("{} if {assumptions}", self.plain(conditional.answer))
     }
 
-    fn answer(&self, question: &[&str]) -> Result<Option<String>, String> {
+    pub fn answer(&self, question: &[&str]) -> Answer {
         let range = |name| self.value(name).map(Value::range);
         Ok(match *question {
             ["count", header] => self.natural_loop(header)?.count.map(|(count, _)| self.typed(count)),
@@ -103,7 +90,7 @@ impl<'r, 'a> Subject<'r, 'a> {
             [question @ ("reduction" | "groups" | "formulae" | "made"), header, ref rest @ ..] => {
                 super::reduction::answer(self.0, question, header, rest)?
             }
-            ["limits"] => self.0.limits.iter().map(word).reduce(|a, b| format!("{a} {b}")),
+            ["limits"] => joined(self.0.limits.iter().map(word), " "),
             ["subscripts", base] => nests::subscripts(self.0, base),
             ["domain", block] => nests::domain(self.0, block),
             [question, header] => {

@@ -2,23 +2,19 @@
 
 use itertools::Itertools;
 
+use super::{Answer, UNKNOWN, word};
 use crate::analysis::Analysis;
 use crate::reduce::{GroupPlan, Reduction, Target};
 use crate::report::reduction::Spelling;
 
 /// `rest` is the rule that `made` asks about, and then the target, which is x86-64 by default.
-pub(super) fn answer<'a>(
-    analysis: &Analysis<'a>,
-    question: &str,
-    header: &str,
-    rest: &[&str],
-) -> Result<Option<String>, String> {
+pub(super) fn answer<'a>(analysis: &Analysis<'a>, question: &str, header: &str, rest: &[&str]) -> Answer {
     let (rule, target) = match (question == "made", rest) {
         (false, []) => ("", "x86-64"),
         (false, &[target]) => ("", target),
         (true, &[rule]) => (rule, "x86-64"),
         (true, &[rule, target]) => (rule, target),
-        _ => return Err("this is no known question".into()),
+        _ => return Err(UNKNOWN.into()),
     };
     let target = Target::shipped(target).ok_or_else(|| format!("no shipped target is called {target}"))?;
     let loops = Reduction::of(analysis, &target).loops;
@@ -26,10 +22,10 @@ pub(super) fn answer<'a>(
     let reduced = found.ok_or_else(|| format!("no innermost loop has the header {header}"))?;
     let (plan, spelling) = match reduced.outcome {
         Ok(plan) => (plan, Spelling(reduced.of)),
-        Err(obstacle) => return Ok(Some(<&str>::from(obstacle).to_owned())),
+        Err(obstacle) => return Ok(Some(word(obstacle))),
     };
     let describe = |it: &GroupPlan<'a>| match question {
-        "groups" => Some(format!("{} {}", <&str>::from(it.group.key.kind), spelling.group(it.group))),
+        "groups" => Some(format!("{} {}", word(it.group.key.kind), spelling.group(it.group))),
         "formulae" => Some(spelling.formula(it.group, it.chosen().formula)),
         _ => {
             let made = it.candidates.iter().filter(|it| <&str>::from(it.origin) == rule);

@@ -52,19 +52,13 @@ impl Unit {
 
         let mut command = Command::new(&compiler);
         command.args(self.arguments(&result, is_trial)).arg(source(scratch.path()).map_err(failure)?);
-        command
-            .env("TMPDIR", scratch.path())
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped());
+        command.env("TMPDIR", scratch.path());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         let output = scratch.run(&mut command, Child::wait_with_output).map_err(failure)?;
         if !output.status.success() {
             let message = String::from_utf8_lossy(&output.stderr);
-            return Err(format!(
-                "{name} could not compile it:\n{}{}",
-                message.trim_end(),
-                self.remedy(&message)
-            ));
+            let remedy = self.remedy(&message);
+            return Err(format!("{name} could not compile it:\n{}{remedy}", message.trim_end()));
         }
         fs::read(&result).map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))
     }
@@ -137,24 +131,17 @@ impl Unit {
                     add(&["-w", "-x", if is_c { "c" } else { "c++" }]);
                 }
                 let map = |here: PathBuf| {
-                    OsString::from_iter([
-                        OsStr::new("-fdebug-prefix-map="),
-                        here.join("").as_os_str(),
-                        OsStr::new("="),
-                    ])
+                    ["-fdebug-prefix-map=".into(), here.join("").into_os_string(), "=".into()]
                 };
-                flags.extend(common_prefix().map(map));
+                flags.extend(common_prefix().map(map).map(OsString::from_iter));
             }
         }
         flags
     }
 
     fn crate_name(&self) -> String {
-        self.file
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .replace(|it: char| !it.is_alphanumeric(), "_")
+        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        stem.replace(|it: char| !it.is_alphanumeric(), "_")
     }
 
     /// As the debug information spells them.
@@ -168,10 +155,8 @@ impl Unit {
         let of_build = self.build.needed.iter().filter(|it| it.name == "-isystem");
         let named = of_build.filter_map(|it| Some(&it.value.as_ref()?[..])).chain(given);
         let here = common_prefix().unwrap_or_default();
-        named
-            .map(|it| it.to_path_lossy())
-            .map(|it| it.strip_prefix(&here).unwrap_or(&it).to_owned())
-            .collect()
+        let paths = named.map(|it| it.to_path_lossy());
+        paths.map(|it| it.strip_prefix(&here).unwrap_or(&it).to_owned()).collect()
     }
 }
 

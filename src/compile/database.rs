@@ -41,10 +41,8 @@ pub fn read(path: &Path, only: &[&Path]) -> Result<Database, Diagnostic> {
     let path = path_of(path);
     let failure = |cause: String| Diagnostic::new(path.display(), cause);
     if !path.exists() {
-        return Err(failure(
-            "there is no such file; `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make` writes it"
-                .into(),
-        ));
+        let remedy = "`cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make` writes it";
+        return Err(failure(format!("there is no such file; {remedy}")));
     }
     let entries: Vec<Entry> = serde_json::from_slice(without_mark(&read_bytes(&path, MAX_INPUT_BYTES)?))
         .map_err(|error| failure(format!("this is no compilation database: {error}")).at(error.line()))?;
@@ -77,9 +75,8 @@ pub fn read(path: &Path, only: &[&Path]) -> Result<Database, Diagnostic> {
         let usable = units.iter().position(|it| !matches!(it, Err(Unusable::OtherLanguage(_))));
         match units.remove(usable.unwrap_or(0)) {
             Ok(first) => {
-                if !units.iter().all(|it| {
-                    it.as_ref().is_ok_and(|it| (it.language, &it.build) == (first.language, &first.build))
-                }) {
+                let is_same = |it: &Unit| (it.language, &it.build) == (first.language, &first.build);
+                if !units.iter().all(|it| it.as_ref().is_ok_and(is_same)) {
                     skip("further entries with other flags are skipped".to_owned());
                 }
                 Some(Ok(Unit { file: shown.to_owned(), ..first }))
@@ -94,10 +91,8 @@ pub fn read(path: &Path, only: &[&Path]) -> Result<Database, Diagnostic> {
             Err(Unusable::Faulty(cause)) => failure(cause),
         }
     };
-    let units = chosen
-        .into_iter()
-        .filter_map(|file| file.map_or_else(|error| Some(Err(error)), &mut first_unit))
-        .collect_vec();
+    let first_unit = |file: Result<_, _>| file.map_or_else(|error| Some(Err(error)), &mut first_unit);
+    let units = chosen.into_iter().filter_map(first_unit).collect_vec();
     if units.is_empty() {
         return Err(failure("it has no C, C++ or Fortran file".into()));
     }

@@ -58,10 +58,7 @@ pub fn of_command(
     };
     // A precompiled header is made by and for the build's own compiler, and is not needed beside its text.
     let has_header_text = last("-include").is_some();
-    let mut implied = implied_flags(&flags, language);
-    implied.extend(
-        (compiler.has_short_enums && language != Language::Fortran).then(|| Flag::new("-fshort-enums")),
-    );
+    let implied = implied_flags(&flags, language, &compiler);
     let is_passed = |flag: &Flag| {
         let is_taken = flag.name.is_empty()
             || flag.name.starts_with(b"-O")
@@ -98,10 +95,9 @@ fn take_language(flags: &mut Vec<Flag>, is_file: impl Fn(&[u8]) -> bool) -> Opti
             || ["c-", "c++", "cpp-", "f77", "f95", "assembler", "objective-", "cuda"]
                 .iter()
                 .any(|it| joined.starts_with(it));
-        if joined.is_empty() {
-            flag.value.as_ref().map(BString::to_string)
-        } else {
-            is_language.then(|| joined.into())
+        match joined {
+            "" => flag.value.as_ref().map(BString::to_string),
+            _ => is_language.then(|| joined.into()),
         }
     };
     let is_input = |flag: &Flag| flag.name.is_empty() && flag.value.as_ref().is_some_and(|it| is_file(it));
@@ -137,8 +133,8 @@ fn of_variable(word: &BString) -> Vec<Flag> {
     directories.split_str(":").map(|it| Flag::with(name, it)).collect()
 }
 
-/// What `-O` and `-fopenmp` mean to the source, without their effect on the code.
-fn implied_flags(flags: &[Flag], language: Language) -> Vec<Flag> {
+/// What `-O`, `-fopenmp` and the compiler mean to the source, without their effect on the code.
+fn implied_flags(flags: &[Flag], language: Language, compiler: &Compiler) -> Vec<Flag> {
     let names = || flags.iter().rev().map(|it| &it.name[..]);
     let level = names().find_map(|it| it.strip_prefix(b"-O")).unwrap_or(b"0");
     let has_openmp = names().find_map(|name| match name {
@@ -151,6 +147,7 @@ fn implied_flags(flags: &[Flag], language: Language) -> Vec<Flag> {
         (is_c && matches!(level, b"s" | b"z"), Flag::with("-D", "__OPTIMIZE_SIZE__")),
         (level == b"fast", Flag::new("-ffast-math")),
         (has_openmp == Some(true), Flag::with("-D", OPENMP_MACRO)),
+        (is_c && compiler.has_short_enums, Flag::new("-fshort-enums")),
     ];
     implied.into_iter().filter_map(|(holds, flag)| holds.then_some(flag)).collect_vec()
 }

@@ -47,11 +47,8 @@ impl Language {
             return of_llvm.map(|flag| format!("-Cllvm-args={flag}")).into();
         }
         let passed = of_llvm.into_iter().flat_map(|flag| ["-mllvm", flag]);
-        ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp-vectorize"]
-            .into_iter()
-            .chain(passed)
-            .map(Into::into)
-            .collect()
+        let own = ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp-vectorize"];
+        own.into_iter().chain(passed).map(Into::into).collect()
     }
 
     pub(super) fn compiler_name(self) -> &'static str {

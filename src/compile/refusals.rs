@@ -36,7 +36,7 @@ pub fn drop_refused_flags<'u>(units: impl Iterator<Item = &'u mut Unit>) -> Vec<
 fn refused(unit: &Unit) -> Vec<Flag> {
     let all = &unit.build.others;
     let are_taken = |chosen: &[usize]| {
-        let others = chosen.iter().sorted().map(|&at| all[at].clone()).collect();
+        let others = chosen.iter().copied().sorted_unstable().map(|at| all[at].clone()).collect();
         Unit { build: BuildFlags { others, ..unit.build.clone() }, ..unit.clone() }.compiles_nothing()
     };
     let places = (0..all.len()).collect_vec();

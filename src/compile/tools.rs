@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_key;
 use regex::Regex;
 
 /// The one that the variable names; else those on `PATH` with their versions, newest first and the plain name last.
@@ -14,5 +14,5 @@ pub fn installed(name: &str, variable: &str) -> Vec<(Option<u32>, PathBuf)> {
     let pattern = Regex::new(&format!(r"^{name}(-[0-9]+)?(\.exe)?$")).expect("a valid pattern");
     let version = |path: &Path| path.file_stem()?.to_str()?.rsplit_once('-')?.1.parse::<u32>().ok();
     let found = which::which_re(pattern).into_iter().flatten();
-    found.map(|path| (version(&path), path)).sorted_by_key(|it| Reverse(it.0)).collect()
+    sorted_by_key(found.map(|path| (version(&path), path)), |it| Reverse(it.0))
 }

@@ -51,11 +51,8 @@ pub fn plan<'a>(findings: &LoopFindings<'a>, body: &Body<'a>, target: &Target) -
             let verdict = if index == chosen { Verdict::Chosen } else { lost.unwrap_or(Verdict::Outpriced) };
             Candidate { formula, origin, verdict, price: prices[index] }
         };
-        GroupPlan {
-            group: *group,
-            candidates: formulae.into_iter().enumerate().map(candidate).collect(),
-            chosen,
-        }
+        let candidates = formulae.into_iter().enumerate().map(candidate).collect();
+        GroupPlan { group: *group, candidates, chosen }
     };
     let (before, after) =
         (written::cost(l, &uses, target, &weights), weights.with_spills(rated.cost(&solution.picks)));
@@ -135,7 +132,7 @@ impl Rated {
                         rated.registers.len() - 1
                     })
                 };
-                let registers = held.into_iter().map(number).sorted().dedup().collect();
+                let registers = held.into_iter().map(number).sorted_unstable().dedup().collect();
                 let cost = rater.formula(group, formula);
                 choices.push(Choice { price: cost.price, registers });
                 costs.push(cost);
@@ -143,11 +140,8 @@ impl Rated {
             rated.problem.groups.push(choices);
             rated.formulae.push(costs);
         }
-        rated.problem.registers = rated
-            .registers
-            .iter()
-            .map(|it| Register { price: it.price, is_extra: it.registers > 0 })
-            .collect();
+        let register = |cost: &Cost| Register { price: cost.price, is_extra: cost.registers > 0 };
+        rated.problem.registers = rated.registers.iter().map(register).collect();
         rated
     }
 
@@ -166,12 +160,10 @@ impl Rated {
 pub(super) fn solve_narrowed(problem: &Problem, dropped: &[Vec<Option<Verdict>>]) -> Solution {
     let kept =
         dropped.iter().map(|verdicts| verdicts.iter().positions(Option::is_none).collect_vec()).collect_vec();
-    let groups = problem
-        .groups
-        .iter()
-        .zip(&kept)
-        .map(|(choices, kept)| kept.iter().map(|&it| choices[it].clone()).collect());
-    let narrowed = Problem { groups: groups.collect(), registers: problem.registers.clone(), ..*problem };
+    let narrow =
+        |(choices, kept): (&Vec<Choice>, &Vec<usize>)| kept.iter().map(|&it| choices[it].clone()).collect();
+    let groups = problem.groups.iter().zip(&kept).map(narrow).collect();
+    let narrowed = Problem { groups, registers: problem.registers.clone(), ..*problem };
     let solution = narrowed.solve();
     Solution { picks: solution.picks.iter().zip(&kept).map(|(&pick, kept)| kept[pick]).collect(), ..solution }
 }

@@ -18,9 +18,8 @@ use crate::target::Feature;
 pub use crate::target::{Size, Target, TargetError};
 pub use cost::{Cost, INSTRUCTION};
 
-use itertools::Itertools;
 use loopfacts_analysis as analysis;
-use loopfacts_core::{algebra, facts, model, target};
+use loopfacts_core::{algebra, facts, model, sorting, target};
 use loopfacts_input::ir;
 use loopfacts_rules as rules;
 
@@ -110,8 +109,8 @@ impl<'a> Reduction<'a> {
                 _ => Err(Obstacle::TooManyLoops),
             },
         };
-        let bodies = body::bodies(analysis.function).into_iter().sorted_by_key(|(of, _)| of.header().time());
-        let loops = bodies.enumerate().map(reduced).collect();
+        let bodies = sorting::sorted_by_key(body::bodies(analysis.function), |(of, _)| of.header().time());
+        let loops = bodies.into_iter().enumerate().map(reduced).collect();
         Reduction { loops }
     }
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::Verdict;
 use super::solver::{Choice, Price, Problem};
+use crate::sorting::sorted_by_key;
 
 /// Each round can leave more registers to a single group.
 const ROUNDS: usize = 2;
@@ -17,7 +18,8 @@ pub fn narrow(problem: &Problem) -> Vec<Vec<Option<Verdict>>> {
         let mut users = vec![0; problem.registers.len()];
         for (choices, verdicts) in problem.groups.iter().zip(&verdicts) {
             let open = choices.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none());
-            open.flat_map(|(choice, _)| &choice.registers).sorted().dedup().for_each(|&it| users[it] += 1);
+            let registers = open.flat_map(|(choice, _)| &choice.registers).copied();
+            registers.sorted_unstable().dedup().for_each(|it| users[it] += 1);
         }
         drop_dominated(problem, &mut verdicts, |register| users[register] == 1, Verdict::Dominated);
     }
@@ -51,11 +53,11 @@ fn drop_dominated(
         let open =
             (0..choices.len()).filter(|&it| verdicts[it].is_none()).map(|it| (it, bundle(&choices[it])));
         let mut kept: Vec<Bundle> = Vec::new();
-        for (index, bundle) in open.sorted_by_key(|(_, it)| (it.price, it.extra, it.shared.len())) {
-            if kept
-                .iter()
-                .any(|it| it.extra <= bundle.extra && it.shared.iter().all(|it| bundle.shared.contains(it)))
-            {
+        for (index, bundle) in sorted_by_key(open, |(_, it)| (it.price, it.extra, it.shared.len())) {
+            let dominates = |it: &Bundle| {
+                it.extra <= bundle.extra && it.shared.iter().all(|it| bundle.shared.contains(it))
+            };
+            if kept.iter().any(dominates) {
                 verdicts[index] = Some(verdict);
             } else {
                 kept.push(bundle);

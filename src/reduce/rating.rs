@@ -79,6 +79,7 @@ impl<'a> Rater<'_, 'a> {
         let has_offsets = group.members.iter().any(|member| formula.offset + member.0 != 0);
         let bases = formula.bases().count() as u32;
         let more_adds = bases.saturating_sub(1) + u32::from(formula.unfolded != 0);
+        let combining = |has_offset| arithmetic(self.target, bases > 0, formula.scale, has_offset);
         for &(above, used) in group.members {
             let (offset, weight) = (formula.offset + above, self.weights.of_use(used));
             cost.immediate(offset);
@@ -91,18 +92,12 @@ impl<'a> Rater<'_, 'a> {
                         cost.index();
                     }
                     if is_first(used, None) {
-                        let (multiplies, adds) = if is_folded {
-                            (0, 0)
-                        } else {
-                            arithmetic(self.target, bases > 0, formula.scale, false)
-                        };
+                        let (multiplies, adds) = if is_folded { (0, 0) } else { combining(false) };
                         cost.run(multiplies, adds + more_adds, weight);
                     }
-                    cost.run(
-                        0,
-                        u32::from(!self.target.folds_offset(offset, size) && is_first(used, Some(offset))),
-                        weight,
-                    );
+                    if !self.target.folds_offset(offset, size) && is_first(used, Some(offset)) {
+                        cost.run(0, 1, weight);
+                    }
                 }
                 Role::Index | Role::Value => {
                     let is_folded = used.role == Role::Index
@@ -110,8 +105,7 @@ impl<'a> Rater<'_, 'a> {
                         && self.target.folds_offset(offset, ANY_SIZE);
                     let offset = if is_folded { 0 } else { offset };
                     if is_first(used, Some(offset)) {
-                        let (multiplies, adds) =
-                            arithmetic(self.target, bases > 0, formula.scale, offset != 0);
+                        let (multiplies, adds) = combining(offset != 0);
                         cost.run(multiplies, adds + more_adds, weight);
                     }
                 }

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Target, body};
 use crate::algebra::{Atom, AtomKind, Expr, bits};
-use crate::facts::BinaryOp;
+use crate::facts::BinaryOp::{self, Add, Mul, Smax, Smin, Sub, Umax, Umin};
 use crate::model::{Loop, Value};
 use crate::rules::reduction::registers::{self, Leaf};
+use crate::sorting::sorted_by_key;
 
 /// The last step in computing an expression.
 pub enum Recipe<'a> {
@@ -30,9 +31,8 @@ const MAX_HELD: usize = 128;
 impl<'a> Setup<'a> {
     pub fn new(of: Loop<'a>, reusable: &[(Value<'a>, Expr<'a>)]) -> Self {
         let is_computed = |expr: Expr<'a>| !matches!(expr.kind(), Some(AtomKind::Value(..)));
-        let mut held: Vec<_> =
-            reusable.iter().map(|&(value, expr)| (expr, value)).filter(|it| is_computed(it.0)).collect();
-        held.sort_by_key(|&(expr, value)| (std::cmp::Reverse(expr.terms().len()), value));
+        let held = reusable.iter().map(|&(value, expr)| (expr, value)).filter(|it| is_computed(it.0));
+        let mut held = sorted_by_key(held, |&(expr, value)| (std::cmp::Reverse(expr.terms().len()), value));
         held.truncate(MAX_HELD);
         Setup { of, held }
     }
@@ -73,19 +73,17 @@ impl<'a> Setup<'a> {
         let root = registers::root(self.of, expr).map(|root| expr.lift(root));
         let quotient = expr.split_multiple(scale).filter(|_| scale > 1);
         match (expr.terms(), root, quotient, negative) {
-            ([_], _, _, Some(term)) if !constant.is_zero() => Recipe::Binary(BinaryOp::Sub, constant, -term),
+            ([_], _, _, Some(term)) if !constant.is_zero() => Recipe::Binary(Sub, constant, -term),
             _ if !constant.is_zero() => self.sum(expr - constant, constant),
             ([term], ..) if term.coefficient != 1 => {
-                Recipe::Binary(BinaryOp::Mul, expr.product_of(1, term.factors), expr.number(term.coefficient))
+                Recipe::Binary(Mul, expr.product_of(1, term.factors), expr.number(term.coefficient))
             }
-            ([term], ..) => Recipe::Binary(
-                BinaryOp::Mul,
-                expr.lift(term.factors[0]),
-                expr.product_of(1, &term.factors[1..]),
-            ),
+            ([term], ..) => {
+                Recipe::Binary(Mul, expr.lift(term.factors[0]), expr.product_of(1, &term.factors[1..]))
+            }
             (_, Some(root), ..) => self.sum(root, expr - root),
-            (_, _, Some((quotient, _)), _) => Recipe::Binary(BinaryOp::Mul, quotient, expr.number(scale)),
-            (.., Some(term)) => Recipe::Binary(BinaryOp::Sub, expr - term, -term),
+            (_, _, Some((quotient, _)), _) => Recipe::Binary(Mul, quotient, expr.number(scale)),
+            (.., Some(term)) => Recipe::Binary(Sub, expr - term, -term),
             _ => {
                 let last = registers::terms(expr).last().expect("a sum has terms");
                 self.sum(expr - last, last)
@@ -94,11 +92,8 @@ impl<'a> Setup<'a> {
     }
 
     fn sum(&self, a: Expr<'a>, b: Expr<'a>) -> Recipe<'a> {
-        if registers::root(self.of, b).is_some() {
-            Recipe::Binary(BinaryOp::Add, b, a)
-        } else {
-            Recipe::Binary(BinaryOp::Add, a, b)
-        }
+        let (first, second) = if registers::root(self.of, b).is_some() { (b, a) } else { (a, b) };
+        Recipe::Binary(Add, first, second)
     }
 
     /// How many instructions the expression takes.
@@ -110,16 +105,12 @@ impl<'a> Setup<'a> {
         let length = match self.recipe(expr) {
             Recipe::Constant(_) | Recipe::Reuse(_) => 0,
             Recipe::Atom(atom) => {
-                let own = match atom.kind() {
-                    AtomKind::Extension(..) => 1,
-                    AtomKind::Operation(
-                        BinaryOp::Smin | BinaryOp::Smax | BinaryOp::Umin | BinaryOp::Umax,
-                        ..,
-                    ) => 3,
-                    AtomKind::Operation(..) => 2,
-                    _ => u32::from(
-                        matches!(registers::leaf(self.of, atom), Some(Leaf::Value(value)) if body::is_global(value)),
-                    ),
+                let own = match (atom.kind(), registers::leaf(self.of, atom)) {
+                    (AtomKind::Extension(..), _) => 1,
+                    (AtomKind::Operation(Smin | Smax | Umin | Umax, ..), _) => 3,
+                    (AtomKind::Operation(..), _) => 2,
+                    (_, Some(Leaf::Value(value))) => body::is_global(value).into(),
+                    _ => 0,
                 };
                 own + atom.operands().map(length_of).sum::<u32>()
             }
@@ -127,9 +118,7 @@ impl<'a> Setup<'a> {
                 let is_fused =
                     |by: Expr<'a>| by.signed_constant().is_some_and(|scale| target.adds_scaled(scale as i64));
                 match (op, self.recipe(b)) {
-                    (BinaryOp::Add, Recipe::Binary(BinaryOp::Mul, x, by)) if is_fused(by) => {
-                        1 + length_of(a) + length_of(x)
-                    }
+                    (Add, Recipe::Binary(Mul, x, by)) if is_fused(by) => 1 + length_of(a) + length_of(x),
                     _ => 1 + length_of(a) + length_of(b),
                 }
             }

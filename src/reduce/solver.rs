@@ -2,8 +2,12 @@
 //!
 //! A register is paid for once, however many formulae use it, so this is a facility location problem.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
+
+use crate::sorting::sorted_by_key;
 
 /// The search stops after it has priced this many choices.
 const MAX_STEPS: usize = 100_000;
@@ -75,10 +79,8 @@ impl Problem {
         let mut search =
             Search { state: State::new(self), picks: vec![None; self.groups.len()], best, steps: 0 };
         search.descend(0);
-        Solution {
-            is_optimal: search.steps <= MAX_STEPS,
-            ..search.best.expect("the first descent is never cut")
-        }
+        let best = search.best.expect("the first descent is never cut");
+        Solution { is_optimal: search.steps <= MAX_STEPS, ..best }
     }
 
     /// Groups that choose among the same sets of registers become one. For each old group, gives its new
@@ -87,7 +89,7 @@ impl Problem {
         let mut groups: Vec<Vec<Choice>> = Vec::new();
         let mut members = Vec::new();
         for choices in &self.groups {
-            let order = (0..choices.len()).sorted_by_key(|&it| &choices[it].registers).collect_vec();
+            let order = sorted_by_key(0..choices.len(), |&it| &choices[it].registers);
             let sorted = order.iter().map(|&it| choices[it].clone()).collect_vec();
             let is_similar = |other: &Vec<Choice>| {
                 other.iter().map(|it| &it.registers).eq(sorted.iter().map(|it| &it.registers))
@@ -107,13 +109,9 @@ impl Problem {
     /// Tries each of the registers that most groups can use as one that is paid for already.
     fn best_greedy(&self) -> Solution {
         const MAX_SEEDS: usize = 48;
-        let uses = self
-            .groups
-            .iter()
-            .flat_map(|choices| choices.iter().flat_map(|it| &it.registers).unique())
-            .counts();
-        let seeds =
-            uses.into_iter().sorted_by_key(|&(&register, groups)| (std::cmp::Reverse(groups), register));
+        let uses =
+            self.groups.iter().flat_map(|choices| choices.iter().flat_map(|it| &it.registers).unique());
+        let seeds = sorted_by_key(uses.counts(), |&(&register, groups)| (Reverse(groups), register));
         let greedy = |seed: Option<usize>| {
             let mut state = State::new(self);
             state.take(&Choice { price: 0, registers: seed.into_iter().collect() });
@@ -124,7 +122,7 @@ impl Problem {
             }
             Solution { price: self.price(&picks), picks, is_optimal: false }
         };
-        let seeds = seeds.take(MAX_SEEDS).map(|(&register, _)| Some(register)).chain([None]);
+        let seeds = seeds.into_iter().take(MAX_SEEDS).map(|(&register, _)| Some(register)).chain([None]);
         seeds.map(greedy).min_by_key(|it| it.price).expect("there is a seed")
     }
 }
@@ -202,16 +200,13 @@ impl Search<'_> {
         }
         let Some((_, own, group)) = next else {
             if self.best.as_ref().is_none_or(|best| spent < best.price) {
-                self.best = Some(Solution {
-                    picks: self.picks.iter().flatten().copied().collect(),
-                    price: spent,
-                    is_optimal: false,
-                });
+                let picks = self.picks.iter().flatten().copied().collect();
+                self.best = Some(Solution { picks, price: spent, is_optimal: false });
             }
             return;
         };
         let priced = groups[group].iter().enumerate().map(|(pick, choice)| (self.state.added(choice), pick));
-        for (added, pick) in priced.sorted() {
+        for (added, pick) in priced.sorted_unstable() {
             if self.is_hopeless(floor - own + added) {
                 break;
             }

@@ -35,20 +35,17 @@ impl<'a> Weights<'a> {
         let l = findings.of;
         let lines: FxHashMap<_, _> = uses.line.iter().copied().collect();
         let tests: FxHashSet<_> = uses.zero_test.iter().map(|row| row.0).collect();
-        let others = body
-            .imports
-            .iter()
-            .filter(|(user, ..)| !lines.contains_key(user) && !tests.contains(user) && !user.is_phi());
+        let is_other =
+            |user: &Value<'a>| !lines.contains_key(user) && !tests.contains(user) && !user.is_phi();
+        let others = body.imports.iter().filter(|row| is_other(&row.0));
         let needed: FxHashSet<_> = others
             .filter(|row| !body::is_stack_slot(row.1))
             .map(|row| lines.get(&row.1).copied().unwrap_or(row.1.atom()))
             .collect();
         let carried = uses.returns_with.iter().filter(|row| !lines.contains_key(&row.0)).count();
-        let is_call = |&it: &Value<'a>| body::callee(it).is_some_and(|name| !name.starts_with("@llvm."));
-        let has_call = body
-            .instructions
-            .iter()
-            .any(|it| is_call(it) && it.block().is_some_and(|block| l.always_runs(block)));
+        let is_call = |it: &&Value<'a>| body::callee(**it).is_some() && !it.is_intrinsic();
+        let calls = body.instructions.iter().filter(is_call);
+        let has_call = calls.filter_map(|it| it.block()).any(|block| l.always_runs(block));
         let taken = needed.len() + carried + if has_call { 0 } else { TEMPORARIES };
         Weights {
             of: l,
@@ -71,12 +68,8 @@ impl<'a> Weights<'a> {
 
     /// The cost of holding an invariant that takes so many instructions. It may be there anyway.
     pub fn invariant(&self, expr: Expr<'a>, setup: u32) -> Cost {
-        let is_slot = expr.terms().len() == 1
-            && expr
-                .plus(-(expr.constant_term() as i128))
-                .as_atom()
-                .and_then(|atom| self.of.function.value_of(atom))
-                .is_some_and(body::is_stack_slot);
+        let base = || self.of.function.value_of(expr.plus(-(expr.constant_term() as i128)).as_atom()?);
+        let is_slot = expr.terms().len() == 1 && base().is_some_and(body::is_stack_slot);
         if is_slot || self.needed.contains(&expr) { Cost::default() } else { self.register(setup) }
     }
 
@@ -116,9 +109,8 @@ fn frequencies<'a>(l: Loop<'a>, blocks: &[Block<'a>]) -> FxHashMap<Block<'a>, Pr
         let weight = weights.entry(block).or_insert(0);
         *weight = if l.always_runs(block) { INSTRUCTION } else { (*weight).max(INSTRUCTION / 16) };
         let weight = *weight;
-        let onward = body::successors(block)
-            .filter(|&to| l.contains(to) && !block.to(to).is_retreating())
-            .collect_vec();
+        let is_onward = |&to: &Block<'a>| l.contains(to) && !block.to(to).is_retreating();
+        let onward = block.successors().filter(is_onward).collect_vec();
         onward.iter().for_each(|&to| *weights.entry(to).or_insert(0) += weight / onward.len() as Price);
     }
     weights

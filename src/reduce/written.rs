@@ -11,7 +11,7 @@ use super::weights::Weights;
 use super::{Feature, Size, Target};
 use crate::algebra::Expr;
 use crate::facts::BinaryOp;
-use crate::model::{Loop, Value};
+use crate::model::{Block, Loop, Value};
 use crate::rules::reduction::{Role, Use, Uses};
 
 /// A back end looks through this many instructions for one address.
@@ -22,6 +22,17 @@ const MAX_FOLDED: usize = 6;
 struct Sum<'a> {
     terms: SmallVec<[(Value<'a>, i64); 3]>,
     offset: i64,
+}
+
+impl<'a> Sum<'a> {
+    fn of(value: Value<'a>) -> Self {
+        Sum { terms: smallvec![(value, 1)], offset: 0 }
+    }
+
+    /// Whether it is one value plus the offset.
+    fn is_plain(&self) -> bool {
+        matches!(self.terms[..], [(_, 1)])
+    }
 }
 
 struct Written<'r, 'a> {
@@ -73,9 +84,7 @@ impl<'a> Written<'_, 'a> {
         match used.role {
             Role::Address(size) => self.add_address(used, size, weight),
             Role::Index if self.target.has(Feature::IndexWithOffset) => {
-                let sum = self.folded(Sum { terms: smallvec![(used.value, 1)], offset: 0 }, |sum| {
-                    matches!(sum.terms[..], [(_, 1)])
-                });
+                let sum = self.folded(Sum::of(used.value), Sum::is_plain);
                 self.pending.push((sum.terms[0].0, used.user));
             }
             Role::Index | Role::Value => self.pending.push((used.value, used.user)),
@@ -104,7 +113,7 @@ impl<'a> Written<'_, 'a> {
 
     fn add_address(&mut self, used: Use<'a>, size: Size, weight: Price) {
         let fits = |sum: &Sum<'a>| self.is_mode(sum, size) && self.target.folds_offset(sum.offset, size);
-        let sum = self.folded(Sum { terms: smallvec![(used.value, 1)], offset: 0 }, fits);
+        let sum = self.folded(Sum::of(used.value), fits);
         // An index whose scale does not fit is multiplied, and the product goes into the address.
         let multiplied = self
             .opened(&sum, 0)
@@ -196,9 +205,8 @@ impl<'a> Written<'_, 'a> {
                 None if self.varies(value) => self.add_instruction(value),
                 None => {
                     let line = self.lines.get(&value).copied().unwrap_or(value.atom());
-                    self.cost += self
-                        .weights
-                        .invariant(line, u32::from(self.of.defines(value) || super::body::is_global(value)));
+                    let is_computed = self.of.defines(value) || super::body::is_global(value);
+                    self.cost += self.weights.invariant(line, is_computed.into());
                 }
             }
         }
@@ -208,12 +216,10 @@ impl<'a> Written<'_, 'a> {
     /// A phi that is read after its increment needs a second register, and a copy on the back edge. Within
     /// one block a back end can often change the order.
     fn copy_price(&self, increment: Value<'a>, reader: Value<'a>) -> Price {
-        let is_later = increment.precedes(reader)
-            || reader.is_phi()
-                && !self.of.defines(reader)
-                && increment
-                    .block()
-                    .is_some_and(|block| super::body::successors(block).any(|to| Some(to) == reader.block()));
+        let leads_to_reader = |block: Block<'a>| block.successors().any(|to| Some(to) == reader.block());
+        let is_exit_phi = reader.is_phi() && !self.of.defines(reader);
+        let is_later =
+            increment.precedes(reader) || is_exit_phi && increment.block().is_some_and(leads_to_reader);
         match (is_later, increment.block() == reader.block()) {
             (false, _) => 0,
             (true, true) => self.weights.at(increment) / 4,
@@ -236,14 +242,9 @@ impl<'a> Written<'_, 'a> {
 
     fn add_instruction(&mut self, value: Value<'a>) {
         let weight = self.weights.at(value);
-        let fits = |sum: &Sum<'a>| {
-            if self.target.has(Feature::AddWithOffset) {
-                self.is_mode(sum, ANY_SIZE)
-            } else {
-                matches!(sum.terms[..], [(_, 1)])
-            }
-        };
-        let Some(sum) = self.opened(&Sum { terms: smallvec![(value, 1)], offset: 0 }, 0) else {
+        let adds_as_address = self.target.has(Feature::AddWithOffset);
+        let fits = |sum: &Sum<'a>| if adds_as_address { self.is_mode(sum, ANY_SIZE) } else { sum.is_plain() };
+        let Some(sum) = self.opened(&Sum::of(value), 0) else {
             let operation = self.operations.get(&value).map(|it| it.0);
             let (multiplies, adds) = match operation {
                 Some(BinaryOp::Mul | BinaryOp::Shl) => (1, 0),

@@ -121,12 +121,8 @@ impl Emitter<'_> {
 
     fn instruction(&mut self, of: Type, opcode: &str) -> Value {
         let value = self.value(of);
-        self.facts.instruction.push((
-            value,
-            self.place.0,
-            self.place.1,
-            self.facts.symbols.get_or_intern(opcode),
-        ));
+        let (block, position) = self.place;
+        self.facts.instruction.push((value, block, position, self.facts.symbols.get_or_intern(opcode)));
         value
     }
 
@@ -145,10 +141,8 @@ impl Emitter<'_> {
         let found = row.and_then(|row| Some((row.2, Type::of(self.facts, row.2)?)));
         match found.ok_or_else(|| format!("it has no integer or pointer as argument {position}"))? {
             (argument, Type::Integer(width)) if width != self.width => {
-                let (op, of) = (
-                    if width < self.width { UnaryOp::Sext } else { UnaryOp::Trunc },
-                    Type::Integer(self.width),
-                );
+                let op = if width < self.width { UnaryOp::Sext } else { UnaryOp::Trunc };
+                let of = Type::Integer(self.width);
                 let value = self.instruction(of, op.into());
                 self.facts.unary.push((value, op, argument));
                 self.facts.flag.extend((op == UnaryOp::Trunc).then_some((value, Flag::Nsw)));

@@ -1,6 +1,6 @@
 //! A pure call whose arguments do not change in a loop moves before that loop, where the rules see it as fixed.
 
-use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_key;
 
 use crate::facts::{BinaryOp, Block, FunctionFacts, Value};
 use crate::flow::{Flow, Loop};
@@ -19,19 +19,12 @@ pub fn invariant_calls(facts: &mut FunctionFacts, calls: impl Iterator<Item = Va
         calls.filter_map(|call| Some((place(call)?, call))).filter(|it| flow.graph.is_reachable(it.0.0));
     // An earlier call may be a later one's argument.
     for ((block, _), call) in
-        placed.sorted_by_key(|&((block, position), _)| (flow.graph.rank(block), position))
+        sorted_by_key(placed, |&((block, position), _)| (flow.graph.rank(block), position))
     {
         for l in flow.loops.around(block) {
             let Some(before) = flow.dominators.immediate(flow.loops.header(l)) else { break };
-            let mut plan = Plan {
-                facts,
-                flow: &flow,
-                terminators: &terminators,
-                from: l,
-                before,
-                moved: Vec::new(),
-                visits: 0,
-            };
+            let (flow, terminators) = (&flow, &terminators[..]);
+            let mut plan = Plan { facts, flow, terminators, from: l, before, moved: Vec::new(), visits: 0 };
             if plan.add(call).is_none() {
                 break;
             }

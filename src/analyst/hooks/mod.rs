@@ -5,6 +5,7 @@ mod hoist;
 mod rewrite;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::sort_by;
 
 use super::{RuleFile, Table};
 use crate::analysis::Analysis;
@@ -56,22 +57,16 @@ pub fn statements(file: &RuleFile, table: &Table) -> Result<Vec<(usize, Statemen
             "value_in_range" => Claim::InRange(number(&row[1]), number(&row[2])),
             _ if id(&row[1]).function == subject.function => Claim::DisjointFrom(Value(id(&row[1]).number)),
             _ => {
-                return Err(error_at(
-                    &origin,
-                    "`disjoint_bases` is stated of pointers in two different functions".into(),
-                ));
+                let cause = "`disjoint_bases` is stated of pointers in two different functions";
+                return Err(error_at(&origin, cause.into()));
             }
         };
-        let statement = Statement {
-            subject: Value(subject.number),
-            claim,
-            hook: table.name.clone(),
-            origin: origin.clone(),
-        };
-        Ok((subject.function as usize, statement))
+        let (hook, origin) = (table.name.clone(), origin.clone());
+        Ok((subject.function as usize, Statement { subject: Value(subject.number), claim, hook, origin }))
     };
-    let all: Vec<_> = table.rows.iter().map(statement).try_collect()?;
-    Ok(all.into_iter().sorted_by_key(|(_, it)| (it.subject, it.claim.clone())).collect())
+    let mut all: Vec<_> = table.rows.iter().map(statement).try_collect()?;
+    sort_by(&mut all, |(_, a), (_, b)| a.content().cmp(&b.content()));
+    Ok(all)
 }
 
 fn error_at((file, line): &(String, Option<usize>), text: String) -> Diagnostic {
@@ -79,6 +74,10 @@ fn error_at((file, line): &(String, Option<usize>), text: String) -> Diagnostic 
 }
 
 impl Statement {
+    fn content(&self) -> (Value, &Claim) {
+        (self.subject, &self.claim)
+    }
+
     /// The statement in words, with the names of an analysis without hooks.
     pub fn stated<'a>(&self, analysis: &Analysis<'a>, wording: &Wording<'a>) -> Stated {
         let function = analysis.function;

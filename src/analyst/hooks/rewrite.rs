@@ -1,6 +1,6 @@
 //! Base facts in which the statements are plain to see. Values, blocks and accesses keep their numbers.
 
-use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_key;
 use rustc_hash::FxHashSet;
 
 use super::formula::{Emitter, Term, Type};
@@ -11,16 +11,10 @@ use crate::files::Diagnostic;
 use crate::model::rows_with;
 
 pub fn rewritten(original: &FunctionFacts, statements: &[Statement]) -> Result<FunctionFacts, Diagnostic> {
-    let mut rewriter = Rewriter {
-        original,
-        facts: original.clone(),
-        pure: FxHashSet::default(),
-        computed: FxHashSet::default(),
-    };
-    let distinct = statements
-        .iter()
-        .sorted_by_key(|it| (it.subject, &it.claim))
-        .dedup_by(|a, b| (a.subject, &a.claim) == (b.subject, &b.claim));
+    let (pure, computed) = Default::default();
+    let mut rewriter = Rewriter { original, facts: original.clone(), pure, computed };
+    let mut distinct = sorted_by_key(statements, |&it| it.content());
+    distinct.dedup_by_key(|it| it.content());
     for statement in distinct {
         let subject = statement.subject;
         let outcome = match &statement.claim {

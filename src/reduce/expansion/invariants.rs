@@ -24,13 +24,8 @@ impl<'a> Invariants<'a> {
     pub fn new(of: Loop<'a>, plan: &Plan<'a>, frozen: Vec<Atom<'a>>) -> Self {
         let mut setup = plan.setup.clone();
         setup.forget(&frozen);
-        Invariants {
-            of,
-            setup,
-            frozen,
-            opened: plan.opened.iter().copied().collect(),
-            known: FxHashMap::default(),
-        }
+        let opened = plan.opened.iter().copied().collect();
+        Invariants { of, setup, frozen, opened, known: FxHashMap::default() }
     }
 
     /// A pointer if the expression has a root. A recipe has fewer terms, factors or constants than its expression.
@@ -44,11 +39,8 @@ impl<'a> Invariants<'a> {
             Recipe::Constant(bits) => Operand::Constant(bits, expr.width()),
             Recipe::Reuse(value) => {
                 self.drop_flags(builder, value);
-                if is_pointer {
-                    builder.add(site, Instruction::Bytes(Operand::Old(value.id)))
-                } else {
-                    Operand::Old(value.id)
-                }
+                let old = Operand::Old(value.id);
+                if is_pointer { builder.add(site, Instruction::Bytes(old)) } else { old }
             }
             Recipe::Atom(atom) => self.atom(builder, atom),
             Recipe::Binary(op, a, b) => {
@@ -65,13 +57,9 @@ impl<'a> Invariants<'a> {
     }
 
     fn integer(&mut self, builder: &mut Builder<'a>, expr: Expr<'a>) -> Operand {
-        match self.term(builder, expr) {
-            Term { operand, is_pointer: false } => operand,
-            pointer => builder.add(
-                Site::Preheader(self.of),
-                Instruction::Cast(UnaryOp::Ptrtoint, pointer.operand, expr.width()),
-            ),
-        }
+        let Term { operand, is_pointer } = self.term(builder, expr);
+        let address = Instruction::Cast(UnaryOp::Ptrtoint, operand, expr.width());
+        if is_pointer { builder.add(Site::Preheader(self.of), address) } else { operand }
     }
 
     /// A reused instruction may have been poison, unnoticed, where its new users need its value.
@@ -104,10 +92,9 @@ impl<'a> Invariants<'a> {
             operand = builder.add(site, Instruction::Freeze(operand));
         }
         if registers::is_pointer(self.of, atom) {
-            builder.add(site, Instruction::Bytes(operand))
-        } else {
-            operand
+            operand = builder.add(site, Instruction::Bytes(operand));
         }
+        operand
     }
 
     fn cast(&mut self, builder: &mut Builder<'a>, op: UnaryOp, x: Expr<'a>, result: Atom<'a>) -> Operand {

@@ -6,8 +6,8 @@ mod invariants;
 mod poison;
 mod uses;
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Plan;
 use crate::algebra::Expr;
@@ -15,6 +15,7 @@ use crate::facts::{BinaryOp, Width};
 use crate::ir::patch::{Instruction, Operand, Patch, Place, Users};
 use crate::model::{Block, Loop, Value};
 use crate::rules::reduction::{Formula, Role, Use, registers};
+use crate::sorting::sorted_by_key;
 use invariants::Invariants;
 use uses::Recipe;
 
@@ -36,7 +37,7 @@ struct Builder<'a> {
 
 #[derive(Clone)]
 struct Export<'a> {
-    recipe: Recipe,
+    recipe: Recipe<'a>,
     /// The latch, if the recipe only holds where that dominates.
     after: Option<Block<'a>>,
 }
@@ -114,19 +115,17 @@ struct Recurrence {
 }
 
 /// A use, with the formula that it gets and its own offset.
-type Task<'a> = (Use<'a>, Recipe);
+type Task<'a> = (Use<'a>, Recipe<'a>);
 
 pub fn expand<'p, 'a: 'p>(plans: impl Iterator<Item = (Loop<'a>, &'p Plan<'a>)>) -> Patch {
     let mut builder = Builder::default();
-    let tasks = plans.flat_map(|(l, plan)| prepare(&mut builder, l, plan)).collect_vec();
-    let mut tasks = tasks
-        .into_iter()
-        .sorted_by_key(|(used, _)| (used.block(), used.anchor.position(), is_comparison(*used), used.user))
-        .collect_vec();
+    let tasks = plans.flat_map(|(l, plan)| prepare(&mut builder, l, plan));
+    let place =
+        |&(used, _): &Task<'a>| (used.block(), used.anchor.position(), is_comparison(used), used.user);
     // The operands of a comparison that moves are replaced together.
-    for tasks in
-        tasks.chunk_by_mut(|(a, _), (b, _)| a.user == b.user && is_comparison(*a) && is_comparison(*b))
-    {
+    let go_together =
+        |&(a, _): &Task<'a>, &(b, _): &Task<'a>| a.user == b.user && is_comparison(a) && is_comparison(b);
+    for tasks in sorted_by_key(tasks, place).chunk_by(go_together) {
         rewrite(&mut builder, tasks);
     }
     builder.patch
@@ -151,28 +150,22 @@ fn prepare<'a>(builder: &mut Builder<'a>, l: Loop<'a>, plan: &Plan<'a>) -> Vec<T
             let (start, step) = (invariants.term(builder, line.start), invariants.term(builder, line.step));
             let phi = builder.patch.instructions.len();
             let early = Term { operand: Operand::New(phi), ..start };
-            builder.push(
-                Place::Header(l.header().id),
-                Instruction::Recurrence(start.operand, Operand::New(phi + 1)),
-            );
+            let merge = Instruction::Recurrence(start.operand, Operand::New(phi + 1));
+            builder.push(Place::Header(l.header().id), merge);
             let increment = if start.is_pointer {
                 Instruction::Offset(early.operand, step.operand)
             } else {
                 Instruction::Binary(BinaryOp::Add, early.operand, step.operand)
             };
-            Recurrence {
-                early,
-                late: Term {
-                    operand: builder.push(Place::Before(plan.latch.terminator().id), increment),
-                    ..start
-                },
-            }
+            let operand = builder.push(Place::Before(plan.latch.terminator().id), increment);
+            Recurrence { early, late: Term { operand, ..start } }
         });
-        let bases =
-            formula.bases().chain(formula.global).map(|base| invariants.term(builder, base)).collect();
-        let shared = Recipe::new(formula, recurrence.early, bases, group.group.key.unit.constant().is_none());
+        let bases = formula.bases().chain(formula.global).map(|base| invariants.term(builder, base));
+        let (bases, is_scalable) = (SmallVec::from_iter(bases), group.group.key.unit.constant().is_none());
         for &(above, used) in group.group.members {
-            let recipe = shared.for_use(if used.is_late { recurrence.late } else { recurrence.early }, above);
+            let scaled = if used.is_late { recurrence.late } else { recurrence.early };
+            let offset = formula.offset + above;
+            let recipe = Recipe { formula, scaled, bases: bases.clone(), offset, is_scalable };
             if !l.defines(used.user) && !matches!(used.role, Role::Test(_)) {
                 let export = Export { recipe: recipe.clone(), after: used.is_late.then_some(plan.latch) };
                 builder.exports.entry(used.value).or_default().push(export);

@@ -22,9 +22,8 @@ pub fn leaves_to_freeze<'a>(l: Loop<'a>, plan: &Plan<'a>) -> Vec<Atom<'a>> {
             let (always, later) =
                 (registers::leaves(registers::line(l, used.line).start), registers::leaves(used.line));
             frozen.extend(at_start.iter().filter(|leaf| !always.contains(leaf)));
-            frozen.extend(
-                in_step.iter().filter(|leaf| !if used.is_late { &always } else { &later }.contains(leaf)),
-            );
+            let poisoning = if used.is_late { &always } else { &later };
+            frozen.extend(in_step.iter().filter(|leaf| !poisoning.contains(leaf)));
         }
     }
     frozen.sort_unstable();
