@@ -36,7 +36,7 @@ pub struct BadCell {
     pub expected: String,
 }
 
-/// The rows of one relation in one function, whatever their type. Each method is compiled for every type of row.
+/// The rows of one relation in one function, whatever their type. Each method is compiled for every type.
 pub trait Table {
     fn row_count(&self) -> usize;
     fn push_row(&mut self, cells: &[&[u8]], symbols: &mut Symbols) -> Result<(), BadCell>;
