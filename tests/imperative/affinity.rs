@@ -6,8 +6,10 @@ use itertools::Itertools;
 use loopfacts_analysis::{FirstRound, Movement};
 use loopfacts_core::facts::Flag;
 use loopfacts_core::model::{Access, Loop, Value, rows_with};
-use loopfacts_rules::reasons::{Blame, Cause, Class, own_cause};
+use loopfacts_rules::reasons::{Blame, Cause, Class};
 use rustc_hash::FxHashMap;
+
+use super::identities::{irregularity, own_cause};
 
 /// The values of one loop that keep some address from being affine.
 struct Suspects<'r, 'a> {
@@ -26,7 +28,7 @@ pub fn run<'a>(round: &FirstRound<'a>) -> Vec<(Access<'a>, Movement<'a>)> {
     let accesses = round.accesses().into_iter().sorted_by_key(|it| it.instruction).collect_vec();
     let (mut movements, mut troubled) = (Vec::new(), Vec::new());
     for (&access, of) in accesses.iter().flat_map(|access| access.loops().map(move |l| (access, l))) {
-        match Cause::within(access.address, of, access.block) {
+        match irregularity(access.address, of, access.block) {
             Some(cause) => troubled.push((of, access, cause)),
             None => movements.push((access, regular(access, of))),
         }

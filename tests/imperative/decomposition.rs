@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Definitions;
 use super::definitions::Definition;
+use super::identities::sign_of_zext;
 
 /// Each scalar with its base, if it is a pointer, and its sum.
 pub type Decomposed<'a> = (Value<'a>, Option<Value<'a>>, Expr<'a>);
@@ -63,8 +64,7 @@ impl<'a> Decomposer<'a> {
                 let x = function.value(x);
                 let sign = match (op, casted.view) {
                     (UnaryOp::Sext, View::Wrapped | View::Wide(Sign::Signed, _)) => Sign::Signed,
-                    (UnaryOp::Zext, _) if value.has(Flag::Nneg) && x.has(Flag::Nsw) => Sign::Signed,
-                    (UnaryOp::Zext, _) => Sign::Unsigned,
+                    (UnaryOp::Zext, _) => sign_of_zext(value, x),
                     _ => return None,
                 };
                 return Some(self.linear(x.widened(sign, casted.width())));

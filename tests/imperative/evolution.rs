@@ -7,12 +7,12 @@ use loopfacts_core::algebra::{AtomKind, Comparison, Expr};
 use loopfacts_core::facts::BinaryOp::{Add, Mul, Shl, Smax, Sub, Xor};
 use loopfacts_core::facts::{self, Attribute, BinaryOp, Flag, Predicate, UnaryOp};
 use loopfacts_core::model::{CastedValue, Edge, Function, Loop, Value, View, rows_with};
-use loopfacts_rules::forms::{as_extreme, blended, is_arithmetic, is_only_unsigned, plain_op, test_in};
 use loopfacts_rules::recurrences::{MAX_LOOPS_IN_ROWS, MAX_ROW, MAX_START};
 use rustc_hash::FxHashMap;
 
 use super::Definitions;
 use super::definitions::Definition;
+use super::identities::{extreme, is_arithmetic, sign_of_zext};
 
 struct Evolver<'a> {
     function: &'a Function<'a>,
@@ -95,7 +95,7 @@ impl<'a> Evolver<'a> {
                 None
             }
             Definition::Binary(op, x, y) => {
-                self.binary(casted, plain_op(value, op), function.value(x), function.value(y))
+                self.binary(casted, if value.has(Flag::Disjoint) { Add } else { op }, function.value(x), function.value(y))
             }
             Definition::Unary(op, x) => self.unary(casted, op, function.value(x)),
             Definition::Compare(predicate, x, y) => {
@@ -159,8 +159,8 @@ impl<'a> Evolver<'a> {
                 return Some(self.form(x.wrapped())).map(|x| x.apply(Smax, -x));
             }
             UnaryOp::Sext => Signed,
-            UnaryOp::Zext if value.has(Flag::Nneg) && !is_only_unsigned(x) => Signed,
-            UnaryOp::Zext | UnaryOp::Trunc | UnaryOp::Ptrtoint | UnaryOp::Inttoptr | UnaryOp::Copy => {
+            UnaryOp::Zext => sign_of_zext(value, x),
+            UnaryOp::Trunc | UnaryOp::Ptrtoint | UnaryOp::Inttoptr | UnaryOp::Copy => {
                 Unsigned
             }
             UnaryOp::Freeze if x.is(Attribute::Noundef) || x.constant().is_some() => Unsigned,
@@ -186,18 +186,19 @@ impl<'a> Evolver<'a> {
     ) -> Option<Expr<'a>> {
         let (value, [x, y]) =
             (casted.value, arms.map(|arm| self.form(self.function.value(arm).read(casted.view))));
-        let test = match test_in(casted, condition) {
-            Some(test) => test.map(|side| self.form(side)),
+        let test = match condition.comparison() {
+            Some(test) => test.map(|side| self.form(side.widened(test.predicate.sign().unwrap_or(Unsigned), casted.width()))),
             None => {
                 Comparison::new(self.form(condition.wrapped()), Predicate::Ne, condition.atom().number(0))
             }
         };
         let is_steady = value.innermost_loop().is_some()
             && [test.left, test.right, x, y].into_iter().all(|it| value.is_steady(it));
-        if x == y {
-            Some(x)
-        } else {
-            as_extreme(test, x, y).or_else(|| is_steady.then(|| blended(test, x, y)))
+        let bit = || test.left.compared(test.predicate, test.right).resized(Unsigned, casted.width());
+        match () {
+            _ if x == y => Some(x),
+            _ if [test.left, test.right, x, y].iter().any(|it| it.is_nameless()) => None,
+            _ => extreme(test, x, y).or_else(|| is_steady.then(|| y + bit() * (x - y))),
         }
     }
 

@@ -5,5 +5,6 @@ pub mod affinity;
 pub mod decomposition;
 mod definitions;
 pub mod evolution;
+mod identities;
 
 pub use definitions::Definitions;

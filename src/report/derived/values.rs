@@ -7,6 +7,7 @@ use super::{Derived, cast_of};
 use crate::algebra::{Expr, bits};
 use crate::model::Function;
 use crate::rules::decompositions::Decompositions;
+use crate::rules::forms::Forms;
 
 impl<'a> Derived<'_, 'a> {
     pub(super) fn add_values(&mut self) {
