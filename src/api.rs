@@ -6,11 +6,13 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::analyst::catalog::Relation;
+use crate::analyst::derived::{Column, Derived};
+use crate::analyst::legend::{Legend, decoded};
 use crate::analyst::{Extract, RuleSet, Wanted};
 use crate::driver::{self, Diagnostic, Input, Program, Quiet, Source, Study, Subject};
 use crate::exchange::ids::Id;
 use crate::exchange::wire::{Reader, Row};
-use crate::report::{Column, Derived, Label, Legend, SourceLocation, decoded};
+use crate::report::{Label, SourceLocation};
 
 /// Why a module could not be analysed, or a relation could not be read.
 #[derive(Debug, thiserror::Error)]

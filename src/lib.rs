@@ -23,11 +23,12 @@ mod compile;
 mod diff;
 mod driver;
 
+use analyst::exchange;
 use loopfacts_analysis as analysis;
-use loopfacts_core::{algebra, facts, flow, model};
+use loopfacts_core::{algebra, facts, flow, model, polyhedra};
 use loopfacts_input::{directory, files, ir, temporary};
 use loopfacts_reduce as reduce;
-use loopfacts_report::{self as report, exchange, explain};
+use loopfacts_report::{self as report, explain};
 use loopfacts_rules as rules;
 
 pub use api::{Error, Relations};
@@ -40,6 +41,7 @@ pub use report::SourceLocation;
 pub mod internal {
     pub use crate::analyst::RuleSet;
     pub use crate::analyst::catalog::{CATALOG, Relation};
+    pub use crate::analyst::derived::DERIVED;
     pub use crate::analyst::reference::page as reference_page;
     pub use crate::cli::{Allocator, run};
     pub use crate::driver::{

@@ -298,7 +298,7 @@ fn relations_are_written_with_the_numbers_of_the_base_facts() {
     workspace.output("analyze three.ll one.ll -f ^copy$ --relations out");
     assert_eq!(workspace.read("out/analyzed_function.facts"), "1\t@copy\tthree.ll\n3\t@copy\tone.ll\n");
     let mut row_count = 0;
-    for relation in loopfacts_report::DERIVED {
+    for relation in loopfacts::internal::DERIVED {
         assert_has(&workspace.read("out/schema.dl"), &format!(".decl {}(", relation.name));
         for row in workspace.read(&format!("out/{}.facts", relation.name)).lines() {
             assert_eq!(row.split('\t').count(), 1 + relation.columns.len(), "{}", relation.name);

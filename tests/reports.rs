@@ -10,7 +10,7 @@ use std::path::Path;
 use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
-use loopfacts_report::DERIVED;
+use loopfacts::internal::DERIVED;
 use tempfile::{TempDir, tempdir};
 use transcript::{command, transcript};
 

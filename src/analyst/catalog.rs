@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
+use super::derived::{Column, DERIVED};
 use crate::exchange::ids::Kind;
 use crate::facts::{Domain, IdKind, RELATIONS};
-use crate::report::{Column, DERIVED, Severity};
+use crate::report::Severity;
 
 pub const FINDING: &str = "finding";
 

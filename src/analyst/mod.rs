@@ -5,8 +5,11 @@
 mod cache;
 pub mod catalog;
 mod compiler;
+pub mod derived;
+pub mod exchange;
 mod generate;
 pub mod hooks;
+pub mod legend;
 mod own_facts;
 mod plan;
 mod process;

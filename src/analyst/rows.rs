@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::catalog::{Origin, Relation};
+use super::derived::{Column, DERIVED, Derived};
 use crate::exchange::ids::{Id, Kind};
 use crate::exchange::wire::Writer;
 use crate::facts::{Datum, FunctionFacts, RELATIONS};
-use crate::report::{Column, DERIVED, Derived};
 
 /// Some of the base and derived relations.
 pub struct Wanted {

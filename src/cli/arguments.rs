@@ -63,7 +63,7 @@ pub enum Command {
     /// Run .ll files whose comments say what the analyses and rule files must find
     Test(super::rules::Test),
     /// List the loops and accesses that became worse or better between two JSON Lines reports
-    Diff(super::gates::Diff),
+    Diff(super::diff::Diff),
     /// Print the script that completes these commands in a shell
     #[command(
         after_help = "Example:\n  loopfacts completions bash > ~/.local/share/bash-completion/completions/loopfacts"
@@ -110,8 +110,12 @@ pub struct Alias {
     #[arg(value_name = "B")]
     pub second: String,
 
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
     #[command(flatten)]
-    pub reporting: Reporting,
+    pub assuming: Assuming,
 
     #[command(flatten)]
     pub lowering: Lowering,
@@ -134,34 +138,10 @@ impl Lowering {
 }
 
 #[derive(Args)]
-pub struct Reporting {
-    /// The form of the report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-
-    #[command(flatten)]
-    assuming: Assuming,
-}
-
-#[derive(Args)]
 pub struct Assuming {
     /// Take something for granted that the IR does not prove
     #[arg(long, value_enum, value_name = "ASSUMPTION", value_delimiter = ',')]
     assume: Vec<Assumption>,
-}
-
-impl Reporting {
-    pub fn format(&self) -> report::Format {
-        match self.format {
-            Format::Text => report::Format::Text,
-            Format::Jsonl => report::Format::Jsonl,
-            Format::Csv => report::Format::Csv,
-        }
-    }
-
-    pub fn options(&self) -> analysis::Options {
-        self.assuming.options()
-    }
 }
 
 impl Assuming {
@@ -174,13 +154,23 @@ impl Assuming {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     /// For a person
     Text,
     /// One JSON object for each pair of accesses
     Jsonl,
     /// One row for each pair of accesses
     Csv,
+}
+
+impl From<Format> for report::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Jsonl => Self::Jsonl,
+            Format::Csv => Self::Csv,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -7,12 +7,12 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::driver::{Diagnostic, Observer, Program, Source};
+use crate::driver::{Diagnostic, Observer, Source};
 use crate::report::Format;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub const HEADING: Style = Style::new().bold();
+const NOTE: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
@@ -70,7 +70,7 @@ impl Console {
     }
 
     /// Prints to standard output. That its reader has gone is no error.
-    pub fn print<'a>(&self, format: Format, pieces: impl IntoIterator<Item = &'a str>) {
+    pub fn print(&self, format: Format, pieces: &[String]) {
         if self.is_output_closed() {
             return;
         }
@@ -92,19 +92,13 @@ impl Console {
     }
 
     pub fn note(&self, message: &str) {
-        self.diagnose(HEADING, "note", message);
+        self.diagnose(NOTE, "note", message);
     }
 
     /// An empty input is valid, but more often the sign of a compiler that failed earlier in a pipe.
-    pub fn warn_if_empty(&self, source: &Source, program: &Program) {
-        if program.function_count() == 0 {
-            let why = source.unit().map_or("", |_| "; the compiler leaves out unused static and inline ones");
-            self.diagnose(
-                WARNING,
-                "warning",
-                Diagnostic::new(source, format!("no function is defined{why}")),
-            );
-        }
+    pub fn warn_of_emptiness(&self, source: &Source) {
+        let why = source.unit().map_or("", |_| "; the compiler leaves out unused static and inline ones");
+        self.diagnose(WARNING, "warning", Diagnostic::new(source, format!("no function is defined{why}")));
     }
 
     /// The run has found what it was told to forbid.
@@ -162,8 +156,8 @@ impl Observer for Console {
     }
 }
 
-fn write_all<'a>(stream: impl Write, pieces: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
+fn write_all(stream: impl Write, pieces: &[String]) -> io::Result<()> {
     let mut stream = BufWriter::with_capacity(1 << 16, stream);
-    pieces.into_iter().try_for_each(|piece| stream.write_all(piece.as_bytes()))?;
+    pieces.iter().try_for_each(|piece| stream.write_all(piece.as_bytes()))?;
     stream.flush()
 }

@@ -62,9 +62,6 @@ pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
         Format::Dot => (explain::Format::Dot, report::Format::Jsonl),
     };
     let (function, options) = (arguments.function.as_ref(), arguments.assuming.options());
-    console.print(
-        stream,
-        [driver::explain(&program, function, &place, options, &rules, format, console)?.as_str()],
-    );
+    console.print(stream, &[driver::explain(&program, function, &place, options, &rules, format, console)?]);
     Ok(())
 }

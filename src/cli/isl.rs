@@ -29,8 +29,9 @@ pub fn run(arguments: &Isl, console: &Console) -> Result<(), Diagnostic> {
     let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
     let selected = super::selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
-    let listing = |facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), report::isl_listing));
+    let listing =
+        |_, facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), report::isl_listing));
     let listings = program.run(&selected, console, listing)?;
-    console.print(report::Format::Text, listings.iter().map(String::as_str));
+    console.print(report::Format::Text, &listings);
     Ok(())
 }

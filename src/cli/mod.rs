@@ -3,10 +3,10 @@
 mod analyze;
 mod arguments;
 mod console;
+mod diff;
 #[expect(unsafe_code)]
 mod endings;
 mod explain;
-mod gates;
 mod inputs;
 mod isl;
 mod output;
@@ -56,7 +56,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
-        Command::Diff(arguments) => gates::diff(arguments, console),
+        Command::Diff(arguments) => diff::run(arguments, console),
         Command::Completions { shell } => {
             completions(*shell, console);
             Ok(())
@@ -75,7 +75,9 @@ fn selected(
     if let (Some(filter), []) = (filter, &selected[..]) {
         return Err(Diagnostic::new(input, filter.complaint()));
     }
-    console.warn_if_empty(input, program);
+    if program.function_count() == 0 {
+        console.warn_of_emptiness(input);
+    }
     Ok(selected)
 }
 
@@ -90,15 +92,15 @@ fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
     let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
-    let (options, format) = (arguments.reporting.options(), arguments.reporting.format());
+    let (options, format) = (arguments.assuming.options(), arguments.format.into());
     let pair = [arguments.first.as_str(), arguments.second.as_str()];
     let answer = driver::alias(&program, &arguments.function, pair, options, format, console)?;
-    console.print(format, [answer.as_str()]);
+    console.print(format, &[answer]);
     Ok(())
 }
 
 fn completions(shell: clap_complete::Shell, console: &Console) {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "loopfacts", &mut script);
-    console.print(Format::Text, [&*String::from_utf8_lossy(&script)]);
+    console.print(Format::Text, &[String::from_utf8_lossy(&script).into_owned()]);
 }

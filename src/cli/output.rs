@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::driver::{Diagnostic, write_whole};
+use crate::driver::{self, Diagnostic, write_whole};
 use crate::report::Format;
 use clap::ValueEnum;
 
@@ -30,14 +30,16 @@ impl Form {
         let extension = file.and_then(|it| it.extension()?.to_str());
         extension.and_then(|it| Form::from_str(it, true).ok()).unwrap_or(Form::Text)
     }
+}
 
-    /// `None` for a document about the whole run.
-    pub fn streamed(self) -> Option<Format> {
-        match self {
-            Form::Text => Some(Format::Text),
-            Form::Jsonl => Some(Format::Jsonl),
-            Form::Csv => Some(Format::Csv),
-            _ => None,
+impl From<Form> for driver::Form {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Text => Self::Streamed(Format::Text),
+            Form::Jsonl => Self::Streamed(Format::Jsonl),
+            Form::Csv => Self::Streamed(Format::Csv),
+            Form::Sarif => Self::Sarif,
+            Form::Html => Self::Html,
         }
     }
 }
@@ -45,6 +47,8 @@ impl Form {
 /// Standard output, or a file that appears only when the report is whole.
 pub struct Output<'a> {
     console: &'a Console,
+    /// Only text has colours.
+    is_text: bool,
     draft: Option<Draft<'a>>,
 }
 
@@ -58,11 +62,13 @@ impl<'a> Output<'a> {
     /// Refuses now a file that could not be written later, or that is one of the inputs.
     pub fn new<'i>(
         console: &'a Console,
+        form: Form,
         path: Option<&'a PathBuf>,
         mut inputs: impl Iterator<Item = &'i Path>,
     ) -> Result<Self, Diagnostic> {
+        let is_text = form == Form::Text;
         let Some(path) = path.filter(|it| *it != Path::new("-")) else {
-            return Ok(Self { console, draft: None });
+            return Ok(Self { console, is_text, draft: None });
         };
         let refusal = |cause: &str| Diagnostic::new(path.display(), cause);
         if path.is_dir() {
@@ -75,24 +81,23 @@ impl<'a> Output<'a> {
         {
             return Err(refusal("this is an input, and would be overwritten"));
         }
-        let file = if is_device(path) {
-            tempfile::tempfile()
-        } else {
-            tempfile::tempfile_in(path.with_file_name("."))
-        };
+        // One such as `/dev/null` or a pipe is not replaced, and its directory may be closed to us.
+        let is_device = path.exists() && !path.is_file();
+        let file =
+            if is_device { tempfile::tempfile() } else { tempfile::tempfile_in(path.with_file_name(".")) };
         let file = BufWriter::with_capacity(1 << 16, file.map_err(|error| refusal(&error.to_string()))?);
-        Ok(Self { console, draft: Some(Draft { path, file: Ok(file) }) })
+        Ok(Self { console, is_text, draft: Some(Draft { path, file: Ok(file) }) })
     }
 
-    pub fn print<'p>(&mut self, format: Format, pieces: impl IntoIterator<Item = &'p str>) {
+    pub fn print(&mut self, pieces: &[String]) {
+        let format = if self.is_text { Format::Text } else { Format::Jsonl };
         let Some(draft) = &mut self.draft else { return self.console.print(format, pieces) };
         let Ok(file) = &mut draft.file else { return };
-        let mut write = |piece: &str| file.write_all(piece.as_bytes());
-        let outcome = match format {
-            Format::Text => {
-                pieces.into_iter().flat_map(anstream::adapter::strip_str).try_for_each(&mut write)
-            }
-            _ => pieces.into_iter().try_for_each(&mut write),
+        let (mut pieces, write) =
+            (pieces.iter().map(String::as_str), |piece: &str| file.write_all(piece.as_bytes()));
+        let outcome = match self.is_text {
+            true => pieces.flat_map(anstream::adapter::strip_str).try_for_each(write),
+            false => pieces.try_for_each(write),
         };
         if let Err(error) = outcome {
             draft.file = Err(error);
@@ -107,9 +112,4 @@ impl<'a> Output<'a> {
         };
         write_whole(path, file.and_then(rewound).map_err(|error| Diagnostic::new(path.display(), error))?)
     }
-}
-
-/// Such as `/dev/null` or a pipe, which must not be replaced.
-fn is_device(path: &Path) -> bool {
-    path.exists() && !path.is_file()
 }

@@ -61,14 +61,14 @@ pub fn run(arguments: &Reduce, console: &Console) -> Result<(), Diagnostic> {
     match arguments.output.as_deref().zip(reduced.text) {
         Some((path, text)) if path == Path::new("-") => {
             // Like JSON, IR goes out byte for byte.
-            console.print(report::Format::Jsonl, [text.as_str()]);
+            console.print(report::Format::Jsonl, &[text]);
             return Ok(());
         }
         Some((path, text)) => driver::write_whole(path, text.as_bytes())?,
         None => {}
     }
     let format = if style.is_json { report::Format::Jsonl } else { report::Format::Text };
-    console.print(format, reduced.report.iter().map(String::as_str));
+    console.print(format, &reduced.report);
     Ok(())
 }
 

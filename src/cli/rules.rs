@@ -54,10 +54,8 @@ impl Rules {
 
     pub fn load(&self, profile: bool, console: &Console) -> Result<RuleSet, Diagnostic> {
         if let (Some(directory), []) = (self.facts.first(), &self.rules[..]) {
-            return Err(Diagnostic::new(
-                directory.display(),
-                "only rule files read --facts, and there is no --rules",
-            ));
+            let cause = "only rule files read --facts, and there is no --rules";
+            return Err(Diagnostic::new(directory.display(), cause));
         }
         RuleSet::load(&self.rules, &self.settings(profile), &|news| console.note(news))
     }
@@ -75,7 +73,7 @@ pub fn reference(arguments: &Reference, console: &Console) -> Result<(), Diagnos
         Some(name) => reference::about(name).map_err(|cause| Diagnostic::new(name, cause))?,
         None => reference::everything(),
     };
-    console.print(Format::Text, [text.as_str()]);
+    console.print(Format::Text, &[text]);
     Ok(())
 }
 
@@ -114,6 +112,6 @@ pub fn test(arguments: &Test, console: &Console) -> Result<(), Diagnostic> {
         }
     }
     let broken = if broken > 0 { format!("; files that could not run: {broken}") } else { String::new() };
-    console.print(Format::Text, [format!("expectations: {held} held, {failed} failed{broken}\n").as_str()]);
+    console.print(Format::Text, &[format!("expectations: {held} held, {failed} failed{broken}\n")]);
     Ok(())
 }

@@ -1,15 +1,15 @@
 //! What became worse or better between two JSON Lines reports.
 
 mod entries;
-mod grades;
 mod matching;
+mod ratings;
 
 use std::path::Path;
 
 use crate::files::Diagnostic;
 use crate::report::{demangle, printable};
 use entries::{Function, Location};
-use grades::Grade;
+use ratings::Rating;
 
 pub struct Change {
     pub is_worse: bool,
@@ -46,19 +46,16 @@ impl Comparison {
         };
         for (before, now) in matching::loops(old, new) {
             self.matched_loops += 1;
-            self.add(
-                &subject("loop", &now.location, &now.header),
-                grades::of_loop(before),
-                grades::of_loop(now),
-            );
+            let of_loop = subject("loop", &now.location, &now.header);
+            self.add(&of_loop, ratings::of_loop(before), ratings::of_loop(now));
             for (earlier, later) in matching::accesses(old.accesses_in(before), new.accesses_in(now)) {
                 let subject = subject(&later.kind, &later.location, &later.block);
-                self.add(&subject, [grades::of_access(earlier)], [grades::of_access(later)]);
+                self.add(&subject, [ratings::of_access(earlier)], [ratings::of_access(later)]);
             }
         }
     }
 
-    fn add<const N: usize>(&mut self, subject: &str, before: [Grade; N], now: [Grade; N]) {
+    fn add<const N: usize>(&mut self, subject: &str, before: [Rating; N], now: [Rating; N]) {
         let pairs = before.into_iter().zip(now);
         let changes = pairs.filter(|(before, now)| before.rank != now.rank).map(|(before, now)| Change {
             is_worse: now.rank < before.rank,

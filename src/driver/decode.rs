@@ -7,8 +7,9 @@ use itertools::Itertools;
 
 use crate::analyst::Table;
 use crate::analyst::catalog::FINDING;
+use crate::analyst::legend::{Legend, decoded};
 use crate::exchange::ids::Id;
-use crate::report::{Finding, Label, Legend, OwnCell, OwnRelation, Results, decoded};
+use crate::report::{Finding, Label, OwnCell, OwnRelation, Results};
 
 /// Every id that the table mentions.
 pub fn ids(table: &Table) -> impl Iterator<Item = Id> {
@@ -30,17 +31,8 @@ pub fn results(
         let id = Id::of_token(&row[0])?;
         let ((function, subject), severity) = (labels(id)?, row[1].parse().ok()?);
         let (rule, message) = (row[2].clone(), decoded(&row[3], label));
-        Some((
-            id,
-            Finding {
-                function,
-                subject,
-                severity,
-                rule,
-                message,
-                is_stated: is_hooked(id.function as usize),
-            },
-        ))
+        let is_stated = is_hooked(id.function as usize);
+        Some((id, Finding { function, subject, severity, rule, message, is_stated }))
     };
     let cell = |(text, &is_text): (&String, &bool)| match Id::of_token(text).and_then(labels) {
         _ if is_text => OwnCell::Text(decoded(text, label)),

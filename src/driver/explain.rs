@@ -36,14 +36,11 @@ pub fn explain(
         return Err(program.error(filter.complaint()));
     }
     let study = Study::begin(program, &selected, options, rules, observer)?;
-    let outcomes = program.run_numbered(&selected, observer, |number, facts| {
+    let outcomes = program.run(&selected, observer, |number, facts| {
         let hooked = study.hooked_facts(number);
         let found = explain::of_function(hooked.unwrap_or(facts), options, place);
-        Ok((
-            found.map(|it| Derivations { hooked: hooked.is_some(), ..it }),
-            place.lines_in(facts),
-            !facts.location.is_empty(),
-        ))
+        let found = found.map(|it| Derivations { hooked: hooked.is_some(), ..it });
+        Ok((found, place.lines_in(facts), !facts.location.is_empty()))
     })?;
     let (found, lines, are_located): (Vec<_>, Vec<_>, Vec<bool>) = outcomes.into_iter().multiunzip();
     let found = found.into_iter().flatten().collect_vec();

@@ -12,7 +12,7 @@ pub fn export(
     destination: &Path,
     observer: &dyn Observer,
 ) -> Result<(), Diagnostic> {
-    let shards = program.run(selected, observer, |facts| {
+    let shards = program.run(selected, observer, |_, facts| {
         // Never write a directory that reading would refuse.
         loopfacts_input::validate(&facts)
             .map_err(|violation| format!("the IR is not well formed: {violation}"))?;

@@ -89,11 +89,8 @@ impl Input {
         let bytes = match source {
             Source::Path(path) if path.is_dir() => {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
-                return Ok(Self {
-                    name,
-                    content: Content::Facts(directory::read(path)?),
-                    system_directories: None,
-                });
+                let content = Content::Facts(directory::read(path)?);
+                return Ok(Self { name, content, system_directories: None });
             }
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))

@@ -10,29 +10,21 @@ use crate::analysis::{Stage, Stopwatch};
 #[derive(Default)]
 pub struct Profile {
     stages: [Duration; Stage::COUNT],
-    rules: String,
+    /// A table for each stage of each rule file.
+    pub rules: String,
 }
 
 impl Profile {
     pub fn add_stages(&mut self, stopwatch: &Stopwatch) {
         Stage::iter().for_each(|stage| self.stages[stage as usize] += stopwatch.spent_in(stage));
     }
-
-    pub fn add_rules(&mut self, table: String) {
-        self.rules += &table;
-    }
 }
 
 impl Display for Profile {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "built-in rules, summed over threads\n{:>12}  stage", "ms")?;
-        for stage in Stage::iter() {
-            writeln!(
-                out,
-                "{:>12.2}  {}",
-                self.stages[stage as usize].as_secs_f64() * 1e3,
-                <&str>::from(stage)
-            )?;
+        for (stage, spent) in Stage::iter().zip(self.stages) {
+            writeln!(out, "{:>12.2}  {}", spent.as_secs_f64() * 1e3, <&str>::from(stage))?;
         }
         out.write_str(&self.rules)
     }

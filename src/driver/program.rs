@@ -23,11 +23,11 @@ type Outcome<R> = Result<(R, Vec<ir::Warning>), Diagnostic>;
 /// Hears how a run goes.
 pub trait Observer: Sync {
     /// Work of this total size begins.
-    fn start(&self, size: u64);
-    fn advance(&self, size: u64);
-    fn finish(&self);
+    fn start(&self, _size: u64) {}
+    fn advance(&self, _size: u64) {}
+    fn finish(&self) {}
     /// Called after `finish`, in the input's order.
-    fn warn(&self, warning: Diagnostic);
+    fn warn(&self, _warning: Diagnostic) {}
     /// Likewise, of a function whose task panicked. The run goes on without it, unless the failure is handed back.
     fn lose(&self, failure: Diagnostic) -> Result<(), Diagnostic> {
         Err(failure)
@@ -37,12 +37,7 @@ pub trait Observer: Sync {
 /// Hears nothing.
 pub struct Quiet;
 
-impl Observer for Quiet {
-    fn start(&self, _: u64) {}
-    fn advance(&self, _: u64) {}
-    fn finish(&self) {}
-    fn warn(&self, _: Diagnostic) {}
-}
+impl Observer for Quiet {}
 
 /// An input whose functions are known by name, and can be had as facts.
 pub struct Program<'a> {
@@ -107,35 +102,21 @@ impl<'a> Program<'a> {
 
     /// `None` in a fact directory.
     pub fn function_text(&self, function: usize) -> Option<&str> {
-        match &self.functions {
-            Functions::Ir(module, _) => Some(module.function_text(function)),
-            Functions::Facts(_) => None,
-        }
+        Some(self.module()?.function_text(function))
     }
 
     /// The numbers of the functions that pass the filter, in order.
     pub fn select(&self, filter: Option<&Filter>) -> Vec<usize> {
         let passes = |&function: &usize| {
-            let is_hidden =
-                matches!(&self.functions, Functions::Ir(module, _) if module.is_system_function(function));
+            let is_hidden = self.module().is_some_and(|module| module.is_system_function(function));
             !is_hidden && filter.is_none_or(|filter| filter.matches(self.function_name(function)))
         };
         (0..self.function_count()).into_par_iter().filter(passes).collect()
     }
 
-    /// Runs `task` on each selected function. Gives the results in order, or the first failure in order.
-    /// A function that is lost to a panic has no result.
+    /// Runs `task` on the number and the facts of each selected function. Gives the results in order, or the first
+    /// failure in order. A function that is lost to a panic has no result.
     pub fn run<R: Send>(
-        &self,
-        selected: &[usize],
-        observer: &dyn Observer,
-        task: impl Fn(&FunctionFacts) -> Result<R, String> + Sync,
-    ) -> Result<Vec<R>, Diagnostic> {
-        self.run_numbered(selected, observer, |_, facts| task(facts))
-    }
-
-    /// Like `run`, and gives the task each function's number.
-    pub fn run_numbered<R: Send>(
         &self,
         selected: &[usize],
         observer: &dyn Observer,
@@ -146,7 +127,7 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// Like `run_numbered`, and gives the task several small functions at once. It returns a result for each.
+    /// Like `run`, and gives the task several small functions at once. It returns a result for each.
     pub fn run_together<R: Send>(
         &self,
         selected: &[usize],

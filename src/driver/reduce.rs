@@ -66,7 +66,7 @@ pub fn reduce(
         Ok((report, totals, module.filter(|_| !patch.is_empty()).map(|module| module.patch(number, &patch))))
     };
     // A function that is lost keeps its text.
-    let mut functions: Vec<(String, Totals, _)> = program.run_numbered(selected, observer, task)?;
+    let mut functions: Vec<(String, Totals, _)> = program.run(selected, observer, task)?;
     let bodies: Result<Vec<_>, _> = functions.iter_mut().filter_map(|it| it.2.take()).collect();
     let bodies = bodies.map_err(|error| program.error(error.cause).at(error.line))?;
     let summary = reduction::summary(functions.iter().map(|it| it.1), target, style);

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
+use crate::analyst::derived::{DERIVED, derived_rows};
 use crate::directory::{self, Declaration, Kind, Shard};
 use crate::facts::FunctionFacts;
-use crate::report::{self, Stated};
+use crate::report::Stated;
 
 /// Functions keep the numbers that `export` gives them, so derived rows join with base facts. The
 /// numbers of a later input go on from those of the one before.
@@ -27,7 +28,7 @@ impl Relations {
         shard.push_relation(&[vec![facts.function_name().to_owned(), input_name.to_owned()]])?;
         let stated = |it: &Stated| vec![it.hook.clone(), it.value.clone(), it.text.clone()];
         shard.push_relation(&statements.iter().map(stated).collect::<Vec<_>>())?;
-        report::derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;
+        derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;
         Ok(shard)
     }
 
@@ -48,7 +49,7 @@ impl Relations {
             doc: "A hook states this of a value, and the function's other rows may rest on it.",
             columns: vec![("hook", "symbol"), ("value_name", "symbol"), ("statement", "symbol")],
         };
-        let derived = report::DERIVED.iter().map(|relation| Declaration {
+        let derived = DERIVED.iter().map(|relation| Declaration {
             name: relation.name,
             doc: relation.doc,
             columns: relation.columns.iter().map(|&(name, column)| (name, column.souffle_type())).collect(),

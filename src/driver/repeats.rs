@@ -7,27 +7,19 @@ use crate::report::{Finding, SourceLocation, ToldLoops, essence};
 #[derive(Default)]
 pub struct Repeats {
     /// Their text reports, which hold their names, places and answers.
-    functions: HashSet<String>,
-    pub(super) loops: ToldLoops,
+    pub functions: HashSet<String>,
+    pub loops: ToldLoops,
     findings: HashSet<(SourceLocation, String, String)>,
 }
 
 impl Repeats {
-    pub(super) fn is_new_function(&mut self, text: String) -> bool {
-        self.functions.insert(text)
-    }
-
     /// Findings that are alike within one function are not copies of each other.
-    pub(super) fn drop_old(&mut self, findings: &mut Vec<Finding>) {
+    pub fn drop_old(&mut self, findings: &mut Vec<Finding>) {
         let key = |it: &Finding| Some((it.location()?.clone(), it.rule.clone(), essence(&it.message)));
         let mut new = Vec::new();
         for of_function in findings.chunk_by(|a, b| a.function == b.function) {
-            new.extend(
-                of_function
-                    .iter()
-                    .filter(|it| key(it).is_none_or(|key| !self.findings.contains(&key)))
-                    .cloned(),
-            );
+            let is_new = |it: &&Finding| key(it).is_none_or(|key| !self.findings.contains(&key));
+            new.extend(of_function.iter().filter(is_new).cloned());
             self.findings.extend(of_function.iter().filter_map(key));
         }
         *findings = new;

@@ -1,7 +1,7 @@
 //! The analysis of a program with analysts' rules around it: hooks before, checks after.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -9,11 +9,13 @@ use rustc_hash::FxHashSet;
 use super::profile::Profile;
 use super::{Diagnostic, Observer, Program, decode};
 use crate::analysis::{self, Analysis, Stopwatch};
+use crate::analyst::derived::Derived;
 use crate::analyst::hooks::{self, Statement};
+use crate::analyst::legend::{Legend, is_in_loop};
 use crate::analyst::{Extract, RuleSet, Stage, Wanted};
 use crate::exchange::ids::Id;
 use crate::facts::FunctionFacts;
-use crate::report::{Derived, Legend, Results, Stated, Wording, is_in_loop};
+use crate::report::{Results, Stated, Wording};
 
 pub struct Study<'a, 'p> {
     program: &'a Program<'p>,
@@ -43,9 +45,9 @@ pub struct Subject<'r, 'a> {
 
 /// What the checks need of one function.
 pub struct Evidence {
-    pub(super) number: usize,
-    pub(super) rows: Extract,
-    pub(super) legend: Legend,
+    number: usize,
+    rows: Extract,
+    legend: Legend,
 }
 
 impl<'a, 'p> Study<'a, 'p> {
@@ -69,11 +71,11 @@ impl<'a, 'p> Study<'a, 'p> {
     fn hook(&self, selected: &[usize]) -> Result<HashMap<usize, Hooked>, Diagnostic> {
         let wanted = self.rules.wanted(Stage::Hooks);
         let extract = |number, facts: &FunctionFacts| Ok(wanted.extract(number, facts, None, |_| {}));
-        let extracts = self.program.run_numbered(selected, self.observer, extract)?;
+        let extracts = self.program.run(selected, self.observer, extract)?;
         let mut statements = Vec::new();
         for file in self.rules.with(Stage::Hooks) {
             let outcome = file.run(Stage::Hooks, &wanted, &extracts)?;
-            self.with_profile(|profile| profile.add_rules(outcome.profile));
+            self.profile().rules += &outcome.profile;
             for table in &outcome.tables {
                 statements.extend(hooks::statements(file, table)?);
             }
@@ -82,7 +84,7 @@ impl<'a, 'p> Study<'a, 'p> {
         let functions = statements.keys().copied().sorted().collect_vec();
         let rewrite =
             |number, facts: &FunctionFacts| Ok((number, hooks::rewritten(facts, &statements[&number])));
-        let rewritten = self.program.run_numbered(&functions, self.observer, rewrite)?;
+        let rewritten = self.program.run(&functions, self.observer, rewrite)?;
         let hooked = |(number, facts): (usize, Result<_, Diagnostic>)| {
             Ok((number, Hooked { statements: statements.remove(&number).unwrap_or_default(), facts: facts? }))
         };
@@ -105,13 +107,9 @@ impl<'a, 'p> Study<'a, 'p> {
                         .map(|(&(number, facts), analysis)| task(&Subject { number, facts, analysis }))
                         .collect()
                 });
-            self.with_profile(|profile| profile.add_stages(&stopwatch));
+            self.profile().add_stages(&stopwatch);
             results
         })
-    }
-
-    pub fn is_hooked(&self, function: usize) -> bool {
-        self.hooked.contains_key(&function)
     }
 
     /// The function's facts as the hooks have rewritten them, if they have.
@@ -119,21 +117,17 @@ impl<'a, 'p> Study<'a, 'p> {
         self.hooked.get(&function).map(|it| &it.facts)
     }
 
-    pub fn hooked_functions(&self) -> usize {
-        self.hooked.len()
-    }
-
     /// If hooks state something about the function: its analysis without them, and the statements.
-    pub fn without_hooks<R>(
+    pub(super) fn without_hooks(
         &self,
         subject: &Subject<'_, '_>,
-        consume: impl FnOnce(&Analysis<'_>, Vec<Stated>) -> R,
-    ) -> Option<R> {
-        let statements = &self.hooked.get(&subject.number)?.statements;
-        Some(analysis::analyze(subject.facts, self.options, |plain| {
+        consume: impl FnOnce(&Analysis<'_>, Vec<Stated>),
+    ) {
+        let Some(Hooked { statements, .. }) = self.hooked.get(&subject.number) else { return };
+        analysis::analyze(subject.facts, self.options, |plain| {
             let wording = Wording::new(plain);
             consume(plain, statements.iter().map(|it| it.stated(plain, &wording)).collect())
-        }))
+        })
     }
 
     /// `None` if there are no checks.
@@ -159,7 +153,7 @@ impl<'a, 'p> Study<'a, 'p> {
         let mut tables = Vec::new();
         for file in self.rules.with(Stage::Checks) {
             let outcome = file.run(Stage::Checks, &self.wanted, &extracts)?;
-            self.with_profile(|profile| profile.add_rules(outcome.profile));
+            self.profile().rules += &outcome.profile;
             tables.extend(outcome.tables.into_iter().map(|table| (file.name(), table)));
         }
 
@@ -169,22 +163,16 @@ impl<'a, 'p> Study<'a, 'p> {
         let missing = missing.into_group_map_by(|id| id.function as usize);
         let label = |subject: &Subject<'_, '_>| {
             let derived = Derived::new(subject.analysis, &self.wanted_derived);
-            Ok((
-                subject.number,
-                Legend::of(subject.number, &derived, missing[&subject.number].iter().copied()),
-            ))
+            let legend = Legend::of(subject.number, &derived, missing[&subject.number].iter().copied());
+            Ok((subject.number, legend))
         };
         for (number, legend) in self.run(&missing.keys().copied().sorted().collect_vec(), label)? {
             legends.entry(number).or_default().extend(legend);
         }
-        Ok(decode::results(tables, &legends, |function| self.is_hooked(function)))
+        Ok(decode::results(tables, &legends, |function| self.hooked.contains_key(&function)))
     }
 
-    pub fn profile(&self) -> String {
-        self.with_profile(|profile| profile.to_string())
-    }
-
-    fn with_profile<R>(&self, work: impl FnOnce(&mut Profile) -> R) -> R {
-        work(&mut self.profile.lock().expect("no holder panics"))
+    pub(super) fn profile(&self) -> MutexGuard<'_, Profile> {
+        self.profile.lock().expect("no holder panics")
     }
 }

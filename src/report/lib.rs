@@ -1,37 +1,34 @@
 //! Decodes an analysis into reports. `docs/reports.md` describes them.
+//!
+//! `content` builds a [`Report`] out of an analysis. `text`, `jsonl`, `table`, `html` and `findings` print it.
 
+mod content;
 mod demangle;
-mod derived;
-pub mod exchange;
 pub mod explain;
 mod findings;
 mod html;
 mod isl;
 mod jsonl;
-mod legend;
 mod notation;
 mod query;
 pub mod reduction;
-mod stated;
 mod table;
-pub mod text;
+mod text;
 pub mod wording;
 
+pub use content::{BuiltIn, Grade, Parts, Report, Sheet, Stated};
 pub use demangle::{demangle, without_parameters};
-pub use derived::{Column, DERIVED, Derived, DerivedRelation, derived_rows};
 pub use findings::{
-    BuiltIn, Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, built_in_findings,
-    sarif, whereabouts,
+    Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, results_header, sarif,
+    whereabouts,
 };
-pub use html::{Page, Sheet};
+pub use html::Page;
 pub use isl::isl_listing;
-pub use legend::{Label, Legend, SourceLocation, decoded, is_in_loop};
 pub use notation::Notation;
-pub use query::alias_query;
-pub use stated::{Stated, with_statements};
+pub use query::{alias_query, cast_of};
 pub use table::CSV_HEADER;
-pub use text::{Summary, ToldLoops, essence};
-pub use wording::{Wording, printable};
+pub use text::{ToldLoops, essence, input_heading, summary};
+pub use wording::{Label, SourceLocation, Wording, printable};
 
 use loopfacts_analysis::{self as analysis, Analysis};
 use loopfacts_core::{algebra, facts, model, polyhedra};
@@ -45,15 +42,22 @@ pub enum Format {
     Csv,
 }
 
-/// One function's part of a report. `input_name` is empty for a lone input.
-pub fn render(analysis: &Analysis<'_>, format: Format, input_name: &str) -> String {
-    match format {
-        Format::Text => text::render(analysis),
-        Format::Jsonl => jsonl::render(analysis, input_name),
-        Format::Csv => table::render(analysis, input_name),
+impl Format {
+    /// Prints a report that has the parts for this format. `input_name` is empty for a lone input.
+    pub fn print(self, report: &Report, input_name: &str) -> String {
+        match self {
+            Format::Text => text::print(report, None),
+            Format::Jsonl => jsonl::print(report, input_name),
+            Format::Csv => table::print(report, input_name),
+        }
     }
 }
 
-pub fn json_line(entry: impl serde::Serialize) -> String {
+/// Builds the report of one function, and prints it.
+pub fn render(analysis: &Analysis<'_>, format: Format, input_name: &str) -> String {
+    format.print(&Report::of(analysis, Parts::of(Some(format))), input_name)
+}
+
+fn json_line(entry: impl serde::Serialize) -> String {
     serde_json::to_string(&entry).expect("all keys are strings") + "\n"
 }

@@ -8,6 +8,9 @@ use crate::algebra::{Atom, AtomKind, Expr, Shape, Sign, bits};
 use crate::facts::BinaryOp;
 use crate::model::Function;
 
+/// Most expressions are shorter, and so are allocated once.
+const USUAL_BYTES: usize = 48;
+
 /// An expression that must not be nameless, ready to print.
 #[derive(Clone, Copy)]
 pub struct Notation<'a> {
@@ -69,8 +72,14 @@ impl<'a> Notation<'a> {
         out.extend([" to i", Buffer::new().format(atom.width()), ")"]);
     }
 
+    pub(crate) fn text(self) -> String {
+        let mut text = String::with_capacity(USUAL_BYTES);
+        self.write(&mut text);
+        text
+    }
+
     /// Most of a JSON Lines report is written here, which is why it is no `format!`.
-    pub fn write(self, out: &mut String) {
+    fn write(self, out: &mut String) {
         let width = self.expr.width();
         if self.is_typed {
             out.extend(["i", Buffer::new().format(width), " "]);
@@ -118,8 +127,6 @@ fn symbol(op: BinaryOp) -> &'static str {
 
 impl Display for Notation<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        self.write(&mut text);
-        out.write_str(&text)
+        out.write_str(&self.text())
     }
 }

@@ -18,10 +18,6 @@ use super::Workspace;
 struct Tolerant(Mutex<Vec<String>>);
 
 impl Observer for Tolerant {
-    fn start(&self, _: u64) {}
-    fn advance(&self, _: u64) {}
-    fn finish(&self) {}
-    fn warn(&self, _: Diagnostic) {}
     fn lose(&self, failure: Diagnostic) -> Result<(), Diagnostic> {
         self.0.lock().unwrap().push(failure.text);
         Ok(())

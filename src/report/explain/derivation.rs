@@ -9,8 +9,8 @@ use super::places::Subject;
 use super::results::{self, Outcome};
 use super::sentences::Sentences;
 use crate::analysis::Analysis;
+use crate::content::outline::{accesses, counts};
 use crate::model::journal::{Journal, Standing};
-use crate::text::{accesses, counts};
 use crate::wording::{Wording, limit_phrase, printable};
 
 #[derive(Serialize)]
@@ -130,7 +130,8 @@ fn explained<'a>(
         }
         Subject::Access(a) => {
             let findings = &analysis.accesses[a.number as usize];
-            let heading = accesses::lines(wording, findings, analysis.placements([a])[0]);
+            let lines = accesses::lines(wording, findings, analysis.placements([a])[0]);
+            let heading = lines.iter().map(ToString::to_string).collect();
             let name = results::position(a.instruction);
             let mut outcomes = results::of_access(analysis, findings);
             outcomes.extend(nests::of_access(analysis, findings));

@@ -1,33 +1,22 @@
 //! Findings, and the rows of analysts' relations, in each format.
 
-mod built_in;
 mod diagnostics;
 mod records;
 mod sarif;
 mod sources;
 mod tables;
 
-pub use built_in::{BuiltIn, built_in_findings};
+pub use records::results_header;
 pub use sarif::{PlacedFinding, sarif};
 pub use sources::Sources;
 
-use super::Format;
-use super::legend::{Label, SourceLocation};
+use itertools::Itertools;
+use serde::Serialize;
+use strum::{EnumIter, EnumString, IntoStaticStr};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    strum::IntoStaticStr,
-    strum::EnumIter,
-    strum::EnumString,
-)]
+use crate::{Format, Label, SourceLocation};
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Severity {
@@ -36,7 +25,7 @@ pub enum Severity {
     Error,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub function: Label,
     /// What it is about.
@@ -101,21 +90,14 @@ pub fn whereabouts(row: &[OwnCell]) -> (Option<&Label>, Option<&SourceLocation>)
 }
 
 impl Results {
-    pub fn text(&self, sources: &Sources) -> String {
-        self.relations.iter().map(tables::text).collect::<String>()
-            + &diagnostics::text(&self.findings, sources)
-    }
-
     /// `cells` is the number of columns that CSV has for the cells of a row.
     pub fn render(&self, format: Format, input_name: &str, sources: &Sources, cells: usize) -> String {
         match format {
-            Format::Text => self.text(sources),
+            Format::Text => {
+                self.relations.iter().map(tables::text).join("") + &diagnostics::text(&self.findings, sources)
+            }
             Format::Jsonl => records::jsonl(self, input_name),
             Format::Csv => records::csv(self, input_name, cells),
         }
-    }
-
-    pub fn csv_header(cells: usize) -> String {
-        records::csv_header(cells)
     }
 }

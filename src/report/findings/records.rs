@@ -5,10 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{OwnCell, Results, Severity, whereabouts};
-use crate::json_line;
-use crate::legend::{Label, SourceLocation};
 use crate::table::records;
-use crate::wording::printable;
+use crate::{Label, SourceLocation, json_line, printable};
 
 /// JSON's readers round a larger number.
 const MAX_EXACT: u64 = 1 << 53;
@@ -87,7 +85,8 @@ pub fn jsonl(results: &Results, input_name: &str) -> String {
     rows.chain(findings.map(json_line)).collect()
 }
 
-pub fn csv_header(cells: usize) -> String {
+/// That of the CSV table of findings and rows.
+pub fn results_header(cells: usize) -> String {
     let cells = (1..=cells).map(|number| format!(",cell{number}")).join("");
     format!("input,relation,function,file,line,column,severity,rule,message,stated{cells}\n")
 }

@@ -10,7 +10,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
-use super::{BuiltIn, Finding};
+use crate::{BuiltIn, Finding};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 

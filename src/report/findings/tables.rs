@@ -34,6 +34,6 @@ pub fn text(relation: &OwnRelation) -> String {
 fn context(row: &[OwnCell]) -> String {
     let (function, location) = whereabouts(row);
     let function = function.filter(|function| row.iter().all(|cell| cell.text() != function.text));
-    let location = location.map(|at| format!("{}:{}", at.file, at.line));
+    let location = location.map(|at| at.file_and_line());
     location.into_iter().chain(function.map(|it| format!("in {}", it.text))).join(" ")
 }

@@ -1,18 +1,14 @@
-//! The HTML report: one file with its data as JSON, which the scripts beside this module draw.
-
-mod cards;
-mod listing;
+//! Prints the HTML report: one file with its data as JSON, which the scripts beside this module draw.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Finding, OwnRelation, Results, SourceLocation, Sources, essence, printable, whereabouts};
-pub use cards::Sheet;
-use cards::{AccessFacts, LoopFacts};
+use crate::content::sheet::{AccessFacts, Card, LoopFacts, Sheet};
 
 const SCRIPTS: [&str; 5] = [
     include_str!("common.js"),
@@ -68,6 +64,15 @@ fn packed(name: &str, json: &str) -> String {
     format!("<script type=\"text/plain\" id=\"data-{name}\">{}</script>\n", BASE64_STANDARD.encode(bytes))
 }
 
+fn details(card: &Card) -> serde_json::Value {
+    let sections = card.sections.iter().filter(|it| !it.1.is_empty()).collect_vec();
+    json!({ "name": card.label.exact, "kind": card.kind, "sections": sections })
+}
+
+fn answers(card: &Card) -> impl Iterator<Item = &String> {
+    chain([&card.label.text], card.sections.iter().flat_map(|it| &it.1))
+}
+
 impl Page {
     pub fn add(&mut self, input: &str, sheets: Vec<Sheet>, results: &Results, sources: &Sources) {
         let mut named = HashMap::new();
@@ -95,7 +100,7 @@ impl Page {
     fn add_function(&mut self, input: &str, sheet: Sheet, sources: &Sources) -> Vec<(String, usize)> {
         let function = self.functions.len();
         self.functions.push(sheet.function.text.clone());
-        let cards = serde_json::to_string(&sheet.cards).expect("all keys are strings");
+        let cards: serde_json::Value = sheet.cards.iter().map(details).collect();
         let details = format!("{{\"cards\":{cards},\"derivations\":{}}}", sheet.derivations);
         self.details += &packed(&format!("function-{function}"), &details);
 
@@ -103,9 +108,7 @@ impl Page {
         for (number, card) in sheet.cards.iter().enumerate() {
             if card.parent.is_none() {
                 let inner = sheet.cards[number + 1..].iter().take_while(|it| it.parent.is_some());
-                let key = |at| {
-                    (at, essence(&[card].into_iter().chain(inner).flat_map(|it| it.answers()).join("\n")))
-                };
+                let key = |at| (at, essence(&[card].into_iter().chain(inner).flat_map(answers).join("\n")));
                 is_told = card.label.location.clone().is_some_and(|at| !self.told_nests.insert(key(at)));
             }
             if is_told {
@@ -144,11 +147,8 @@ impl Page {
     fn add_relation(&mut self, relation: &OwnRelation) {
         let rows = relation.rows.iter().map(|row| {
             let (function, location) = whereabouts(row);
-            let place = location
-                .map(|at| format!("{}:{}", at.file, at.line))
-                .into_iter()
-                .chain(function.map(|it| it.text.clone()))
-                .join(" in ");
+            let place =
+                chain(location.map(|at| at.file_and_line()), function.map(|it| it.text.clone())).join(" in ");
             [place].into_iter().chain(row.iter().map(|cell| printable(cell.text()))).collect()
         });
         self.relations.entry(format!("{} of {}", relation.name, relation.rules)).or_default().extend(rows);

@@ -4,12 +4,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::{AliasFinding, Analysis, Placement};
-use crate::derived::cast_of;
+use crate::content::outline::accesses::{address, whereabouts};
 use crate::facts::Attribute;
 use crate::model::{Access, Value};
 use crate::rules::aliases::Verdict;
 use crate::rules::decompositions::Index;
-use crate::text::accesses::{address, what, whereabouts};
 use crate::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::wording::{Wording, printable, rule_phrase};
 use crate::{Format, Notation, table};
@@ -19,6 +18,11 @@ const CSV_HEADER: &str = "function,first,first_location,first_decomposition,seco
 
 /// What every verdict speaks of.
 const SCOPE: &str = "one_iteration";
+
+/// The name of an index's cast, and the bits that it adds or drops.
+pub fn cast_of(index: Index<'_>) -> (&'static str, u8) {
+    index.cast.map_or(("none", 0), |(op, bits)| (op.into(), bits))
+}
 
 struct Side<'a> {
     access: Access<'a>,
@@ -86,11 +90,9 @@ impl<'a> Side<'a> {
         let access = self.access;
         let address = address(wording, access, self.placement);
         let title = match access.kind {
-            Some(_) => format!(
-                "{} at {address}  {}",
-                what(wording, access),
-                paint(FAINT, whereabouts(wording, access))
-            ),
+            Some(_) => {
+                format!("{} at {address}  {}", wording.operation(access), paint(FAINT, whereabouts(access)))
+            }
             None => format!("anything reached through {address}"),
         };
         let pointer = match (printable(access.pointer.name()), self.decomposition()) {

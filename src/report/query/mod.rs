@@ -5,6 +5,8 @@ mod subjects;
 
 use itertools::{Itertools, iproduct};
 
+pub use answers::cast_of;
+
 use super::Format;
 use super::wording::{Wording, printable};
 use crate::analysis::{self, Analysis};

@@ -4,6 +4,7 @@
 
 mod formula;
 mod induction;
+mod labels;
 mod names;
 mod obstacles;
 mod phrases;
@@ -18,22 +19,27 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use induction::Induction;
+pub use labels::{Label, SourceLocation};
 pub use names::printable;
-pub use obstacles::{hindrance_phrase, remedy};
-pub use phrases::{class_phrase, conditional_stride, limit_phrase, rule_phrase};
-pub use places::{Place, exiting_blocks};
-pub use polyhedra::listed;
-pub use testing::Testing;
+pub(crate) use obstacles::remedy;
+pub use phrases::conditional_stride;
+pub(crate) use phrases::{limit_phrase, rule_phrase, spaced};
+pub(crate) use places::{Place, exiting_blocks};
+pub(crate) use polyhedra::listed;
+pub(crate) use testing::Testing;
 
 use crate::algebra::Expr;
-use crate::analysis::Analysis;
+use crate::analysis::{AccessFindings, Analysis};
 use crate::facts::AccessKind;
 use crate::model::{Access, Block, Function, Loop, Value};
+use crate::rules::regions::Subscripts;
 
 pub struct Wording<'a> {
     function: &'a Function<'a>,
     /// Indexed by loop.
     loops: Vec<NamedLoop<'a>>,
+    /// By their numbers, each with its subscripts if those move.
+    accesses: Vec<(Access<'a>, Option<Subscripts<'a>>)>,
     loads: FxHashMap<Value<'a>, Access<'a>>,
     /// A load of a named member, by its address and size.
     members: FxHashMap<(Expr<'a>, Option<u64>), Value<'a>>,
@@ -56,9 +62,12 @@ impl<'a> Wording<'a> {
         let function = analysis.function;
         let loads =
             analysis.accesses.iter().map(|it| it.access).filter(|it| it.kind == Some(AccessKind::Load));
+        let subscripts =
+            |it: &AccessFindings<'a>| it.subscripted.as_ref().map(|it| it.subscripts).filter(|it| it.moves());
         let mut wording = Wording {
             function,
             loops: vec![NamedLoop::default(); analysis.loops.len()],
+            accesses: analysis.accesses.iter().map(|it| (it.access, subscripts(it))).collect(),
             loads: loads.clone().map(|load| (load.instruction, load)).collect(),
             members: FxHashMap::default(),
             has_shown_counter: Cell::new(false),
@@ -94,7 +103,7 @@ impl<'a> Wording<'a> {
         self.named(l).inductions.first().map_or_else(|| self.loop_number(l), |it| it.name.clone())
     }
 
-    pub fn testing(&self, l: Loop<'a>) -> Testing {
+    pub(crate) fn testing(&self, l: Loop<'a>) -> Testing {
         self.named(l).testing
     }
 

@@ -2,16 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Wording;
-use crate::analysis::AccessFindings;
+use super::{Wording, spaced};
 use crate::facts::Operator;
 use crate::model::{Access, Loop, Value};
 use crate::rules::dependences::{Blocker, Caveat, Dependence, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
-
-pub fn hindrance_phrase(kind: Hindrance) -> String {
-    <&str>::from(kind).replace("non_", "non-").replace('_', " ")
-}
 
 pub fn remedy(kind: Hindrance) -> Option<&'static str> {
     Some(match kind {
@@ -57,13 +52,13 @@ impl<'a> Wording<'a> {
             }
             (None, _) => self.instruction(culprit),
         };
-        format!("{}: {subject}", hindrance_phrase(kind))
+        format!("{}: {subject}", spaced(kind.into()))
     }
 
     /// Such as `a[i]`, or else the address.
-    pub fn cell(&self, accesses: &[AccessFindings<'a>], access: Access<'a>) -> String {
-        match accesses[access.number as usize].subscripted.as_ref().filter(|it| it.subscripts.moves()) {
-            Some(found) => self.element(access, found.subscripts),
+    pub fn cell(&self, access: Access<'a>) -> String {
+        match self.accesses[access.number as usize].1 {
+            Some(subscripts) => self.element(access, subscripts),
             None if access.address.is_nameless() => "?".to_owned(),
             None => self.member_at(access).unwrap_or_else(|| {
                 format!("*({})", self.formula(access.address, access.block.innermost_loop()))
@@ -71,10 +66,10 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub fn dependence(&self, accesses: &[AccessFindings<'a>], pair: Dependence<'a>) -> String {
+    pub fn dependence(&self, pair: Dependence<'a>) -> String {
         let side = |it: Access<'a>| {
             let verb = if it.may_write() { "write" } else { "read" };
-            format!("the {verb} of {} {}", self.cell(accesses, it), self.whereabouts(it.instruction))
+            format!("the {verb} of {} {}", self.cell(it), self.whereabouts(it.instruction))
         };
         let (source, sink) =
             (side(pair.source), if pair.source == pair.sink { "itself".to_owned() } else { side(pair.sink) });
@@ -99,7 +94,7 @@ impl<'a> Wording<'a> {
         format!("{source} may meet {sink} in another iteration: {why}")
     }
 
-    pub fn blocker(&self, accesses: &[AccessFindings<'a>], blocker: Blocker<'a>) -> String {
+    pub fn blocker(&self, blocker: Blocker<'a>) -> String {
         match blocker {
             Blocker::Unanalysed => {
                 "its accesses were not compared: it is too large, or has a cycle that is no loop".to_owned()
@@ -112,21 +107,20 @@ impl<'a> Wording<'a> {
             Blocker::CarriedScalar(phi) => {
                 format!("a value carried to the next iteration: {}", self.carried(phi))
             }
-            Blocker::Dependence(pair) => self.dependence(accesses, pair),
+            Blocker::Dependence(pair) => self.dependence(pair),
         }
     }
 
-    pub fn reduction(&self, accesses: &[AccessFindings<'a>], reduction: Reduction<'a>) -> String {
-        let target = reduction
-            .store
-            .map_or_else(|| self.plain_name(reduction.accumulator), |it| self.cell(accesses, it));
+    pub fn reduction(&self, reduction: Reduction<'a>) -> String {
+        let target =
+            reduction.store.map_or_else(|| self.plain_name(reduction.accumulator), |it| self.cell(it));
         let note = if reduction.operator.rounds() { " (reorders floating point)" } else { "" };
         format!("{} in {target}{note}", operator_phrase(reduction.operator))
     }
 
-    pub fn caveat(&self, accesses: &[AccessFindings<'a>], caveat: Caveat<'a>) -> String {
-        let name = |value: Value<'a>| match accesses.iter().find(|it| it.access.instruction == value) {
-            Some(load) if self.source_name(value).is_none() => self.cell(accesses, load.access),
+    pub fn caveat(&self, caveat: Caveat<'a>) -> String {
+        let name = |value: Value<'a>| match self.accesses.iter().find(|it| it.0.instruction == value) {
+            Some(load) if self.source_name(value).is_none() => self.cell(load.0),
             _ => self.plain_name(value),
         };
         match caveat {

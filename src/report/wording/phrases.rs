@@ -1,15 +1,16 @@
 //! Classes, causes, assumptions, rules and limits in plain words.
 
-use super::Wording;
 use super::simplify::INT_WIDTH;
+use super::{Testing, Wording};
 use crate::algebra::{Expr, Sign};
 use crate::analysis::{Conditional, Limit};
 use crate::model::{Loop, ScevPredicate};
 use crate::rules::aliases::Rule;
-use crate::rules::reasons::{Blame, Cause, Class};
+use crate::rules::reasons::{Blame, Cause};
 
-pub fn class_phrase(class: Class) -> String {
-    <&str>::from(class).replace('_', " ")
+/// A word such as `non_affine_bound`, as it reads in a sentence.
+pub fn spaced(word: &str) -> String {
+    word.replace("non_", "non-").replace('_', " ")
 }
 
 pub fn limit_phrase(limit: Limit) -> &'static str {
@@ -94,8 +95,9 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// A number of back edges of a loop, which is unsigned, plus `more`.
-    pub fn count(&self, back_edges: Expr<'a>, more: u8, of: Loop<'a>) -> String {
+    /// How often the body of a loop runs, for this number of its back edges, which is unsigned.
+    pub fn runs(&self, back_edges: Expr<'a>, of: Loop<'a>) -> String {
+        let more = self.testing(of) == Testing::AtTheBottom;
         if let Some(number) = back_edges.constant() {
             return number.checked_add(more.into()).map_or_else(|| "2^128".to_owned(), |sum| sum.to_string());
         }

@@ -94,10 +94,6 @@ impl Display for Place<'_> {
 }
 
 impl<'a> Wording<'a> {
-    pub fn function_place(&self) -> Option<Place<'a>> {
-        Place::new(self.function, self.function.facts.function_location.first()?.0)
-    }
-
     pub fn place_of(&self, instruction: Value<'a>) -> Option<Place<'a>> {
         Place::of(instruction)
     }

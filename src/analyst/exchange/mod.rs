@@ -2,10 +2,13 @@
 //!
 //! These files are also compiled into each rule file's program, so they use only `std` and `ascent`.
 
-pub mod formula;
+#[allow(dead_code, reason = "only the program builds formulae")]
+mod formula;
 pub mod ids;
 #[expect(unsafe_code)]
-pub mod memory;
+#[allow(dead_code, reason = "only the program allocates through it")]
+mod memory;
+#[allow(dead_code, reason = "loopfacts needs only its exit statuses")]
 pub mod runtime;
 pub mod wire;
 

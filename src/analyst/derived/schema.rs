@@ -1,13 +1,7 @@
 //! The declarations of the derived relations.
 
 use super::cell::Cell;
-use super::column::{Column, column_of};
-use crate::analysis::{Limit, Proof};
-use crate::exchange::ids::Kind;
-use crate::facts::{AccessKind, BinaryOp, UnaryOp};
-use crate::rules::aliases::Verdict;
-use crate::rules::reasons::{Cause, Class};
-use crate::rules::regions::Hindrance;
+use super::column::{Column, types};
 
 pub struct DerivedRelation {
     pub name: &'static str,
@@ -40,7 +34,7 @@ macro_rules! derived {
         pub const DERIVED: &[DerivedRelation] = &[$(DerivedRelation {
             name: stringify!($relation),
             doc: concat!($($doc),+),
-            columns: &[$((stringify!($column), column_of!($type))),+],
+            columns: &[$((stringify!($column), types::$type)),+],
         }),*];
 
         pub struct Tables<'a> {

@@ -1,37 +1,16 @@
-//! The JSON Lines report: one object for a function. `docs/reports.md` describes the keys.
+//! A function's exact answers, in the IR's names. The fields are the keys of JSON Lines, which `docs/reports.md` describes.
 
 mod dependences;
 mod regions;
 
-use std::cell::RefCell;
-
 use serde::{Serialize, Serializer};
 
-use super::wording::{Place, exiting_blocks};
-use super::{Notation, SourceLocation};
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
 use crate::model::{Function, Loop, ScevPredicate, Value};
 use crate::rules::reasons::Blame;
-
-thread_local! {
-    /// Kept from one function to the next, so that each line is allocated once, at its size.
-    static LINE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static TEXT: RefCell<String> = const { RefCell::new(String::new()) };
-}
-
-/// Written as a string.
-struct Text<'a>(Notation<'a>);
-
-impl Serialize for Text<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        TEXT.with_borrow_mut(|text| {
-            text.clear();
-            self.0.write(text);
-            serializer.serialize_str(text)
-        })
-    }
-}
+use crate::wording::{Place, exiting_blocks};
+use crate::{Notation, SourceLocation};
 
 /// A number in a string, since JSON's readers round large ones.
 struct Decimal<N>(N);
@@ -42,56 +21,45 @@ impl<N: itoa::Integer> Serialize for Decimal<N> {
     }
 }
 
-/// A list that is made as it is written.
-struct Each<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
-}
-
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct FunctionEntry<'a, L, V, M, A> {
-    function: &'a str,
-    input: Option<String>,
-    loops: L,
-    values: V,
-    accesses: M,
-    aliases: A,
+pub struct Record {
+    loops: Vec<LoopEntry>,
+    values: Vec<ValueEntry>,
+    accesses: Vec<AccessEntry>,
+    aliases: Vec<AliasEntry>,
     aliases_by_metadata: Option<Vec<AliasEntry>>,
-    regions: Vec<regions::RegionEntry<'a>>,
+    regions: Vec<regions::RegionEntry>,
     limits: Vec<&'static str>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct LoopEntry<'a> {
-    header: &'a str,
-    parent: Option<&'a str>,
+struct LoopEntry {
+    header: String,
+    parent: Option<String>,
     location: Option<SourceLocation>,
     #[serialize_always]
-    backedge_taken: Option<Text<'a>>,
+    backedge_taken: Option<String>,
     rule: Option<&'static str>,
-    symbolic_max_backedge_taken: Option<Text<'a>>,
+    symbolic_max_backedge_taken: Option<String>,
     max_backedge_taken: Option<Decimal<u128>>,
     trip_multiple: Option<Decimal<u128>>,
-    conditional: Option<ConditionalEntry<'a>>,
-    reason: Option<ReasonEntry<'a>>,
-    may_overlap: Vec<[&'a str; 2]>,
+    conditional: Option<ConditionalEntry>,
+    reason: Option<ReasonEntry>,
+    may_overlap: Vec<[String; 2]>,
     affine_region: bool,
     region: Option<usize>,
-    obstacles: Vec<regions::ObstacleEntry<'a>>,
+    obstacles: Vec<regions::ObstacleEntry>,
     #[serde(flatten)]
-    concurrency: dependences::ConcurrencyEntry<'a>,
+    concurrency: dependences::ConcurrencyEntry,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ValueEntry<'a> {
-    value: &'a str,
-    scev: Text<'a>,
+struct ValueEntry {
+    value: String,
+    scev: String,
     signed: Option<[Decimal<i128>; 2]>,
     unsigned: Option<[Decimal<u128>; 2]>,
     known_zeros: Option<Decimal<u128>>,
@@ -100,60 +68,60 @@ struct ValueEntry<'a> {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct AccessEntry<'a> {
-    block: &'a str,
+struct AccessEntry {
+    block: String,
     index: u32,
     location: Option<SourceLocation>,
     kind: Option<&'static str>,
     size: Option<u64>,
-    address: Option<Text<'a>>,
+    address: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    loops: Vec<MovementEntry<'a>>,
-    array: Option<regions::ArrayEntry<'a>>,
-    conditional: Option<ConditionalEntry<'a>>,
+    loops: Vec<MovementEntry>,
+    array: Option<regions::ArrayEntry>,
+    conditional: Option<ConditionalEntry>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct MovementEntry<'a> {
-    header: &'a str,
+struct MovementEntry {
+    header: String,
     class: &'static str,
-    stride: Option<Text<'a>>,
-    reason: Option<ReasonEntry<'a>>,
+    stride: Option<String>,
+    reason: Option<ReasonEntry>,
 }
 
 #[derive(Serialize)]
-struct ReasonEntry<'a> {
+struct ReasonEntry {
     cause: &'static str,
     #[serde(flatten)]
-    culprit: InstructionEntry<'a>,
+    culprit: InstructionEntry,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct InstructionEntry<'a> {
-    value: Option<&'a str>,
-    block: Option<&'a str>,
+struct InstructionEntry {
+    value: Option<String>,
+    block: Option<String>,
     index: Option<u32>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ConditionalEntry<'a> {
-    backedge_taken: Option<Text<'a>>,
-    address: Option<Text<'a>>,
-    assumptions: Vec<ScevPredicateEntry<'a>>,
+struct ConditionalEntry {
+    backedge_taken: Option<String>,
+    address: Option<String>,
+    assumptions: Vec<ScevPredicateEntry>,
     #[serde(flatten)]
     proof: ProofEntry,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ScevPredicateEntry<'a> {
+struct ScevPredicateEntry {
     kind: &'static str,
-    r#loop: &'a str,
-    value: Option<&'a str>,
-    expression: Option<Text<'a>>,
+    r#loop: String,
+    value: Option<String>,
+    expression: Option<String>,
     signed: Option<bool>,
     of: Option<Decimal<u128>>,
     #[serde(flatten)]
@@ -175,40 +143,41 @@ struct AliasEntry {
     rule: &'static str,
 }
 
-pub(super) fn render<'a>(analysis: &Analysis<'a>, input_name: &str) -> String {
-    let function = analysis.function;
-    let is_reported =
-        |value: &Value<'a>| value.is_scalar() && value.block().is_some() && !value.name().is_empty();
-    let aliases = |by_metadata: bool| {
-        analysis.aliases.iter().filter(move |it| it.rule.trusts_metadata() == by_metadata).map(alias)
-    };
-    let exits = if function.facts.location.is_empty() { Vec::new() } else { exiting_blocks(function) };
-    let place = |l: Loop<'a>| Place::of_loop(l, exits.get(l.id.index())?);
-    let entry = FunctionEntry {
-        function: function.facts.function_name(),
-        input: Some(input_name.to_owned()).filter(|name| !name.is_empty()),
-        loops: Each(|| analysis.loops.iter().map(|it| natural_loop(it, place(it.of)))),
-        values: Each(|| function.live_values().filter(is_reported).map(value)),
-        accesses: Each(|| analysis.accesses.iter().map(access)),
-        aliases: Each(|| aliases(false)),
-        aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true).collect()),
-        regions: analysis.regions.iter().map(regions::region).collect(),
-        limits: analysis.limits.iter().map(Into::into).collect(),
-    };
-    LINE.with_borrow_mut(|line| {
-        line.clear();
-        serde_json::to_writer(&mut *line, &entry).expect("all keys are strings");
-        line.push(b'\n');
-        String::from_utf8(line.clone()).expect("JSON is UTF-8")
-    })
+impl Record {
+    pub(super) fn of<'a>(analysis: &Analysis<'a>) -> Self {
+        let function = analysis.function;
+        let is_reported =
+            |value: &Value<'a>| value.is_scalar() && value.block().is_some() && !value.name().is_empty();
+        let aliases = |by_metadata: bool| {
+            analysis
+                .aliases
+                .iter()
+                .filter(move |it| it.rule.trusts_metadata() == by_metadata)
+                .map(alias)
+                .collect()
+        };
+        let exits = if function.facts.location.is_empty() { Vec::new() } else { exiting_blocks(function) };
+        let place = |l: Loop<'a>| Place::of_loop(l, exits.get(l.id.index())?);
+        let mut values = Vec::with_capacity(function.facts.value.len());
+        values.extend(function.live_values().filter(is_reported).map(value));
+        Record {
+            loops: analysis.loops.iter().map(|it| natural_loop(it, place(it.of))).collect(),
+            values,
+            accesses: analysis.accesses.iter().map(access).collect(),
+            aliases: aliases(false),
+            aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true)),
+            regions: analysis.regions.iter().map(regions::region).collect(),
+            limits: analysis.limits.iter().map(Into::into).collect(),
+        }
+    }
 }
 
-fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> LoopEntry<'a> {
+fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> LoopEntry {
     let function = findings.of.function;
-    let typed = |count| Text(Notation::typed(function, count));
+    let typed = |count| Notation::typed(function, count).text();
     LoopEntry {
-        header: findings.of.header().name(),
-        parent: findings.of.parent().map(|parent| parent.header().name()),
+        header: findings.of.header().name().to_owned(),
+        parent: findings.of.parent().map(|parent| parent.header().name().to_owned()),
         location: place.map(Into::into),
         backedge_taken: findings.count.map(|(count, _)| typed(count)),
         rule: findings.count.map(|(_, method)| method.into()),
@@ -218,7 +187,11 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         conditional: (findings.conditional.as_ref())
             .map(|it| ConditionalEntry { backedge_taken: Some(typed(it.answer)), ..conditional(it) }),
         reason: findings.reason.map(reason),
-        may_overlap: findings.may_overlap.iter().map(|(a, b)| [a.name(), b.name()]).collect(),
+        may_overlap: findings
+            .may_overlap
+            .iter()
+            .map(|(a, b)| [a.name().to_owned(), b.name().to_owned()])
+            .collect(),
         affine_region: findings.region.is_some(),
         region: findings.region,
         obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
@@ -226,12 +199,12 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
     }
 }
 
-fn value(value: Value<'_>) -> ValueEntry<'_> {
+fn value(value: Value<'_>) -> ValueEntry {
     let notation = if value.is_pointer() { Notation::pointer } else { Notation::integer };
     let range = value.is_integer().then(|| value.range()).filter(|range| !range.is_full());
     ValueEntry {
-        value: value.name(),
-        scev: Text(notation(value.function, value.evolution())),
+        value: value.name().to_owned(),
+        scev: notation(value.function, value.evolution()).text(),
         signed: range.map(|it| [it.smin, it.smax].map(Decimal)),
         unsigned: range.map(|it| [it.umin, it.umax].map(Decimal)),
         known_zeros: range.map(|it| it.zeros).filter(|&bits| bits != 0).map(Decimal),
@@ -239,11 +212,11 @@ fn value(value: Value<'_>) -> ValueEntry<'_> {
     }
 }
 
-fn access<'a>(findings: &AccessFindings<'a>) -> AccessEntry<'a> {
+fn access(findings: &AccessFindings<'_>) -> AccessEntry {
     let access = findings.access;
-    let pointer = |address| Text(Notation::pointer(access.block.function, address));
+    let pointer = |address| Notation::pointer(access.block.function, address).text();
     AccessEntry {
-        block: access.block.name(),
+        block: access.block.name().to_owned(),
         index: access.instruction.position(),
         location: findings.movements.first().and_then(|_| Place::of(access.instruction)).map(Into::into),
         kind: access.kind.map(Into::into),
@@ -256,28 +229,28 @@ fn access<'a>(findings: &AccessFindings<'a>) -> AccessEntry<'a> {
     }
 }
 
-fn movement<'a>(movement: &Movement<'a>) -> MovementEntry<'a> {
+fn movement(movement: &Movement<'_>) -> MovementEntry {
     MovementEntry {
-        header: movement.of.header().name(),
+        header: movement.of.header().name().to_owned(),
         class: movement.class.into(),
-        stride: movement.stride.map(|stride| Text(Notation::integer(movement.of.function, stride))),
+        stride: movement.stride.map(|stride| Notation::integer(movement.of.function, stride).text()),
         reason: movement.reason.map(reason),
     }
 }
 
-fn reason(Blame { cause, culprit }: Blame<'_>) -> ReasonEntry<'_> {
+fn reason(Blame { cause, culprit }: Blame<'_>) -> ReasonEntry {
     ReasonEntry { cause: cause.into(), culprit: instruction(culprit) }
 }
 
-fn instruction(culprit: Value<'_>) -> InstructionEntry<'_> {
+fn instruction(culprit: Value<'_>) -> InstructionEntry {
     InstructionEntry {
-        value: Some(culprit.name()).filter(|name| !name.is_empty()),
-        block: culprit.block().map(|block| block.name()),
+        value: Some(culprit.name()).filter(|name| !name.is_empty()).map(str::to_owned),
+        block: culprit.block().map(|block| block.name().to_owned()),
         index: culprit.block().map(|_| culprit.position()),
     }
 }
 
-fn conditional<'a>(conditional: &Conditional<'a>) -> ConditionalEntry<'a> {
+fn conditional(conditional: &Conditional<'_>) -> ConditionalEntry {
     let function = conditional.of.function;
     ConditionalEntry {
         backedge_taken: None,
@@ -295,19 +268,19 @@ fn scev_predicate<'a>(
     function: &'a Function<'a>,
     assumption: ScevPredicate<'a>,
     how: Proof,
-) -> ScevPredicateEntry<'a> {
+) -> ScevPredicateEntry {
     let about = |kind: &'static str, expr: Option<_>| ScevPredicateEntry {
         kind,
-        r#loop: assumption.about().header().name(),
+        r#loop: assumption.about().header().name().to_owned(),
         value: None,
-        expression: expr.map(|expr| Text(Notation::typed(function, expr))),
+        expression: expr.map(|expr| Notation::typed(function, expr).text()),
         signed: None,
         of: None,
         proof: proof(how),
     };
     match assumption {
         ScevPredicate::Unchanged(_, load) => {
-            ScevPredicateEntry { value: Some(load.name()), ..about("unchanged", None) }
+            ScevPredicateEntry { value: Some(load.name().to_owned()), ..about("unchanged", None) }
         }
         ScevPredicate::NoWrap(_, line, sign) => {
             ScevPredicateEntry { signed: Some(sign == Sign::Signed), ..about("no_wrap", Some(line)) }

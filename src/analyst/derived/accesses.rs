@@ -2,7 +2,7 @@
 
 use super::Derived;
 use super::cell::row;
-use crate::wording::conditional_stride;
+use crate::report::wording::conditional_stride;
 
 impl Derived<'_, '_> {
     pub(super) fn add_placements(&mut self) {

@@ -15,19 +15,14 @@ use cell::Cell;
 pub use column::Column;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+pub use schema::DERIVED;
 use schema::Tables;
-pub use schema::{DERIVED, DerivedRelation};
 
 use crate::algebra::Expr;
 use crate::analysis::Analysis;
 use crate::facts::Datum;
 use crate::model::Assumption;
-use crate::rules::decompositions::Index;
-
-/// The name of an index's cast, and the bits that it adds or drops.
-pub(super) fn cast_of(index: Index<'_>) -> (&'static str, u8) {
-    index.cast.map_or(("none", 0), |(op, bits)| (op.into(), bits))
-}
+use crate::report::cast_of;
 
 /// One function's rows of some derived relations. The same relations always give the same ids.
 pub struct Derived<'r, 'a> {

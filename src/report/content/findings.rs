@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Finding, Severity};
+use super::Grade;
+use super::outline::overlaps;
 use crate::algebra::Expr;
-use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
-use crate::legend::{Label, Labeller, function_label};
+use crate::analysis::{AccessFindings, Analysis, LoopFindings, Proof};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
 use crate::rules::reasons::Class;
-use crate::text::overlaps;
-use crate::wording::{conditional_stride, limit_phrase};
+use crate::wording::{Label, Wording, conditional_stride, limit_phrase};
+use crate::{Finding, Severity};
 
 /// Their names are stable: users gate on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumIter, strum::EnumString)]
@@ -54,23 +54,17 @@ impl BuiltIn {
 }
 
 /// The findings of the kinds about one function.
-pub fn built_in_findings(analysis: &Analysis<'_>, kinds: &[BuiltIn], is_stated: bool) -> Vec<Finding> {
-    if kinds.is_empty() || analysis.loops.is_empty() && analysis.limits.is_empty() {
-        return Vec::new();
-    }
-    let (labeller, function) = (Labeller::new(analysis), function_label(analysis));
-    let of_loops = analysis.loops.iter().flat_map(|it| about_loop(&labeller, analysis, it));
-    let of_accesses = analysis.accesses.iter().filter_map(|it| about_access(&labeller, it));
-    let of_walks = analysis
-        .loops
-        .iter()
-        .flat_map(|it| &it.concurrency.cross_walks)
-        .map(|it| about_walk(&labeller, analysis, it));
+pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, kinds: &[BuiltIn]) -> Vec<Finding> {
+    let function = Label::of_function(analysis.function);
+    let of_loops = analysis.loops.iter().flat_map(|it| about_loop(wording, it));
+    let of_accesses = analysis.accesses.iter().filter_map(|it| about_access(wording, it));
+    let walks = analysis.loops.iter().flat_map(|it| &it.concurrency.cross_walks);
+    let of_walks = walks.map(|it| about_walk(wording, it));
     let of_limits =
         analysis.limits.iter().map(|&it| (BuiltIn::LimitHit, function.clone(), limit_phrase(it).to_owned()));
     let finding = |(kind, subject, message): (BuiltIn, Label, String)| {
-        let rule = <&str>::from(kind).to_owned();
-        Finding { function: function.clone(), subject, severity: kind.severity(), rule, message, is_stated }
+        let (rule, severity) = (<&str>::from(kind).to_owned(), kind.severity());
+        Finding { function: function.clone(), subject, severity, rule, message, is_stated: false }
     };
     let all =
         itertools::chain![of_loops, of_walks, of_accesses, of_limits].filter(|it| kinds.contains(&it.0));
@@ -81,57 +75,41 @@ pub fn built_in_findings(analysis: &Analysis<'_>, kinds: &[BuiltIn], is_stated: 
     all.map(finding).sorted_by(|a, b| a.location().cmp(&b.location())).dedup_by(is_repeat).collect()
 }
 
-fn is_proved(conditional: Option<&Conditional<'_>>) -> bool {
-    conditional.is_some_and(|it| it.proof() == Proof::Proved)
-}
-
-fn about_loop<'a>(
-    labeller: &Labeller<'_, 'a>,
-    analysis: &Analysis<'a>,
-    findings: &LoopFindings<'a>,
-) -> Vec<(BuiltIn, Label, String)> {
-    let (label, wording) = (labeller.natural_loop(findings.of), &labeller.wording);
+fn about_loop<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<(BuiltIn, Label, String)> {
+    let (label, found) = (wording.loop_label(findings.of), &findings.concurrency);
     let name = &label.text;
-    let reason = findings.reason.filter(|_| !is_proved(findings.conditional.as_ref()));
+    let reason = findings.reason.filter(|_| !Grade::of(findings).is_certain());
     let obstacle = findings.obstacles.first().map(|&it| wording.obstacle(it));
-    let blocker = findings
-        .concurrency
-        .blockers
-        .first()
-        .filter(|_| findings.concurrency.verdict == Parallelism::Blocked);
-    let blocker = blocker.map(|&it| wording.blocker(&analysis.accesses, it));
+    let blocker = found.blockers.first().filter(|_| found.verdict == Parallelism::Blocked);
+    let blocker = blocker.map(|&it| wording.blocker(it));
+    let reason = reason.map(|it| wording.reason("the exit", it));
+    let overlaps = overlaps::list(wording, findings);
     let messages = [
         (BuiltIn::NonAffineLoop, obstacle.map(|it| format!("{name} is in no affine region: {it}"))),
         (BuiltIn::SerialLoop, blocker.map(|it| format!("{name} is not parallel: {it}"))),
-        (
-            BuiltIn::UncountedLoop,
-            reason.map(|it| format!("{name} has no exact count: {}", wording.reason("the exit", it))),
-        ),
-        (
-            BuiltIn::MayOverlap,
-            overlaps::list(wording, findings).map(|list| format!("arrays of {name} may overlap: {list}")),
-        ),
+        (BuiltIn::UncountedLoop, reason.map(|it| format!("{name} has no exact count: {it}"))),
+        (BuiltIn::MayOverlap, overlaps.map(|it| format!("arrays of {name} may overlap: {it}"))),
     ];
     messages.into_iter().filter_map(|(kind, message)| Some((kind, label.clone(), message?))).collect()
 }
 
 fn about_access<'a>(
-    labeller: &Labeller<'_, 'a>,
+    wording: &Wording<'a>,
     findings: &AccessFindings<'a>,
 ) -> Option<(BuiltIn, Label, String)> {
-    let (movement, wording) =
-        (findings.movements.first().filter(|it| it.class > Class::UnitStride)?, &labeller.wording);
-    let (label, within) = (labeller.access(findings.access), labeller.natural_loop(movement.of).text);
+    let movement = findings.movements.first().filter(|it| it.class > Class::UnitStride)?;
+    let (label, within) = (wording.access_label(findings.access), wording.loop_title(movement.of));
+    let conditional = findings.conditional.as_ref();
     let (kind, claim) = match (movement.stride, movement.class) {
         (Some(stride), _) => (
             BuiltIn::StridedAccess,
             format!("moves by {} B in {within}", wording.formula(stride, Some(movement.of))),
         ),
         // A member that is read again through a reloaded pointer is no walk through memory.
-        _ if findings.conditional.as_ref().and_then(conditional_stride).is_some_and(Expr::is_zero) => {
+        _ if conditional.and_then(conditional_stride).is_some_and(Expr::is_zero) => {
             return None;
         }
-        _ if is_proved(findings.conditional.as_ref()) => return None,
+        _ if conditional.is_some_and(|it| it.proof() == Proof::Proved) => return None,
         (_, Class::Polynomial) => (BuiltIn::IrregularAccess, format!("changes its stride in {within}")),
         (_, class) => {
             let kind =
@@ -143,12 +121,8 @@ fn about_access<'a>(
     Some((kind, label, message))
 }
 
-fn about_walk<'a>(
-    labeller: &Labeller<'_, 'a>,
-    analysis: &Analysis<'a>,
-    walk: &CrossWalk<'a>,
-) -> (BuiltIn, Label, String) {
-    let (label, outer) = (labeller.access(walk.access), labeller.natural_loop(walk.outer).text);
+fn about_walk<'a>(wording: &Wording<'a>, walk: &CrossWalk<'a>) -> (BuiltIn, Label, String) {
+    let (label, outer) = (wording.access_label(walk.access), wording.loop_title(walk.outer));
     let mut outcome = match walk.interchange {
         Interchange::Legal => "is legal",
         Interchange::LegalAfterSplitting => "is legal once the code between them has loops of its own",
@@ -156,7 +130,7 @@ fn about_walk<'a>(
     }
     .to_owned();
     if !walk.caveats.is_empty() {
-        let caveats = walk.caveats.iter().map(|&it| labeller.wording.caveat(&analysis.accesses, it));
+        let caveats = walk.caveats.iter().map(|&it| wording.caveat(it));
         outcome = format!("takes more than swapping them: {}", caveats.unique().join("; "));
     }
     let message = format!(

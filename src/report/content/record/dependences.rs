@@ -1,4 +1,4 @@
-//! Dependences and the verdicts on loops in the JSON Lines report.
+//! Dependences and the verdicts on loops in the record.
 
 use serde::Serialize;
 
@@ -9,20 +9,20 @@ use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Par
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-pub struct ConcurrencyEntry<'a> {
+pub struct ConcurrencyEntry {
     independent: bool,
     verdict: &'static str,
     width: Option<Decimal<i128>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    reductions: Vec<ReductionEntry<'a>>,
+    reductions: Vec<ReductionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    blockers: Vec<BlockerEntry<'a>>,
+    blockers: Vec<BlockerEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependences: Vec<DependenceEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<AssumptionEntry<'a>>,
+    assumptions: Vec<AssumptionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    against_layout: Vec<CrossWalkEntry<'a>>,
+    against_layout: Vec<CrossWalkEntry>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -38,8 +38,8 @@ struct DependenceEntry {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ReductionEntry<'a> {
-    accumulator: &'a str,
+struct ReductionEntry {
+    accumulator: String,
     operator: &'static str,
     store: Option<u32>,
     reorders_floating_point: bool,
@@ -47,33 +47,33 @@ struct ReductionEntry<'a> {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct BlockerEntry<'a> {
+struct BlockerEntry {
     kind: &'static str,
     #[serde(flatten)]
-    culprit: Option<InstructionEntry<'a>>,
+    culprit: Option<InstructionEntry>,
     source: Option<u32>,
     sink: Option<u32>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct CrossWalkEntry<'a> {
+struct CrossWalkEntry {
     access: u32,
-    unit_stride_in: &'a str,
+    unit_stride_in: String,
     interchange: &'static str,
-    blocker: Option<BlockerEntry<'a>>,
+    blocker: Option<BlockerEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    caveats: Vec<CaveatEntry<'a>>,
+    caveats: Vec<CaveatEntry>,
 }
 
 #[derive(Serialize)]
-struct CaveatEntry<'a> {
+struct CaveatEntry {
     kind: &'static str,
     #[serde(flatten)]
-    culprit: InstructionEntry<'a>,
+    culprit: InstructionEntry,
 }
 
-pub fn concurrency<'a>(findings: &LoopFindings<'a>) -> ConcurrencyEntry<'a> {
+pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
     let found = &findings.concurrency;
     ConcurrencyEntry {
         independent: found.is_independent,
@@ -99,16 +99,16 @@ fn dependence(it: &Dependence<'_>) -> DependenceEntry {
     }
 }
 
-fn reduction<'a>(it: &Reduction<'a>) -> ReductionEntry<'a> {
+fn reduction(it: &Reduction<'_>) -> ReductionEntry {
     ReductionEntry {
-        accumulator: it.accumulator.name(),
+        accumulator: it.accumulator.name().to_owned(),
         operator: it.operator.into(),
         store: it.store.map(|store| store.number),
         reorders_floating_point: it.operator.rounds(),
     }
 }
 
-fn blocker<'a>(it: &Blocker<'a>) -> BlockerEntry<'a> {
+fn blocker(it: &Blocker<'_>) -> BlockerEntry {
     let pair = if let Blocker::Dependence(pair) = it { Some(pair) } else { None };
     BlockerEntry {
         kind: it.into(),
@@ -118,10 +118,10 @@ fn blocker<'a>(it: &Blocker<'a>) -> BlockerEntry<'a> {
     }
 }
 
-fn cross_walk<'a>(it: &CrossWalk<'a>) -> CrossWalkEntry<'a> {
+fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
     CrossWalkEntry {
         access: it.access.number,
-        unit_stride_in: it.outer.header().name(),
+        unit_stride_in: it.outer.header().name().to_owned(),
         interchange: it.interchange.into(),
         blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
         caveats: it

@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
-use super::style::{DOUBTFUL, paint};
 use crate::analysis::LoopFindings;
+use crate::content::Line;
+use crate::content::Role::Doubtful;
 use crate::wording::Wording;
 
 /// Further pairs are only counted.
 const LISTED_PAIRS: usize = 8;
 
-pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<String> {
-    let line = |list| format!("{} {list}", paint(DOUBTFUL, "may overlap, unless declared restrict:"));
+pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Line> {
+    let line = |list| Doubtful.span("may overlap, unless declared restrict:") + " " + list;
     list(wording, findings).map(line).into_iter().collect()
 }
 

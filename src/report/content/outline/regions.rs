@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::assumptions::provided;
-use super::style::{BAD, FAINT, GOOD, paint};
+use super::assumptions::{bullet, provided};
 use crate::analysis::{Analysis, LoopFindings, Region};
+use crate::content::Line;
+use crate::content::Role::{Bad, Faint, Good};
 use crate::wording::{Wording, listed, remedy};
 
 /// `inner` are the loops directly in this one.
@@ -14,7 +15,7 @@ pub fn lines<'a>(
     analysis: &Analysis<'a>,
     findings: &LoopFindings<'a>,
     inner: &[&LoopFindings<'a>],
-) -> Vec<String> {
+) -> Vec<Line> {
     let Some(region) = findings.region.map(|number| &analysis.regions[number]) else {
         return obstacles(wording, findings, inner);
     };
@@ -22,22 +23,23 @@ pub fn lines<'a>(
     match findings.of {
         l if l == first => description(wording, region),
         l if l.parent() == first.parent() => {
-            vec![format!("in the {} of loop {}", paint(GOOD, "affine region"), wording.loop_number(first))]
+            vec![
+                Line::from("in the ") + Good.span("affine region") + " of loop " + wording.loop_number(first),
+            ]
         }
         _ => Vec::new(),
     }
 }
 
-fn description<'a>(wording: &Wording<'a>, region: &Region<'a>) -> Vec<String> {
-    let mut title = paint(GOOD, "affine region");
+pub fn description<'a>(wording: &Wording<'a>, region: &Region<'a>) -> Vec<Line> {
+    let mut title = Good.span("affine region");
     if region.loops.len() > 1 {
-        title +=
-            &format!(" of loops {}", listed(region.loops.iter().map(|&l| wording.loop_number(l)), "and"));
+        title += format!(" of loops {}", listed(region.loops.iter().map(|&l| wording.loop_number(l)), "and"));
     }
     let place = region.scope.first.parent();
     match region.parameters().into_iter().map(|it| wording.integer(it, place)).unique().join(", ") {
         names if names.is_empty() => {}
-        names => title += &format!(", with parameters {names}"),
+        names => title += format!(", with parameters {names}"),
     }
     let domains = region.statements.iter().filter(|it| it.block.innermost_loop() != place).filter_map(|it| {
         let (first, _) = it.accesses.first()?;
@@ -45,28 +47,29 @@ fn description<'a>(wording: &Wording<'a>, region: &Region<'a>) -> Vec<String> {
         let domain = wording.condition(it.domain.condition, it.block.innermost_loop());
         Some((format!("{verb} {domain}"), wording.whereabouts(first.instruction)))
     });
-    let domains =
-        domains.unique_by(|it| it.0.clone()).map(|(domain, place)| format!("  the code {place} {domain}"));
-    provided(&title, wording.assumptions(&region.assumptions)).into_iter().chain(domains).collect()
+    let domains = domains
+        .unique_by(|it| it.0.clone())
+        .map(|(domain, place)| format!("  the code {place} {domain}").into());
+    provided(title, wording.assumptions(&region.assumptions)).into_iter().chain(domains).collect()
 }
 
 fn obstacles<'a>(
     wording: &Wording<'a>,
     findings: &LoopFindings<'a>,
     inner: &[&LoopFindings<'a>],
-) -> Vec<String> {
+) -> Vec<Line> {
     let shown: FxHashSet<_> =
         inner.iter().flat_map(|it| &it.obstacles).map(|it| (it.kind, it.culprit)).collect();
     let own = findings.obstacles.iter().filter(|it| !shown.contains(&(it.kind, it.culprit))).collect_vec();
-    let mut lines = vec![paint(BAD, "no affine region:")];
+    let mut lines = vec![Bad.span("no affine region:")];
     for alike in own.chunk_by(|a, b| a.kind == b.kind) {
-        lines.extend(alike.iter().map(|&&it| format!("  - {}", wording.obstacle(it))).unique());
+        lines.extend(alike.iter().map(|&&it| wording.obstacle(it)).unique().map(bullet));
         lines
-            .extend(remedy(alike[0].kind).map(|it| format!("    {}", paint(FAINT, format!("remedy: {it}")))));
+            .extend(remedy(alike[0].kind).map(|it| Line::from("    ") + Faint.span(format!("remedy: {it}"))));
     }
     if own.len() < findings.obstacles.len() {
         let loops = inner.iter().filter(|it| !it.obstacles.is_empty()).map(|it| wording.loop_number(it.of));
-        lines.push(format!("  - the obstacles of loop {}", listed(loops, "and")));
+        lines.push(bullet(format!("the obstacles of loop {}", listed(loops, "and"))));
     }
     lines
 }

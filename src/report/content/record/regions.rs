@@ -1,10 +1,8 @@
-//! Regions, obstacles, subscripts and assumptions in the JSON Lines report.
+//! Regions, obstacles, subscripts and assumptions in the record.
 
 use serde::Serialize;
 
-use super::{
-    Decimal, InstructionEntry, ProofEntry, ScevPredicateEntry, Text, instruction, proof, scev_predicate,
-};
+use super::{Decimal, InstructionEntry, ProofEntry, ScevPredicateEntry, instruction, proof, scev_predicate};
 use crate::Notation;
 use crate::algebra::Sign;
 use crate::analysis::{AccessFindings, Proof, Region, Statement};
@@ -15,23 +13,23 @@ use crate::polyhedra::Integer;
 use crate::rules::regions::Obstacle;
 
 #[derive(Serialize)]
-pub struct RegionEntry<'a> {
-    entry: &'a str,
-    loops: Vec<&'a str>,
-    parameters: Vec<ParameterEntry<'a>>,
-    statements: Vec<StatementEntry<'a>>,
-    assumptions: Vec<AssumptionEntry<'a>>,
+pub struct RegionEntry {
+    entry: String,
+    loops: Vec<String>,
+    parameters: Vec<ParameterEntry>,
+    statements: Vec<StatementEntry>,
+    assumptions: Vec<AssumptionEntry>,
 }
 
 #[derive(Serialize)]
-struct ParameterEntry<'a> {
+struct ParameterEntry {
     name: String,
-    expression: Text<'a>,
+    expression: String,
 }
 
 #[derive(Serialize)]
-struct StatementEntry<'a> {
-    block: &'a str,
+struct StatementEntry {
+    block: String,
     domain: String,
     exact: bool,
     accesses: Vec<MapEntry>,
@@ -45,33 +43,33 @@ struct MapEntry {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-pub struct ObstacleEntry<'a> {
+pub struct ObstacleEntry {
     kind: &'static str,
     #[serde(flatten)]
-    culprit: InstructionEntry<'a>,
-    expression: Option<Text<'a>>,
+    culprit: InstructionEntry,
+    expression: Option<String>,
 }
 
 #[derive(Serialize)]
-pub struct ArrayEntry<'a> {
-    base: &'a str,
+pub struct ArrayEntry {
+    base: String,
     element_size: u64,
     member_offset: u64,
-    sizes: Vec<Text<'a>>,
-    subscripts: Vec<Text<'a>>,
+    sizes: Vec<String>,
+    subscripts: Vec<String>,
     /// A row for each subscript, and a column for each of the loops.
-    coefficients: Vec<Vec<Text<'a>>>,
-    loops: Vec<&'a str>,
-    assumptions: Vec<AssumptionEntry<'a>>,
+    coefficients: Vec<Vec<String>>,
+    loops: Vec<String>,
+    assumptions: Vec<AssumptionEntry>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum AssumptionEntry<'a> {
-    Scev(ScevPredicateEntry<'a>),
+pub(super) enum AssumptionEntry {
+    Scev(ScevPredicateEntry),
     Other {
         #[serde(flatten)]
-        statement: AssumptionStatement<'a>,
+        statement: AssumptionStatement,
         #[serde(flatten)]
         proof: ProofEntry,
     },
@@ -79,32 +77,32 @@ pub(super) enum AssumptionEntry<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum AssumptionStatement<'a> {
-    NoOverlap { bases: [&'a str; 2] },
-    InvariantLoad { value: &'a str },
-    InBounds { subscript: Text<'a>, elements: Text<'a>, size: Text<'a> },
-    NonNegative { expression: Text<'a> },
-    Fits { expression: Text<'a>, bits: Decimal<Width>, signed: bool },
+pub(super) enum AssumptionStatement {
+    NoOverlap { bases: [String; 2] },
+    InvariantLoad { value: String },
+    InBounds { subscript: String, elements: String, size: String },
+    NonNegative { expression: String },
+    Fits { expression: String, bits: Decimal<Width>, signed: bool },
     AddressFits { access: u32 },
-    Returns(InstructionEntry<'a>),
-    Private { value: &'a str },
-    NotNan(InstructionEntry<'a>),
-}
-
-fn written<'a>(function: &'a Function<'a>, number: Integer<'a>, width: Width) -> Text<'a> {
-    Text(Notation::integer(function, number.as_expr(width)))
+    Returns(InstructionEntry),
+    Private { value: String },
+    NotNan(InstructionEntry),
 }
 
 pub(super) fn assumptions<'a>(
     function: &'a Function<'a>,
     all: &[(Assumption<'a>, Proof)],
-) -> Vec<AssumptionEntry<'a>> {
-    let wide = |number: Integer<'a>| Text(Notation::typed(function, number.as_expr(MAX_WIDTH)));
+) -> Vec<AssumptionEntry> {
+    let wide = |number: Integer<'a>| Notation::typed(function, number.as_expr(MAX_WIDTH)).text();
     let entry = |&(assumption, how): &(Assumption<'a>, Proof)| {
         let statement = match assumption {
             Assumption::Scev(it) => return AssumptionEntry::Scev(scev_predicate(function, it, how)),
-            Assumption::NoOverlap(a, b) => AssumptionStatement::NoOverlap { bases: [a.name(), b.name()] },
-            Assumption::Invariant(load) => AssumptionStatement::InvariantLoad { value: load.name() },
+            Assumption::NoOverlap(a, b) => {
+                AssumptionStatement::NoOverlap { bases: [a.name().to_owned(), b.name().to_owned()] }
+            }
+            Assumption::Invariant(load) => {
+                AssumptionStatement::InvariantLoad { value: load.name().to_owned() }
+            }
             Assumption::InBounds { subscript, span, size } => AssumptionStatement::InBounds {
                 subscript: wide(subscript),
                 elements: wide(span),
@@ -118,7 +116,7 @@ pub(super) fn assumptions<'a>(
             },
             Assumption::AddressFits(access) => AssumptionStatement::AddressFits { access: access.number },
             Assumption::Returns(call) => AssumptionStatement::Returns(instruction(call)),
-            Assumption::Private(local) => AssumptionStatement::Private { value: local.name() },
+            Assumption::Private(local) => AssumptionStatement::Private { value: local.name().to_owned() },
             Assumption::NotNan(comparison) => AssumptionStatement::NotNan(instruction(comparison)),
         };
         AssumptionEntry::Other { statement, proof: proof(how) }
@@ -126,10 +124,10 @@ pub(super) fn assumptions<'a>(
     all.iter().map(entry).collect()
 }
 
-pub fn region<'a>(region: &Region<'a>) -> RegionEntry<'a> {
+pub fn region<'a>(region: &Region<'a>) -> RegionEntry {
     let (function, isl) = (region.scope.function(), Isl::new(region, None));
     let statement = |it: &Statement<'a>| StatementEntry {
-        block: it.block.name(),
+        block: it.block.name().to_owned(),
         domain: isl.domain(it),
         exact: it.domain.is_exact,
         accesses: it
@@ -140,38 +138,39 @@ pub fn region<'a>(region: &Region<'a>) -> RegionEntry<'a> {
     };
     let parameter = |(number, name): &(Integer<'a>, String)| ParameterEntry {
         name: name.clone(),
-        expression: Text(Notation::typed(function, number.as_expr(MAX_WIDTH))),
+        expression: Notation::typed(function, number.as_expr(MAX_WIDTH)).text(),
     };
     RegionEntry {
-        entry: region.scope.entry.block().name(),
-        loops: region.loops.iter().map(|l| l.header().name()).collect(),
+        entry: region.scope.entry.block().name().to_owned(),
+        loops: region.loops.iter().map(|l| l.header().name().to_owned()).collect(),
         parameters: isl.parameters.iter().map(parameter).collect(),
         statements: region.statements.iter().map(statement).collect(),
         assumptions: assumptions(function, &region.assumptions),
     }
 }
 
-pub fn obstacle<'a>(&Obstacle { kind, culprit, expr }: &Obstacle<'a>) -> ObstacleEntry<'a> {
-    let expression = expr.map(|expr| Text(Notation::pointer(culprit.function, expr)));
+pub fn obstacle(&Obstacle { kind, culprit, expr }: &Obstacle<'_>) -> ObstacleEntry {
+    let expression = expr.map(|expr| Notation::pointer(culprit.function, expr).text());
     ObstacleEntry { kind: kind.into(), culprit: instruction(culprit), expression }
 }
 
-pub fn array<'a>(findings: &AccessFindings<'a>) -> Option<ArrayEntry<'a>> {
+pub fn array<'a>(findings: &AccessFindings<'a>) -> Option<ArrayEntry> {
     let (access, found) = (findings.access, findings.subscripted.as_ref()?);
     let (function, whole) = (access.block.function, found.subscripts);
-    let write = |&number: &Integer<'a>| written(function, number, access.address.width());
+    let write =
+        |&number: &Integer<'a>| Notation::integer(function, number.as_expr(access.address.width())).text();
     let mut loops: Vec<_> = found.scope.loops_at(access.block).collect();
     loops.reverse();
     let row =
         |subscript: &Integer<'a>| loops.iter().map(|l| write(&subscript.coefficient(l.counter()))).collect();
     Some(ArrayEntry {
-        base: whole.base.name(),
+        base: whole.base.name().to_owned(),
         element_size: whole.element as u64,
         member_offset: whole.member as u64,
         sizes: whole.sizes.iter().map(write).collect(),
         subscripts: whole.subscripts.iter().map(write).collect(),
         coefficients: whole.subscripts.iter().map(row).collect(),
-        loops: loops.iter().map(|l| l.header().name()).collect(),
+        loops: loops.iter().map(|l| l.header().name().to_owned()).collect(),
         assumptions: assumptions(function, &found.assumptions),
     })
 }

@@ -1,0 +1,148 @@
+//! A function's loops as a tree, with the accesses in each, in a person's words.
+
+pub mod accesses;
+mod assumptions;
+mod concurrency;
+pub mod counts;
+pub(super) mod overlaps;
+pub(super) mod regions;
+
+use std::collections::HashMap;
+
+use itertools::{Itertools, chain};
+use serde::Serialize;
+
+use super::Line;
+use super::Role::{Doubtful, Faint, Strong};
+use crate::analysis::{Analysis, LoopFindings};
+use crate::model::{Block, Loop};
+use crate::wording::{Label, Wording, limit_phrase, printable};
+
+#[derive(PartialEq, Serialize)]
+pub struct Outline {
+    pub title: Line,
+    /// The outermost ones.
+    pub loops: Vec<Item>,
+    pub notes: Vec<Line>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub enum Item {
+    Loop(Box<LoopOutline>),
+    Access(AccessOutline),
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct LoopOutline {
+    /// Among the record's loops.
+    pub index: usize,
+    pub title: Line,
+    /// Whether the title has a place in the source.
+    pub is_located: bool,
+    pub count: Vec<Line>,
+    pub region: Vec<Line>,
+    pub iterations: Vec<Line>,
+    /// What lies directly in the loop, in the order of the IR.
+    pub body: Vec<Item>,
+    pub overlaps: Vec<Line>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct AccessOutline {
+    /// Among the record's accesses.
+    pub index: usize,
+    /// The first is its title.
+    pub lines: Vec<Line>,
+}
+
+impl Item {
+    pub fn access(&self) -> Option<&AccessOutline> {
+        if let Item::Access(access) = self { Some(access) } else { None }
+    }
+
+    /// All its lines, and those of what lies in it.
+    pub fn lines(&self) -> Vec<&Line> {
+        match self {
+            Item::Access(access) => access.lines.iter().collect(),
+            Item::Loop(l) => l.lines(),
+        }
+    }
+}
+
+impl LoopOutline {
+    pub fn lines(&self) -> Vec<&Line> {
+        let body = self.body.iter().flat_map(Item::lines);
+        chain![[&self.title], &self.count, &self.region, &self.iterations, body, &self.overlaps].collect()
+    }
+}
+
+impl Outline {
+    pub(super) fn without_loops(analysis: &Analysis<'_>) -> Self {
+        Outline { title: title(analysis) + "  no loops", loops: Vec::new(), notes: Vec::new() }
+    }
+
+    pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Self {
+        let loops = tree(analysis, wording);
+        let mut notes = Vec::new();
+        if wording.has_shown_counter() {
+            notes.push(Faint.span("#N in a formula is the iteration of loop #N, from 0."));
+        }
+        if analysis.function.has_stray_cycle() {
+            notes.push(Doubtful.span("not analysed:") + " a cycle that is no natural loop");
+        }
+        notes.extend(analysis.limits.iter().map(|&it| Doubtful.span("limit hit:") + " " + limit_phrase(it)));
+        Outline { title: title(analysis), loops, notes }
+    }
+}
+
+fn title(analysis: &Analysis<'_>) -> Line {
+    let Label { text, location, .. } = Label::of_function(analysis.function);
+    match location {
+        Some(location) => Strong.span(text) + "  " + Faint.span(location.file_and_line()),
+        None => Strong.span(text),
+    }
+}
+
+fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Vec<Item> {
+    let mut bodies: HashMap<Option<Loop<'a>>, Vec<(Block<'a>, Item)>> = HashMap::new();
+    let in_order = |body: Option<Vec<(Block<'a>, Item)>>| {
+        body.into_iter().flatten().sorted_by_key(|it| it.0).map(|it| it.1).collect_vec()
+    };
+    let in_loops = || analysis.accesses.iter().filter(|it| it.access.block.innermost_loop().is_some());
+    for (findings, placement) in in_loops().zip(analysis.placements(in_loops().map(|it| it.access))) {
+        let (block, index) = (findings.access.block, findings.access.number as usize);
+        let access = AccessOutline { index, lines: accesses::lines(wording, findings, placement) };
+        bodies.entry(block.innermost_loop()).or_default().push((block, Item::Access(access)));
+    }
+    // From the end, inner loops come before their outer ones.
+    for findings in analysis.loops.iter().rev() {
+        let l = findings.of;
+        let outline = natural_loop(analysis, wording, findings, in_order(bodies.remove(&Some(l))));
+        bodies.entry(l.parent()).or_default().push((l.header(), Item::Loop(Box::new(outline))));
+    }
+    in_order(bodies.remove(&None))
+}
+
+fn natural_loop<'a>(
+    analysis: &Analysis<'a>,
+    wording: &Wording<'a>,
+    findings: &LoopFindings<'a>,
+    body: Vec<Item>,
+) -> LoopOutline {
+    let (l, place) = (findings.of, wording.loop_place(findings.of));
+    let at = place.map_or_else(|| format!("at {}", printable(l.header().name())), |it| it.to_string());
+    let inner = body.iter().filter_map(|item| match item {
+        Item::Loop(inner) => Some(&analysis.loops[inner.index]),
+        Item::Access(_) => None,
+    });
+    LoopOutline {
+        index: l.id.index(),
+        title: Strong.span(wording.loop_title(l)) + "  " + Faint.span(at),
+        is_located: place.is_some(),
+        count: counts::lines(wording, findings),
+        region: regions::lines(wording, analysis, findings, &inner.collect_vec()),
+        iterations: concurrency::lines(wording, analysis, findings),
+        overlaps: overlaps::lines(wording, findings),
+        body,
+    }
+}

@@ -1,0 +1,63 @@
+//! What one function adds to the summary of a long report.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Grade;
+use crate::analysis::Analysis;
+use crate::rules::dependences::Parallelism;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub enum Topic {
+    WithLoops,
+    AtLimit,
+    Count,
+    Uncounted,
+    Verdict,
+    OutsideRegions,
+    /// Once for each loop that has an obstacle of the kind.
+    Obstacle,
+    /// In its innermost loop.
+    Access,
+}
+
+/// The topic, the rank of the answer among those of the topic, and the answer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub struct Tally(pub Topic, u8, pub &'static str);
+
+pub(super) fn of(analysis: &Analysis<'_>) -> Vec<Tally> {
+    let mut tallies = Vec::new();
+    tallies.extend(analysis.loops.first().map(|_| Tally(Topic::WithLoops, 0, "")));
+    tallies.extend(analysis.limits.first().map(|_| Tally(Topic::AtLimit, 0, "")));
+    for findings in &analysis.loops {
+        tallies.extend([count(Grade::of(findings)), verdict(findings.concurrency.verdict)]);
+        tallies.extend(findings.reason.map(|it| Tally(Topic::Uncounted, it.cause as u8, it.cause.into())));
+        tallies.extend(findings.region.is_none().then_some(Tally(Topic::OutsideRegions, 0, "")));
+        let obstacles = findings.obstacles.iter().map(|it| it.kind).dedup();
+        tallies.extend(obstacles.map(|kind| Tally(Topic::Obstacle, kind as u8, kind.into())));
+    }
+    let innermost = analysis.accesses.iter().filter_map(|it| it.movements.first());
+    tallies.extend(innermost.map(|it| Tally(Topic::Access, it.class as u8, it.class.into())));
+    tallies
+}
+
+fn count(grade: Grade) -> Tally {
+    let phrase = match grade {
+        Grade::Exact => "exact count",
+        Grade::Proved => "conditional count, with its assumptions proved",
+        Grade::Conditional => "conditional count",
+        Grade::Bound => "bound only",
+        Grade::Unknown => "no count and no bound",
+    };
+    Tally(Topic::Count, grade as u8, phrase)
+}
+
+fn verdict(verdict: Parallelism) -> Tally {
+    let rank = match verdict {
+        Parallelism::Parallel => 0,
+        Parallelism::Reduction => 1,
+        Parallelism::Vectorisable(_) => 2,
+        Parallelism::Blocked => 3,
+    };
+    Tally(Topic::Verdict, rank, verdict.into())
+}
