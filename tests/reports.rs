@@ -11,6 +11,7 @@ use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
 use loopfacts::internal::DERIVED;
+use loopfacts_report::{Format, Parts, Report};
 use tempfile::{TempDir, tempdir};
 use transcript::{command, transcript};
 
@@ -58,6 +59,24 @@ fn the_samples_in_each_format() {
             output(&format!("analyze facts/{name} --format {format}"))
         );
     }
+}
+
+#[test]
+fn one_report_outlives_its_analysis_and_prints_in_each_format() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("facts/obstacles");
+    let facts = &loopfacts_input::directory::read(&sample).unwrap()[0];
+    let parts =
+        Parts { record: true, outline: true, rows: true, tallies: true, sheet: true, ..Parts::default() };
+    let report =
+        loopfacts_analysis::analyze(facts, Default::default(), |analysis| Report::of(analysis, parts));
+    for (format, name) in [(Format::Text, "text"), (Format::Jsonl, "jsonl"), (Format::Csv, "csv")] {
+        let printed = anstream::adapter::strip_str(&format.print(&report, "")).to_string();
+        let whole = output(&format!("analyze facts/obstacles -f clear --format {name}"));
+        assert_eq!(whole.trim_start_matches(loopfacts_report::CSV_HEADER), printed);
+    }
+    let stored = serde_json::json!(report);
+    assert_eq!(stored["outline"]["title"]["spans"][0], serde_json::json!(["Strong", "clear"]));
+    assert!(!stored.to_string().contains("\\u001b"), "{stored}");
 }
 
 #[test]

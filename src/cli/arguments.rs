@@ -55,7 +55,7 @@ pub enum Command {
     /// Show how the results at a place were derived, or what stopped them
     Explain(super::explain::Explain),
     /// Print the iteration domains and access maps of affine regions, in isl's notation
-    Isl(super::isl::Isl),
+    Isl(Selection),
     /// Reduce the strength of innermost loops, and optionally write the rewritten IR
     Reduce(super::reduce::Reduce),
     /// Print the reference of the relations that rule files can use
@@ -73,13 +73,20 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Export {
-    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
-    #[arg(value_parser = source())]
-    pub input: Source,
-
     /// The directory to write: new, empty, or a fact directory to replace
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+// Some functions of one input.
+#[derive(Args)]
+pub struct Selection {
+    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
+    #[arg(value_parser = source())]
+    pub input: Source,
 
     /// Only functions whose mangled or demangled name contains this text or regular expression
     #[arg(short, long, value_name = "PATTERN", value_parser = filter())]

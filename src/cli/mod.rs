@@ -8,7 +8,6 @@ mod diff;
 mod endings;
 mod explain;
 mod inputs;
-mod isl;
 mod output;
 mod reduce;
 mod rules;
@@ -16,12 +15,13 @@ mod rules;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use crate::analysis;
 use crate::directory::{self, Kind};
 use crate::driver::{self, Diagnostic, Filter, Program, Source};
-use crate::report::Format;
+use crate::report::{Format, isl_listing};
 use clap::CommandFactory;
 
-use arguments::{Alias, Arguments, Command, Export};
+use arguments::{Alias, Arguments, Command, Export, Selection};
 use console::Console;
 pub use endings::Allocator;
 
@@ -52,7 +52,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),
-        Command::Isl(arguments) => isl::run(arguments, console),
+        Command::Isl(arguments) => isl(arguments, console),
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
@@ -81,12 +81,29 @@ fn selected(
     Ok(selected)
 }
 
-fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
-    directory::check_destination(&arguments.output, Kind::Facts)?;
-    let input = arguments.compiling.load_one(&arguments.input, console)?;
-    let program = Program::open(&input, arguments.lowering.options())?;
-    let selected = selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
-    driver::export(&program, &selected, &arguments.output, console)
+impl Selection {
+    fn with_functions<R>(
+        &self,
+        console: &Console,
+        work: impl FnOnce(&Program, &[usize]) -> Result<R, Diagnostic>,
+    ) -> Result<R, Diagnostic> {
+        let input = self.compiling.load_one(&self.input, console)?;
+        let program = Program::open(&input, self.lowering.options())?;
+        work(&program, &selected(&program, &self.input, self.function.as_ref(), console)?)
+    }
+}
+
+fn export(Export { output, selection }: &Export, console: &Console) -> Result<(), Diagnostic> {
+    directory::check_destination(output, Kind::Facts)?;
+    selection.with_functions(console, |program, selected| driver::export(program, selected, output, console))
+}
+
+fn isl(selection: &Selection, console: &Console) -> Result<(), Diagnostic> {
+    let listing = |_, facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), isl_listing));
+    let listings =
+        selection.with_functions(console, |program, selected| program.run(selected, console, listing))?;
+    console.print(Format::Text, &listings);
+    Ok(())
 }
 
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {

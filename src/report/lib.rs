@@ -10,6 +10,7 @@ mod html;
 mod isl;
 mod jsonl;
 mod notation;
+mod object;
 mod query;
 pub mod reduction;
 mod table;

@@ -78,8 +78,11 @@ impl OwnCell {
     }
 }
 
-/// The function and the location of a row: those of the first ids that have them, but a function's last.
-pub fn whereabouts(row: &[OwnCell]) -> (Option<&Label>, Option<&SourceLocation>) {
+/// The function and the location of a row.
+type Whereabouts<'r> = (Option<&'r Label>, Option<&'r SourceLocation>);
+
+/// They are those of the first ids that have them, but a function's last.
+pub fn whereabouts(row: &[OwnCell]) -> Whereabouts<'_> {
     let ids = || {
         row.iter().filter_map(|cell| {
             if let OwnCell::Id { function, label } = cell { Some((function, label)) } else { None }

@@ -1,58 +1,35 @@
 //! Findings and rows for programs: as JSON Lines, and as CSV.
 
 use itertools::Itertools;
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{OwnCell, Results, Severity, whereabouts};
+use super::{OwnCell, OwnRelation, Results, Whereabouts, whereabouts};
+use crate::object::{Object, object};
 use crate::table::records;
 use crate::{Label, SourceLocation, json_line, printable};
 
 /// JSON's readers round a larger number.
 const MAX_EXACT: u64 = 1 << 53;
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct FindingEntry<'f> {
-    relation: &'static str,
-    input: Option<&'f str>,
-    rule: &'f str,
-    severity: Severity,
-    message: &'f str,
-    place: IdEntry<'f>,
-    stated: Option<bool>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct RowEntry<'f> {
-    relation: &'f str,
-    input: Option<&'f str>,
-    rules: &'f str,
-    row: Vec<Value>,
-}
-
-#[derive(Serialize)]
-struct IdEntry<'f> {
-    function: &'f str,
-    name: &'f str,
-    text: &'f str,
-    #[serde(flatten)]
-    location: Option<&'f SourceLocation>,
-}
-
-fn id<'f>(function: &'f Label, label: &'f Label) -> IdEntry<'f> {
-    IdEntry {
+fn id(function: &Label, label: &Label, at: Option<&SourceLocation>) -> Object {
+    object! {
         function: &function.exact,
         name: &label.exact,
         text: &label.text,
-        location: label.location.as_ref(),
+        file: at.map(|it| &it.file),
+        line: at.map(|it| it.line),
+        column: at.map(|it| it.column),
     }
+}
+
+/// Each with its relation.
+fn rows(results: &Results) -> impl Iterator<Item = (&OwnRelation, &Vec<OwnCell>)> {
+    results.relations.iter().flat_map(|relation| relation.rows.iter().map(move |row| (relation, row)))
 }
 
 fn cell(cell: &OwnCell) -> Value {
     match cell {
-        OwnCell::Id { function, label } => json!(id(function, label)),
+        OwnCell::Id { function, label } => json!(id(function, label, label.location.as_ref())),
         OwnCell::Other(text) => match (text.parse::<i64>(), text.parse::<bool>()) {
             (Ok(number), _) if number.unsigned_abs() <= MAX_EXACT => json!(number),
             (_, Ok(truth)) => json!(truth),
@@ -64,25 +41,22 @@ fn cell(cell: &OwnCell) -> Value {
 
 pub fn jsonl(results: &Results, input_name: &str) -> String {
     let input = Some(input_name).filter(|it| !it.is_empty());
-    let rows = results.relations.iter().flat_map(|relation| {
-        let entry = move |row: &Vec<OwnCell>| RowEntry {
-            relation: &relation.name,
-            input,
-            rules: &relation.rules,
-            row: row.iter().map(cell).collect(),
-        };
-        relation.rows.iter().map(entry).map(json_line)
+    let rows = rows(results).map(|(relation, row)| {
+        let cells = row.iter().map(cell).collect_vec();
+        object! { relation: &relation.name, input: input, rules: &relation.rules, row: cells }
     });
-    let findings = results.findings.iter().map(|it| FindingEntry {
-        relation: "finding",
-        input,
-        rule: &it.rule,
-        severity: it.severity,
-        message: &it.message,
-        place: IdEntry { location: it.location(), ..id(&it.function, &it.subject) },
-        stated: it.is_stated.then_some(true),
+    let findings = results.findings.iter().map(|it| {
+        object! {
+            relation: "finding",
+            input: input,
+            rule: &it.rule,
+            severity: it.severity,
+            message: &it.message,
+            place: id(&it.function, &it.subject, it.location()),
+            stated: it.is_stated.then_some(true),
+        }
     });
-    rows.chain(findings.map(json_line)).collect()
+    rows.chain(findings).map(json_line).collect()
 }
 
 /// That of the CSV table of findings and rows.
@@ -92,39 +66,20 @@ pub fn results_header(cells: usize) -> String {
 }
 
 pub fn csv(results: &Results, input_name: &str, cells: usize) -> String {
-    let record = |relation: &str,
-                  function: Option<&Label>,
-                  at: Option<&SourceLocation>,
-                  finding: [&str; 4],
-                  row: &[OwnCell]| {
-        let place = [
-            at.map(|it| it.file.clone()),
-            at.map(|it| it.line.to_string()),
-            at.map(|it| it.column.to_string()),
-        ];
+    let record = |relation: &str, (function, at): Whereabouts<'_>, finding: [&str; 4], row: &[OwnCell]| {
+        let place = at.map(|it| [it.file.clone(), it.line.to_string(), it.column.to_string()]);
         let all = itertools::chain![
             [input_name, relation, function.map_or("", |it| &it.text)].map(printable),
-            place.map(Option::unwrap_or_default),
+            place.unwrap_or_default(),
             finding.map(printable),
             row.iter().map(|it| printable(it.text())).pad_using(cells, |_| String::new()),
         ];
         all.collect_vec()
     };
-    let rows =
-        results.relations.iter().flat_map(|relation| relation.rows.iter().map(move |row| (relation, row)));
-    let rows = rows.map(|(relation, row)| {
-        let (function, location) = whereabouts(row);
-        record(&relation.name, function, location, [""; 4], row)
-    });
+    let rows = rows(results).map(|(relation, row)| record(&relation.name, whereabouts(row), [""; 4], row));
     let findings = results.findings.iter().map(|it| {
-        let stated = if it.is_stated { "true" } else { "" };
-        record(
-            "finding",
-            Some(&it.function),
-            it.location(),
-            [it.severity.into(), &it.rule, &it.message, stated],
-            &[],
-        )
+        let finding = [it.severity.into(), &it.rule[..], &it.message, if it.is_stated { "true" } else { "" }];
+        record("finding", (Some(&it.function), it.location()), finding, &[])
     });
     records(rows.chain(findings))
 }

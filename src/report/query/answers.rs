@@ -1,16 +1,16 @@
 //! Verdicts on pairs of accesses, with both decompositions, in each format.
 
 use itertools::Itertools;
-use serde::Serialize;
 
 use crate::analysis::{AliasFinding, Analysis, Placement};
 use crate::content::outline::accesses::{address, whereabouts};
 use crate::facts::Attribute;
 use crate::model::{Access, Value};
+use crate::object::{Object, object};
 use crate::rules::aliases::Verdict;
 use crate::rules::decompositions::Index;
 use crate::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
-use crate::wording::{Wording, printable, rule_phrase};
+use crate::wording::{Place, Wording, printable, rule_phrase};
 use crate::{Format, Notation, table};
 
 const CSV_HEADER: &str = "function,first,first_location,first_decomposition,second,second_location,\
@@ -61,8 +61,8 @@ pub fn render<'a>(
     let function = analysis.function.facts.function_name();
     match format {
         Format::Text => answers.map(|it| it.text(wording)).join("\n"),
-        Format::Jsonl => answers.map(|it| it.json(function, wording)).collect(),
-        Format::Csv => CSV_HEADER.to_owned() + &table::records(answers.map(|it| it.cells(function, wording))),
+        Format::Jsonl => answers.map(|it| it.json(function)).collect(),
+        Format::Csv => CSV_HEADER.to_owned() + &table::records(answers.map(|it| it.cells(function))),
     }
 }
 
@@ -102,30 +102,34 @@ impl<'a> Side<'a> {
         format!("{}  {title}\n   pointer {pointer}\n", paint(STRONG, label))
     }
 
-    fn entry(&self, wording: &Wording<'a>) -> SideEntry<'a> {
+    fn entry(&self) -> Object {
         let access = self.access;
         let real = access.kind.map(|_| access);
         let index = |&index: &Index<'a>| {
             let (cast, bits) = cast_of(index);
-            IndexEntry { scale: index.scale.to_string(), value: index.value.name(), cast, bits }
+            object! { scale: index.scale.to_string(), value: index.value.name(), cast: cast, bits: bits }
         };
-        SideEntry {
-            kind: access.kind.map_or("pointer", Into::into),
+        let address = Some(access.address).filter(|it| !it.is_nameless());
+        object! {
+            kind: self.kind(),
             block: real.map(|it| it.block.name()),
             index: real.map(|it| it.instruction.position()),
-            location: self.location(wording),
+            location: self.location(),
             size: access.size(),
             pointer: access.pointer.name(),
-            address: (!access.address.is_nameless())
-                .then(|| Notation::pointer(access.block.function, access.address).to_string()),
+            address: address.map(|it| Notation::pointer(access.block.function, it).text()),
             base: self.base.name(),
             constant: self.constant.to_string(),
-            indices: self.indices.iter().map(index).collect(),
+            indices: self.indices.iter().map(index).collect_vec(),
         }
     }
 
-    fn location(&self, wording: &Wording<'a>) -> Option<String> {
-        self.access.kind.and(wording.place_of(self.access.instruction)).map(|it| it.full())
+    fn kind(&self) -> &'static str {
+        self.access.kind.map_or("pointer", Into::into)
+    }
+
+    fn location(&self) -> Option<String> {
+        self.access.kind.and(Place::of(self.access.instruction)).map(|it| it.full())
     }
 }
 
@@ -172,61 +176,25 @@ impl<'a> Answer<'_, 'a> {
         text
     }
 
-    fn json(&self, function: &'a str, wording: &Wording<'a>) -> String {
-        let [first, second] = self.sides.map(|it| it.entry(wording));
-        let (verdict, rule, by_metadata) = (self.verdict(), self.rule(), self.is_by_metadata());
-        let entry = AnswerEntry { function, first, second, verdict, scope: SCOPE, rule, by_metadata };
-        crate::json_line(entry)
+    fn json(&self, function: &str) -> String {
+        crate::json_line(object! {
+            function: function,
+            first: self.sides[0].entry(),
+            second: self.sides[1].entry(),
+            verdict: self.verdict(),
+            scope: SCOPE,
+            rule: self.rule(),
+            by_metadata: self.is_by_metadata(),
+        })
     }
 
-    fn cells(&self, function: &str, wording: &Wording<'a>) -> Vec<String> {
-        let side = |it: &Side<'a>| {
-            let kind = it.access.kind.map_or("pointer", Into::into);
-            [kind.to_owned(), it.location(wording).unwrap_or_default(), it.decomposition()]
-        };
-        let outcome = [self.verdict(), SCOPE, self.rule().unwrap_or_default()].map(str::to_owned);
-        let function = printable(&crate::demangle(function));
-        itertools::chain![
-            [function],
-            self.sides.into_iter().flat_map(side),
-            outcome,
-            [self.is_by_metadata().to_string()]
-        ]
-        .collect()
+    fn cells(&self, function: &str) -> Vec<String> {
+        let side =
+            |it: &Side<'a>| [it.kind().to_owned(), it.location().unwrap_or_default(), it.decomposition()];
+        let mut cells = vec![printable(&crate::demangle(function))];
+        cells.extend(self.sides.into_iter().flat_map(side));
+        cells.extend([self.verdict(), SCOPE, self.rule().unwrap_or_default()].map(str::to_owned));
+        cells.push(self.is_by_metadata().to_string());
+        cells
     }
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct AnswerEntry<'a> {
-    function: &'a str,
-    first: SideEntry<'a>,
-    second: SideEntry<'a>,
-    verdict: &'static str,
-    scope: &'static str,
-    rule: Option<&'static str>,
-    by_metadata: bool,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct SideEntry<'a> {
-    kind: &'static str,
-    block: Option<&'a str>,
-    index: Option<u32>,
-    location: Option<String>,
-    size: Option<u64>,
-    pointer: &'a str,
-    address: Option<String>,
-    base: &'a str,
-    constant: String,
-    indices: Vec<IndexEntry<'a>>,
-}
-
-#[derive(Serialize)]
-struct IndexEntry<'a> {
-    scale: String,
-    value: &'a str,
-    cast: &'static str,
-    bits: u8,
 }

@@ -28,10 +28,9 @@ pub fn alias_query(
 }
 
 fn answer(analysis: &Analysis<'_>, [first, second]: [&str; 2], format: Format) -> Result<String, String> {
-    let wording = Wording::new(analysis);
     let unused_number = analysis.accesses.len() as u32;
-    let firsts = subjects::named(analysis, &wording, first, unused_number)?;
-    let seconds = subjects::named(analysis, &wording, second, unused_number + 1)?;
+    let firsts = subjects::named(analysis, first, unused_number)?;
+    let seconds = subjects::named(analysis, second, unused_number + 1)?;
     if firsts.len() * seconds.len() > MAX_PAIRS {
         return Err(format!(
             "`{first}` is {} accesses and `{second}` is {}, which makes more than {MAX_PAIRS} pairs; \
@@ -45,5 +44,5 @@ fn answer(analysis: &Analysis<'_>, [first, second]: [&str; 2], format: Format) -
     if pairs.len() > 1 {
         pairs.retain(|(a, b)| a != b);
     }
-    Ok(answers::render(analysis, &wording, &pairs, format))
+    Ok(answers::render(analysis, &Wording::new(analysis), &pairs, format))
 }

@@ -4,21 +4,16 @@ use itertools::Itertools;
 
 use crate::analysis::Analysis;
 use crate::model::{Access, Value};
-use crate::wording::Wording;
+use crate::wording::Place;
 
 /// How many lines an error offers in place of one without an access.
 const LISTED_LINES: usize = 8;
 
 /// At least one access. `number` is for a pointer that no access goes through.
-pub fn named<'a>(
-    analysis: &Analysis<'a>,
-    wording: &Wording<'a>,
-    name: &str,
-    number: u32,
-) -> Result<Vec<Access<'a>>, String> {
+pub fn named<'a>(analysis: &Analysis<'a>, name: &str, number: u32) -> Result<Vec<Access<'a>>, String> {
     let line = name.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
     if let Some((file, line)) = line {
-        return on_line(analysis, wording, file, line);
+        return on_line(analysis, file, line);
     }
     let accesses = || analysis.accesses.iter().map(|it| it.access);
     let bare = name.strip_prefix('*').unwrap_or(name);
@@ -54,15 +49,9 @@ fn value_named<'a>(analysis: &Analysis<'a>, name: &str) -> Result<Value<'a>, Str
         })
 }
 
-fn on_line<'a>(
-    analysis: &Analysis<'a>,
-    wording: &Wording<'a>,
-    file: &str,
-    line: u32,
-) -> Result<Vec<Access<'a>>, String> {
-    let located = || {
-        analysis.accesses.iter().filter_map(|it| Some((it.access, wording.place_of(it.access.instruction)?)))
-    };
+fn on_line<'a>(analysis: &Analysis<'a>, file: &str, line: u32) -> Result<Vec<Access<'a>>, String> {
+    let located =
+        || analysis.accesses.iter().filter_map(|it| Some((it.access, Place::of(it.access.instruction)?)));
     let found = located().filter(|(_, place)| place.and_call_sites().any(|it| it.is_at(file, line)));
     let found = found.map(|(access, _)| access).collect_vec();
     if !found.is_empty() {

@@ -45,7 +45,7 @@ pub fn render<'a>(
     style: Style,
 ) -> String {
     if style.is_json {
-        json::render(analysis, reduction, target, style.is_verbose)
+        json::render(analysis.function.facts.function_name(), reduction, target, style.is_verbose)
     } else {
         text::render(analysis, reduction, style.is_verbose)
     }

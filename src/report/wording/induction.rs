@@ -123,7 +123,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Such as `i`, or `i from n - 1 by -1`.
-    pub fn loop_variable(&self, l: Loop<'a>) -> Option<String> {
+    pub(super) fn loop_variable(&self, l: Loop<'a>) -> Option<String> {
         let Induction { name, start, step, .. } = self.named(l).inductions.first()?;
         let start = Some(self.formula(*start, l.parent())).filter(|start| start != "0" && start != name);
         let start = start.map(|start| format!(" from {start}"));

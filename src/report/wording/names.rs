@@ -70,7 +70,7 @@ impl<'a> Wording<'a> {
     }
 
     /// With the IR's name in braces, if another of these values is called the same.
-    pub fn name_among(&self, value: Value<'a>, others: &[Value<'a>]) -> String {
+    pub(super) fn name_among(&self, value: Value<'a>, others: &[Value<'a>]) -> String {
         let name = self.name(value);
         let is_ambiguous = others.iter().any(|&other| other != value && self.name(other) == name);
         if is_ambiguous { format!("{name}{{{}}}", printable(value.name())) } else { name }
@@ -82,7 +82,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The same for any access: a store goes by the loads of its address.
-    pub fn member_at(&self, access: Access<'a>) -> Option<String> {
+    pub(super) fn member_at(&self, access: Access<'a>) -> Option<String> {
         self.member(access.instruction)
             .or_else(|| self.member(*self.members.get(&(access.address, access.size()))?))
     }

@@ -24,14 +24,8 @@ impl<'a> Place<'a> {
     pub fn new(function: &'a Function<'a>, location: Location) -> Option<Self> {
         let &(_, file, line, column, within) =
             rows_with(&function.facts.location, location, |row| row.0).first()?;
-        Some(Place {
-            function,
-            location,
-            file: function.text(file),
-            line,
-            column,
-            within: function.text(within),
-        })
+        let (file, within) = (function.text(file), function.text(within));
+        Some(Place { function, location, file, line, column, within })
     }
 
     pub fn of(instruction: Value<'a>) -> Option<Self> {
@@ -41,12 +35,9 @@ impl<'a> Place<'a> {
 
     /// Where the front end says that the loop starts, or else where it branches.
     pub fn of_loop(l: Loop<'a>, exits: &[Block<'a>]) -> Option<Self> {
-        let stated = l.latches().find_map(|latch| {
-            Place::new(
-                l.function,
-                rows_with(&l.function.facts.latch_location, latch.id, |row| row.0).first()?.1,
-            )
-        });
+        let row =
+            |latch: Block<'a>| rows_with(&l.function.facts.latch_location, latch.id, |row| row.0).first();
+        let stated = l.latches().find_map(|latch| Place::new(l.function, row(latch)?.1));
         let mut blocks = exits.iter().copied().chain(l.latches()).chain([l.header()]);
         stated.or_else(|| blocks.find_map(|block| Place::of(block.terminator())))
     }

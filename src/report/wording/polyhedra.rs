@@ -112,7 +112,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Of those whose counters are among the atoms.
-    pub fn deepest_loop(&self, atoms: impl IntoIterator<Item = Atom<'a>>) -> Option<Loop<'a>> {
+    pub(super) fn deepest_loop(&self, atoms: impl IntoIterator<Item = Atom<'a>>) -> Option<Loop<'a>> {
         let loops = atoms.into_iter().filter_map(|atom| match atom.kind() {
             AtomKind::Binomial(counter, _) => Some(self.function.natural_loop(counter.of)),
             _ => None,

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::regions::{AssumptionEntry, assumptions};
-use super::{Decimal, InstructionEntry, instruction};
+use super::assumptions::{AssumptionEntry, assumptions};
+use super::{Decimal, FaultEntry, fault};
 use crate::analysis::LoopFindings;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
 
@@ -16,7 +16,7 @@ pub struct ConcurrencyEntry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reductions: Vec<ReductionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    blockers: Vec<BlockerEntry>,
+    blockers: Vec<FaultEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependences: Vec<DependenceEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -47,30 +47,13 @@ struct ReductionEntry {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct BlockerEntry {
-    kind: &'static str,
-    #[serde(flatten)]
-    culprit: Option<InstructionEntry>,
-    source: Option<u32>,
-    sink: Option<u32>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
 struct CrossWalkEntry {
     access: u32,
     unit_stride_in: String,
     interchange: &'static str,
-    blocker: Option<BlockerEntry>,
+    blocker: Option<FaultEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    caveats: Vec<CaveatEntry>,
-}
-
-#[derive(Serialize)]
-struct CaveatEntry {
-    kind: &'static str,
-    #[serde(flatten)]
-    culprit: InstructionEntry,
+    caveats: Vec<FaultEntry>,
 }
 
 pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
@@ -108,14 +91,10 @@ fn reduction(it: &Reduction<'_>) -> ReductionEntry {
     }
 }
 
-fn blocker(it: &Blocker<'_>) -> BlockerEntry {
+fn blocker(it: &Blocker<'_>) -> FaultEntry {
     let pair = if let Blocker::Dependence(pair) = it { Some(pair) } else { None };
-    BlockerEntry {
-        kind: it.into(),
-        culprit: it.culprit().map(instruction),
-        source: pair.map(|it| it.source.number),
-        sink: pair.map(|it| it.sink.number),
-    }
+    let (source, sink) = pair.map(|it| (it.source.number, it.sink.number)).unzip();
+    FaultEntry { source, sink, ..fault(it.into(), it.culprit()) }
 }
 
 fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
@@ -124,10 +103,6 @@ fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
         unit_stride_in: it.outer.header().name().to_owned(),
         interchange: it.interchange.into(),
         blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
-        caveats: it
-            .caveats
-            .iter()
-            .map(|it| CaveatEntry { kind: it.into(), culprit: instruction(it.culprit()) })
-            .collect(),
+        caveats: it.caveats.iter().map(|it| fault(it.into(), Some(it.culprit()))).collect(),
     }
 }

@@ -1,16 +1,18 @@
-//! A function's exact answers, in the IR's names. The fields are the keys of JSON Lines, which `docs/reports.md` describes.
+//! A function's exact answers, in the IR's names. The fields are the keys of JSON Lines.
 
+mod assumptions;
 mod dependences;
 mod regions;
 
+use itertools::{Either, Itertools};
 use serde::{Serialize, Serializer};
 
-use crate::algebra::Sign;
-use crate::analysis::{AccessFindings, AliasFinding, Analysis, Conditional, LoopFindings, Movement, Proof};
-use crate::model::{Function, Loop, ScevPredicate, Value};
+use crate::analysis::{AccessFindings, AliasFinding, Analysis, LoopFindings, Movement};
+use crate::model::{Loop, Value};
 use crate::rules::reasons::Blame;
 use crate::wording::{Place, exiting_blocks};
 use crate::{Notation, SourceLocation};
+use assumptions::{Answer, ConditionalEntry, conditional};
 
 /// A number in a string, since JSON's readers round large ones.
 struct Decimal<N>(N);
@@ -50,7 +52,7 @@ struct LoopEntry {
     may_overlap: Vec<[String; 2]>,
     affine_region: bool,
     region: Option<usize>,
-    obstacles: Vec<regions::ObstacleEntry>,
+    obstacles: Vec<FaultEntry>,
     #[serde(flatten)]
     concurrency: dependences::ConcurrencyEntry,
 }
@@ -105,34 +107,17 @@ struct InstructionEntry {
     index: Option<u32>,
 }
 
+/// An obstacle, a blocker or a caveat.
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ConditionalEntry {
-    backedge_taken: Option<String>,
-    address: Option<String>,
-    assumptions: Vec<ScevPredicateEntry>,
-    #[serde(flatten)]
-    proof: ProofEntry,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct ScevPredicateEntry {
+struct FaultEntry {
     kind: &'static str,
-    r#loop: String,
-    value: Option<String>,
-    expression: Option<String>,
-    signed: Option<bool>,
-    of: Option<Decimal<u128>>,
     #[serde(flatten)]
-    proof: ProofEntry,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct ProofEntry {
-    proved: bool,
-    proved_by_metadata: Option<bool>,
+    culprit: Option<InstructionEntry>,
+    expression: Option<String>,
+    /// With the sink, the accesses of a dependence.
+    source: Option<u32>,
+    sink: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -148,14 +133,11 @@ impl Record {
         let function = analysis.function;
         let is_reported =
             |value: &Value<'a>| value.is_scalar() && value.block().is_some() && !value.name().is_empty();
-        let aliases = |by_metadata: bool| {
-            analysis
-                .aliases
-                .iter()
-                .filter(move |it| it.rule.trusts_metadata() == by_metadata)
-                .map(alias)
-                .collect()
-        };
+        let (by_metadata, aliases) =
+            analysis.aliases.iter().partition_map(|it| match it.rule.trusts_metadata() {
+                true => Either::Left(alias(it)),
+                false => Either::Right(alias(it)),
+            });
         let exits = if function.facts.location.is_empty() { Vec::new() } else { exiting_blocks(function) };
         let place = |l: Loop<'a>| Place::of_loop(l, exits.get(l.id.index())?);
         let mut values = Vec::with_capacity(function.facts.value.len());
@@ -164,8 +146,8 @@ impl Record {
             loops: analysis.loops.iter().map(|it| natural_loop(it, place(it.of))).collect(),
             values,
             accesses: analysis.accesses.iter().map(access).collect(),
-            aliases: aliases(false),
-            aliases_by_metadata: analysis.options.strict_aliasing.then(|| aliases(true)),
+            aliases,
+            aliases_by_metadata: analysis.options.strict_aliasing.then_some(by_metadata),
             regions: analysis.regions.iter().map(regions::region).collect(),
             limits: analysis.limits.iter().map(Into::into).collect(),
         }
@@ -185,12 +167,12 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         max_backedge_taken: findings.constant_max.map(Decimal),
         trip_multiple: findings.trip_multiple.map(Decimal),
         conditional: (findings.conditional.as_ref())
-            .map(|it| ConditionalEntry { backedge_taken: Some(typed(it.answer)), ..conditional(it) }),
+            .map(|it| conditional(it, Answer::BackedgeTaken(typed(it.answer)))),
         reason: findings.reason.map(reason),
         may_overlap: findings
             .may_overlap
             .iter()
-            .map(|(a, b)| [a.name().to_owned(), b.name().to_owned()])
+            .map(|&(a, b)| [a, b].map(|it| it.name().to_owned()))
             .collect(),
         affine_region: findings.region.is_some(),
         region: findings.region,
@@ -225,7 +207,7 @@ fn access(findings: &AccessFindings<'_>) -> AccessEntry {
         loops: findings.movements.iter().map(movement).collect(),
         array: regions::array(findings),
         conditional: (findings.conditional.as_ref())
-            .map(|it| ConditionalEntry { address: Some(pointer(it.answer)), ..conditional(it) }),
+            .map(|it| conditional(it, Answer::Address(pointer(it.answer)))),
     }
 }
 
@@ -250,53 +232,8 @@ fn instruction(culprit: Value<'_>) -> InstructionEntry {
     }
 }
 
-fn conditional(conditional: &Conditional<'_>) -> ConditionalEntry {
-    let function = conditional.of.function;
-    ConditionalEntry {
-        backedge_taken: None,
-        address: None,
-        assumptions: conditional
-            .assumptions
-            .iter()
-            .map(|&(it, how)| scev_predicate(function, it, how))
-            .collect(),
-        proof: proof(conditional.proof()),
-    }
-}
-
-fn scev_predicate<'a>(
-    function: &'a Function<'a>,
-    assumption: ScevPredicate<'a>,
-    how: Proof,
-) -> ScevPredicateEntry {
-    let about = |kind: &'static str, expr: Option<_>| ScevPredicateEntry {
-        kind,
-        r#loop: assumption.about().header().name().to_owned(),
-        value: None,
-        expression: expr.map(|expr| Notation::typed(function, expr).text()),
-        signed: None,
-        of: None,
-        proof: proof(how),
-    };
-    match assumption {
-        ScevPredicate::Unchanged(_, load) => {
-            ScevPredicateEntry { value: Some(load.name().to_owned()), ..about("unchanged", None) }
-        }
-        ScevPredicate::NoWrap(_, line, sign) => {
-            ScevPredicateEntry { signed: Some(sign == Sign::Signed), ..about("no_wrap", Some(line)) }
-        }
-        ScevPredicate::Positive(_, expr) => about("positive", Some(expr)),
-        ScevPredicate::Multiple(_, expr, of) => {
-            ScevPredicateEntry { of: Some(Decimal(of)), ..about("multiple", Some(expr)) }
-        }
-    }
-}
-
-fn proof(proof: Proof) -> ProofEntry {
-    ProofEntry {
-        proved: proof == Proof::Proved,
-        proved_by_metadata: (proof == Proof::ByMetadata).then_some(true),
-    }
+fn fault(kind: &'static str, culprit: Option<Value<'_>>) -> FaultEntry {
+    FaultEntry { kind, culprit: culprit.map(instruction), expression: None, source: None, sink: None }
 }
 
 fn alias(finding: &AliasFinding<'_>) -> AliasEntry {

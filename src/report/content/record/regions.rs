@@ -1,14 +1,13 @@
-//! Regions, obstacles, subscripts and assumptions in the record.
+//! Regions, obstacles and subscripts in the record.
 
 use serde::Serialize;
 
-use super::{Decimal, InstructionEntry, ProofEntry, ScevPredicateEntry, instruction, proof, scev_predicate};
+use super::assumptions::{AssumptionEntry, assumptions};
+use super::{FaultEntry, fault};
 use crate::Notation;
-use crate::algebra::Sign;
-use crate::analysis::{AccessFindings, Proof, Region, Statement};
-use crate::facts::{MAX_WIDTH, Width};
+use crate::analysis::{AccessFindings, Region, Statement};
+use crate::facts::MAX_WIDTH;
 use crate::isl::Isl;
-use crate::model::{Assumption, Function};
 use crate::polyhedra::Integer;
 use crate::rules::regions::Obstacle;
 
@@ -41,15 +40,6 @@ struct MapEntry {
     map: String,
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-pub struct ObstacleEntry {
-    kind: &'static str,
-    #[serde(flatten)]
-    culprit: InstructionEntry,
-    expression: Option<String>,
-}
-
 #[derive(Serialize)]
 pub struct ArrayEntry {
     base: String,
@@ -61,67 +51,6 @@ pub struct ArrayEntry {
     coefficients: Vec<Vec<String>>,
     loops: Vec<String>,
     assumptions: Vec<AssumptionEntry>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(super) enum AssumptionEntry {
-    Scev(ScevPredicateEntry),
-    Other {
-        #[serde(flatten)]
-        statement: AssumptionStatement,
-        #[serde(flatten)]
-        proof: ProofEntry,
-    },
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum AssumptionStatement {
-    NoOverlap { bases: [String; 2] },
-    InvariantLoad { value: String },
-    InBounds { subscript: String, elements: String, size: String },
-    NonNegative { expression: String },
-    Fits { expression: String, bits: Decimal<Width>, signed: bool },
-    AddressFits { access: u32 },
-    Returns(InstructionEntry),
-    Private { value: String },
-    NotNan(InstructionEntry),
-}
-
-pub(super) fn assumptions<'a>(
-    function: &'a Function<'a>,
-    all: &[(Assumption<'a>, Proof)],
-) -> Vec<AssumptionEntry> {
-    let wide = |number: Integer<'a>| Notation::typed(function, number.as_expr(MAX_WIDTH)).text();
-    let entry = |&(assumption, how): &(Assumption<'a>, Proof)| {
-        let statement = match assumption {
-            Assumption::Scev(it) => return AssumptionEntry::Scev(scev_predicate(function, it, how)),
-            Assumption::NoOverlap(a, b) => {
-                AssumptionStatement::NoOverlap { bases: [a.name().to_owned(), b.name().to_owned()] }
-            }
-            Assumption::Invariant(load) => {
-                AssumptionStatement::InvariantLoad { value: load.name().to_owned() }
-            }
-            Assumption::InBounds { subscript, span, size } => AssumptionStatement::InBounds {
-                subscript: wide(subscript),
-                elements: wide(span),
-                size: wide(size),
-            },
-            Assumption::NonNegative(number) => AssumptionStatement::NonNegative { expression: wide(number) },
-            Assumption::Fits(fit) => AssumptionStatement::Fits {
-                expression: wide(fit.number),
-                bits: Decimal(fit.width),
-                signed: fit.sign == Sign::Signed,
-            },
-            Assumption::AddressFits(access) => AssumptionStatement::AddressFits { access: access.number },
-            Assumption::Returns(call) => AssumptionStatement::Returns(instruction(call)),
-            Assumption::Private(local) => AssumptionStatement::Private { value: local.name().to_owned() },
-            Assumption::NotNan(comparison) => AssumptionStatement::NotNan(instruction(comparison)),
-        };
-        AssumptionEntry::Other { statement, proof: proof(how) }
-    };
-    all.iter().map(entry).collect()
 }
 
 pub fn region<'a>(region: &Region<'a>) -> RegionEntry {
@@ -149,9 +78,9 @@ pub fn region<'a>(region: &Region<'a>) -> RegionEntry {
     }
 }
 
-pub fn obstacle(&Obstacle { kind, culprit, expr }: &Obstacle<'_>) -> ObstacleEntry {
+pub(super) fn obstacle(&Obstacle { kind, culprit, expr }: &Obstacle<'_>) -> FaultEntry {
     let expression = expr.map(|expr| Notation::pointer(culprit.function, expr).text());
-    ObstacleEntry { kind: kind.into(), culprit: instruction(culprit), expression }
+    FaultEntry { expression, ..fault(kind.into(), Some(culprit)) }
 }
 
 pub fn array<'a>(findings: &AccessFindings<'a>) -> Option<ArrayEntry> {
