@@ -14,7 +14,7 @@ pub fn export(
 ) -> Result<(), Diagnostic> {
     let shards = program.run(selected, observer, |_, facts| {
         // Never write a directory that reading would refuse.
-        loopfacts_input::validate(&facts)
+        loopfacts_input::validate(facts)
             .map_err(|violation| format!("the IR is not well formed: {violation}"))?;
         Shard::of_facts(facts)
     })?;

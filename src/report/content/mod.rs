@@ -89,7 +89,8 @@ impl Report {
         if parts.tallies {
             report.tallies = tallies::of(analysis);
         }
-        if !parts.findings.is_empty() && !(analysis.loops.is_empty() && analysis.limits.is_empty()) {
+        let may_have_findings = !analysis.loops.is_empty() || !analysis.limits.is_empty();
+        if may_have_findings && !parts.findings.is_empty() {
             report.findings = findings::of(analysis, &wording, parts.findings);
         }
         report
