@@ -55,7 +55,7 @@ pub enum Command {
     /// Show how the results at a place were derived, or what stopped them
     Explain(super::explain::Explain),
     /// Print the iteration domains and access maps of affine regions, in isl's notation
-    Isl(super::isl::Isl),
+    Isl(Selection),
     /// Reduce the strength of innermost loops, and optionally write the rewritten IR
     Reduce(super::reduce::Reduce),
     /// Print the reference of the relations that rule files can use
@@ -63,7 +63,7 @@ pub enum Command {
     /// Run .ll files whose comments say what the analyses and rule files must find
     Test(super::rules::Test),
     /// List the loops and accesses that became worse or better between two JSON Lines reports
-    Diff(super::gates::Diff),
+    Diff(super::diff::Diff),
     /// Print the script that completes these commands in a shell
     #[command(
         after_help = "Example:\n  loopfacts completions bash > ~/.local/share/bash-completion/completions/loopfacts"
@@ -73,13 +73,20 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Export {
-    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
-    #[arg(value_parser = source())]
-    pub input: Source,
-
     /// The directory to write: new, empty, or a fact directory to replace
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+// Some functions of one input.
+#[derive(Args)]
+pub struct Selection {
+    /// Source code, LLVM IR (.ll or .bc), a fact directory, or - for IR on standard input
+    #[arg(value_parser = source())]
+    pub input: Source,
 
     /// Only functions whose mangled or demangled name contains this text or regular expression
     #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
@@ -110,8 +117,12 @@ pub struct Alias {
     #[arg(value_name = "B")]
     pub second: String,
 
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
     #[command(flatten)]
-    pub reporting: Reporting,
+    pub assuming: Assuming,
 
     #[command(flatten)]
     pub lowering: Lowering,
@@ -134,34 +145,10 @@ impl Lowering {
 }
 
 #[derive(Args)]
-pub struct Reporting {
-    /// The form of the report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-
-    #[command(flatten)]
-    assuming: Assuming,
-}
-
-#[derive(Args)]
 pub struct Assuming {
     /// Take something for granted that the IR does not prove
     #[arg(long, value_enum, value_name = "ASSUMPTION", value_delimiter = ',')]
     assume: Vec<Assumption>,
-}
-
-impl Reporting {
-    pub fn format(&self) -> report::Format {
-        match self.format {
-            Format::Text => report::Format::Text,
-            Format::Jsonl => report::Format::Jsonl,
-            Format::Csv => report::Format::Csv,
-        }
-    }
-
-    pub fn options(&self) -> analysis::Options {
-        self.assuming.options()
-    }
 }
 
 impl Assuming {
@@ -174,13 +161,23 @@ impl Assuming {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     /// For a person
     Text,
     /// One JSON object for each pair of accesses
     Jsonl,
     /// One row for each pair of accesses
     Csv,
+}
+
+impl From<Format> for report::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Jsonl => Self::Jsonl,
+            Format::Csv => Self::Csv,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -3,12 +3,11 @@
 mod analyze;
 mod arguments;
 mod console;
+mod diff;
 #[expect(unsafe_code)]
 mod endings;
 mod explain;
-mod gates;
 mod inputs;
-mod isl;
 mod output;
 mod reduce;
 mod rules;
@@ -16,12 +15,13 @@ mod rules;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use crate::analysis;
 use crate::directory::{self, Kind};
 use crate::driver::{self, Diagnostic, Filter, Program, Source};
-use crate::report::Format;
+use crate::report::{Format, isl_listing};
 use clap::CommandFactory;
 
-use arguments::{Alias, Arguments, Command, Export};
+use arguments::{Alias, Arguments, Command, Export, Selection};
 use console::Console;
 pub use endings::Allocator;
 
@@ -52,11 +52,11 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),
-        Command::Isl(arguments) => isl::run(arguments, console),
+        Command::Isl(arguments) => isl(arguments, console),
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
-        Command::Diff(arguments) => gates::diff(arguments, console),
+        Command::Diff(arguments) => diff::run(arguments, console),
         Command::Completions { shell } => {
             completions(*shell, console);
             Ok(())
@@ -75,30 +75,49 @@ fn selected(
     if let (Some(filter), []) = (filter, &selected[..]) {
         return Err(Diagnostic::new(input, filter.complaint()));
     }
-    console.warn_if_empty(input, program);
+    if program.function_count() == 0 {
+        console.warn_of_emptiness(input);
+    }
     Ok(selected)
 }
 
-fn export(arguments: &Export, console: &Console) -> Result<(), Diagnostic> {
-    directory::check_destination(&arguments.output, Kind::Facts)?;
-    let input = arguments.compiling.load_one(&arguments.input, console)?;
-    let program = Program::open(&input, arguments.lowering.options())?;
-    let selected = selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
-    driver::export(&program, &selected, &arguments.output, console)
+impl Selection {
+    fn with_functions<R>(
+        &self,
+        console: &Console,
+        work: impl FnOnce(&Program, &[usize]) -> Result<R, Diagnostic>,
+    ) -> Result<R, Diagnostic> {
+        let input = self.compiling.load_one(&self.input, console)?;
+        let program = Program::open(&input, self.lowering.options())?;
+        work(&program, &selected(&program, &self.input, self.function.as_ref(), console)?)
+    }
+}
+
+fn export(Export { output, selection }: &Export, console: &Console) -> Result<(), Diagnostic> {
+    directory::check_destination(output, Kind::Facts)?;
+    selection.with_functions(console, |program, selected| driver::export(program, selected, output, console))
+}
+
+fn isl(selection: &Selection, console: &Console) -> Result<(), Diagnostic> {
+    let listing = |_, facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), isl_listing));
+    let listings =
+        selection.with_functions(console, |program, selected| program.run(selected, console, listing))?;
+    console.print(Format::Text, &listings);
+    Ok(())
 }
 
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
     let input = arguments.compiling.load_one(&arguments.input, console)?;
     let program = Program::open(&input, arguments.lowering.options())?;
-    let (options, format) = (arguments.reporting.options(), arguments.reporting.format());
+    let (options, format) = (arguments.assuming.options(), arguments.format.into());
     let pair = [arguments.first.as_str(), arguments.second.as_str()];
     let answer = driver::alias(&program, &arguments.function, pair, options, format, console)?;
-    console.print(format, [answer.as_str()]);
+    console.print(format, &[answer]);
     Ok(())
 }
 
 fn completions(shell: clap_complete::Shell, console: &Console) {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "loopfacts", &mut script);
-    console.print(Format::Text, [&*String::from_utf8_lossy(&script)]);
+    console.print(Format::Text, &[String::from_utf8_lossy(&script).into_owned()]);
 }

@@ -98,7 +98,7 @@ fn formulae<'a>(
         let own = uses.equivalent.iter().filter(|row| row.0 == used.user);
         rules.equivalent.extend(own.map(|&(_, line, spare)| (group, used.aligned(group.of, line), spare)));
     }
-    let rules = rules.solved(l.function);
+    let rules = rules.solved(uses.subject[0].0.function);
     let mut formulae = vec![Vec::new(); groups.len()];
     rules.formula.iter().for_each(|&(group, formula, origin)| formulae[group.number].push((formula, origin)));
     formulae.iter_mut().for_each(|list| list.sort_unstable_by_key(|&(formula, origin)| (origin, formula)));

@@ -11,7 +11,7 @@ use super::results::{self, Results};
 use super::sentences::Sentences;
 use crate::analysis::Analysis;
 use crate::model::journal::Journal;
-use crate::text::{accesses, counts};
+use crate::content::outline::{accesses, counts};
 use crate::wording::{Wording, limit_phrase, printable};
 
 #[derive(Serialize)]
@@ -134,7 +134,8 @@ fn explained<'a>(
         }
         Subject::Access(a) => {
             let findings = &analysis.accesses[a.number as usize];
-            let heading = accesses::lines(wording, findings, analysis.placements([a])[0]);
+            let lines = accesses::lines(wording, findings, analysis.placements([a])[0]);
+            let heading = lines.iter().map(ToString::to_string).collect();
             let name = results::position(a.instruction);
             results.of_access(findings);
             let kind = a.kind.expect("a real access has a kind").into();

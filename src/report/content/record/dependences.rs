@@ -1,28 +1,28 @@
-//! Dependences and the verdicts on loops in the JSON Lines report.
+//! Dependences and the verdicts on loops in the record.
 
 use serde::Serialize;
 
-use super::regions::{AssumptionEntry, assumptions};
-use super::{Decimal, InstructionEntry, instruction};
+use super::assumptions::{AssumptionEntry, assumptions};
+use super::{Decimal, FaultEntry, fault};
 use crate::analysis::LoopFindings;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-pub struct ConcurrencyEntry<'a> {
+pub struct ConcurrencyEntry {
     independent: bool,
     verdict: &'static str,
     width: Option<Decimal<i128>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    reductions: Vec<ReductionEntry<'a>>,
+    reductions: Vec<ReductionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    blockers: Vec<BlockerEntry<'a>>,
+    blockers: Vec<FaultEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependences: Vec<DependenceEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<AssumptionEntry<'a>>,
+    assumptions: Vec<AssumptionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    against_layout: Vec<CrossWalkEntry<'a>>,
+    against_layout: Vec<CrossWalkEntry>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -38,8 +38,8 @@ struct DependenceEntry {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct ReductionEntry<'a> {
-    accumulator: &'a str,
+struct ReductionEntry {
+    accumulator: String,
     operator: &'static str,
     store: Option<u32>,
     reorders_floating_point: bool,
@@ -47,33 +47,16 @@ struct ReductionEntry<'a> {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct BlockerEntry<'a> {
-    kind: &'static str,
-    #[serde(flatten)]
-    culprit: Option<InstructionEntry<'a>>,
-    source: Option<u32>,
-    sink: Option<u32>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct CrossWalkEntry<'a> {
+struct CrossWalkEntry {
     access: u32,
-    unit_stride_in: &'a str,
+    unit_stride_in: String,
     interchange: &'static str,
-    blocker: Option<BlockerEntry<'a>>,
+    blocker: Option<FaultEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    caveats: Vec<CaveatEntry<'a>>,
+    caveats: Vec<FaultEntry>,
 }
 
-#[derive(Serialize)]
-struct CaveatEntry<'a> {
-    kind: &'static str,
-    #[serde(flatten)]
-    culprit: InstructionEntry<'a>,
-}
-
-pub fn concurrency<'a>(findings: &LoopFindings<'a>) -> ConcurrencyEntry<'a> {
+pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
     let found = &findings.concurrency;
     ConcurrencyEntry {
         independent: found.is_independent,
@@ -99,35 +82,27 @@ fn dependence(it: &Dependence<'_>) -> DependenceEntry {
     }
 }
 
-fn reduction<'a>(it: &Reduction<'a>) -> ReductionEntry<'a> {
+fn reduction(it: &Reduction<'_>) -> ReductionEntry {
     ReductionEntry {
-        accumulator: it.accumulator.name(),
+        accumulator: it.accumulator.name().to_owned(),
         operator: it.operator.into(),
         store: it.store.map(|store| store.number),
         reorders_floating_point: it.operator.rounds(),
     }
 }
 
-fn blocker<'a>(it: &Blocker<'a>) -> BlockerEntry<'a> {
+fn blocker(it: &Blocker<'_>) -> FaultEntry {
     let pair = if let Blocker::Dependence(pair) = it { Some(pair) } else { None };
-    BlockerEntry {
-        kind: it.into(),
-        culprit: it.culprit().map(instruction),
-        source: pair.map(|it| it.source.number),
-        sink: pair.map(|it| it.sink.number),
-    }
+    let (source, sink) = pair.map(|it| (it.source.number, it.sink.number)).unzip();
+    FaultEntry { source, sink, ..fault(it.into(), it.culprit()) }
 }
 
-fn cross_walk<'a>(it: &CrossWalk<'a>) -> CrossWalkEntry<'a> {
+fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
     CrossWalkEntry {
         access: it.access.number,
-        unit_stride_in: it.outer.header().name(),
+        unit_stride_in: it.outer.header().name().to_owned(),
         interchange: it.interchange.into(),
         blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
-        caveats: it
-            .caveats
-            .iter()
-            .map(|it| CaveatEntry { kind: it.into(), culprit: instruction(it.culprit()) })
-            .collect(),
+        caveats: it.caveats.iter().map(|it| fault(it.into(), Some(it.culprit()))).collect(),
     }
 }
