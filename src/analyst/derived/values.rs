@@ -45,16 +45,14 @@ impl<'a> Derived<'_, 'a> {
         let mentioned = cells.filter_map(|cell| if let Cell::Expr(expr) = *cell { Some(expr) } else { None });
         self.expressions = mentioned.unique().collect();
 
-        let whole = if wants_shapes { &self.expressions[..] } else { &[] };
-        if wants_linear || !whole.is_empty() {
-            let values = function.live_values().filter(|it| wants_linear && it.is_scalar());
-            self.add_decompositions(&self.analysis.decompose(values));
-            if wants_shapes {
-                let parts = self.analysis.flatten(whole.iter().copied());
-                self.add_expressions(function, &parts);
-                // The rules meet expressions in an order that depends on the facts alone.
-                self.expressions = parts.expression.iter().map(|row| row.0).collect();
-            }
+        if wants_linear {
+            self.add_decompositions(&self.analysis.decompose(function.live_values().filter(|it| it.is_scalar())));
+        }
+        if wants_shapes {
+            let parts = self.analysis.flatten(self.expressions.iter().copied());
+            self.add_expressions(function, &parts);
+            // The rules meet expressions in an order that depends on the facts alone.
+            self.expressions = parts.expression.iter().map(|row| row.0).collect();
         }
     }
 

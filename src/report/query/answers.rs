@@ -8,7 +8,7 @@ use crate::facts::Attribute;
 use crate::model::{Access, Value};
 use crate::object::{Object, object};
 use crate::rules::aliases::Verdict;
-use crate::rules::decompositions::Index;
+use crate::rules::forms::Index;
 use crate::text::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 use crate::wording::{Place, Wording, printable, rule_phrase};
 use crate::{Format, Notation, table};
@@ -46,7 +46,7 @@ pub fn render<'a>(
     format: Format,
 ) -> String {
     let accesses = pairs.iter().flat_map(|&(a, b)| [a, b]).unique().collect_vec();
-    let parts = analysis.decompose(accesses.iter().map(|it| it.pointer), []);
+    let parts = analysis.decompose(accesses.iter().map(|it| it.pointer));
     let side = |(&access, placement): (&Access<'a>, Placement<'a>)| {
         let pointer = access.pointer;
         let (_, base, constant) =
