@@ -1,17 +1,18 @@
 //! `loopfacts explain`, held against the report. `LOOPFACTS_EXPLAIN_INPUT=module.ll` checks one more module.
 
-#[path = "support/transcript.rs"]
-mod transcript;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::support::assert_current;
+use crate::support::transcript::{command, transcript};
 use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
+use loopfacts_analysis::{Options, analyze_with_journal};
+use loopfacts_core::model::journal::{Rule, TABLE_RULES};
+use loopfacts_input::ir;
 use serde_json::{Value, json};
-use transcript::{command, transcript};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -113,7 +114,8 @@ fn check_function(report: &Value, explanation: &Value) {
             let shown = found.map(|it| text(&it["answer"])).filter(|it| it != "?");
             assert_eq!(shown, Some(&answer).filter(|it| !it.is_null()).map(text), "{name} {place}: {key}");
             if let Some((found, rule)) = found.zip(rule.as_str()) {
-                assert!(rules_below(steps, &found["step"]).contains(rule), "{name} {place}: {rule}");
+                let below = rules_below(steps, &found["step"]);
+                assert!(below.iter().any(|it| it.starts_with(rule)), "{name} {place}: {rule}");
             }
         }
     }
@@ -128,14 +130,15 @@ fn check_function(report: &Value, explanation: &Value) {
     for subject in subjects {
         for found in list(&subject["results"]).iter().filter(|it| it["key"] == "alias") {
             let verdict = verdicts[&(text(&subject["name"]), text(&found["about"]))];
-            let rule = &steps[found["step"].as_u64().unwrap() as usize]["rule"];
-            assert_eq!((&found["answer"], rule), (&verdict["verdict"], &verdict["rule"]), "{name}");
+            let (below, rule) = (rules_below(steps, &found["step"]), text(&verdict["rule"]));
+            assert_eq!(found["answer"], verdict["verdict"], "{name}");
+            assert!(below.iter().any(|it| it.starts_with(&rule)), "{name}: {rule} is not among {below:?}");
         }
     }
 }
 
-/// Checks every loop and access of an input, and returns the rules that their explanations name.
-fn check(input: &Path, flags: &[&str]) -> BTreeSet<String> {
+/// Checks every loop and access of an input.
+fn check(input: &Path, flags: &[&str]) {
     let run =
         |command, format| output(&[&[command, input.to_str().unwrap(), "--format", format], flags].concat());
     let explanations: Value = serde_json::from_str(&run("explain", "json")).unwrap();
@@ -148,8 +151,6 @@ fn check(input: &Path, flags: &[&str]) -> BTreeSet<String> {
         .filter(is_eventful)
         .zip_eq(explanations)
         .for_each(|(report, it)| check_function(report, it));
-    let steps = explanations.iter().flat_map(|it| list(&it["steps"]));
-    steps.filter_map(|it| it["rule"].as_str()).map(str::to_owned).collect()
 }
 
 fn files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
@@ -157,38 +158,65 @@ fn files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     entries.flat_map(|path| if path.is_dir() { files(path) } else { vec![path] }).sorted().collect()
 }
 
-fn assert_documented(rules: &BTreeSet<String>) {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/explain.md")).unwrap();
-    let missing = rules.iter().filter(|rule| !page.contains(&format!("`{rule}`"))).collect_vec();
-    assert!(missing.is_empty(), "docs/explain.md lacks {missing:?}");
-}
-
 #[test]
 fn every_result_of_the_report_is_derived_from_facts() {
     let samples =
         ["facts/matmul", "facts/obstacles", "facts/signal", "tests/reports/wording.ll"].map(PathBuf::from);
     let more = std::env::var_os("LOOPFACTS_EXPLAIN_INPUT").map(PathBuf::from);
-    let mut rules: BTreeSet<_> = samples.iter().chain(&more).flat_map(|input| check(input, &[])).collect();
+    samples.iter().chain(&more).for_each(|input| check(input, &[]));
     let has_subjects = |path: &PathBuf| {
         fs::read_to_string(path).unwrap().contains(" phi ") || path.to_str().unwrap().contains("alias")
     };
     for case in files("tests/cases").into_iter().filter(has_subjects) {
-        rules.extend(check(&case, &["--keep-slots", "--assume", "strict-aliasing"]));
+        check(&case, &["--keep-slots", "--assume", "strict-aliasing"]);
     }
-    assert!(rules.len() >= 60, "only {rules:?}");
-    assert_documented(&rules);
+}
+
+fn named_rules() -> impl Iterator<Item = (&'static str, &'static [Rule])> {
+    loopfacts_rules::STAGES.iter().copied().chain([("tables", TABLE_RULES)])
 }
 
 #[test]
-fn every_named_rule_is_documented() {
-    let name = regex::Regex::new(r#"fired!\([\w.()\[\]]+, "(\w+)""#).unwrap();
-    let sources =
-        files("rules").into_iter().chain(files("src")).filter(|it| it.extension() == Some("rs".as_ref()));
-    let code: String = sources.map(|path| fs::read_to_string(path).unwrap()).collect();
-    let rules: BTreeSet<_> =
-        name.captures_iter(&code).map(|it| it[1].to_owned()).filter(|it| it != "name").collect();
-    assert!(rules.len() >= 60);
-    assert_documented(&rules);
+fn every_named_rule_fires_in_some_case_and_no_two_forms_tie() {
+    let mut idle = named_rules().flat_map(|it| it.1).map(|it| it.name).collect_vec();
+    assert_eq!(idle.iter().duplicates().collect_vec(), [&""; 0], "two rules have one name");
+    for case in files("tests/cases").into_iter().filter(|it| it.extension() == Some("ll".as_ref())) {
+        let text = fs::read_to_string(case).unwrap();
+        let module = ir::Module::parse(&text).unwrap();
+        for function in 0..module.functions().len() {
+            let mut facts = module.lower(function, ir::Options { keep_slots: true }).unwrap().facts;
+            facts.normalize();
+            analyze_with_journal(
+                &facts,
+                Options { strict_aliasing: true, ..Options::default() },
+                |analysis| {
+                    let journal = analysis.function.journal.as_ref().unwrap();
+                    analysis
+                        .function
+                        .live_values()
+                        .filter(|it| it.is_scalar())
+                        .for_each(|it| _ = journal.evolution(it));
+                    let fired = journal.firings();
+                    idle.retain(|rule| !fired.iter().any(|it| it.0 == *rule));
+                    assert!(!analysis.function.has_rival_forms.get(), "{}", facts.function_name());
+                },
+            );
+        }
+    }
+    assert!(idle.is_empty(), "these rules fire in no case: {idle:?}");
+}
+
+#[test]
+fn the_reference_of_rules_is_current() {
+    let row = |rule: &Rule| {
+        format!("| `{}` | {} |\n", rule.name, rule.identity.replace('|', "\\|").replace('*', "\\*"))
+    };
+    let section = |(stage, rules): (&str, &[Rule])| {
+        format!("\n## {stage}\n\n| rule | identity |\n| --- | --- |\n{}", rules.iter().map(row).join(""))
+    };
+    let start = "# The named rules\n\n[Explanations](explain.md) name these rules. The page is generated from the comments in \
+        `rules/`, by stage.\nThe names may change between releases.\n";
+    assert_current("docs/named-rules.md", &format!("{start}{}", named_rules().map(section).join("")));
 }
 
 #[test]
@@ -199,7 +227,7 @@ fn optimised_code_is_explained() {
         let module = folder.path().join("sample.ll");
         let arguments = ["-g", "-S", "-emit-llvm", level, &format!("{ROOT}/facts/{sample}.c"), "-o"];
         Command::new("clang-22").args(arguments).arg(&module).assert().success();
-        assert_documented(&check(&module, &[]));
+        check(&module, &[]);
     }
 }
 

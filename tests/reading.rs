@@ -10,7 +10,6 @@
 //! `reading/notation.rs` says how rows are written. A file with the line `; keep slots` is read without
 //! promotion.
 
-#[path = "reading/notation.rs"]
 mod notation;
 
 use std::fmt::Write;
@@ -187,7 +186,7 @@ fn long_chains_need_no_deep_stack() {
 /// `lower` checks the facts of whatever is accepted.
 #[test]
 fn damaged_text_gives_an_error_or_well_formed_facts() {
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
     let (mut accepted, mut rejected) = (0, 0);
     for (_, text) in cases() {
         let code: Vec<_> = text.lines().filter(|line| !line.trim().starts_with(';')).collect();

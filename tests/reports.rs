@@ -1,19 +1,16 @@
 //! What the reports say. After a deliberate change, renew the snapshots with `INSTA_UPDATE=always`.
 
-#[path = "support/transcript.rs"]
-mod transcript;
-
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
+use crate::support::transcript::{command, transcript};
 use assert_cmd::Command;
 use insta::assert_snapshot;
 use itertools::Itertools;
 use loopfacts::internal::DERIVED;
 use loopfacts_report::{Format, Parts, Report};
 use tempfile::{TempDir, tempdir};
-use transcript::{command, transcript};
 
 const SAMPLES: [&str; 3] = ["matmul", "obstacles", "signal"];
 const WORDING: &str = "tests/reports/wording.ll";

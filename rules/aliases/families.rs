@@ -1,24 +1,5 @@
 //! The base object of a pointer: the one object that it leads back to, or else the choice among several.
 
-use super::Kind;
-use crate::prelude::*;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Family<'a> {
-    pub root: Value<'a>,
-    pub kind: Kind,
-    /// A local whose address never escapes.
-    pub is_private: bool,
-}
-
-impl Family<'_> {
-    /// Whether two different roots may be one object, their kinds aside. A loaded pointer is no private local.
-    pub fn may_be(self, other: Self) -> bool {
-        let hides_from = |local: Self, pointer: Self| local.is_private && pointer.kind == Kind::Foreign;
-        self.root != other.root && !hides_from(self, other) && !hides_from(other, self)
-    }
-}
-
 crate::rules! { families:
     relation valid_object(Value<'a>, (Value<'a>, Kind));
     valid_object(o, (*x, *kind)) <-- object(o, x, kind), if o != x && *kind != Kind::Invalid;

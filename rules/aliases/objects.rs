@@ -6,24 +6,6 @@ use crate::prelude::*;
 
 pub const MAX_OBJECTS: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::EnumIter, strum::IntoStaticStr)]
-pub enum Kind {
-    #[strum(to_string = "null or undefined")]
-    Invalid,
-    #[strum(to_string = "a stack slot, a fresh allocation, or a noalias or byval argument")]
-    Local,
-    #[strum(to_string = "a global")]
-    Global,
-    #[strum(to_string = "a plain argument")]
-    Argument,
-    #[strum(to_string = "a constant address, or what may be a second name of a global")]
-    Constant,
-    #[strum(to_string = "a pointer from memory, a call or an integer")]
-    Foreign,
-    #[strum(to_string = "a choice among more objects than are followed")]
-    Many,
-}
-
 pub fn is_local(v: Value<'_>) -> bool {
     v.is(Attribute::Noalias) || v.is(Attribute::Byval)
 }

@@ -112,7 +112,8 @@ impl<'a> From<Pair<'a>> for Term<'a> {
 
 impl<'a> From<Case<'a>> for Term<'a> {
     fn from(c: Case<'a>) -> Self {
-        let origins = ["where the pointers come from ".into(), joined(" and ", c.origins), ", the accesses".into()];
+        let origins =
+            ["where the pointers come from ".into(), joined(" and ", c.origins), ", the accesses".into()];
         if c.depth == 0 { c.pair.into() } else { citing(joined("", origins), &c.origins) }
     }
 }

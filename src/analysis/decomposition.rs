@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Analysis, inputs};
-use crate::rules::forms::Forms;
 use crate::algebra::Expr;
 use crate::model::{Access, Value};
-use crate::rules::decompositions::Decompositions;
 use crate::rules::Solved;
+use crate::rules::decompositions::Decompositions;
+use crate::rules::forms::Forms;
 
 /// An address as a base pointer, if it has one, plus an offset in bytes.
 #[derive(Clone, Copy)]

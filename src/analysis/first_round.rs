@@ -8,8 +8,8 @@ use super::reasons::movements;
 use super::{Movement, inputs, pairs};
 use crate::algebra::Expr;
 use crate::model::{Access, Function, Value, View};
-use crate::rules::structure::Structure;
 use crate::rules::Solved;
+use crate::rules::structure::Structure;
 
 pub struct FirstRound<'a> {
     pub function: &'a Function<'a>,

@@ -7,11 +7,11 @@ use super::visits::Visits;
 use crate::facts::{self, Flag};
 use crate::flow;
 use crate::model::{Block, Edge, Function, Loop, Value, rows_with};
+use crate::rules::Solved;
 use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
 use crate::rules::reasons::Reasons;
 use crate::rules::structure::Structure;
-use crate::rules::Solved;
 
 /// Past this product of a loop's header phis and its blocks, the phis are not followed round the loop.
 const MAX_FOLLOWED: usize = 20_000;
@@ -146,7 +146,8 @@ pub(super) fn ranges<'a>(function: &'a Function<'a>, visits: Visits<'a>) -> (Ran
     let reachable = function.flow.graph.order().iter().map(|&block| function.block(block));
     reachable.flat_map(Block::loops).for_each(|l| blocks[l.id.index()] += 1);
     let phis = rules.visited.iter().filter(|row| row.0.is_phi());
-    let header_phis = phis.filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).sorted_unstable().collect_vec();
+    let header_phis =
+        phis.filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).sorted_unstable().collect_vec();
     let by_loop = header_phis.chunk_by(|a, b| a.0 == b.0);
     rules.followed = by_loop
         .filter(|phis| phis.len() * blocks[phis[0].0.id.index()] <= MAX_FOLLOWED)
@@ -166,14 +167,23 @@ pub(super) fn steps<'a>(function: &'a Function<'a>) -> Forms<'a> {
     rules
 }
 
-pub(super) fn forms<'a>(function: &'a Function<'a>, structure: &Structure<'a>, visits: Visits<'a>) -> Forms<'a> {
+pub(super) fn forms<'a>(
+    function: &'a Function<'a>,
+    structure: &Structure<'a>,
+    visits: Visits<'a>,
+) -> Forms<'a> {
     let mut rules = steps(function);
     (rules.ready, rules.waits_for) = (visits.first, visits.waits_for);
     rules.choice = structure.choice.clone();
-    let described: FxHashSet<Value<'a>> =
-        structure.choice.iter().map(|row| row.0).chain(structure.cyclic_phi.iter().map(|row| row.0)).collect();
+    let described: FxHashSet<Value<'a>> = structure
+        .choice
+        .iter()
+        .map(|row| row.0)
+        .chain(structure.cyclic_phi.iter().map(|row| row.0))
+        .collect();
     let phis = structure.phi_input.iter().map(|row| row.0).dedup();
-    rules.merge = phis.filter(|phi| !phi.is_header_phi() && !described.contains(phi)).map(|phi| (phi,)).collect();
+    rules.merge =
+        phis.filter(|phi| !phi.is_header_phi() && !described.contains(phi)).map(|phi| (phi,)).collect();
     rules
 }
 

@@ -8,8 +8,8 @@ use super::survey::{Objects, Survey};
 use super::{Analysis, Limit};
 use crate::model::{Access, Assumption, Block, Loop, Node, Scope};
 use crate::polyhedra::Integer;
-use crate::rules::regions::{Domain, Regions, Subscripts};
 use crate::rules::Solved;
+use crate::rules::regions::{Domain, Regions, Subscripts};
 
 /// Each round joins regions in pairs, so one region has at most 2^this many nests.
 const JOINING_ROUNDS: usize = 4;

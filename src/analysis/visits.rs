@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::model::{Function, Value};
 use crate::rules::structure::Structure;
 
-/// Pairs of a computed value and an operand. Those of one value are together, after those of its operands.
+/// Pairs of a computed value and an operand, or a bound that a guard gives one. Those of one value are together, after those of its operands.
 pub(super) struct Uses<'a> {
     pairs: Vec<(Value<'a>, Value<'a>)>,
     value_count: usize,
@@ -37,7 +37,10 @@ impl<'a> Uses<'a> {
             .sorted();
         // An input along a retreating edge comes later, and so is not yet visited when its phi is.
         let with_operands = |user: Value<'a>| {
-            user.operands().chain(conditions[user.id.index()]).map(move |operand| (user, operand))
+            user.operands()
+                .chain(conditions[user.id.index()])
+                .chain(user.bounds_of_operands())
+                .map(move |it| (user, it))
         };
         let pairs = ordered.flat_map(|(_, id)| with_operands(function.value(id))).collect();
         Uses { pairs, value_count: facts.value.len() }

@@ -6,5 +6,6 @@ pub mod facts;
 pub mod flow;
 pub mod model;
 pub mod polyhedra;
+pub mod prelude;
 pub mod sorting;
 pub mod target;

@@ -9,6 +9,7 @@
 #[cfg(test)]
 extern crate self as ascent;
 
+pub mod aggregators;
 mod chains;
 mod columns;
 mod hash;
@@ -19,7 +20,16 @@ mod table;
 
 use std::ops::Deref;
 
-pub use upstream::{Dual, Lattice, ascent, ascent_source, lattice};
+pub use upstream::{Lattice, ascent, lattice};
+
+/// What rules name.
+pub mod prelude {
+    pub use upstream::Dual;
+    pub use upstream::aggregators::{count, max, min};
+    pub use upstream::lattice::ord_lattice::OrdLattice;
+
+    pub use super::aggregators::{all, only};
+}
 
 /// A program after its run. It cannot run again, as its indices are gone.
 pub struct Solved<P>(P);
@@ -68,17 +78,6 @@ pub mod internal {
 
     impl AddAssign<Instant> for Duration {
         fn add_assign(&mut self, _: Instant) {}
-    }
-}
-
-/// What the generated code makes of `!`.
-pub mod aggregators {
-    pub use upstream::aggregators::{count, max, min};
-
-    /// Ascent's own is a call, and most negations are of an empty relation.
-    #[inline(always)]
-    pub fn not(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
-        rows.next().is_none().then_some(()).into_iter()
     }
 }
 

@@ -14,7 +14,9 @@ pub fn record(program: &Program, rule: &mut Rule) -> Result<()> {
     for item in &rule.body {
         match item {
             Item::Let(bound, value) => conditions.extend(quote!(let #bound = #value;)),
-            Item::IfLet(bound, value) => conditions.extend(quote!(let #bound = (#value) else { return None };)),
+            Item::IfLet(bound, value) => {
+                conditions.extend(quote!(let #bound = (#value) else { return None };))
+            }
             Item::If(condition) => conditions.extend(quote!(if !(#condition) { return None; })),
             other => premises.extend(premise(program, other)?),
         }
@@ -63,14 +65,19 @@ fn premise(program: &Program, item: &Item) -> Result<TokenStream> {
     if let Item::Aggregate { result, function, over, .. } = item {
         let is_aggregated = |it: &Expr| variable(it).is_some_and(|it| over.contains(it));
         bound = arguments[..bound].iter().take_while(|it| !is_aggregated(it)).count();
-        let picks = matches!(result, Pat::Ident(_)) && ["min", "max", "only"].contains(&&*function.to_string());
+        let picks =
+            matches!(result, Pat::Ident(_)) && ["min", "max", "only"].contains(&&*function.to_string());
         let aggregated = arguments.iter_mut().filter(|it| is_aggregated(it));
         aggregated.for_each(|it| *it = if picks { parse_quote!(#result) } else { parse_quote!(_) });
         how = if picks { how } else { quote!(aggregated) };
     }
     let keys = Vec::from_iter(arguments.iter().zip(&relation.columns).map(|(it, column)| {
         let of_type = &column.of_type;
-        if matches!(it, Expr::Infer(_)) { quote!(journal::ANY) } else { quote!(journal::key::<#of_type>(&(#it))) }
+        if matches!(it, Expr::Infer(_)) {
+            quote!(journal::ANY)
+        } else {
+            quote!(journal::key::<#of_type>(&(#it)))
+        }
     }));
     let (name, mut code) = (clause.relation.to_string(), TokenStream::new());
     if relation.is_cited && !matches!(item, Item::Not(_)) {
@@ -82,7 +89,11 @@ fn premise(program: &Program, item: &Item) -> Result<TokenStream> {
         code.extend(quote!(__firing.ruled_out(#name, &[#(#first),*]);));
     }
     if let (Item::Not(_), Some(absent)) = (item, &relation.absent) {
-        let bound = relation.columns.iter().zip(&arguments).filter(|it| it.0.name.is_some() && !matches!(it.1, Expr::Infer(_)));
+        let bound = relation
+            .columns
+            .iter()
+            .zip(&arguments)
+            .filter(|it| it.0.name.is_some() && !matches!(it.1, Expr::Infer(_)));
         let (names, types) = (bound.clone().map(|it| &it.0.name), bound.clone().map(|it| &it.0.of_type));
         let (names, cells) = (respanned(quote!(#(&#names,)*), absent.span()), bound.map(|it| it.1));
         let sentence = sentence(absent)?;
@@ -98,7 +109,8 @@ fn sentence(literal: &LitStr) -> Result<TokenStream> {
     let text = literal.value();
     let (mut plain, mut terms, mut rest) = (String::new(), Vec::new(), &*text);
     while let Some((before, after)) = rest.split_once('{') {
-        let (term, after) = after.split_once('}').ok_or_else(|| Error::new(literal.span(), "a `{` is open"))?;
+        let (term, after) =
+            after.split_once('}').ok_or_else(|| Error::new(literal.span(), "a `{` is open"))?;
         terms.push(respanned(term.parse()?, literal.span()));
         (plain, rest) = (plain + before + "{}", after);
     }
@@ -128,9 +140,15 @@ pub fn companions(program: &Program) -> Result<TokenStream> {
         };
         let cells = Vec::from_iter(relation.columns.iter().enumerate().map(cell));
         let types = relation.columns.iter().map(|it| &it.of_type);
-        let says = relation.sentence.as_ref().map(sentence).transpose()?.map_or(quote!(None), |it| quote!(Some(&|| #it)));
+        let says = relation
+            .sentence
+            .as_ref()
+            .map(sentence)
+            .transpose()?
+            .map_or(quote!(None), |it| quote!(Some(&|| #it)));
         let ruled_out = relation.rules_out.iter().map(|Clause { relation, arguments }| {
-            let (name, first) = (relation.to_string(), arguments.iter().map(|it| respanned(quote!(#it), span)));
+            let (name, first) =
+                (relation.to_string(), arguments.iter().map(|it| respanned(quote!(#it), span)));
             quote!((#name, &[#(journal::key(&#first)),*]))
         });
         let text = name.to_string();
@@ -143,18 +161,23 @@ pub fn companions(program: &Program) -> Result<TokenStream> {
                 true
             }
         });
-        if relation.sentence.is_some() && !program.rules.iter().flat_map(|it| &it.heads).any(|it| it.relation == *name) {
-            inputs.extend(quote!(for &row in &self.#name { Self::#note(to, journal::FACT, row, &|_| None); }));
+        if relation.sentence.is_some()
+            && !program.rules.iter().flat_map(|it| &it.heads).any(|it| it.relation == *name)
+        {
+            inputs
+                .extend(quote!(for &row in &self.#name { Self::#note(to, journal::FACT, row, &|_| None); }));
         }
     }
     let named = program.rules.iter().filter_map(|Rule { name, identity, .. }| {
-        name.as_ref().map(Ident::to_string).map(|name| quote!(journal::Rule { name: #name, identity: #identity }))
+        name.as_ref()
+            .map(Ident::to_string)
+            .map(|name| quote!(journal::Rule { name: #name, identity: #identity }))
     });
     let Program { name, generics, .. } = program;
     Ok(quote! {
         #[allow(dead_code)]
         impl #generics #name #generics {
-            pub(crate) const RULES: &'static [journal::Rule] = &[#(#named),*];
+            pub const RULES: &'static [journal::Rule] = &[#(#named),*];
 
             /// Derives all that follows from the rows that were put in.
             pub fn solved(mut self, function: &'a Function<'a>) -> ::ascent::Solved<Self> {

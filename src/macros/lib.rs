@@ -35,7 +35,10 @@ pub fn program(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         let path = path.stream();
         return quote!(#path! { {#(#before)*} {#(#after)*} }).into();
     }
-    syn::parse2(tokens.into_iter().collect()).and_then(expand).unwrap_or_else(Error::into_compile_error).into()
+    syn::parse2(tokens.into_iter().collect())
+        .and_then(expand)
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
 }
 
 fn expand(program: Program) -> Result<TokenStream> {
@@ -54,13 +57,22 @@ fn expand(program: Program) -> Result<TokenStream> {
         }
     }
     let companions = explanations::companions(&program)?;
+    let module = format_ident!("{}_program", name.to_string().to_lowercase());
     Ok(quote! {
-        ::ascent::ascent! {
-            pub struct #name #generics;
-            relation explaining(Explaining<'a>);
-            #text
+        pub use #module::#name;
+
+        // The generated code clones, borrows and casts uniformly, whatever the column's type.
+        #[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
+        mod #module {
+            use super::*;
+
+            ::ascent::ascent! {
+                pub struct #name #generics;
+                relation explaining(Explaining<'a>);
+                #text
+            }
+            #companions
         }
-        #companions
     })
 }
 
@@ -133,7 +145,9 @@ impl ToTokens for Item {
         out.extend(match self {
             Item::Join(clause) => quote!(#clause),
             Item::Not(clause) => quote!(!#clause),
-            Item::Aggregate { result, function, over, rows } => quote!(agg #result = #function(#(#over),*) in #rows),
+            Item::Aggregate { result, function, over, rows } => {
+                quote!(agg #result = #function(#(#over),*) in #rows)
+            }
             Item::Let(bound, value) => quote!(let #bound = #value),
             Item::IfLet(bound, value) => quote!(if let #bound = #value),
             Item::If(condition) => quote!(if #condition),

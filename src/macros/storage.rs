@@ -20,7 +20,8 @@ pub fn declaration(relation: &Relation) -> TokenStream {
         (None, _) => quote!(relation #name(#(#types),*);),
         (Some(_), None) => TokenStream::new(),
         (Some(_), Some(merge)) => {
-            let (cells, priority) = (relation.columns.iter().map(|it| &it.name), Ident::new("priority", merge.span()));
+            let (cells, priority) =
+                (relation.columns.iter().map(|it| &it.name), Ident::new("priority", merge.span()));
             quote! {
                 relation #name(#(#types,)* u8);
                 relation finished(Value<'a>);
@@ -39,16 +40,24 @@ pub fn look_up(program: &Program, rule: &mut Rule) -> Result<()> {
     for item in &mut rule.body {
         let Item::Join(clause) = item else { continue };
         is_ready |= clause.relation == "ready";
-        let Some(Relation { lookup: Some(lookup), merge, columns, .. }) = program.relation(clause)? else { continue };
+        let Some(Relation { lookup: Some(lookup), merge, columns, .. }) = program.relation(clause)? else {
+            continue;
+        };
         if merge.is_some() && !is_ready {
             return Err(Error::new(clause.relation.span(), "this is final only after `ready(v)`"));
         }
         let text = lookup.to_token_stream().to_string();
-        let is_named = |name: &Ident| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| name == it);
-        let key = Vec::from_iter(columns.iter().map_while(|it| Some((it.name.as_ref().filter(|it| is_named(it))?, &it.of_type))));
-        let ((cells, rest), (names, types)) = (clause.arguments.split_at(key.len()), key.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
-        let row = Pat::parse_single.parse2(if let [only] = rest { quote!(#only) } else { quote!((#(#rest),*)) })?;
-        let read = |value: &Expr| parse_quote!(({ let (#(&#names,)*): (#(&#types,)*) = (#(&(#cells),)*); #value }));
+        let is_named =
+            |name: &Ident| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| name == it);
+        let key = Vec::from_iter(
+            columns.iter().map_while(|it| Some((it.name.as_ref().filter(|it| is_named(it))?, &it.of_type))),
+        );
+        let ((cells, rest), (names, types)) =
+            (clause.arguments.split_at(key.len()), key.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+        let row =
+            Pat::parse_single.parse2(if let [only] = rest { quote!(#only) } else { quote!((#(#rest),*)) })?;
+        let read =
+            |value: &Expr| parse_quote!(({ let (#(&#names,)*): (#(&#types,)*) = (#(&(#cells),)*); #value }));
         *item = match lookup {
             Expr::Try(partial) => Item::IfLet(parse_quote!(Some(#row)), read(&partial.expr)),
             total => Item::Let(row, read(total)),
@@ -60,7 +69,8 @@ pub fn look_up(program: &Program, rule: &mut Rule) -> Result<()> {
 /// Gives each row that is to be merged the priority of its rule.
 pub fn rank(program: &Program, rule: &mut Rule) -> Result<()> {
     for head in &mut rule.heads {
-        let (is_merged, priority) = (program.relation(head)?.is_some_and(|it| it.merge.is_some()), rule.priority);
+        let (is_merged, priority) =
+            (program.relation(head)?.is_some_and(|it| it.merge.is_some()), rule.priority);
         head.arguments.extend(is_merged.then(|| parse_quote!(#priority)));
     }
     Ok(())

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Expr, ExprLit, Generics, Ident, Lit, LitInt, LitStr, Pat, Result, Token, Type,
-    parenthesized, token,
+    Attribute, Expr, ExprLit, Generics, Ident, Lit, LitInt, LitStr, Pat, Result, Token, Type, parenthesized,
+    token,
 };
 
 mod keyword {
@@ -162,7 +162,12 @@ impl Rule {
                 "doc" => {}
                 "rule" if !rule.identity.is_empty() => rule.name = Some(attribute.parse_args()?),
                 "priority" => rule.priority = attribute.parse_args::<LitInt>()?.base10_parse()?,
-                _ => return Err(syn::Error::new_spanned(attribute, "expected a comment, `rule` or `priority`")),
+                _ => {
+                    return Err(syn::Error::new_spanned(
+                        attribute,
+                        "expected a comment, `rule` or `priority`",
+                    ));
+                }
             }
         }
         Ok(rule)
@@ -191,7 +196,12 @@ impl Parse for Item {
         } else if input.parse::<Option<keyword::agg>>()?.is_some() {
             let (result, _) = (pattern()?, input.parse::<Token![=]>()?);
             let (function, over) = (input.parse::<proc_macro2::TokenTree>()?.into(), list(input)?);
-            Ok(Item::Aggregate { result, function, over, rows: input.parse::<Token![in]>().and_then(|_| input.parse())? })
+            Ok(Item::Aggregate {
+                result,
+                function,
+                over,
+                rows: input.parse::<Token![in]>().and_then(|_| input.parse())?,
+            })
         } else if input.peek(token::Paren) {
             let inner;
             parenthesized!(inner in input);

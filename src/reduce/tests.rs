@@ -1,8 +1,8 @@
 //! Holds the narrowing and the search against trying every combination.
 
 use itertools::Itertools;
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::choice::solve_narrowed;
 use super::narrowing::narrow;

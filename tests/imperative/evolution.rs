@@ -94,9 +94,12 @@ impl<'a> Evolver<'a> {
                 self.phis.push(casted);
                 None
             }
-            Definition::Binary(op, x, y) => {
-                self.binary(casted, if value.has(Flag::Disjoint) { Add } else { op }, function.value(x), function.value(y))
-            }
+            Definition::Binary(op, x, y) => self.binary(
+                casted,
+                if value.has(Flag::Disjoint) { Add } else { op },
+                function.value(x),
+                function.value(y),
+            ),
             Definition::Unary(op, x) => self.unary(casted, op, function.value(x)),
             Definition::Compare(predicate, x, y) => {
                 value.innermost_loop().filter(|_| casted.view == View::Wrapped)?;
@@ -160,9 +163,7 @@ impl<'a> Evolver<'a> {
             }
             UnaryOp::Sext => Signed,
             UnaryOp::Zext => sign_of_zext(value, x),
-            UnaryOp::Trunc | UnaryOp::Ptrtoint | UnaryOp::Inttoptr | UnaryOp::Copy => {
-                Unsigned
-            }
+            UnaryOp::Trunc | UnaryOp::Ptrtoint | UnaryOp::Inttoptr | UnaryOp::Copy => Unsigned,
             UnaryOp::Freeze if x.is(Attribute::Noundef) || x.constant().is_some() => Unsigned,
             _ => return None,
         };
@@ -187,7 +188,9 @@ impl<'a> Evolver<'a> {
         let (value, [x, y]) =
             (casted.value, arms.map(|arm| self.form(self.function.value(arm).read(casted.view))));
         let test = match condition.comparison() {
-            Some(test) => test.map(|side| self.form(side.widened(test.predicate.sign().unwrap_or(Unsigned), casted.width()))),
+            Some(test) => test.map(|side| {
+                self.form(side.widened(test.predicate.sign().unwrap_or(Unsigned), casted.width()))
+            }),
             None => {
                 Comparison::new(self.form(condition.wrapped()), Predicate::Ne, condition.atom().number(0))
             }

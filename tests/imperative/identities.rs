@@ -18,7 +18,9 @@ pub fn is_arithmetic<'a>(op: BinaryOp, x: Value<'a>, y: Value<'a>) -> bool {
     match (op, y.constant().or(x.constant())) {
         (BinaryOp::And, Some(mask)) => runs_of_ones(mask) <= 1,
         (BinaryOp::Or, Some(mask)) => mask < 64,
-        (BinaryOp::Xor, Some(mask)) => mask.trailing_ones() == mask.count_ones() || mask == bits::sign_bit(x.width()),
+        (BinaryOp::Xor, Some(mask)) => {
+            mask.trailing_ones() == mask.count_ones() || mask == bits::sign_bit(x.width())
+        }
         (BinaryOp::Lshr | BinaryOp::Ashr, _) => y.constant().is_some(),
         (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, None) => false,
         _ => true,
@@ -44,11 +46,17 @@ pub fn extreme<'a>(test: Comparison<Expr<'a>>, x: Expr<'a>, y: Expr<'a>) -> Opti
         (Some(c), _) if c != left_end => (a.plus(by), b),
         _ => (a, b),
     };
-    let find = |rule: &dyn Fn(Expr<'a>, Expr<'a>) -> Option<Expr<'a>>| rule(a, b).or_else(|| rule(other.0, other.1));
+    let find =
+        |rule: &dyn Fn(Expr<'a>, Expr<'a>) -> Option<Expr<'a>>| rule(a, b).or_else(|| rule(other.0, other.1));
     let is_magnitude = |a: Expr<'a>, b: Expr<'a>| [(y, x.number(0)), (x.number(0), x)].contains(&(a, b));
     find(&|a, b| (x - y == a - b).then(|| a.apply(sign.min_op(), b) + y - b))
         .or_else(|| find(&|a, b| (x - y == b - a).then(|| a.apply(sign.max_op(), b) + y - a)))
-        .or_else(|| find(&|a, b| (sign == Sign::Signed && (x + y).is_zero() && is_magnitude(a, b)).then(|| x.apply(BinaryOp::Smax, y))))
+        .or_else(|| {
+            find(&|a, b| {
+                (sign == Sign::Signed && (x + y).is_zero() && is_magnitude(a, b))
+                    .then(|| x.apply(BinaryOp::Smax, y))
+            })
+        })
 }
 
 /// The gravest reason why the expression is no polynomial in the counters of the loops around the block.
@@ -59,7 +67,8 @@ pub fn irregularity<'a>(expr: Expr<'a>, l: Loop<'a>, block: Block<'a>) -> Option
         AtomKind::Extension(_, x) if matches!(x.width(), 8 | 16 | 32 | 64) => Some(Cause::MayWrap),
         _ => Some(Cause::Nonlinear),
     };
-    expr.varies_in(l.counter()).then(|| expr.atoms_varying_in(l.counter()).into_iter().filter_map(cause).min())?
+    expr.varies_in(l.counter())
+        .then(|| expr.atoms_varying_in(l.counter()).into_iter().filter_map(cause).min())?
 }
 
 /// The cause that a value of the loop shows by itself, if it is no recurrence.

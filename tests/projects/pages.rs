@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::Workspace;
-use super::support::project;
+use crate::support::project;
 
 const MARKUP: &str = "/* </script><img src=x> <!-- data --> */";
 

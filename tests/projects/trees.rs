@@ -65,7 +65,7 @@ fn an_interrupted_run_leaves_no_file() {
 
     // It reports the tree, complains of the next input, and then waits for standard input.
     let workspace = tree();
-    let mut command = Command::new(super::support::PROGRAM);
+    let mut command = Command::new(crate::support::PROGRAM);
     command.args(["analyze", "tree", "absent.ll", "-", "-o", "empty/out"]).current_dir(&workspace.0);
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let complaint = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();

@@ -4,10 +4,10 @@ use itertools::{Itertools, iproduct};
 use loopfacts_core::facts::{BinaryOp, Flag, Predicate};
 use strum::IntoEnumIterator;
 
-use crate::claims::{Kind, Tally};
-use crate::machine::Inputs;
-use crate::program::{Builder, Id, Op, Program, Type};
-use crate::trial::{Trial, check_all};
+use crate::property::claims::{Kind, Tally};
+use crate::property::machine::Inputs;
+use crate::property::program::{Builder, Id, Op, Program, Type};
+use crate::property::trial::{Trial, check_all};
 
 const NIBBLE: Type = Type::Int(4);
 

@@ -13,12 +13,12 @@ use loopfacts_core::facts::FunctionFacts;
 use loopfacts_core::model::{Access, Function};
 use loopfacts_input::ir;
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
-use crate::claims::{Kind, Tally};
 use crate::imperative::{affinity, decomposition, evolution};
-use crate::random::setting;
-use crate::trial::{Trial, check_all};
+use crate::property::claims::{Kind, Tally};
+use crate::property::random::setting;
+use crate::property::trial::{Trial, check_all};
 
 fn equal<T: Ord + Debug>(
     what: &str,
@@ -85,7 +85,7 @@ fn both_agree_on_the_cases() {
 fn both_agree_on_random_programs() {
     let (first, count) = (setting("LOOPFACTS_SEED", 0), setting("LOOPFACTS_PROGRAMS", 400));
     let tally = check_all(&(first..first + count).collect_vec(), |&seed| {
-        let program = crate::generate::program(&mut ChaCha8Rng::seed_from_u64(seed));
+        let program = crate::property::generate::program(&mut ChaCha8Rng::seed_from_u64(seed));
         compare(&Trial::new(&program).lower(false)?)
             .map_err(|failure| format!("seed {seed}, analysed:\n{program}\n{failure}"))
     });

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
-use crate::claims::{Kind, Tally};
-use crate::generate;
-use crate::machine::Inputs;
-use crate::program::Op;
-use crate::trial::{Trial, check_all};
+use crate::property::claims::{Kind, Tally};
+use crate::property::generate;
+use crate::property::machine::Inputs;
+use crate::property::program::Op;
+use crate::property::trial::{Trial, check_all};
 
 const DEFAULT_PROGRAMS: u64 = 400;
 

@@ -10,9 +10,9 @@ use loopfacts_report as report;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use crate::claims::{self, Checker, Kind, Subject, Tally};
-use crate::machine::{self, Ending, Inputs, Trace};
-use crate::program::Program;
+use crate::property::claims::{self, Checker, Kind, Subject, Tally};
+use crate::property::machine::{self, Ending, Inputs, Trace};
+use crate::property::program::Program;
 
 pub struct Trial<'a> {
     program: &'a Program,

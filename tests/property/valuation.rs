@@ -4,7 +4,7 @@ use loopfacts_core::algebra::{Atom, AtomKind, Counter, Expr, Sign, bits};
 use loopfacts_core::model::{Assumption, Function, ScevPredicate, Value};
 use loopfacts_core::polyhedra::{Condition, Integer, Unknown};
 
-use crate::bits::{fits_signed, fits_unsigned, signed, wrap};
+use crate::property::bits::{fits_signed, fits_unsigned, signed, wrap};
 
 fn choose(number: i128, order: u8) -> i128 {
     (0..i128::from(order)).fold(1, |product, at| product * (number - at) / (at + 1))

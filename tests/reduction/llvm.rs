@@ -6,7 +6,7 @@ use assert_cmd::Command;
 use itertools::Itertools;
 use loopfacts_reduce::{Size, Target};
 
-use crate::{CASES, TEXT, input, printed, reduce};
+use crate::reduction::{CASES, TEXT, input, printed, reduce};
 
 fn tool(name: &str, arguments: &[&str], text: &str) -> String {
     printed(Command::new(name).args(arguments).write_stdin(text))

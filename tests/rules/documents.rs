@@ -7,14 +7,7 @@ use std::process::Command;
 use itertools::Itertools;
 
 use super::{CACHE, PROGRAM, Workspace, project, without_notice};
-
-fn assert_current(page: &str, text: &str) {
-    if std::env::var_os("LOOPFACTS_UPDATE").is_some() {
-        fs::write(project(page), text).unwrap();
-    }
-    let old = fs::read_to_string(project(page)).unwrap();
-    assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1");
-}
+use crate::support::assert_current;
 
 #[test]
 fn the_reference_is_current() {

@@ -1,5 +1,7 @@
 //! A working directory in which to run the program. All tests share one rule cache, so Ascent is compiled once.
 
+pub mod transcript;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -57,4 +59,14 @@ pub fn without_notice(printed: &[u8]) -> String {
         .split_inclusive('\n')
         .filter(|it| !it.starts_with("note: compiling Ascent"))
         .collect()
+}
+
+/// Holds a generated page equal to its text.
+pub fn assert_current(page: &str, text: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(page);
+    if std::env::var_os("LOOPFACTS_UPDATE").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let old = fs::read_to_string(&path).unwrap();
+    assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1");
 }

@@ -46,7 +46,9 @@ impl<'a> Derived<'_, 'a> {
         self.expressions = mentioned.unique().collect();
 
         if wants_linear {
-            self.add_decompositions(&self.analysis.decompose(function.live_values().filter(|it| it.is_scalar())));
+            self.add_decompositions(
+                &self.analysis.decompose(function.live_values().filter(|it| it.is_scalar())),
+            );
         }
         if wants_shapes {
             let parts = self.analysis.flatten(self.expressions.iter().copied());

@@ -72,11 +72,17 @@ impl AtomRanges {
     #[inline]
     pub fn of(&self, value: Value) -> Range {
         let range = self.ranges.borrow()[self.places[value.index()].get() as usize];
-        if self.watch.is_on() && self.watch.hides(Bounded::Value(value)) { Range::full(range.width) } else { range }
+        if self.watch.is_on() && self.watch.hides(Bounded::Value(value)) {
+            Range::full(range.width)
+        } else {
+            range
+        }
     }
 
     pub fn most_back_edges(&self, of: Loop) -> Option<u128> {
-        self.most_back_edges[of.index()].get().filter(|_| !self.watch.is_on() || !self.watch.hides(Bounded::Counter(of)))
+        self.most_back_edges[of.index()]
+            .get()
+            .filter(|_| !self.watch.is_on() || !self.watch.hides(Bounded::Counter(of)))
     }
 
     /// Says whether this was news.

@@ -93,3 +93,19 @@ impl fmt::Debug for Access<'_> {
         write!(out, "access {}", self.number)
     }
 }
+
+/// How an address moves in a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
+#[strum(serialize_all = "snake_case")]
+pub enum Class {
+    Invariant,
+    /// The stride is the size of the access, up or down.
+    UnitStride,
+    ConstantStride,
+    SymbolicStride,
+    /// The stride itself depends on counters.
+    Polynomial,
+    /// The address depends on loaded data.
+    Indirect,
+    Irregular,
+}

@@ -87,7 +87,9 @@ impl<'a> CastedValue<'a> {
     fn derived(self) -> Option<RankedForm<'a>> {
         match self.view {
             View::Wrapped => self.value.wrapped_form.get(),
-            View::Wide(..) => self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied(),
+            View::Wide(..) => {
+                self.value.function.wide_forms.borrow().get(&(self.value.id, self.view)).copied()
+            }
         }
     }
 

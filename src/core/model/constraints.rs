@@ -85,7 +85,9 @@ impl<'a> Block<'a> {
             return known;
         }
         // Nothing varies since the end of time, so no unwrapping assumes anything.
-        let Some(never) = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() }) else { return &[] };
+        let Some(never) = self.loops().next().map(|l| Counter { header: Time::END, ..l.counter() }) else {
+            return &[];
+        };
         let all = self.function.unwatched(|| {
             let known = self.known();
             let mut reader = Unwrapper::new(&known, never, 0);
@@ -95,7 +97,12 @@ impl<'a> Block<'a> {
     }
 
     /// Answers a question about some inequalities, with the ranges that their unknowns have in the block.
-    pub fn ask<R>(self, required: &[Integer<'a>], constraints: &[Integer<'a>], question: impl FnOnce(&System<'_, 'a>) -> R) -> R {
+    pub fn ask<R>(
+        self,
+        required: &[Integer<'a>],
+        constraints: &[Integer<'a>],
+        question: impl FnOnce(&System<'_, 'a>) -> R,
+    ) -> R {
         self.function.unwatched(|| question(&System::new(&self.known(), required, constraints)))
     }
 

@@ -150,7 +150,8 @@ impl<'a> Block<'a> {
         if let Some(&demands) = known.borrow().get(&(self, assumption)) {
             return demands;
         }
-        let demands = self.function.unwatched(|| self.find_demands(assumption)).map(|it| self.function.list(&it));
+        let demands =
+            self.function.unwatched(|| self.find_demands(assumption)).map(|it| self.function.list(&it));
         known.borrow_mut().insert((self, assumption), demands);
         demands
     }

@@ -21,6 +21,9 @@ const BASIC_ALLOWANCE: usize = 500_000;
 const ALLOWANCE_PER_VALUE: usize = 20;
 const MAX_ALLOWANCE: usize = 800_000;
 
+/// A long chain of conditions, each tested and also a part of the next, would give quadratically many guards.
+pub const MAX_CONDITION_DEPTH: u8 = 12;
+
 pub type Guard<'a> = Comparison<Value<'a>>;
 
 /// With the edge from which on it holds. One from a block to itself stands for that block.
@@ -230,6 +233,26 @@ impl<'a> Value<'a> {
     /// The range of this value as an operand of `user`.
     pub fn range_at(self, user: Value<'a>) -> Range {
         self.narrowed_in(self.range(), user.block())
+    }
+
+    /// The values whose ranges narrow those of this one's operands.
+    pub fn bounds_of_operands(self) -> smallvec::SmallVec<[Value<'a>; 4]> {
+        let mut bounds = smallvec::SmallVec::new();
+        let mut add = |x: Value<'a>, block: Block<'a>| {
+            if self.function.guards().is_guarded[x.id.index()] {
+                bounds.extend(x.guards_in(block).map(|guard| guard.right));
+            }
+        };
+        match self.block().filter(|_| self.is_integer()) {
+            Some(_) if self.is_phi() => self.inputs().for_each(|(edge, x)| add(x, edge.from)),
+            Some(block) => self.operands().for_each(|x| add(x, block)),
+            None => {}
+        }
+        for (edge, x) in self.is_phi().then(|| self.inputs()).into_iter().flatten() {
+            let sides = edge.own_guards().flat_map(Comparison::both_ways);
+            bounds.extend(sides.filter(|guard| guard.left == x).map(|guard| guard.right));
+        }
+        bounds
     }
 
     /// A range of this value, narrowed by the guards that hold in a block.

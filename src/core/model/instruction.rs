@@ -16,7 +16,9 @@ macro_rules! rows {
 /// The value's first row in a relation, if that is the one that defines it.
 macro_rules! definition {
     ($value:expr, $kind:ident in $relation:ident) => {
-        $value.matters($value.definition == Definition::$kind).then(|| $value.function.facts.$relation[$value.row as usize])
+        $value
+            .matters($value.definition == Definition::$kind)
+            .then(|| $value.function.facts.$relation[$value.row as usize])
     };
 }
 

@@ -10,8 +10,8 @@ use super::places::Subject;
 use super::results::{self, Results};
 use super::sentences::Sentences;
 use crate::analysis::Analysis;
-use crate::model::journal::Journal;
 use crate::content::outline::{accesses, counts};
+use crate::model::journal::Journal;
 use crate::wording::{Wording, limit_phrase, printable};
 
 #[derive(Serialize)]

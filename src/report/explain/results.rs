@@ -53,7 +53,12 @@ impl<'a> Results<'_, 'a> {
             _ => {}
         }
         if let Some(it) = &findings.conditional {
-            self.add("conditional", None, &typed(it.answer), steps!(self, count_of(l, it.answer, it.assumed)));
+            self.add(
+                "conditional",
+                None,
+                &typed(it.answer),
+                steps!(self, count_of(l, it.answer, it.assumed)),
+            );
             self.add_proofs(it);
         }
         if let Some(k) = findings.symbolic_max.filter(|_| findings.count.is_none()) {
@@ -69,10 +74,20 @@ impl<'a> Results<'_, 'a> {
             self.add("may_overlap", Some(x.name()), &y.name(), steps!(self, may_overlap(l, x, y)));
         }
         if let Some(number) = findings.region {
-            self.add("affine_region", None, &true, steps!(self, is_static(self.analysis.regions[number].scope)));
+            self.add(
+                "affine_region",
+                None,
+                &true,
+                steps!(self, is_static(self.analysis.regions[number].scope)),
+            );
         }
         for it in findings.obstacles.iter().take(MAX_LISTED) {
-            self.add("obstacle", Some(&position(it.culprit)), &word(it.kind), steps!(self, obstacle(Scope::of(l), it)));
+            self.add(
+                "obstacle",
+                Some(&position(it.culprit)),
+                &word(it.kind),
+                steps!(self, obstacle(Scope::of(l), it)),
+            );
         }
         self.add("verdict", None, &word(found.verdict), steps!(self, verdict(l, found.verdict)));
         for &(open, _) in found.assumptions.iter().filter(|it| it.1 == Proof::Open).take(MAX_LISTED) {
@@ -91,7 +106,12 @@ impl<'a> Results<'_, 'a> {
         for it in &findings.movements {
             let header = Some(it.of.header().name());
             if let Some(step) = it.stride {
-                self.add("stride", header, &Notation::integer(function, step), steps!(self, stride(a, it.of, step)));
+                self.add(
+                    "stride",
+                    header,
+                    &Notation::integer(function, step),
+                    steps!(self, stride(a, it.of, step)),
+                );
             } else if let Some(why) = it.reason {
                 self.add("reason", header, &word(why.cause), steps!(self, address_reason(a, it.of, why)));
             }
@@ -102,21 +122,33 @@ impl<'a> Results<'_, 'a> {
             self.add_proofs(it);
         }
         let neighbours = analysis.aliases.iter().filter(|it| it.first == a || it.second == a);
-        for it in neighbours.k_smallest_by_key(MAX_LISTED, |it| (it.first.number.abs_diff(it.second.number), it.first)) {
-            let pairs = [aliases::Scope::Iteration, aliases::Scope::Any].map(|scope| Pair { first: it.first, second: it.second, scope });
+        for it in neighbours
+            .k_smallest_by_key(MAX_LISTED, |it| (it.first.number.abs_diff(it.second.number), it.first))
+        {
+            let pairs = [aliases::Scope::Iteration, aliases::Scope::Any].map(|scope| Pair {
+                first: it.first,
+                second: it.second,
+                scope,
+            });
             let steps = pairs.map(|pair| steps!(self, verdict(pair, it.verdict, it.rule))).concat();
             let other = if it.first == a { it.second } else { it.first };
             self.add("alias", Some(&position(other.instruction)), &word(it.verdict), steps);
         }
         if let Some(it) = &findings.subscripted {
             let (t, found) = (Site { scope: it.scope, access: a }, it.subscripts);
-            let written = found.subscripts.iter().map(|it| Notation::integer(function, it.as_expr(a.address.width())));
+            let written =
+                found.subscripts.iter().map(|it| Notation::integer(function, it.as_expr(a.address.width())));
             let steps = [steps!(self, subscripts(t, found)), steps!(self, own_subscripts(t, found))].concat();
             self.add("subscripts", None, &written.format(", "), steps);
         }
         for region in &analysis.regions {
             for it in region.statements.iter().filter(|it| it.block == a.block && !it.accesses.is_empty()) {
-                self.add("exact", None, &it.domain.is_exact, steps!(self, runs(region.scope, it.block, it.domain)));
+                self.add(
+                    "exact",
+                    None,
+                    &it.domain.is_exact,
+                    steps!(self, runs(region.scope, it.block, it.domain)),
+                );
             }
         }
         let listed = a.loops().flat_map(|l| &analysis.loops[l.id.index()].concurrency.dependences);
@@ -143,7 +175,9 @@ impl<'a> Results<'_, 'a> {
             let ScevPredicate::Unchanged(l, load) = assumption else { continue };
             let steps = match proof {
                 Proof::Open => steps!(self, may_change(l, load, true)),
-                Proof::ByMetadata | Proof::Proved => self.journal.first("unchanged", &[key(&l), key(&load), ANY]),
+                Proof::ByMetadata | Proof::Proved => {
+                    self.journal.first("unchanged", &[key(&l), key(&load), ANY])
+                }
             };
             self.add("proved", Some(load.name()), &(proof != Proof::Open), steps);
         }

@@ -2,8 +2,8 @@
 
 use loopfacts_core::flow::Loop;
 
-use crate::bits::{mask, signed, wrap};
-use crate::program::Id;
+use crate::property::bits::{mask, signed, wrap};
+use crate::property::program::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]

@@ -16,7 +16,7 @@ pub use tally::{Kind, Tally};
 
 use loopfacts_core::flow::Loop;
 
-use crate::program::Id;
+use crate::property::program::Id;
 use expression::Expression;
 
 /// Where a claim is checked.

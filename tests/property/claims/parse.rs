@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::expression::{Expression, Term};
 use super::{Site, Subject};
-use crate::program::Id;
+use crate::property::program::Id;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"[%@]("[^"]*"|[-a-zA-Z0-9$._]+)|<n[su]?w>|,\+,|/[us]|-?[a-z0-9_]+|[^ ]"#)

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::expression::{Expression, Term};
 use super::parse::parse;
 use super::{Claim, Kind, Site, Statement, Subject, Verdict};
-use crate::bits::mask;
-use crate::program::Id;
+use crate::property::bits::mask;
+use crate::property::program::Id;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

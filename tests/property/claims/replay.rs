@@ -6,9 +6,9 @@ use loopfacts_core::flow::Loop;
 use super::expression::Moment;
 use super::subject::Input;
 use super::{Claim, Site, Statement, Subject, Tally, Verdict};
-use crate::bits::{fits_signed, fits_unsigned, mask, signed};
-use crate::machine::{Ending, Trace, Word};
-use crate::program::{Id, Op};
+use crate::property::bits::{fits_signed, fits_unsigned, mask, signed};
+use crate::property::machine::{Ending, Trace, Word};
+use crate::property::program::{Id, Op};
 
 /// The claims of one report, and which of them some run has borne out.
 pub struct Checker<'a> {

@@ -11,7 +11,7 @@ use loopfacts_core::flow::{Flow, Loop};
 
 use super::Site;
 use super::expression::Term;
-use crate::program::{Id, Op, Program, block_name};
+use crate::property::program::{Id, Op, Program, block_name};
 
 pub struct Definition {
     pub width: u32,

@@ -2,11 +2,11 @@
 
 use loopfacts_core::facts::{BinaryOp, Predicate};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
-use crate::machine::Inputs;
-use crate::program::{Builder, Op, Program, Type};
-use crate::trial::Trial;
+use crate::property::machine::Inputs;
+use crate::property::program::{Builder, Op, Program, Type};
+use crate::property::trial::Trial;
 
 /// `i = 0; do { n = *header; *(i16 *)(p + i) = 0; p[i + 1] = i; i += 2; } while (i < n)`
 fn program() -> Program {

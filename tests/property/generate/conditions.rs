@@ -5,7 +5,7 @@ use loopfacts_core::facts::{BinaryOp, Block, Flag, Predicate};
 use strum::IntoEnumIterator;
 
 use super::Generator;
-use crate::program::{BOOL, Id, Op};
+use crate::property::program::{BOOL, Id, Op};
 
 fn swapped(predicate: Predicate) -> Predicate {
     use Predicate::*;

@@ -4,7 +4,7 @@ use loopfacts_core::facts::{BinaryOp, Predicate, UnaryOp};
 
 use super::conditions::negated;
 use super::{BYTE, Generator, WIDE};
-use crate::program::{BOOL, Id, Op, Type, Variable};
+use crate::property::program::{BOOL, Id, Op, Type, Variable};
 
 #[derive(Clone, Copy)]
 pub struct Counter {

@@ -8,7 +8,7 @@ use rand::RngExt;
 use strum::IntoEnumIterator;
 
 use super::{BYTE, Generator, WIDE};
-use crate::program::{BOOL, Id, Op, Type};
+use crate::property::program::{BOOL, Id, Op, Type};
 
 impl Generator<'_> {
     pub(super) fn integer_type(&mut self) -> Type {

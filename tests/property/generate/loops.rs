@@ -4,7 +4,7 @@ use loopfacts_core::facts::Block;
 
 use super::Generator;
 use super::counters::{Counter, Test};
-use crate::program::{Id, Op, Type};
+use crate::property::program::{Id, Op, Type};
 
 #[derive(Clone)]
 pub struct OpenLoop {

@@ -11,11 +11,11 @@ mod statements;
 
 use loopfacts_core::facts::Flag;
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
-use crate::bits::wrap;
-use crate::program::{Builder, Id, Op, Program, Range, Type, Variable};
+use crate::property::bits::wrap;
+use crate::property::program::{Builder, Id, Op, Program, Range, Type, Variable};
 use loops::OpenLoop;
 
 const BYTE: Type = Type::Int(8);

@@ -4,7 +4,7 @@ use loopfacts_core::facts::{BinaryOp, Flag, UnaryOp};
 use rand::seq::SliceRandom;
 
 use super::{BYTE, Generator, WIDE};
-use crate::program::{Id, Op, Type};
+use crate::property::program::{Id, Op, Type};
 
 impl Generator<'_> {
     fn index_type(&self) -> Type {

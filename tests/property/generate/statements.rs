@@ -7,8 +7,8 @@ use loopfacts_core::facts::{BinaryOp, Block};
 use rand::RngExt;
 
 use super::{BYTE, Generator};
-use crate::bits::wrap;
-use crate::program::{Callee, Id, Op, Type};
+use crate::property::bits::wrap;
+use crate::property::program::{Callee, Id, Op, Type};
 
 impl Generator<'_> {
     pub(super) fn statements(&mut self, count: RangeInclusive<u32>) {

@@ -8,8 +8,8 @@ use rand::{Rng, RngExt};
 
 use super::Word;
 use super::memory::{Object, Provenance};
-use crate::bits::{mask, wrap};
-use crate::program::{Id, Op, Program, Type};
+use crate::property::bits::{mask, wrap};
+use crate::property::program::{Id, Op, Program, Type};
 
 #[derive(Debug, Default)]
 pub struct Inputs {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Discard, Inputs, Word};
-use crate::program::Id;
+use crate::property::program::Id;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object {

@@ -13,8 +13,8 @@ pub use inputs::Inputs;
 use loopfacts_core::facts::{Block, Flag, UnaryOp};
 use loopfacts_core::flow::{Flow, Loop};
 
-use crate::bits::mask;
-use crate::program::{Callee, Id, Op, Program, Type};
+use crate::property::bits::mask;
+use crate::property::program::{Callee, Id, Op, Program, Type};
 use memory::{Contents, Memory, Provenance};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -6,8 +6,8 @@ use loopfacts_core::facts::{BinaryOp, Flag, Predicate, UnaryOp};
 
 use super::memory::Object;
 use super::{Discard, Word};
-use crate::bits::{fits_signed, fits_unsigned, mask, signed, wrap};
-use crate::program::{Op, Program, Range, Value};
+use crate::property::bits::{fits_signed, fits_unsigned, mask, signed, wrap};
+use crate::property::program::{Op, Program, Range, Value};
 
 pub fn pure(
     program: &Program,

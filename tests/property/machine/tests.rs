@@ -3,11 +3,11 @@
 use loopfacts_core::facts::{BinaryOp, Flag, Predicate};
 use loopfacts_core::flow::Loop;
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::{Discard, Ending, Inputs, Trace, run};
-use crate::counts::Shape;
-use crate::program::{Builder, Op, Program, Type};
+use crate::property::counts::Shape;
+use crate::property::program::{Builder, Op, Program, Type};
 
 fn outcome(program: &Program) -> Result<Trace, Discard> {
     run(program, &program.flow(), &Inputs::random(program, &mut ChaCha8Rng::seed_from_u64(0)), &mut 10_000)

@@ -9,8 +9,8 @@ use loopfacts_core::model::{Assumption, Loop, Scope};
 use loopfacts_rules::dependences::{Blocker, Dependence, Parallelism, Undecided};
 
 use super::visits::{Execution, Run, Touch, Visit};
-use crate::claims::{Kind, Tally};
-use crate::program::{Id, Op, Program};
+use crate::property::claims::{Kind, Tally};
+use crate::property::program::{Id, Op, Program};
 
 /// Only the first touches of a run are paired.
 const MAX_TOUCHES: usize = 80;

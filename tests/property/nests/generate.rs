@@ -4,10 +4,10 @@ use loopfacts_core::facts::BinaryOp::{self, *};
 use loopfacts_core::facts::Predicate::{self, *};
 use loopfacts_core::facts::{Flag, UnaryOp};
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
-use crate::program::{Builder, Id, Op, Program, Type, Variable};
+use crate::property::program::{Builder, Id, Op, Program, Type, Variable};
 
 const BYTE: Type = Type::Int(8);
 const WORD: Type = Type::Int(16);

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use loopfacts_analysis::{self as analysis, Analysis};
 use loopfacts_report::{self as report, Format};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::visits::Execution;
-use crate::machine::Inputs;
-use crate::trial::Trial;
-use crate::valuation::Valuation;
+use crate::property::machine::Inputs;
+use crate::property::trial::Trial;
+use crate::property::valuation::Valuation;
 
 /// Lines for `count_points.c`, each with its right answer.
 fn questions(execution: &Execution, analysis: &Analysis) -> Vec<(String, usize)> {

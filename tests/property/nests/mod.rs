@@ -10,13 +10,13 @@ mod visits;
 use itertools::Itertools;
 use loopfacts_analysis::{self as analysis, Analysis};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
-use crate::claims::{Kind, Tally};
-use crate::machine::{Inputs, Trace};
-use crate::program::Program;
-use crate::random::setting;
-use crate::trial::{Trial, check_all};
+use crate::property::claims::{Kind, Tally};
+use crate::property::machine::{Inputs, Trace};
+use crate::property::program::Program;
+use crate::property::random::setting;
+use crate::property::trial::{Trial, check_all};
 use visits::Execution;
 
 const DEFAULT_PROGRAMS: u64 = 240;
@@ -48,8 +48,11 @@ fn check_run(program: &Program, analysis: &Analysis, trace: &Trace) -> Result<Ta
 /// Every third program is one of the general kind, in which little is affine.
 fn check_seed(seed: u64) -> Result<Tally, String> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let program =
-        if seed.is_multiple_of(3) { crate::generate::program(&mut rng) } else { generate::program(&mut rng) };
+    let program = if seed.is_multiple_of(3) {
+        crate::property::generate::program(&mut rng)
+    } else {
+        generate::program(&mut rng)
+    };
     let mut trial = Trial::new(&program);
     (0..INPUTS_PER_PROGRAM)
         .for_each(|_| _ = trial.try_inputs(Inputs::random(&program, &mut rng), FUEL_PER_RUN));

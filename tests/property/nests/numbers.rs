@@ -6,7 +6,7 @@ use loopfacts_core::model::{Assumption, Function, Value};
 use loopfacts_core::polyhedra::Unknown;
 
 use super::visits::{Run, Visit};
-use crate::valuation::Valuation;
+use crate::property::valuation::Valuation;
 
 /// Some iterations of the scope's loops, which need not have happened.
 #[derive(Clone, Copy)]

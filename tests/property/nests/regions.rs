@@ -9,9 +9,9 @@ use loopfacts_rules::regions::Subscripts;
 
 use super::numbers::Point;
 use super::visits::{Execution, Run};
-use crate::bits::wrap;
-use crate::claims::{Kind, Tally};
-use crate::valuation::Valuation;
+use crate::property::bits::wrap;
+use crate::property::claims::{Kind, Tally};
+use crate::property::valuation::Valuation;
 
 impl<'a> Point<'_, '_, 'a> {
     /// As a true number.

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use loopfacts_analysis::Analysis;
 use loopfacts_core::model::{Access, Block, Loop, Node, Scope, Value};
 
-use crate::machine::{Ending, Trace};
-use crate::program::{Id, Op, Program, block_name};
+use crate::property::machine::{Ending, Trace};
+use crate::property::program::{Id, Op, Program, block_name};
 
 pub struct Touch<'a> {
     pub access: Access<'a>,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use loopfacts_core::facts::{BinaryOp, Block, Flag, Predicate};
 
 use super::{BOOL, BasicBlock, Id, Op, Program, Type, Value};
-use crate::bits::{signed, wrap};
+use crate::property::bits::{signed, wrap};
 
 /// An index into `Builder::variables`.
 pub type Variable = usize;

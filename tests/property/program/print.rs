@@ -7,7 +7,7 @@ use itertools::Itertools;
 use loopfacts_core::facts::{BinaryOp, Block, Flag, UnaryOp};
 
 use super::{BOOL, BasicBlock, Id, Op, Program, Range, Type, Value, block_name};
-use crate::bits::signed;
+use crate::property::bits::signed;
 
 impl Display for Type {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use loopfacts_core::facts::{BinaryOp, Flag, Predicate, UnaryOp};
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use strum::IntoEnumIterator;
 
-use crate::program::{Builder, Callee, Op, Program, Type};
+use crate::property::program::{Builder, Callee, Op, Program, Type};
 
 const BYTE: Type = Type::Int(8);
 

@@ -13,15 +13,15 @@ use loopfacts_analysis as analysis;
 use loopfacts_core::facts::{Block, UnaryOp};
 use loopfacts_input::ir;
 use loopfacts_reduce::{Reduction, Target};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::generate;
-use crate::machine::{self, Discard, Ending, Inputs, Trace, Word};
-use crate::program::{Id, Op, Program};
-use crate::random::setting;
+use crate::property::generate;
+use crate::property::machine::{self, Discard, Ending, Inputs, Trace, Word};
+use crate::property::program::{Id, Op, Program};
+use crate::property::random::setting;
 
 const DEFAULT_PROGRAMS: u64 = 600;
 const INPUTS_PER_PROGRAM: usize = 24;

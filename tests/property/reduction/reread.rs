@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use loopfacts_core::facts::{Block, UnaryOp};
 
-use crate::bits::wrap;
-use crate::program::{BOOL, BasicBlock, Id, Op, Program, Type, Value};
+use crate::property::bits::wrap;
+use crate::property::program::{BOOL, BasicBlock, Id, Op, Program, Type, Value};
 
 /// Each block's label and instructions.
 fn blocks(text: &str) -> Vec<(String, Vec<String>)> {

@@ -1,8 +1,8 @@
 //! Random nests that are nearly parallel: reductions and their look-alikes, work arrays, and rows that just overlap.
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::language::Index::{Number, Variable};
 use super::language::Op::{Add, Mul, Sub};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use loopfacts_core::facts::Operator;
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::language::*;
 

@@ -14,11 +14,11 @@ use loopfacts_analysis::{self as analysis, Analysis, LoopFindings, Proof};
 use loopfacts_core::model::{Assumption, Loop, ScevPredicate, Scope};
 use loopfacts_rules::dependences::{Interchange, Parallelism};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
-use crate::claims::{Kind, Tally};
-use crate::random::setting;
-use crate::trial::{check_all, lowered};
+use crate::property::claims::{Kind, Tally};
+use crate::property::random::setting;
+use crate::property::trial::{check_all, lowered};
 use language::{Header, Program, Site, Statement};
 use machine::{Machine, Outcome, Supervisor};
 use orders::Sharing;

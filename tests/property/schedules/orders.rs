@@ -7,13 +7,13 @@ use loopfacts_analysis::{Analysis, LoopFindings};
 use loopfacts_core::facts::Operator;
 use loopfacts_core::model::{Assumption, Scope, Value};
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::language::{Arithmetic, Header, Name, Site, Statement};
 use super::machine::{Accumulators, Machine, Outcome, Variables, identity};
 use super::watch::site_of;
-use crate::claims::{Kind, Tally};
+use crate::property::claims::{Kind, Tally};
 
 const THREADS: usize = 3;
 /// What a private variable holds as an iteration starts.

@@ -7,8 +7,8 @@ use loopfacts_core::model::{Access, Assumption, Function, Loop, Value};
 
 use super::language::Site;
 use super::machine::{Machine, Supervisor, Variables};
-use crate::bits::wrap;
-use crate::valuation::Valuation;
+use crate::property::bits::wrap;
+use crate::property::valuation::Valuation;
 
 pub fn site_of_loop(l: Loop<'_>) -> Site {
     l.header().name()["%loop".len()..].parse().unwrap()

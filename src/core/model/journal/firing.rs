@@ -58,7 +58,8 @@ impl<'a> Firing<'a> {
     }
 
     pub fn ruled_out(&mut self, relation: &'static str, first: &[Key]) {
-        let reasons = self.journal.and_then(|it| it.ruled_out.borrow().get(&(relation, super::key(first))).cloned());
+        let reasons =
+            self.journal.and_then(|it| it.ruled_out.borrow().get(&(relation, super::key(first))).cloned());
         self.premises.extend(reasons.into_iter().flatten());
     }
 
@@ -106,7 +107,8 @@ impl<'a> Explaining<'a> {
             Ground::Range(bounded) => journal.range(function, bounded),
             Ground::Guard(guard) => journal.guard(guard),
         };
-        let can_do_without = |hidden: &[Ground<'a>]| self.run_without(hidden, body, &mut Firing::default()).0 == head;
+        let can_do_without =
+            |hidden: &[Ground<'a>]| self.run_without(hidden, body, &mut Firing::default()).0 == head;
         let mut hidden = read.into_iter().filter(|&it| !cite(it).is_empty()).collect_vec();
         let mut needed = Vec::new();
         if !hidden.is_empty() && !can_do_without(&hidden) {

@@ -90,7 +90,9 @@ impl<'a> Journal<'a> {
 
     /// The steps of the first tuple that matches, in the latest run that has one.
     pub fn first(&self, relation: &'static str, pattern: &[Key]) -> Vec<usize> {
-        self.matches(relation, pattern).first().map_or(Vec::new(), |&it| self.tuples.borrow()[it].steps.clone())
+        self.matches(relation, pattern)
+            .first()
+            .map_or(Vec::new(), |&it| self.tuples.borrow()[it].steps.clone())
     }
 
     /// Those of all its tuples that match.
@@ -101,14 +103,18 @@ impl<'a> Journal<'a> {
 
     fn matches(&self, relation: &'static str, pattern: &[Key]) -> Vec<usize> {
         let (index, tuples) = (self.index.borrow(), self.tuples.borrow());
-        let listed = |(column, &key): (usize, &Key)| index.get(&(relation, column, key)).map_or(&[][..], |it| it);
+        let listed =
+            |(column, &key): (usize, &Key)| index.get(&(relation, column, key)).map_or(&[][..], |it| it);
         let candidates = match pattern.contains(&ANY) {
-            true => pattern.iter().enumerate().filter(|it| *it.1 != ANY).map(listed).min_by_key(|it| it.len()),
+            true => {
+                pattern.iter().enumerate().filter(|it| *it.1 != ANY).map(listed).min_by_key(|it| it.len())
+            }
             false => Some(listed((WHOLE, &key(pattern)))),
         };
         let agrees = |&it: &usize| {
             let keys = &tuples[it].keys;
-            keys.len() == pattern.len() && keys.iter().zip(pattern).all(|(key, wanted)| [ANY, *key].contains(wanted))
+            keys.len() == pattern.len()
+                && keys.iter().zip(pattern).all(|(key, wanted)| [ANY, *key].contains(wanted))
         };
         candidates.into_iter().flatten().copied().filter(agrees).max_set_by_key(|&it| tuples[it].run)
     }
@@ -160,7 +166,13 @@ impl<'a> Journal<'a> {
             assumed.extend(needed);
         }
         let mut steps = self.steps.borrow_mut();
-        steps.push(Step { relation, sentence, rule, premises: premises.into_iter().unique().collect(), assumed });
+        steps.push(Step {
+            relation,
+            sentence,
+            rule,
+            premises: premises.into_iter().unique().collect(),
+            assumed,
+        });
         vec![steps.len() - 1]
     }
 }

@@ -14,7 +14,8 @@ const SUBSTITUTION: Rule =
 const POINTER_FORM: Rule =
     Rule { name: "pointer_form", identity: "An address is the scalar evolution of the access's pointer." };
 const BOTH_RANGES: Rule = Rule { name: "both_ranges", identity: "A value lies in the meet of its ranges." };
-const OPAQUE: Rule = Rule { name: "opaque", identity: "A value to which no rule gives a formula stands for itself." };
+const OPAQUE: Rule =
+    Rule { name: "opaque", identity: "A value to which no rule gives a formula stands for itself." };
 
 /// The steps that the tables take themselves.
 pub const TABLE_RULES: &[Rule] = &[SUBSTITUTION, POINTER_FORM, BOTH_RANGES, OPAQUE];
@@ -58,7 +59,11 @@ impl<'a> Journal<'a> {
                 };
                 reads.iter().find_map(closing).unwrap_or_else(|| self.form(t))
             }
-            Read::Closed(open, _) if reads.iter().any(|it| matches!(it, Read::Form(t) if t.form() == open)) => vec![],
+            Read::Closed(open, _)
+                if reads.iter().any(|it| matches!(it, Read::Form(t) if t.form() == open)) =>
+            {
+                vec![]
+            }
             Read::Closed(open, place) => self.solutions(function, open, place),
             Read::Address(access) => self.address(access),
             Read::Domain(block) => self.domain(block),
@@ -66,21 +71,33 @@ impl<'a> Journal<'a> {
         reads.iter().flat_map(cite).collect()
     }
 
-    fn by(&self, rule: Rule, relation: &'static str, sentence: Sentence<'a>, premises: Vec<usize>) -> Vec<usize> {
+    fn by(
+        &self,
+        rule: Rule,
+        relation: &'static str,
+        sentence: Sentence<'a>,
+        premises: Vec<usize>,
+    ) -> Vec<usize> {
         *self.firings.borrow_mut().entry(rule.name).or_default() += 1;
         self.add(relation, sentence, Some(rule.name), premises)
     }
 
     pub(super) fn instruction(&self, value: Value<'a>) -> Vec<usize> {
         let definition = Sentence { text: "{}", terms: vec![Term::Definition(value)] };
-        if value.constant().is_some() { Vec::new() } else { self.fact("instruction", &[key(&value)], definition) }
+        if value.constant().is_some() {
+            Vec::new()
+        } else {
+            self.fact("instruction", &[key(&value)], definition)
+        }
     }
 
     /// Its proof in the block, if it has one.
     pub fn assumption(&self, assumption: Assumption<'a>, block: Option<Block<'a>>) -> Vec<usize> {
         let proof = block.map(|block| self.first("in_bounds", &[key(&block), key(&assumption)]));
         let assumed = Sentence { text: "assumed: {}", terms: vec![assumption.into()] };
-        proof.filter(|it| !it.is_empty()).unwrap_or_else(|| self.fact("assumption", &[key(&assumption)], assumed))
+        proof
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| self.fact("assumption", &[key(&assumption)], assumed))
     }
 
     fn form(&self, t: CastedValue<'a>) -> Vec<usize> {
@@ -90,7 +107,9 @@ impl<'a> Journal<'a> {
     fn solutions(&self, function: &'a Function<'a>, open: Expr<'a>, place: Option<Loop<'a>>) -> Vec<usize> {
         let cite = |made: Substitution<'a>| match made {
             Substitution::Solved(atom, closed) => self.first("solution", &[key(&atom), key(&closed)]),
-            Substitution::Ended(id, last) => self.first("last_counter", &[key(&function.natural_loop(id)), key(&last)]),
+            Substitution::Ended(id, last) => {
+                self.first("last_counter", &[key(&function.natural_loop(id)), key(&last)])
+            }
         };
         function.substitutions(open, place).into_iter().flat_map(cite).collect()
     }
@@ -104,7 +123,9 @@ impl<'a> Journal<'a> {
             return premises;
         }
         let equation = Sentence { text: "{} = {}", terms: vec![t.into(), closed.into()] };
-        self.tuple("scev", &[key(&t), key(&closed)], &|| self.by(SUBSTITUTION, "scev", equation.clone(), premises.clone()))
+        self.tuple("scev", &[key(&t), key(&closed)], &|| {
+            self.by(SUBSTITUTION, "scev", equation.clone(), premises.clone())
+        })
     }
 
     /// The scalar evolution of a value where it is defined.
@@ -117,15 +138,24 @@ impl<'a> Journal<'a> {
     pub fn address(&self, access: Access<'a>) -> Vec<usize> {
         self.tuple("has_address", &[key(&access)], &|| {
             let form = Some(self.closed(access.pointer.wrapped(), access.block.innermost_loop()));
-            let pointer = form.filter(|it| !it.is_empty()).unwrap_or_else(|| self.instruction(access.pointer));
-            let sentence = Sentence { text: "{} has the address {}", terms: vec![access.into(), access.address.into()] };
-            self.by(POINTER_FORM, "has_address", sentence, [self.instruction(access.instruction), pointer].concat())
+            let pointer =
+                form.filter(|it| !it.is_empty()).unwrap_or_else(|| self.instruction(access.pointer));
+            let sentence =
+                Sentence { text: "{} has the address {}", terms: vec![access.into(), access.address.into()] };
+            self.by(
+                POINTER_FORM,
+                "has_address",
+                sentence,
+                [self.instruction(access.instruction), pointer].concat(),
+            )
         })
     }
 
     pub fn range(&self, function: &'a Function<'a>, bounded: Bounded) -> Vec<usize> {
         match bounded {
-            Bounded::Value(id) => self.first("range", &[key(&function.value(id)), key(&function.ranges.of(id))]),
+            Bounded::Value(id) => {
+                self.first("range", &[key(&function.value(id)), key(&function.ranges.of(id))])
+            }
             Bounded::Counter(id) => {
                 let (l, most) = (function.natural_loop(id), function.ranges.most_back_edges(id));
                 most.map_or(Vec::new(), |most| self.first("at_most", &[key(&l), key(&most)]))
@@ -136,7 +166,8 @@ impl<'a> Journal<'a> {
     /// Notes that the value's range is now the meet of two.
     pub(crate) fn meet(&self, value: Value<'a>, ranges: [Range; 2]) {
         self.tuple("range", &[key(&value), key(&value.range())], &|| {
-            let premises = ranges.iter().flat_map(|it| self.first("range", &[key(&value), key(it)])).collect();
+            let premises =
+                ranges.iter().flat_map(|it| self.first("range", &[key(&value), key(it)])).collect();
             let sentence = Sentence { text: "{} is {}", terms: vec![value.into(), value.range().into()] };
             self.by(BOTH_RANGES, "range", sentence, premises)
         });
@@ -155,7 +186,9 @@ impl<'a> Journal<'a> {
             None => self.first("at_most", &[key(&l), l.most_back_edges().as_ref().map_or(ANY, key)]),
         };
         let moves = |x: Value<'a>| block.terminator().closed_here(x.form()).latest_counter().is_some();
-        let guards = block.placed_guards().filter(|(_, it)| it.predicate != Predicate::Ne && (moves(it.left) || moves(it.right)));
+        let guards = block
+            .placed_guards()
+            .filter(|(_, it)| it.predicate != Predicate::Ne && (moves(it.left) || moves(it.right)));
         block.loops().flat_map(bound).chain(guards.flat_map(|it| self.guard(it))).collect()
     }
 }

@@ -5,14 +5,17 @@
 
 use crate::prelude::*;
 
-/// A long chain of conditions, each tested and also a part of the next, would give quadratically many guards.
-pub const MAX_CONDITION_DEPTH: u8 = 12;
-
 /// What a comparison states: with `samesign`, the same in the other sign too.
-pub fn stated<'a>(c: Value<'a>, test: Comparison<Value<'a>>, truth: bool) -> impl Iterator<Item = Comparison<Value<'a>>> {
+pub fn stated<'a>(
+    c: Value<'a>,
+    test: Comparison<Value<'a>>,
+    truth: bool,
+) -> impl Iterator<Item = Comparison<Value<'a>>> {
     let predicate = test.predicate.given(truth);
     let predicates = Sign::BOTH.map(|sign| predicate.with_sign(sign)).into_iter();
-    predicates.filter(move |&it| it == predicate || c.has(Samesign)).map(move |predicate| Comparison { predicate, ..test })
+    predicates
+        .filter(move |&it| it == predicate || c.has(Samesign))
+        .map(move |predicate| Comparison { predicate, ..test })
 }
 
 crate::rules! { guards:

@@ -4,7 +4,7 @@ mod affinity;
 mod causes;
 mod exits;
 
-pub use affinity::Class;
+pub use crate::model::Class;
 pub use causes::{Blame, Cause};
 
 use super::prelude::*;

@@ -2,21 +2,6 @@
 
 use crate::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
-#[strum(serialize_all = "snake_case")]
-pub enum Class {
-    Invariant,
-    /// The stride is the size of the access, up or down.
-    UnitStride,
-    ConstantStride,
-    SymbolicStride,
-    /// The stride itself depends on counters.
-    Polynomial,
-    /// The address depends on loaded data.
-    Indirect,
-    Irregular,
-}
-
 /// An extension from an odd width is a mask, which is meant to wrap.
 pub fn is_plain_extension(atom: Atom<'_>) -> bool {
     matches!(atom.kind(), AtomKind::Extension(_, x) if x.width() >= 8 && x.width().is_power_of_two())

@@ -38,7 +38,7 @@ crate::rules! { branches:
     relation condition(Scope<'a>, Block<'a>, Value<'a>, /* depth */ u8);
     condition(s, b, c, 0) <-- asked(s, b), branch(b, c, _, _);
     condition(s, b, x, depth + 1), condition(s, b, y, depth + 1) <--
-        condition(s, b, c, depth), if *depth < super::structure::MAX_CONDITION_DEPTH, connective(c, _, x, _, y, _);
+        condition(s, b, c, depth), if *depth < crate::model::MAX_CONDITION_DEPTH, connective(c, _, x, _, y, _);
 
     /// {cited(c)} is true exactly for {Term::Condition(found.0, b)}{found.1}. That is at the end of the block.
     relation means(Scope<'a>, b: Block<'a>, c: Value<'a>, found: Provided<'a, Condition<'a>>);

@@ -15,7 +15,8 @@ pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (
 
 /// How many bytes the access touches.
 pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, Integer<'a>>> {
-    let (block, bytes) = (t.access.block, |size: u64| Integer::new(t.access.address().algebra(), size.into()));
+    let (block, bytes) =
+        (t.access.block, |size: u64| Integer::new(t.access.address().algebra(), size.into()));
     t.access.size().map(|size| (bytes(size), Assumptions::NONE)).or_else(|| {
         // No object fills half of the address space, so a length as wide as the address is not negative.
         let length = t.access.instruction.length()?;

@@ -5,7 +5,5 @@ mod documents;
 mod faults;
 mod hooks;
 mod library;
-#[path = "../support/mod.rs"]
-mod support;
 
-use support::{CACHE, PROGRAM, Workspace, project, without_notice};
+use crate::support::{CACHE, PROGRAM, Workspace, project, without_notice};

@@ -11,9 +11,13 @@ pub fn sides<'a>(t: CastedValue<'a>, condition: Value<'a>) -> Option<Comparison<
 }
 
 /// `choice = test ? x : y`, in forms.
-pub fn arms<'a>(t: CastedValue<'a>, [c, x, y]: [Value<'a>; 3]) -> Option<(Comparison<Expr<'a>>, Expr<'a>, Expr<'a>)> {
+pub fn arms<'a>(
+    t: CastedValue<'a>,
+    [c, x, y]: [Value<'a>; 3],
+) -> Option<(Comparison<Expr<'a>>, Expr<'a>, Expr<'a>)> {
     let (x, y) = Some((x.read(t.view).form(), y.read(t.view).form())).filter(|(x, y)| x != y)?;
-    let test = sides(t, c).map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(CastedValue::form));
+    let test = sides(t, c)
+        .map_or_else(|| Comparison::new(c.form(), Ne, c.form().number(0)), |it| it.map(CastedValue::form));
     [test.left, test.right, x, y].iter().all(|it| !it.is_nameless()).then_some((test, x, y))
 }
 
@@ -21,8 +25,11 @@ pub fn arms<'a>(t: CastedValue<'a>, [c, x, y]: [Value<'a>; 3]) -> Option<(Compar
 pub fn orders<'a>(test: Comparison<Expr<'a>>, width: u8) -> impl Iterator<Item = (Expr<'a>, Sign, Expr<'a>)> {
     let Comparison { left: a, predicate, right: b } = test.ascending();
     predicate.sign().filter(|_| a.width() == width).into_iter().flat_map(move |sign| {
-        let (gap, ends) = (if predicate.is_strict() { 1 } else { -1 }, [sign.least(width), sign.greatest(width)]);
-        let moved = |side: Expr<'a>, by: i128| side.constant().filter(|&c| c != ends[usize::from(by > 0)]).map(|_| side.plus(by));
+        let (gap, ends) =
+            (if predicate.is_strict() { 1 } else { -1 }, [sign.least(width), sign.greatest(width)]);
+        let moved = |side: Expr<'a>, by: i128| {
+            side.constant().filter(|&c| c != ends[usize::from(by > 0)]).map(|_| side.plus(by))
+        };
         let shifted = moved(b, -gap).map(|b| (a, sign, b)).or_else(|| moved(a, gap).map(|a| (a, sign, b)));
         [(a, sign, b)].into_iter().chain(shifted)
     })

@@ -53,7 +53,9 @@ impl<'a> From<Parallelism> for Term<'a> {
             Parallelism::Parallel => "parallel".into(),
             Parallelism::Reduction => "parallel with a reduction".into(),
             Parallelism::Vectorisable(None) => "vectorisable at any width".into(),
-            Parallelism::Vectorisable(Some(width)) => joined("", ["vectorisable up to width ".into(), Term::Number(width.unsigned_abs())]),
+            Parallelism::Vectorisable(Some(width)) => {
+                joined("", ["vectorisable up to width ".into(), Term::Number(width.unsigned_abs())])
+            }
             Parallelism::Blocked => "not parallel".into(),
         }
     }

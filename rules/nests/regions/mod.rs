@@ -20,10 +20,10 @@ pub use obstacles::{Hindrance, Obstacle};
 pub use shapes::Subscripts;
 use shapes::indices;
 
-use super::aliases::{Family, Kind};
 use super::prelude::*;
 use crate::algebra::Time;
 use crate::model::{Assumption, Assumptions, Hoisting, Node, Provided, Scope, Site};
+use crate::model::{Family, Kind};
 use crate::polyhedra::{Condition, Integer, sizes_from};
 
 /// An access as `base + offset`, in bytes.

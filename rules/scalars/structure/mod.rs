@@ -7,8 +7,8 @@ mod exits;
 mod guards;
 mod progress;
 
+use crate::model::MAX_CONDITION_DEPTH;
 pub use exits::{Test, Tested};
-pub use guards::MAX_CONDITION_DEPTH;
 use guards::stated;
 
 use super::prelude::*;

@@ -23,12 +23,10 @@ use setting::Setting;
 pub use subscript_tests::SubscriptTest;
 pub use verdicts::{Blocker, Parallelism};
 
-use super::aliases::Family;
 use super::prelude::*;
-use super::reasons::Class;
 use super::regions::{Footprint, Subscripts};
 use crate::facts::{NanOutcome, Operator};
-use crate::model::{Assumption, Assumptions, Hoisting, Scope, Site};
+use crate::model::{Assumption, Assumptions, Class, Family, Hoisting, Scope, Site};
 use crate::polyhedra::{Integer, Interval};
 
 program! {

@@ -3,7 +3,6 @@
 //! The obstacles of an expression are taken away one at a time, each by the one remedy that it has.
 //! Terminates: a remedy puts in only invariants and the loop's counter.
 
-
 use super::prelude::*;
 
 /// The atom to be dealt with next: a value, or an extended phi, before the extensions around them.

@@ -8,8 +8,6 @@ mod claims;
 mod counts;
 mod differential;
 mod generate;
-#[path = "../imperative/mod.rs"]
-mod imperative;
 mod machine;
 mod nests;
 mod program;

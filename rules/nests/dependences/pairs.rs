@@ -66,7 +66,16 @@ impl<'a> From<Dependence<'a>> for Term<'a> {
         let number = |it: i128| Term::Integer(Integer::new(d.of.function.algebra, it));
         let distance = |it: &Interval| it.constant().map_or(Term::Word(it.direction()), number);
         let words = match d.distances.map(|all| joined(", ", all.iter().map(distance))) {
-            Ok(all) => vec![word(d.hazard()), " dependence leads from ".into(), d.source.into(), " to ".into(), d.sink.into(), ", at the distances (".into(), all, ")".into()],
+            Ok(all) => vec![
+                word(d.hazard()),
+                " dependence leads from ".into(),
+                d.source.into(),
+                " to ".into(),
+                d.sink.into(),
+                ", at the distances (".into(),
+                all,
+                ")".into(),
+            ],
             Err(why) => vec![d.source.into(), " may meet ".into(), d.sink.into(), ": ".into(), word(why)],
         };
         citing(joined("", words), &[d.source.instruction, d.sink.instruction])

@@ -14,13 +14,21 @@ mod sizes;
 mod verdicts;
 
 use ascent::lattice::bounded_set::BoundedSet;
-pub use families::Family;
-pub use objects::{Kind, is_local};
+pub use model::{Family, Kind};
+pub use objects::is_local;
 use pair::Case;
 pub use pair::{Pair, Rule, Scope, Verdict};
 
-use super::prelude::*;
-use crate::facts::Symbol;
+use facts::Symbol;
+use loopfacts_core::{algebra, facts, model};
+use loopfacts_macros::rules;
+use prelude::*;
+
+mod prelude {
+    pub use ascent::prelude::*;
+    pub use loopfacts_core::prelude::*;
+    pub use loopfacts_macros::program;
+}
 
 program! {
     struct Aliases<'a>;

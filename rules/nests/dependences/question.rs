@@ -45,7 +45,11 @@ impl Hash for Model<'_> {
 
 impl<'a> From<Question<'a>> for Term<'a> {
     fn from(q: Question<'a>) -> Self {
-        let when = either(q.is_carried, "has touched in an earlier iteration of", "has touched in the same iteration of");
+        let when = either(
+            q.is_carried,
+            "has touched in an earlier iteration of",
+            "has touched in the same iteration of",
+        );
         joined(" ", [q.sink.into(), "never touches what".into(), q.source.into(), when, q.of.into()])
     }
 }

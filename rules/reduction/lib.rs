@@ -1,7 +1,7 @@
 //! Strength reduction of one innermost loop: the uses of its induction expressions, and formulae for each.
 //!
 //! `Uses` reads the instructions, and `Formulae` spans the search space. Rating and the search are in
-//! `crate::reduce`.
+//! `src/reduce`.
 
 mod comparisons;
 mod formula;
@@ -19,8 +19,16 @@ pub use groups::{Group, GroupKey, Kind};
 pub use obstacles::Obstacle;
 pub use uses::{Role, Use};
 
-use super::prelude::*;
-use crate::target::{Feature, Size, Target};
+use loopfacts_core::{algebra, facts, model, target};
+use loopfacts_macros::rules;
+use prelude::*;
+use target::{Feature, Size, Target};
+
+mod prelude {
+    pub use ascent::prelude::*;
+    pub use loopfacts_core::prelude::*;
+    pub use loopfacts_macros::program;
+}
 
 program! {
     struct Uses<'a, 't>;

@@ -8,11 +8,9 @@ mod languages;
 mod outputs;
 mod pages;
 mod sizes;
-#[path = "../support/mod.rs"]
-mod support;
 mod trees;
 
-use support::Workspace;
+use crate::support::Workspace;
 
 #[test]
 fn shells_complete_the_commands() {
