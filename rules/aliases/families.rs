@@ -9,7 +9,7 @@ crate::rules! { families:
     sole_object(m, one.0, one.1) <-- merged(m, _), agg one = only(it) in valid_object(m, it);
 
     /// By the origin of the pointer.
-    relation family(Value<'a>, Family<'a>);
+    pub relation family(Value<'a>, Family<'a>);
     family(o, Family { root: *x, kind: *kind, is_private: true }) <-- sole_object(o, x, kind), private(x);
     family(o, Family { root: *x, kind: *kind, is_private: false }) <-- sole_object(o, x, kind), !private(x);
     family(m, Family { root: *m, kind: Kind::Many, is_private: false }) <-- alternative(m, _, _), !sole_object(m, _, _);

@@ -34,52 +34,52 @@ program! {
     struct Aliases<'a>;
 
     /// The pairs to be decided.
-    relation pair(Pair<'a>);
+    pub relation pair(Pair<'a>);
     /// No pair has an access that writes.
-    relation only_reads(bool);
+    pub relation only_reads(bool);
     /// The pointers of all accesses that come in.
-    relation pointer(Value<'a>);
+    pub relation pointer(Value<'a>);
     /// The accesses in loops, and the pointers that calls in loops may write through.
-    relation access(Value<'a>, Access<'a>);
+    pub relation access(Value<'a>, Access<'a>);
     /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
     /// the assumptions.
-    relation reload(Loop<'a>, Access<'a>, ScevPredicates<'a>);
+    pub relation reload(Loop<'a>, Access<'a>, ScevPredicates<'a>);
     /// An instruction of {l} may write to any memory that others can reach.
-    relation writes_anywhere(l: Loop<'a>);
+    pub relation writes_anywhere(l: Loop<'a>);
     /// {l} has too many accesses to pair them all.
-    relation crowded(l: Loop<'a>);
+    pub relation crowded(l: Loop<'a>);
 
     /// The pointer points into the same object as the second.
-    relation steps_from(Value<'a>, Value<'a>);
+    pub relation steps_from(Value<'a>, Value<'a>);
     /// The inputs of a phi or select of pointers, each with what selects it: a block or a truth.
-    relation alternative(Value<'a>, cases::Selector<'a>, Value<'a>);
-    relation cyclic_phi(Value<'a>);
+    pub relation alternative(Value<'a>, cases::Selector<'a>, Value<'a>);
+    pub relation cyclic_phi(Value<'a>);
     /// A select of integers.
-    relation select(Value<'a>, /* condition */ Value<'a>, Value<'a>, Value<'a>);
-    relation gep(Value<'a>, /* base */ Value<'a>, i128);
-    relation stack_slot(Value<'a>);
-    relation global(Value<'a>);
-    relation argument(Value<'a>);
+    pub relation select(Value<'a>, /* condition */ Value<'a>, Value<'a>, Value<'a>);
+    pub relation gep(Value<'a>, /* base */ Value<'a>, i128);
+    pub relation stack_slot(Value<'a>);
+    pub relation global(Value<'a>);
+    pub relation argument(Value<'a>);
     /// `undef`, or null where no object can lie there.
-    relation invalid(Value<'a>);
+    pub relation invalid(Value<'a>);
     /// The pointer of a volatile access.
-    relation volatile(Value<'a>);
+    pub relation volatile(Value<'a>);
     /// The object {x} has {bytes} bytes.
-    relation object_size(x: Value<'a>, bytes: u64);
+    pub relation object_size(x: Value<'a>, bytes: u64);
     /// {bytes} bytes can be read from {x}.
-    relation dereferenceable(x: Value<'a>, bytes: u64);
+    pub relation dereferenceable(x: Value<'a>, bytes: u64);
     /// {Term::Definition(assume)} says that {p} and {q} point into different objects.
-    relation separate_storage(assume: Value<'a>, p: Value<'a>, q: Value<'a>);
+    pub relation separate_storage(assume: Value<'a>, p: Value<'a>, q: Value<'a>);
     /// The instruction may keep the pointer where others find it.
-    relation captures(/* pointer */ Value<'a>, Value<'a>);
+    pub relation captures(/* pointer */ Value<'a>, Value<'a>);
 
     /// {v} has !tbaa metadata. This relation and the next four are empty unless the user trusts metadata.
-    relation access_type(v: Value<'a>, Symbol, u64);
-    relation type_member(Symbol, u64, Symbol);
+    pub relation access_type(v: Value<'a>, Symbol, u64);
+    pub relation type_member(Symbol, u64, Symbol);
     /// {v} has scope metadata.
-    relation in_scope(v: Value<'a>, /* domain */ Symbol, Symbol);
-    relation outside_scope(Value<'a>, Symbol);
-    relation scope_start(Value<'a>, Symbol);
+    pub relation in_scope(v: Value<'a>, /* domain */ Symbol, Symbol);
+    pub relation outside_scope(Value<'a>, Symbol);
+    pub relation scope_start(Value<'a>, Symbol);
 
     include!(objects::objects);
     include!(escapes::escapes);

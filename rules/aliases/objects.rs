@@ -17,7 +17,7 @@ crate::rules! { objects:
     pointer(base) <-- pointer(p), steps_from(p, base);
 
     /// {cited(p)} points into the same object as {o}.
-    relation origin(p: Value<'a>, o: Value<'a>);
+    pub relation origin(p: Value<'a>, o: Value<'a>);
     origin(p, p) <-- pointer(p), !steps_from(p, _);
 
     /// A pointer stays within the object of the one that it is moved or copied from.
@@ -81,7 +81,7 @@ crate::rules! { objects:
     object(m, m, Kind::Many) <-- merged(m, set), if set.is_top();
 
     /// Two such objects share no byte: {word(rule)}.
-    relation apart(Kind, Kind, rule: Rule);
+    pub relation apart(Kind, Kind, rule: Rule);
 
     /// An access through null or `undef` touches no object.
     #[rule(invalid_pointer)]

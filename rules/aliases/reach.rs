@@ -2,7 +2,7 @@
 
 crate::rules! { reach:
     /// {l} takes its back edges at most {most} times.
-    relation at_most(l: Loop<'a>, most: u128);
+    pub relation at_most(l: Loop<'a>, most: u128);
 
     /// |stride| * (back edges - 1) + size < 2^(width - 1), where each iteration makes the access in one object
     #[rule(size_of_an_object)]

@@ -20,7 +20,7 @@ crate::rules! { reloads:
     harmless(l, load, p, rule) <-- threat(l, load, p), verdict(p, Verdict::No, rule);
 
     /// A store of the loop writes some of the very bytes that the load reads.
-    relation overwritten(Loop<'a>, Value<'a>);
+    pub relation overwritten(Loop<'a>, Value<'a>);
     overwritten(l, load) <-- threat(l, load, p), verdict(p, overlap, _), if *overlap != Verdict::No && p.second.kind.is_some();
 
     /// {load} may change in {l}. That is even if metadata is trusted (true), or if it is not.
@@ -52,7 +52,7 @@ crate::rules! { reloads:
         if !matches!(needed, ScevPredicate::Unchanged(..));
 
     /// {v} gives the same value throughout {l}. With `true`, that is only by trusting metadata.
-    relation unchanged(l: Loop<'a>, v: Value<'a>, bool);
+    pub relation unchanged(l: Loop<'a>, v: Value<'a>, bool);
 
     /// Nothing in the loop can write what the load reads.
     #[rule(no_store_touches)]
@@ -72,13 +72,13 @@ crate::rules! { reloads:
     array(l, x, kind, a.may_write(), tag) <-- typed(l, a, tag), origin(a.pointer, o), object(o, x, kind), !private(x);
 
     /// An assumption before the loop says that the two objects are not one.
-    relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
+    pub relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
     assumed_apart(l, x, y), assumed_apart(l, y, x) <--
         separate_storage(assume, p, q), origin(p, x), origin(q, y), if x.innermost_loop().is_none() && y.innermost_loop().is_none(),
         for l in assume.function.loops(), if assume.precedes(l.header().terminator()) && !l.defines(*assume) && !l.function.has_stray_cycle();
 
     /// In {l}, the arrays {x} and {y} may overlap.
-    relation may_overlap(l: Loop<'a>, x: Value<'a>, y: Value<'a>);
+    pub relation may_overlap(l: Loop<'a>, x: Value<'a>, y: Value<'a>);
 
     /// One of two arrays of a loop is written, and nothing tells them apart.
     #[rule(arrays_not_told_apart)]

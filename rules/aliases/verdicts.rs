@@ -66,7 +66,7 @@ crate::rules! { verdicts:
         subcase(c, _), if c.depth == 0, for verdict in Verdict::ALL, !doubted(c.pair, verdict);
 
     /// {p} {verdict}. The pairs that are not listed may alias.
-    relation verdict(p: Pair<'a>, verdict: Verdict, Rule);
+    pub relation verdict(p: Pair<'a>, verdict: Verdict, Rule);
 
     /// The addresses are a constant apart, and the sizes decide.
     #[rule(constant_distance)]

@@ -56,7 +56,7 @@ crate::rules! { zero_tests:
         subject(l, _), decides(c, b), branch(b, c, yes, no), if l.always_runs(*b) && l.contains(*yes) != l.contains(*no);
 
     /// The comparison is `line predicate 0`, for `==` or `!=`.
-    relation zero_test(Value<'a>, Predicate, Expr<'a>);
+    pub relation zero_test(Value<'a>, Predicate, Expr<'a>);
 
     // (x == y) = (x - y == 0)
     zero_test(c, predicate, *a - *b) <--
@@ -78,7 +78,7 @@ crate::rules! { zero_tests:
 
     /// Whenever the comparison is made, this line is 0 exactly if its own is, even after a shift to the left
     /// by so many bits.
-    relation equivalent(Value<'a>, Expr<'a>, u32);
+    pub relation equivalent(Value<'a>, Expr<'a>, u32);
     equivalent(c, expr, 0) <-- zero_test(c, _, expr);
 
     /// The line is plus or minus `distance - k`, which never passes 0.

@@ -96,7 +96,7 @@ crate::rules! { groups:
     window(key, number) <-- in_window(key, number, _, _);
 
     /// The use is the group's line plus so many units.
-    relation member(GroupKey<'a>, i64, Use<'a>);
+    pub relation member(GroupKey<'a>, i64, Use<'a>);
     member(key.plus(least), offset - least, used) <--
         window(key, number), agg least = min(it) in in_window(key, number, _, it), in_window(key, number, used, offset);
 }

@@ -20,7 +20,7 @@ crate::rules! { local_induction:
 
     wanted(x.read(t.view)) <-- wanted(t), (enters_with(t.value, x) | returns_with(t.value, x));
 
-    relation start(CastedValue<'a>, Expr<'a>);
+    pub relation start(CastedValue<'a>, Expr<'a>);
     start(t, t.fit(registers::entry_of(*l, t.value))) <-- subject(l, _), wanted(t), has_several_starts(t.value);
     start(t, a) <-- wanted(t), enters_with(t.value, x), !has_several_starts(t.value), form(x.read(t.view), a);
 
@@ -31,7 +31,7 @@ crate::rules! { local_induction:
         let step = *next - t.opaque(), if !step.varies_in(l.counter()), if let Some(atom) = t.opaque().as_atom();
 
     /// The value equals the line wherever it is not poison.
-    relation line(Value<'a>, Expr<'a>);
+    pub relation line(Value<'a>, Expr<'a>);
     line(t.value, closed) <--
         subject(l, _), agg solutions = all(it) in solution(it), form(t, expr), if t.view == Wrapped,
         if let Some(closed) = induction::solved(*l, *expr, &solutions);
@@ -43,7 +43,7 @@ crate::rules! { local_induction:
         if v.width() > 1 && (v.is_pointer() || v.width() <= target.register_bits());
 
     /// The instruction has no effect, and formulae may leave it without a use.
-    relation replaceable(Value<'a>);
+    pub relation replaceable(Value<'a>);
     replaceable(v) <-- (opened(v) | returns_with(v, _)), if v.block().is_some(), form(v.wrapped(), _);
 
     /// A leaf cancels in the value's form, so the value may be poison where its form is not.
@@ -54,7 +54,7 @@ crate::rules! { local_induction:
     loses_leaf(v) <-- subject(l, _), opened(v), if !l.defines(*v), for x in v.operands(), loses_leaf(x);
 
     /// Without its flags and those of its operands, the instruction before the loop computes this.
-    relation reusable(Value<'a>, Expr<'a>);
+    pub relation reusable(Value<'a>, Expr<'a>);
     reusable(v, expr) <--
         subject(l, _), opened(v), if !l.defines(*v) && v.block().is_some(), form(v.wrapped(), expr),
         if expr.constant().is_none(), !loses_leaf(v);

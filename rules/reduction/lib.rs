@@ -34,28 +34,28 @@ program! {
     struct Uses<'a, 't>;
 
     /// The loop, with its only latch.
-    relation subject(Loop<'a>, Block<'a>);
-    relation target(&'t Target);
+    pub relation subject(Loop<'a>, Block<'a>);
+    pub relation target(&'t Target);
     /// The loop's instructions, and those a few operands before them.
-    relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
-    relation unary(Value<'a>, UnaryOp, Value<'a>);
-    relation gep(Value<'a>, /* base */ Value<'a>, /* offset */ i128);
-    relation scalable_gep(Value<'a>, /* base */ Value<'a>, /* index */ Value<'a>, u64);
-    relation vscale(Value<'a>);
+    pub relation binary(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    pub relation unary(Value<'a>, UnaryOp, Value<'a>);
+    pub relation gep(Value<'a>, /* base */ Value<'a>, /* offset */ i128);
+    pub relation scalable_gep(Value<'a>, /* base */ Value<'a>, /* index */ Value<'a>, u64);
+    pub relation vscale(Value<'a>);
     /// Only those in the loop.
-    relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
-    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
-    relation exit(Edge<'a>);
+    pub relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
+    pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    pub relation exit(Edge<'a>);
     /// A block that branches to the header from outside, reachable or not.
-    relation entry(Block<'a>);
+    pub relation entry(Block<'a>);
     /// An iteration may unwind, or never end.
-    relation may_stop(Loop<'a>);
-    relation enters_with(/* phi */ Value<'a>, Value<'a>);
-    relation returns_with(/* phi */ Value<'a>, Value<'a>);
+    pub relation may_stop(Loop<'a>);
+    pub relation enters_with(/* phi */ Value<'a>, Value<'a>);
+    pub relation returns_with(/* phi */ Value<'a>, Value<'a>);
     /// Every use of a scalar that the loop defines, with the block that it comes from if the user is a phi.
-    relation operand(/* user */ Value<'a>, Value<'a>, Option<Block<'a>>);
+    pub relation operand(/* user */ Value<'a>, Value<'a>, Option<Block<'a>>);
     /// A load, store or atomic among those users, or among the users of those.
-    relation accesses(Value<'a>, /* pointer */ Value<'a>, Size);
+    pub relation accesses(Value<'a>, /* pointer */ Value<'a>, Size);
 
     include!(local_forms::local_forms);
     include!(induction::local_induction);
@@ -68,12 +68,12 @@ program! {
 program! {
     struct Formulae<'a, 't>;
 
-    relation target(&'t Target);
-    relation group(Group<'a>);
+    pub relation target(&'t Target);
+    pub relation group(Group<'a>);
     /// The group's test may compare this with 0 instead, even after a shift to the left by so many bits.
-    relation equivalent(Group<'a>, Expr<'a>, u32);
+    pub relation equivalent(Group<'a>, Expr<'a>, u32);
     /// An invariant that an instruction before the loop has computed.
-    relation held(Expr<'a>);
+    pub relation held(Expr<'a>);
 
     include!(generation::generation);
     include!(sharing::sharing);

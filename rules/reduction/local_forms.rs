@@ -40,7 +40,7 @@ crate::rules! { local_forms:
     relation opened(Value<'a>);
 
     /// An operation whose form is that of its operands.
-    relation operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    pub relation operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     operation(v, if v.holds(Disjoint) { Add } else { *op }, x, y) <--
         subject(l, _), binary(v, op, x, y), if l.defines(*v) && local_forms::is_total(*op, *y) && v.opcode() != "extractvalue";
 

@@ -28,7 +28,7 @@ pub fn is_pad(opcode: &str) -> bool {
 }
 
 crate::rules! { reduction_obstacles:
-    relation obstacle(Obstacle);
+    pub relation obstacle(Obstacle);
     obstacle(Obstacle::NoUses) <-- agg uses = count() in induction_use(_), if uses == 0;
 
     obstacle(Obstacle::StackSlots) <--

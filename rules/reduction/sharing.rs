@@ -24,7 +24,7 @@ crate::rules! { sharing:
     offered(r) <-- agg recurrences = all(it) in has_recurrence(_, it), for r in sharing::most_wanted(recurrences);
 
     /// Some recurrences were not offered.
-    relation withheld(Expr<'a>);
+    pub relation withheld(Expr<'a>);
     withheld(r) <-- has_recurrence(_, r), !offered(r);
 
     /// The goal is the formula plus an invariant.
@@ -61,6 +61,6 @@ crate::rules! { sharing:
     encodable(g, f) <-- target(target), candidate(g, f, _), if f.is_encodable(*g, target);
 
     /// The search space.
-    relation formula(Group<'a>, Formula<'a>, Origin);
+    pub relation formula(Group<'a>, Formula<'a>, Origin);
     formula(g, f, first) <-- encodable(g, f), agg first = min(it) in candidate(g, f, it);
 }

@@ -69,7 +69,7 @@ crate::rules! { uses:
     anchored(b.terminator(), c, c, None, Role::Test(*predicate), line) <-- zero_test(c, predicate, line), decides(c, b);
     anchored(c, c, c, None, Role::Test(*predicate), line) <-- zero_test(c, predicate, line), !decides(c, _);
 
-    relation induction_use(Use<'a>);
+    pub relation induction_use(Use<'a>);
     induction_use(Use { anchor: *anchor, user: *user, value: *v, from: *from, role: *role, line: *line, is_late }) <--
         subject(l, latch), anchored(anchor, user, v, from, role, line), let is_late = uses::is_late(*l, *latch, *anchor);
 
@@ -79,7 +79,7 @@ crate::rules! { uses:
     is_avoidable(used) <-- induction_use(used), exit(edge), if !used.block().dominates(edge.from);
 
     /// Were the leaf poison, the first iteration would access memory at poison, or branch on it.
-    relation never_poison(Atom<'a>);
+    pub relation never_poison(Atom<'a>);
     never_poison(leaf) <--
         subject(l, _), induction_use(used), !is_avoidable(used),
         if matches!(used.role, Role::Address(_)) || matches!(used.role, Role::Test(_)) && used.anchor != used.user,

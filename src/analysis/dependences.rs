@@ -1,6 +1,7 @@
 //! Runs the dependence rules on what the region rules found in each loop.
 
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 
 use super::Analysis;
 use super::findings::{Limit, Proof};
@@ -47,7 +48,7 @@ impl<'a> Analysis<'a> {
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
             ($($field:ident from $rows:expr),*) => {$(
-                $rows.sorted_unstable().for_each(|(l, row): (Loop<'a>, _)| found[l.id.index()].$field.push(row));
+                $rows.ordered().for_each(|(l, row): (Loop<'a>, _)| found[l.id.index()].$field.push(row));
             )*};
         }
         sort_into!(
@@ -180,7 +181,7 @@ fn add_uses<'a>(
         lifted(function, &facts.stored_value),
     );
     let uses = uses.filter(|row| writes_local && row.1.is_pointer() || is_wanted(row.1));
-    rules.uses = uses.sorted_unstable().dedup().collect();
+    rules.uses = uses.ordered().dedup().collect();
     if writes_local {
         let writes = lifted(function, &facts.access)
             .filter(|row| matches!(row.1, Store | Memset | MemcpyWrite | MemmoveWrite));

@@ -1,6 +1,7 @@
 //! Base facts as the input relations of the stages. Unreachable code is left out.
 
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashSet;
 
 use super::visits::Visits;
@@ -147,7 +148,7 @@ pub(super) fn ranges<'a>(function: &'a Function<'a>, visits: Visits<'a>) -> (Ran
     reachable.flat_map(Block::loops).for_each(|l| blocks[l.id.index()] += 1);
     let phis = rules.visited.iter().filter(|row| row.0.is_phi());
     let header_phis =
-        phis.filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).sorted_unstable().collect_vec();
+        phis.filter_map(|&(phi,)| Some((phi.block()?.headed_loop()?, phi))).ordered().collect_vec();
     let by_loop = header_phis.chunk_by(|a, b| a.0 == b.0);
     rules.followed = by_loop
         .filter(|phis| phis.len() * blocks[phis[0].0.id.index()] <= MAX_FOLLOWED)

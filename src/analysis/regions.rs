@@ -1,6 +1,7 @@
 //! Runs the region rules: on every loop, and then on neighbouring regions, to join them.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Proof;
@@ -68,14 +69,13 @@ impl<'a> Proofs<'a> {
         let is_open = |it: Assumption<'a>| {
             matches!(it, Assumption::Private(_) | Assumption::NotNan(_)) || self.0.contains(&(scope, it))
         };
-        all.sorted().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
+        all.ordered().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
     }
 }
 
 fn regions_of<'a>(rules: &Regions<'a>, proofs: &Proofs<'a>) -> Vec<Region<'a>> {
     let scopes: FxHashSet<Scope<'a>> = rules.region.iter().map(|row| row.0).collect();
-    let sites =
-        rules.subscripts.iter().filter(|row| scopes.contains(&row.0.scope)).sorted_by_key(|row| row.0);
+    let sites = rules.subscripts.iter().filter(|row| scopes.contains(&row.0.scope)).ordered_by(|row| row.0);
     let mut accesses =
         sites.map(|&(t, found)| ((t.scope, t.access.block), (t.access, found))).into_group_map();
     let mut needs = rules.needs.iter().copied().filter(|row| scopes.contains(&row.0)).into_group_map();
@@ -93,13 +93,13 @@ fn regions_of<'a>(rules: &Regions<'a>, proofs: &Proofs<'a>) -> Vec<Region<'a>> {
             loops: nodes
                 .iter()
                 .filter_map(|row| if let Node::Loop(l) = row.0 { Some(l) } else { None })
-                .sorted()
+                .ordered()
                 .collect(),
-            statements: nodes.iter().filter_map(statement).sorted_by_key(|it| it.block).collect(),
+            statements: nodes.iter().filter_map(statement).ordered_by(|it| it.block).collect(),
             assumptions: proofs.judge(scope, needs.remove(&scope).into_iter().flatten()),
         }
     };
-    scopes.iter().sorted().map(region).collect()
+    scopes.iter().ordered().map(region).collect()
 }
 
 /// Joins neighbours for as long as what lies between them is static too.
@@ -136,11 +136,8 @@ impl<'a> Analysis<'a> {
         let survey = &Survey::new(self, objects);
         let rules = survey.region_rules(survey.single_loops()).solved(self.function);
         let proofs = Proofs::of(&rules);
-        for &(t, subscripts) in rules
-            .subscripts
-            .iter()
-            .chain(&rules.own_subscripts)
-            .sorted_by_key(|row| row.0.scope.first.depth())
+        for &(t, subscripts) in
+            rules.subscripts.iter().chain(&rules.own_subscripts).ordered_by(|row| row.0.scope.first.depth())
         {
             self.accesses[t.access.number as usize].subscripted.get_or_insert_with(|| Subscripted {
                 scope: t.scope,
@@ -161,7 +158,7 @@ impl<'a> Analysis<'a> {
                 });
             }
         }
-        for &(scope, obstacle) in rules.obstacle.iter().sorted_unstable() {
+        for &(scope, obstacle) in rules.obstacle.iter().ordered() {
             let findings = &mut self.loops[scope.first.id.index()];
             findings.obstacles.extend(findings.region.is_none().then_some(obstacle));
         }

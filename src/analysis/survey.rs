@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
@@ -93,7 +94,7 @@ impl<'a> Survey<'a> {
             levels: OnceCell::new(),
             nodes,
             accesses: analysis.accesses.iter().map(|it| it.access).collect(),
-            events: events.sorted_unstable_by_key(|it| (it.block(), it.id)).dedup().collect(),
+            events: events.ordered_by(|it| (it.block(), it.id)).dedup().collect(),
             common: common_inputs(analysis, structure, &objects),
             objects,
         }
@@ -227,7 +228,7 @@ fn common_inputs<'a>(
     rules.enters_with = structure.enters_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
     rules.returns_with = structure.returns_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
     rules.stray_edge = structure.stray_edge.clone();
-    let parts = structure.amounts_to.iter().sorted_unstable().collect_vec();
+    let parts = structure.amounts_to.iter().ordered().collect_vec();
     let connectives = parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter_map(|parts| match *parts {
         [&(c, truth, x, x_truth)] => Some((c, truth, x, x_truth, x, x_truth)),
         [&(c, truth, x, x_truth), &(.., y, y_truth)] => Some((c, truth, x, x_truth, y, y_truth)),

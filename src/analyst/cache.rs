@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::source::Source;
 use super::{compiler, generate};
@@ -86,5 +87,5 @@ fn store(built: &Path, programs: &Path, program: &Path) -> io::Result<()> {
         entry.and_then(|it| Ok((Reverse(it.metadata()?.modified()?), it.path())))
     };
     let all: Vec<_> = fs::read_dir(programs)?.map(dated).try_collect()?;
-    all.into_iter().sorted_unstable().skip(KEPT_PROGRAMS).try_for_each(|(_, old)| fs::remove_file(old))
+    all.into_iter().ordered().skip(KEPT_PROGRAMS).try_for_each(|(_, old)| fs::remove_file(old))
 }

@@ -68,7 +68,7 @@ pub fn page() -> String {
         "# Relations\n\n\
          What a [rule file](rules.md) can use without declaring it. `loopfacts relations [NAME]` prints the same.\n\
          Sizes, offsets and strides are in bytes. Base relations include unreachable code, and derived ones do not.\n\n\
-         <!-- Generated from the declarations: LOOPFACTS_UPDATE=1 cargo test --test rules reference -->\n",
+         <!-- Generated from the declarations: LOOPFACTS_UPDATE=1 cargo test reference -->\n",
     );
     for relations in CATALOG.chunk_by(|a, b| section(a) == section(b)) {
         text += &format!("\n## {}\n\n| relation | meaning |\n| --- | --- |\n", section(&relations[0]));

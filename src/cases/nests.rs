@@ -1,6 +1,7 @@
 //! The questions that a case may ask about subscripts, regions and dependences.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::{joined, word};
 use crate::analysis::{AccessFindings, Analysis, LoopFindings, Proof};
@@ -74,7 +75,7 @@ pub(super) fn about_loop<'a>(
         legal => itertools::chain([legal.into()], it.caveats.iter().map(<&str>::from).dedup()).join(" "),
     };
     Some(match question {
-        "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).sorted_unstable().join(" ")),
+        "region" => region.map(|it| it.loops.iter().map(|l| l.header().name()).ordered().join(" ")),
         "provided" => region.and_then(|it| assumptions(&wording, &it.assumptions)),
         "obstacles" => joined(findings.obstacles.iter().map(|it| word(it.kind)), " "),
         "dependences" => list(findings.concurrency.dependences.iter().map(dependence)),

@@ -7,7 +7,7 @@ use crate::driver::Diagnostic;
 use crate::report::Format;
 use anstyle::AnsiColor;
 use clap::Args;
-use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::console::Console;
 
@@ -28,7 +28,7 @@ pub struct Diff {
 pub fn run(arguments: &Diff, console: &Console) -> Result<(), Diagnostic> {
     let diff::Comparison { changes, matched_loops, added_loops, removed_loops } =
         diff::compare(&arguments.old, &arguments.new)?;
-    let lines = changes.iter().sorted_by_key(|it| !it.is_worse).map(|change| {
+    let lines = changes.iter().ordered_by(|it| !it.is_worse).map(|change| {
         let (word, colour) =
             if change.is_worse { ("worse", AnsiColor::Red) } else { ("better", AnsiColor::Green) };
         let style = colour.on_default().bold();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rayon::prelude::*;
 
 use super::Unit;
@@ -36,7 +37,7 @@ pub fn drop_refused_flags<'u>(units: impl Iterator<Item = &'u mut Unit>) -> Vec<
 fn refused(unit: &Unit) -> Vec<Flag> {
     let all = &unit.build.others;
     let are_taken = |chosen: &[usize]| {
-        let others = chosen.iter().copied().sorted_unstable().map(|at| all[at].clone()).collect();
+        let others = chosen.iter().copied().ordered().map(|at| all[at].clone()).collect();
         Unit { build: BuildFlags { others, ..unit.build.clone() }, ..unit.clone() }.compiles_nothing()
     };
     let places = (0..all.len()).collect_vec();

@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.is_sorted_by(|a, b| compare(a, b).is_le()) {
+        return;
+    }
     let swaps = swaps_that_sort(items.len(), &|a, b| compare(&items[a], &items[b]));
     for (place, other) in swaps.into_iter().enumerate() {
         items.swap(place, other);
@@ -14,6 +17,24 @@ pub fn sorted_by_key<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn
     sort_by(&mut items, |a, b| key(a).cmp(&key(b)));
     items
 }
+
+/// The same within a chain of iterators.
+pub trait Ordered: Iterator + Sized {
+    fn ordered(self) -> std::vec::IntoIter<Self::Item>
+    where
+        Self::Item: Ord,
+    {
+        let mut items = Vec::from_iter(self);
+        sort_by(&mut items, Ord::cmp);
+        items.into_iter()
+    }
+
+    fn ordered_by<K: Ord>(self, key: impl Fn(&Self::Item) -> K) -> std::vec::IntoIter<Self::Item> {
+        sorted_by_key(self, key).into_iter()
+    }
+}
+
+impl<I: Iterator> Ordered for I {}
 
 /// For each place in turn, where its item is once the places before it are filled.
 fn swaps_that_sort(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

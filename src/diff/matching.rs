@@ -8,6 +8,7 @@ use std::iter::successors;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use regex::Regex;
 
 use super::entries::{Access, Function, Loop};
@@ -109,7 +110,7 @@ fn most_alike<T: Copy>(
     let near = (0..old.len())
         .flat_map(|i| (i.saturating_sub(MAX_SHIFT)..new.len().min(i + MAX_SHIFT)).map(move |j| (i, j)));
     let (mut is_taken, mut partner) = (vec![false; old.len()], vec![None; new.len()]);
-    for (_, i, j) in near.filter_map(likeness).sorted() {
+    for (_, i, j) in near.filter_map(likeness).ordered() {
         if !is_taken[i] && partner[j].is_none() {
             (is_taken[i], partner[j]) = (true, Some(old[i]));
         }

@@ -1,6 +1,7 @@
 //! The explanations of all that is at one place.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::alias::only_match;
 use super::study::Study;
@@ -61,9 +62,8 @@ fn nothing_at(place: &Place, lines: Vec<u32>, has_locations: bool) -> String {
         }
         Place::Line { file, .. } if lines.is_empty() => format!("no code comes from a file named `{file}`"),
         Place::Line { file, line } => {
-            let others =
-                lines.into_iter().filter(|it| it != line).sorted_by_key(|it| (it.abs_diff(*line), *it));
-            let nearest = others.dedup().take(LISTED_LINES).sorted().join(", ");
+            let others = lines.into_iter().filter(|it| it != line).ordered_by(|it| (it.abs_diff(*line), *it));
+            let nearest = others.dedup().take(LISTED_LINES).ordered().join(", ");
             format!(
                 "no loop, access or integer is at {file}:{line}; the nearest lines with code are {nearest}"
             )

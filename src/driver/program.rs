@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -139,7 +140,7 @@ impl<'a> Program<'a> {
         // slice, which rayon splits in halves, a bridged iterator hands out its items in order.
         let lost: FxHashSet<_> = self.lost().iter().map(|it| it.0).collect();
         let queue = selected.iter().copied().enumerate().filter(|it| !lost.contains(&it.1));
-        let queue = queue.sorted_by_key(|it| Reverse(self.size(it.1))).collect_vec();
+        let queue = queue.ordered_by(|it| Reverse(self.size(it.1))).collect_vec();
         let mut rest = &queue[..];
         let batches = std::iter::from_fn(|| {
             let fitting = (BATCH_BYTES / self.size(rest.first()?.1).max(1)).min(MAX_BATCH_FUNCTIONS) as usize;

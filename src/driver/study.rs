@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashSet;
 
 use super::profile::Profile;
@@ -81,7 +82,7 @@ impl<'a, 'p> Study<'a, 'p> {
             }
         }
         let mut statements = statements.into_iter().into_group_map();
-        let functions = statements.keys().copied().sorted().collect_vec();
+        let functions = statements.keys().copied().ordered().collect_vec();
         let rewrite =
             |number, facts: &FunctionFacts| Ok((number, hooks::rewritten(facts, &statements[&number])));
         let rewritten = self.program.run(&functions, self.observer, rewrite)?;
@@ -166,7 +167,7 @@ impl<'a, 'p> Study<'a, 'p> {
             let legend = Legend::of(subject.number, &derived, missing[&subject.number].iter().copied());
             Ok((subject.number, legend))
         };
-        for (number, legend) in self.run(&missing.keys().copied().sorted().collect_vec(), label)? {
+        for (number, legend) in self.run(&missing.keys().copied().ordered().collect_vec(), label)? {
             legends.entry(number).or_default().extend(legend);
         }
         Ok(decode::results(tables, &legends, |function| self.hooked.contains_key(&function)))

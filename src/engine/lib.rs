@@ -17,10 +17,14 @@ mod index;
 mod scratch;
 #[expect(unsafe_code)]
 mod table;
+#[cfg(not(feature = "upstream-storage"))]
+pub mod unlisted;
 
 use std::ops::Deref;
 
 pub use upstream::{Lattice, ascent, lattice};
+#[cfg(feature = "upstream-storage")]
+pub use upstream::{internal, rel, rel as unlisted};
 
 /// What rules name.
 pub mod prelude {
@@ -36,6 +40,7 @@ pub struct Solved<P>(P);
 
 impl<P> Solved<P> {
     /// `run` is Ascent's own, which panics at the first row unless it is called from here.
+    #[inline]
     pub fn by(mut program: P, run: fn(&mut P)) -> Self {
         scratch::during(&mut || run(&mut program));
         Solved(program)
@@ -51,6 +56,7 @@ impl<P> Deref for Solved<P> {
 }
 
 /// What `ascent::internal` is to the generated code. Lattices keep Ascent's own indices.
+#[cfg(not(feature = "upstream-storage"))]
 pub mod internal {
     use std::ops::AddAssign;
     use std::time::Duration;
@@ -82,6 +88,7 @@ pub mod internal {
 }
 
 /// The macros by which the generated code asks for the types of a relation.
+#[cfg(not(feature = "upstream-storage"))]
 pub mod rel {
     pub use upstream::rel::{rel, rel_codegen};
 

@@ -180,12 +180,15 @@ pub fn companions(program: &Program) -> Result<TokenStream> {
             pub const RULES: &'static [journal::Rule] = &[#(#named),*];
 
             /// Derives all that follows from the rows that were put in.
+            #[inline]
             pub fn solved(mut self, function: &'a Function<'a>) -> ::ascent::Solved<Self> {
-                if let Some(to) = function.explaining() {
-                    self.explaining.push((to,));
-                    #inputs
-                }
+                function.explaining().into_iter().for_each(|to| self.explain_to(to));
                 ::ascent::Solved::by(self, Self::run)
+            }
+
+            fn explain_to(&mut self, to: Explaining<'a>) {
+                self.explaining.push((to,));
+                #inputs
             }
 
             #functions

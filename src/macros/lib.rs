@@ -49,8 +49,9 @@ fn expand(program: Program) -> Result<TokenStream> {
             let mut rule = Rule { body, ..rule.clone() };
             storage::look_up(&program, &mut rule)?;
             explanations::record(&program, &mut rule)?;
-            storage::rank(&program, &mut rule)?;
+            storage::defer(&program, &mut rule)?;
             program.fix_order(&mut rule);
+            storage::hide(&program, &mut rule)?;
             let Rule { heads, body, .. } = rule;
             let arrow = (!body.is_empty()).then(|| quote!(<--));
             text.extend(quote!(#(#heads),* #arrow #(#body),*;));

@@ -1,4 +1,4 @@
-//! The relations that have at most one row for each key, and that a dense table of the function stands behind.
+//! Where the rows of a relation are kept. Some have at most one for each key, in a dense table of the function.
 //!
 //! `#[lookup(expression)]` reads a row: the columns that the expression names are the key, and it ends in `?` if a key
 //! may have none. With `#[merge(expression)]` the rules also derive the relation, value by value: `ready(v)` holds once
@@ -11,23 +11,44 @@ use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Ident, Pat, Result, parse_quote};
 
-use crate::syntax::{Item, Program, Relation, Rule};
+use crate::syntax::{Clause, Item, Program, Relation, Rule};
+
+fn private(name: &Ident) -> Ident {
+    quote::format_ident!("private_{name}", span = name.span())
+}
+
+/// A relation that is not public keeps no list of its rows, and so gets a name that nobody reads by mistake.
+pub fn hide(program: &Program, rule: &mut Rule) -> Result<()> {
+    let in_body = rule.body.iter_mut().filter_map(|it| match it {
+        Item::Join(clause) | Item::Not(clause) | Item::Aggregate { rows: clause, .. } => Some(clause),
+        _ => None,
+    });
+    for clause in in_body.chain(&mut rule.heads) {
+        if program.relation(clause)?.is_some_and(|it| !it.is_public && !it.is_lattice) {
+            clause.relation = private(&clause.relation);
+        }
+    }
+    Ok(())
+}
 
 pub fn declaration(relation: &Relation) -> TokenStream {
     let (name, types) = (&relation.name, relation.columns.iter().map(|it| &it.of_type));
     match (&relation.lookup, &relation.merge) {
         (None, _) if relation.is_lattice => quote!(lattice #name(#(#types),*);),
-        (None, _) => quote!(relation #name(#(#types),*);),
+        (None, _) if relation.is_public => quote!(relation #name(#(#types),*);),
+        (None, _) => {
+            let name = private(name);
+            quote!(#[ds(::ascent::unlisted)] relation #name(#(#types),*);)
+        }
         (Some(_), None) => TokenStream::new(),
         (Some(_), Some(merge)) => {
             let (cells, priority) =
                 (relation.columns.iter().map(|it| &it.name), Ident::new("priority", merge.span()));
             quote! {
                 relation #name(#(#types,)* u8);
-                relation finished(Value<'a>);
+                #[ds(::ascent::unlisted)] relation finished(Value<'a>);
                 finished(v) <-- ready(v);
-                finished(Value::from(*key)) <--
-                    #name(key, row, rank), if { let (#(#cells,)* #priority) = (*key, *row, *rank); #merge; false };
+                finished(v) <-- finished(v), if { for (#(#cells,)* #priority) in _self.#name.drain(..) { #merge; } false };
                 ready(v) <-- finished(x), if true, waits_for(v, x);
             }
         }
@@ -66,12 +87,16 @@ pub fn look_up(program: &Program, rule: &mut Rule) -> Result<()> {
     Ok(())
 }
 
-/// Gives each row that is to be merged the priority of its rule.
-pub fn rank(program: &Program, rule: &mut Rule) -> Result<()> {
-    for head in &mut rule.heads {
-        let (is_merged, priority) =
-            (program.relation(head)?.is_some_and(|it| it.merge.is_some()), rule.priority);
-        head.arguments.extend(is_merged.then(|| parse_quote!(#priority)));
+/// Makes a rule for a merged relation put its row, with its priority, among those that wait for the next iteration.
+pub fn defer(program: &Program, rule: &mut Rule) -> Result<()> {
+    if let [head] = &mut rule.heads[..]
+        && program.relation(head)?.is_some_and(|it| it.merge.is_some())
+    {
+        let (Clause { relation, arguments }, priority) = (&*head, rule.priority);
+        let key = &arguments[0];
+        rule.body
+            .push(Item::If(parse_quote!(({ _self.#relation.push((#(#arguments,)* #priority)); false }))));
+        *head = parse_quote!(finished(Value::from(#key)));
     }
     Ok(())
 }

@@ -23,6 +23,8 @@ pub struct Program {
 
 pub struct Relation {
     pub name: Ident,
+    /// Rust may fill it or read it.
+    pub is_public: bool,
     pub is_lattice: bool,
     pub columns: Vec<Column>,
     /// The first sentence of its comment, if that has a `{column}`.
@@ -94,7 +96,8 @@ impl Parse for Program {
         let mut program = Program { name, generics, relations: Vec::new(), rules: Vec::new() };
         while !input.is_empty() {
             let attributes = input.call(Attribute::parse_outer)?;
-            if (input.peek(keyword::relation) || input.peek(keyword::lattice)) && input.peek2(Ident) {
+            let is_declaration = input.peek(keyword::relation) || input.peek(keyword::lattice);
+            if input.peek(Token![pub]) || is_declaration && input.peek2(Ident) {
                 program.relations.push(Relation::parse(&attributes, input)?);
             } else {
                 program.rules.push(Rule::parse(&attributes, input)?);
@@ -115,6 +118,7 @@ impl Relation {
         };
         let sentence = comment(attributes).and_then(first_sentence);
         let mut relation = Relation {
+            is_public: input.parse::<Option<Token![pub]>>()?.is_some(),
             is_lattice: input.parse::<Ident>()? == "lattice",
             name: input.parse()?,
             columns: list(input)?,

@@ -1,6 +1,7 @@
 //! Takes one loop through the rules, the rating, the narrowing and the search.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
@@ -131,7 +132,7 @@ impl Rated {
                         rated.registers.len() - 1
                     })
                 };
-                let registers = held.into_iter().map(number).sorted_unstable().dedup().collect();
+                let registers = held.into_iter().map(number).ordered().dedup().collect();
                 let cost = rater.formula(group, formula);
                 choices.push(Choice { price: cost.price, registers });
                 costs.push(cost);

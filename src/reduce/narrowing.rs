@@ -1,6 +1,7 @@
 //! Drops the formulae that no cheapest solution needs.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use smallvec::SmallVec;
 
 use super::Verdict;
@@ -19,7 +20,7 @@ pub fn narrow(problem: &Problem) -> Vec<Vec<Option<Verdict>>> {
         for (choices, verdicts) in problem.groups.iter().zip(&verdicts) {
             let open = choices.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none());
             let registers = open.flat_map(|(choice, _)| &choice.registers).copied();
-            registers.sorted_unstable().dedup().for_each(|it| users[it] += 1);
+            registers.ordered().dedup().for_each(|it| users[it] += 1);
         }
         drop_dominated(problem, &mut verdicts, |register| users[register] == 1, Verdict::Dominated);
     }

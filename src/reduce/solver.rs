@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use smallvec::SmallVec;
 
 use crate::sorting::sorted_by_key;
@@ -206,7 +207,7 @@ impl Search<'_> {
             return;
         };
         let priced = groups[group].iter().enumerate().map(|(pick, choice)| (self.state.added(choice), pick));
-        for (added, pick) in priced.sorted_unstable() {
+        for (added, pick) in priced.ordered() {
             if self.is_hopeless(floor - own + added) {
                 break;
             }

@@ -1,6 +1,7 @@
 //! Holds the narrowing and the search against trying every combination.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -28,7 +29,7 @@ fn random_problem(rng: &mut ChaCha8Rng, groups: usize, choices: usize, registers
         price: rng.random_range(0..6),
         registers: (0..rng.random_range(1..=3))
             .map(|_| rng.random_range(0..registers))
-            .sorted()
+            .ordered()
             .dedup()
             .collect(),
     };

@@ -125,3 +125,75 @@ body:
 done:
   ret void
 }
+
+; After an inner loop without a count, nothing is known of its counter or of its other phis.
+define void @after_a_search(ptr %a, ptr %flag) {
+  ;; class %found %outer = irregular inner_loop %found
+  ;; class %doubled %outer = irregular inner_loop %power
+entry:
+  br label %outer
+outer:
+  %row = phi i32 [ 0, %entry ], [ %next_row, %latch ]
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %outer ], [ %next, %inner ]
+  %power = phi i64 [ 1, %outer ], [ %twice, %inner ]
+  %found = getelementptr i8, ptr %a, i64 %j
+  %next = add i64 %j, 1
+  %twice = shl i64 %power, 1
+  %again = load volatile i1, ptr %flag
+  br i1 %again, label %inner, label %latch
+latch:
+  store i8 0, ptr %found
+  %doubled = getelementptr i8, ptr %a, i64 %power
+  store i8 1, ptr %doubled
+  %next_row = add i32 %row, 1
+  %more = icmp ult i32 %next_row, 10
+  br i1 %more, label %outer, label %done
+done:
+  ret void
+}
+
+; The step depends on the back edge that is taken.
+define void @two_back_edges(ptr %a, ptr %flag) {
+  ;; class %at %loop = irregular conditional_step %i
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %short, %loop ], [ %long, %latch ]
+  %at = getelementptr i8, ptr %a, i64 %i
+  store i8 0, ptr %at
+  %short = add i64 %i, 1
+  %again = load volatile i1, ptr %flag
+  br i1 %again, label %loop, label %latch
+latch:
+  %long = add i64 %i, 2
+  br label %loop
+}
+
+; The powers of a sum have too many terms.
+define void @too_many_terms(ptr %p, i64 %a, i64 %b, i64 %c, i64 %d) {
+  ;; limits = expression_size
+  ;; class %at %loop = irregular limit %sixteenth
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i64 %i, 9
+  br i1 %more, label %body, label %done
+body:
+  %ab = add i64 %a, %b
+  %cd = add i64 %c, %d
+  %four = add i64 %ab, %cd
+  %sum = add i64 %four, %i
+  %square = mul i64 %sum, %sum
+  %fourth = mul i64 %square, %square
+  %eighth = mul i64 %fourth, %fourth
+  %sixteenth = mul i64 %eighth, %eighth
+  %at = getelementptr i8, ptr %p, i64 %sixteenth
+  store i8 0, ptr %at
+  %next = add i64 %i, 1
+  br label %loop
+done:
+  ret void
+}

@@ -115,3 +115,25 @@ entry:
   store i32 0, ptr %q
   ret void
 }
+
+; The guards put a whole row between the two, which no range of one value shows.
+define void @ordered_by_guards(ptr %p, i8 %i, i8 %j, i8 %k) {
+  ;; alias %low %high = no guarded_distance
+  ;; alias %low %same = none
+entry:
+  %first = icmp slt i8 %i, %j
+  %second = icmp sle i8 %j, %k
+  %both = and i1 %first, %second
+  br i1 %both, label %body, label %done
+body:
+  %low = getelementptr i8, ptr %p, i8 %i
+  %high = getelementptr i8, ptr %p, i8 %k
+  %twice = shl i8 %k, 1
+  %same = getelementptr i8, ptr %p, i8 %twice
+  store i8 0, ptr %low
+  store i8 0, ptr %high
+  store i8 0, ptr %same
+  br label %done
+done:
+  ret void
+}

@@ -208,3 +208,25 @@ define void @two_reads(ptr noalias %p, ptr noalias %q) {
   %y = load i32, ptr %q
   ret void
 }
+
+@pair = global [2 x i8] zeroinitializer
+
+; More bytes can be read from the first argument than the global has, but not from the second.
+define void @dereferenceable_argument(ptr dereferenceable(8) %large, ptr dereferenceable(2) %small) {
+  ;; alias %large @pair = no larger_than_object
+  ;; alias %small @pair = none
+  store i8 0, ptr %large
+  store i8 0, ptr %small
+  store i8 0, ptr @pair
+  ret void
+}
+
+; An access of no bytes meets nothing.
+define void @no_bytes(ptr %p, ptr %q, ptr %r) {
+  ;; alias %p %q = no empty_access
+  ;; alias %r %q = none
+  store {} {}, ptr %p
+  store i8 0, ptr %q
+  store i8 0, ptr %r
+  ret void
+}

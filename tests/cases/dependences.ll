@@ -823,3 +823,22 @@ loop:
 end:
   ret void
 }
+
+; A step that is loaded anew in each iteration, and that nothing writes.
+define void @reloaded_step(ptr noalias %step, ptr noalias %out) {
+  ;; verdict %loop = parallel (independent)
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i32 [ 0, %entry ], [ %further, %loop ]
+  %at = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %x, ptr %at
+  %by = load i32, ptr %step
+  %further = add i32 %x, %by
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -117,3 +117,56 @@ body:
 done:
   ret void
 }
+
+; The function returns, so an even step meets the bound.
+define void @even_step_that_returns(i8 %n) willreturn {
+  ;; count %loop = i8 (%n /u 2)
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ne i8 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i8 %i, 2
+  br label %loop
+done:
+  ret void
+}
+
+; A loop that must end has a bound that its narrow counter reaches.
+define void @narrow_counter_must_end(i32 %n) {
+  ;; count %loop = i32 %n
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %wide = zext i8 %i to i32
+  %more = icmp ne i32 %wide, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i8 %i, 1
+  br label %loop, !llvm.loop !900
+done:
+  ret void
+}
+
+!900 = distinct !{!900, !901}
+!901 = !{!"llvm.loop.mustprogress"}
+
+; Otherwise it may never.
+define void @narrow_counter_may_go_on(i32 %n) {
+  ;; count %loop = none
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %wide = zext i8 %i to i32
+  %more = icmp ne i32 %wide, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  ret void
+}

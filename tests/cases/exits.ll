@@ -290,3 +290,71 @@ join:
 done:
   ret void
 }
+
+; A test of invariants in a loop that must end fails the first time.
+define void @invariant_and_returns(i32 %n) willreturn {
+  ;; count %loop = i32 0
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp eq i32 %n, 5
+  br i1 %more, label %body, label %done
+body:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret void
+}
+
+; The first test fails at once, so the second one needs no count.
+define void @never_goes_round(i32 %n, ptr %p) {
+  ;; count %loop = i32 0
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %n, %entry ], [ %next, %latch ]
+  %data = load volatile i1, ptr %p
+  br i1 %data, label %latch, label %done
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; A switch on an invariant leaves at once, or never.
+define void @invariant_switch(i8 %mode) {
+  ;; max %loop = 9
+  ;; reason %loop = none
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  switch i8 %mode, label %done [ i8 1, label %latch
+                                 i8 4, label %latch ]
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 10
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; A square is no line.
+define void @square_of_counter(i32 %n) {
+  ;; reason %loop = nonlinear %more
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %square = mul i32 %i, %i
+  %more = icmp slt i32 %square, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret void
+}

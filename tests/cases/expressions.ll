@@ -111,3 +111,100 @@ done:
   %last = phi i32 [ %next, %loop ]
   ret void
 }
+
+; The choices that are a maximum or a magnitude, and their twins that are not.
+define void @maxima(i32 %a, i32 %b) {
+  ;; scev %greater = (%a smax %b)
+  ;; scev %other = %other
+  ;; scev %magnitude = ((-1 * %a) smax %a)
+  ;; scev %unsigned = %unsigned
+  ;; scev %at_least_one = (1 umax %a)
+  ;; scev %two_for_zero = %two_for_zero
+  %less = icmp slt i32 %a, %b
+  %greater = select i1 %less, i32 %b, i32 %a
+  %other = select i1 %less, i32 %b, i32 7
+  %negative = icmp slt i32 %a, 0
+  %minus = sub i32 0, %a
+  %magnitude = select i1 %negative, i32 %minus, i32 %a
+  %small = icmp ult i32 %a, 9
+  %unsigned = select i1 %small, i32 %minus, i32 %a
+  %zero = icmp eq i32 %a, 0
+  %at_least_one = select i1 %zero, i32 1, i32 %a
+  %two_for_zero = select i1 %zero, i32 2, i32 %a
+  ret void
+}
+
+declare i8 @llvm.smin.i8(i8, i8)
+
+; An extension passes a minimum of its own sign, and a sign extension passes a complement.
+define void @extended_operations(i8 %a, i8 %b) {
+  ;; scev %signed = ((sext i8 %b to i32) smin (sext i8 %a to i32))
+  ;; scev %unsigned = (zext i8 (%b smin %a) to i32)
+  ;; scev %flipped = (-1 + (-1 * (sext i8 %a to i32)))
+  %least = call i8 @llvm.smin.i8(i8 %a, i8 %b)
+  %signed = sext i8 %least to i32
+  %unsigned = zext i8 %least to i32
+  %not = xor i8 %a, -1
+  %flipped = sext i8 %not to i32
+  ret void
+}
+
+; Bits, comparisons and choices have forms in a loop only if they are invariant.
+define void @invariant_operations(i32 %a, i32 %b, i1 %c) {
+  ;; scev %both = (%a and %b)
+  ;; scev %tangle = %tangle
+  ;; scev %same = (-1 + (trunc i32 (1 umin %a) to i1))
+  ;; scev %more = %more
+  ;; scev %chosen = ((%a * (zext i1 %c to i32)) + %b + (-1 * %b * (zext i1 %c to i32)))
+  ;; scev %moving = %moving
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i32 %i, 9
+  br i1 %more, label %body, label %done
+body:
+  %both = and i32 %a, %b
+  %tangle = and i32 %a, %i
+  %same = icmp eq i32 %a, 0
+  %chosen = select i1 %c, i32 %a, i32 %b
+  %moving = select i1 %c, i32 %a, i32 %i
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret void
+}
+
+; A counter that is kept as a byte in a wider phi.
+define void @byte_in_an_int(i1 %more) {
+  ;; scev %i = (zext i8 {0,+,1}<%loop> to i32)
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  br i1 %more, label %body, label %done
+body:
+  %low = trunc i32 %i to i8
+  %sum = add i8 %low, 1
+  %next = zext i8 %sum to i32
+  br label %loop
+done:
+  ret void
+}
+
+; Its start must fit in the byte too.
+define void @start_beyond_the_byte(i1 %more) {
+  ;; scev %i = %i
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 300, %entry ], [ %next, %body ]
+  br i1 %more, label %body, label %done
+body:
+  %low = trunc i32 %i to i8
+  %sum = add i8 %low, 1
+  %next = zext i8 %sum to i32
+  br label %loop
+done:
+  ret void
+}

@@ -464,3 +464,29 @@ for.end:
 for.end11:
   ret void
 }
+
+; for (i = 0; i < 64; i++) for (j = 0; j < 64; j++) *s ^= a[j][i];
+define void @cell_in_both_loops(ptr noalias %s, ptr noalias %a) {
+  ;; interchange %inner = legal update_order
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %next_i, %latch ]
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %outer ], [ %next_j, %inner ]
+  %at = getelementptr inbounds [64 x i32], ptr %a, i64 %j, i64 %i
+  %x = load i32, ptr %at
+  %old = load i32, ptr %s
+  %new = xor i32 %old, %x
+  store i32 %new, ptr %s
+  %next_j = add nuw nsw i64 %j, 1
+  %more_j = icmp ult i64 %next_j, 64
+  br i1 %more_j, label %inner, label %latch
+latch:
+  %next_i = add nuw nsw i64 %i, 1
+  %more_i = icmp ult i64 %next_i, 64
+  br i1 %more_i, label %outer, label %done
+done:
+  ret void
+}

@@ -343,3 +343,35 @@ loop:
 done:
   ret void
 }
+
+; x > 0 is x != 0, which a step of 3 reaches after some wraps.
+define void @above_the_least(i8 %n) {
+  ;; count %loop = i8 (-85 * %n)
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ %n, %entry ], [ %next, %body ]
+  %more = icmp ugt i8 %i, 0
+  br i1 %more, label %body, label %done
+body:
+  %next = add i8 %i, -3
+  br label %loop
+done:
+  ret void
+}
+
+; An inclusive bound of a loop that must end is not the greatest number.
+define void @inclusive_and_returns(i8 %n) willreturn {
+  ;; count %loop = i8 (1 + %n)
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ule i8 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i8 %i, 1
+  br label %loop
+done:
+  ret void
+}

@@ -79,3 +79,25 @@ done:
 }
 
 !0 = !{i32 0, i32 10}
+
+; The flags of a cast say what its operand is.
+define void @flags_of_casts(i32 %x, i8 %b) {
+  ;; unsigned %nonnegative = 0..2147483647
+  ;; unsigned %any = 0..4294967295
+  ;; unsigned %fits = 0..3
+  ;; unsigned %cut = 0..255
+  ;; scev %back = (zext i8 %b to i32)
+  ;; scev %lost = (sext i8 %b to i32)
+  %nonnegative = zext nneg i32 %x to i64
+  %any = zext i32 %x to i64
+  %high = lshr i32 %x, 22
+  %scaled = udiv i32 %high, 256
+  %fits = trunc nuw i32 %scaled to i8
+  %cut = trunc i32 %x to i8
+  %wide = zext i8 %b to i32
+  %short = trunc i32 %wide to i16
+  %back = sext i16 %short to i32
+  %byte = trunc i32 %wide to i8
+  %lost = sext i8 %byte to i32
+  ret void
+}

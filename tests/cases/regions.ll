@@ -545,3 +545,103 @@ for.inc:
 for.end:
   ret void
 }
+
+; Without a count, a test that holds on one stretch of iterations gives the domain.
+define void @affine_test_without_count(ptr %a, i32 %n, i32 %m) {
+  ;; count %loop = none
+  ;; region %loop = %loop
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp sgt i32 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %at = getelementptr i8, ptr %a, i32 %i
+  store i8 0, ptr %at
+  %next = add nsw i32 %i, 0
+  br label %loop
+done:
+  ret void
+}
+
+; An indirect branch tests nothing that could be affine.
+define void @indirect_branches(ptr %target, ptr %a) {
+  ;; obstacles %inner = non_affine_bound
+  ;; obstacles %outer = non_affine_bound non_affine_branch
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  indirectbr ptr %target, [ label %inner, label %latch ]
+inner:
+  store i8 0, ptr %a
+  indirectbr ptr %target, [ label %inner, label %latch ]
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 10
+  br i1 %more, label %outer, label %done
+done:
+  ret void
+}
+
+; Thirteen levels of loops are past the limit.
+define void @too_deep(i1 %again) {
+  ;; limits = region_size
+entry:
+  br label %in1
+in1:
+  br label %in2
+in2:
+  br label %in3
+in3:
+  br label %in4
+in4:
+  br label %in5
+in5:
+  br label %in6
+in6:
+  br label %in7
+in7:
+  br label %in8
+in8:
+  br label %in9
+in9:
+  br label %in10
+in10:
+  br label %in11
+in11:
+  br label %in12
+in12:
+  br label %in13
+in13:
+  br label %out13
+out13:
+  br i1 %again, label %in13, label %out12
+out12:
+  br i1 %again, label %in12, label %out11
+out11:
+  br i1 %again, label %in11, label %out10
+out10:
+  br i1 %again, label %in10, label %out9
+out9:
+  br i1 %again, label %in9, label %out8
+out8:
+  br i1 %again, label %in8, label %out7
+out7:
+  br i1 %again, label %in7, label %out6
+out6:
+  br i1 %again, label %in6, label %out5
+out5:
+  br i1 %again, label %in5, label %out4
+out4:
+  br i1 %again, label %in4, label %out3
+out3:
+  br i1 %again, label %in3, label %out2
+out2:
+  br i1 %again, label %in2, label %out1
+out1:
+  br i1 %again, label %in1, label %out0
+out0:
+  ret void
+}

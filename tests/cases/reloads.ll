@@ -146,3 +146,45 @@ body:
 done:
   ret void
 }
+
+; The length is safe from the store, but the pointer to it is not.
+define void @pointer_may_change(ptr %holder, ptr %out) {
+  ;; hoped-count %loop = %n if %vector unchanged, %n unchanged
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %vector = load ptr, ptr %holder
+  %n = load i64, ptr %vector
+  %more = icmp ult i64 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %at = getelementptr i8, ptr %out, i64 %i
+  store i8 0, ptr %at
+  %next = add i64 %i, 1
+  br label %loop
+done:
+  ret void
+}
+
+; The address of the bound is invariant only if the byte does not wrap.
+define void @address_may_wrap(ptr %table, i8 %from) {
+  ;; count %loop = none
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %low = trunc i64 %i to i8
+  %byte = add i8 %low, %from
+  %wide = zext i8 %byte to i64
+  %start = sub i64 %wide, %i
+  %at = getelementptr i64, ptr %table, i64 %start
+  %n = load i64, ptr %at
+  %more = icmp ult i64 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i64 %i, 1
+  br label %loop
+done:
+  ret void
+}

@@ -1,4 +1,4 @@
-//! `loopfacts reduce` as its users run it. `INSTA_UPDATE=always cargo test --test reduction` renews the
+//! `loopfacts reduce` as its users run it. `INSTA_UPDATE=always cargo test reduction::` renews the
 //! snapshots.
 
 mod llvm;

@@ -63,7 +63,7 @@ crate::rules! { interchange:
     imperfect(inner, outer) <-- permutable(inner, outer), touch(outer, _, a), if !inner.contains(a.block);
 
     /// {walk.access} would have unit stride in {walk.outer}, and an interchange is {word(walk.interchange)}.
-    relation cross_walk(Loop<'a>, walk: CrossWalk<'a>);
+    pub relation cross_walk(Loop<'a>, walk: CrossWalk<'a>);
 
     /// An outer loop would walk the array with unit stride, but something forbids to permute the loops.
     #[rule(interchange_blocked)]

@@ -32,48 +32,48 @@ use crate::polyhedra::{Integer, Interval};
 program! {
     struct Dependences<'a>;
 
-    relation natural_loop(Loop<'a>);
+    pub relation natural_loop(Loop<'a>);
     /// The loop has too many accesses, or a cycle that is no loop.
-    relation unanalysed(Loop<'a>);
+    pub relation unanalysed(Loop<'a>);
     /// The accesses of the loop, by their base objects.
-    relation touch(Loop<'a>, Family<'a>, Access<'a>);
-    #[cited] relation footprint(Site<'a>, Footprint<'a>);
-    #[cited] relation subscripts(Site<'a>, Subscripts<'a>);
-    relation wanders(Loop<'a>, Access<'a>);
-    #[cited] relation class(Access<'a>, Loop<'a>, Class);
-    relation hoisting(Loop<'a>, Hoisting<'a>);
+    pub relation touch(Loop<'a>, Family<'a>, Access<'a>);
+    #[cited] pub relation footprint(Site<'a>, Footprint<'a>);
+    #[cited] pub relation subscripts(Site<'a>, Subscripts<'a>);
+    pub relation wanders(Loop<'a>, Access<'a>);
+    #[cited] pub relation class(Access<'a>, Loop<'a>, Class);
+    pub relation hoisting(Loop<'a>, Hoisting<'a>);
     /// The assumptions of the loop that are not proved.
-    relation open(Loop<'a>, Assumption<'a>);
+    pub relation open(Loop<'a>, Assumption<'a>);
     /// One of those that is about numbers is to hold in the block.
-    relation open_in(Loop<'a>, Block<'a>, Assumption<'a>);
-    relation exit(Loop<'a>, Edge<'a>);
+    pub relation open_in(Loop<'a>, Block<'a>, Assumption<'a>);
+    pub relation exit(Loop<'a>, Edge<'a>);
     /// The count of the second loop, where it is affine in the first.
-    relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
-    relation event(Loop<'a>, Value<'a>);
-    relation opaque_effect(Loop<'a>, Value<'a>, Effect);
+    pub relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
+    pub relation event(Loop<'a>, Value<'a>);
+    pub relation opaque_effect(Loop<'a>, Value<'a>, Effect);
     /// Under the assumptions, the number of iterations is known as the loop starts.
     #[absent("the number of iterations of {l} is not known as it starts")]
-    relation counted(l: Loop<'a>, Assumptions<'a>);
+    pub relation counted(l: Loop<'a>, Assumptions<'a>);
     /// What keeps the loop from having an exact count.
-    relation count_culprit(Loop<'a>, Value<'a>);
+    pub relation count_culprit(Loop<'a>, Value<'a>);
 
     /// What follows lists only the instructions of these loops, with floating-point numbers and vectors beside the
     /// scalars.
-    relation examined(Loop<'a>);
+    pub relation examined(Loop<'a>);
     /// Also the uses elsewhere of their values, and of pointers if they write to a local.
-    relation uses(/* user */ Value<'a>, Value<'a>);
-    relation combines(Value<'a>, Operator, Value<'a>);
-    relation resizes(Value<'a>, Value<'a>);
-    relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
-    relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
-    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    pub relation uses(/* user */ Value<'a>, Value<'a>);
+    pub relation combines(Value<'a>, Operator, Value<'a>);
+    pub relation resizes(Value<'a>, Value<'a>);
+    pub relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
+    pub relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
+    pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
     /// The comparison is true if the first is less than the second, and false if it is greater. The sign is
     /// that of integers.
-    relation orders(Value<'a>, Value<'a>, Value<'a>, Option<Sign>);
-    relation float_order_on_nan(Value<'a>, NanOutcome);
-    relation stored_value(Value<'a>, Value<'a>);
+    pub relation orders(Value<'a>, Value<'a>, Value<'a>, Option<Sign>);
+    pub relation float_order_on_nan(Value<'a>, NanOutcome);
+    pub relation stored_value(Value<'a>, Value<'a>);
     /// The instruction writes through the pointer, and does not read what was there.
-    relation overwrites(Value<'a>, Value<'a>);
+    pub relation overwrites(Value<'a>, Value<'a>);
 
     include!(kinship::kinship);
     include!(pairs::pairs);

@@ -151,7 +151,7 @@ crate::rules! { pairs:
         let rest = gap - step * q.setting().distance(q.of), if rest.is_affine(k, &|_| true);
 
     // Where nothing shows that such a step is not 0, it may be assumed positive.
-    relation unproved(Loop<'a>, Assumption<'a>);
+    pub relation unproved(Loop<'a>, Assumption<'a>);
     unproved(l, p) <-- open(l, p);
     model(q, m), unproved(q.of, positive) <--
         strided(q, plain, step, _), if plain.positive.is_none(), let size = step.magnitude().primitive(),
@@ -160,14 +160,14 @@ crate::rules! { pairs:
         let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
 
     /// In {d.of}, {d}.
-    relation dependence(d: Dependence<'a>);
+    pub relation dependence(d: Dependence<'a>);
 
     /// Two accesses that no test keeps apart may meet at the distances that the bounds allow.
     #[rule(possible_distances)]
     dependence(Dependence { of: q.of, source: q.source, sink: q.sink, distances: Ok(*distances) }), rests_on(q.of, assumptions) <--
         remaining(q, distances, assumptions);
 
-    relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
+    pub relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
     doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, _, a);
     doubt(l, a, b, Undecided::VaryingBase) <-- pair(l, a, b), (wanders(l, a) | wanders(l, b));
     doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l.site(*a), x), footprint(l.site(*b), y), if x.base != y.base;

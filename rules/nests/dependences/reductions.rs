@@ -161,7 +161,7 @@ crate::rules! { reductions:
     reduces(l, a, cell) <-- updates(l, a, cell), !disturbed(l, cell);
 
     #[rules_out(blocker(l))]
-    #[cited] relation reduction(l: Loop<'a>, Reduction<'a>);
+    #[cited] pub relation reduction(l: Loop<'a>, Reduction<'a>);
     reduction(l, r) <-- candidate(l, r), if r.store.is_none();
     reduction(l, r) <-- candidate(l, r), if let Some(store) = r.store, reduces(l, store, _);
 

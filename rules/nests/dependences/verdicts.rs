@@ -73,13 +73,10 @@ crate::rules! { loop_verdicts:
     #[rule(unanalysed)]
     hurdle(l, Blocker::Unanalysed) <-- unanalysed(l);
 
-    /// The loop has no count that is known as it starts.
+    /// The loop has no affine count that is known as it starts.
     #[rule(early_exit)]
-    hurdle(l, Blocker::EarlyExit(*v)) <-- count_culprit(l, v), !counted(l, _);
-
-    /// The loop's count is no affine function of its parameters.
-    #[rule(count_is_not_affine)]
-    hurdle(l, Blocker::EarlyExit(l.header().terminator())) <-- natural_loop(l), !counted(l, _), !count_culprit(l, _), !unanalysed(l);
+    hurdle(l, Blocker::EarlyExit(*v)) <--
+        (count_culprit(l, v) | natural_loop(l), !count_culprit(l, _), !unanalysed(l), let v = &l.header().terminator()), !counted(l, _);
 
     /// A call writes, or may read what the loop writes.
     #[rule(call)]
@@ -112,7 +109,7 @@ crate::rules! { loop_verdicts:
     obstructs(l, d) <-- carries(l, d), !excused(d);
 
     #[absent("nothing else passes between the iterations of {l}, or can end it early")]
-    #[cited] relation blocker(l: Loop<'a>, Blocker<'a>);
+    #[cited] pub relation blocker(l: Loop<'a>, Blocker<'a>);
     blocker(l, b) <-- hurdle(l, b);
     blocker(l, Blocker::Dependence(*d)) <-- obstructs(l, d);
 
@@ -123,7 +120,7 @@ crate::rules! { loop_verdicts:
         obstructs(l, d), if let Ok(distances) = d.distances, if !question::comes_first(*l, d.source, d.sink);
 
     /// {l} is {verdict}.
-    relation verdict(l: Loop<'a>, verdict: Parallelism);
+    pub relation verdict(l: Loop<'a>, verdict: Parallelism);
 
     /// Nothing passes from one iteration to another.
     #[rule(no_blocker)]
@@ -147,7 +144,7 @@ crate::rules! { loop_verdicts:
         natural_loop(l), !hurdle(l, _), agg width = min(it) in width_limit(l, it);
 
     /// What the verdict and the dependences rest on.
-    relation assumes(Loop<'a>, Assumption<'a>);
+    pub relation assumes(Loop<'a>, Assumption<'a>);
     assumes(l, p) <-- (rests_on(l, all) | counted(l, all) | induction(l, _, all)), for p in all.all();
 
     /// The report offers to run the loop's iterations in another order.
@@ -158,7 +155,7 @@ crate::rules! { loop_verdicts:
     assumes(l, Assumption::NotNan(*c)) <-- lost_on_nan(l, c);
 
     /// No two iterations of {l} touch one byte through one base, one of them writing. That assumes nothing.
-    relation independent(l: Loop<'a>);
+    pub relation independent(l: Loop<'a>);
     relation rests_on_assumption(Loop<'a>);
     rests_on_assumption(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
 

@@ -52,7 +52,7 @@ crate::rules! { addresses:
         base(t, pointer, start), if !start.varies_in(t.scope.since()) && start.width() == t.access.address().width();
 
     /// In {t.scope}, {t.access} lies {print.offset} bytes from {print.base}{print.assumptions}.
-    relation footprint(t: Site<'a>, print: Footprint<'a>);
+    pub relation footprint(t: Site<'a>, print: Footprint<'a>);
 
     /// An address is an invariant base plus a polynomial over the integers.
     #[rule(base_and_offset)]

@@ -16,16 +16,16 @@ crate::rules! { assumptions:
     relies_on(t.scope, t.access.block, print.assumptions) <-- footprint(t, print), if !print.assumptions.is_empty(), !subscripts(t, _);
     relies_on(s, l.header(), started.1) <-- starts(s, l, started);
 
-    relation needs(Scope<'a>, Assumption<'a>);
+    pub relation needs(Scope<'a>, Assumption<'a>);
     relation needs_in(Scope<'a>, Block<'a>, Assumption<'a>);
     needs(s, p), needs_in(s, b, p) <-- relies_on(s, b, all), for p in all.all();
 
     /// The assumption is not proved.
-    relation open(Scope<'a>, Assumption<'a>);
+    pub relation open(Scope<'a>, Assumption<'a>);
     open(s, p) <-- needs_in(s, b, p), if !matches!(p, Assumption::Invariant(_)), !in_bounds(b, p), if !p.is_proved_in(*b);
 
     /// An assumption about numbers is to hold in the block, and is not proved.
-    relation open_in(Scope<'a>, Block<'a>, Assumption<'a>);
+    pub relation open_in(Scope<'a>, Block<'a>, Assumption<'a>);
     open_in(s, b, p) <-- needs_in(s, b, p), if p.inequalities().is_some(), open(s, p);
 
     // A load is invariant if no store to its base may touch it, and no other written base may be the same.

@@ -28,7 +28,7 @@ crate::rules! { bounds:
     /// The count of the loop, where it is affine.
     #[absent("the count of {l} is not affine")]
     #[rules_out(obstacle(s))]
-    #[cited] relation extent(s: Scope<'a>, l: Loop<'a>, Provided<'a, Integer<'a>>);
+    #[cited] pub relation extent(s: Scope<'a>, l: Loop<'a>, Provided<'a, Integer<'a>>);
     extent(s, l, found) <--
         nest(s, l), !crowded(s), count_of(l, back_edges, assumed), hoisting(s, h), if let Some(hoisted) = h.apply_assuming(*back_edges, *assumed),
         if let Some(found) = s.read(hoisted, Some(Unsigned), Node::Loop(*l)), if s.is_affine(found.0, l.header());

@@ -48,7 +48,7 @@ crate::rules! { domains:
         region(s), extent(s, l, found), starts(s, l, started), agg b = only(it) in exiting(l, it),
         if b.innermost_loop() == Some(*l) && b.successors().filter(|&to| l.contains(to)).count() == 1;
 
-    #[cited] relation domain(Scope<'a>, Node<'a>, Domain<'a>);
+    #[cited] pub relation domain(Scope<'a>, Node<'a>, Domain<'a>);
     domain(s, s.entry, Domain::exactly(Condition::ALWAYS)) <-- region(s);
     domain(s, Node::Block(l.header()), entered.and(Condition::NonNegative(bounds::counter(*l))).and(started.0)) <--
         domain(s, node, entered), if let Node::Loop(l) = node, starts(s, l, started);

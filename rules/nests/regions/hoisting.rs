@@ -44,7 +44,7 @@ pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
 crate::rules! { hoisting:
     /// The instruction touches memory in a way that no access describes. A lifetime marker moves no data, and
     /// reading hidden state, such as the rounding mode, is harmless unless something else writes it.
-    relation opaque_effect(Scope<'a>, Value<'a>, Effect);
+    pub relation opaque_effect(Scope<'a>, Value<'a>, Effect);
     opaque_effect(s, v, effect) <--
         event(s, v), memory_effect(v, memory, effect), if !v.has(Lifetime),
         if *memory != Memory::Inaccessible || !v.intrinsic().is_some_and(|name| *effect == Effect::Read || hoisting::is_marker(name));
@@ -83,10 +83,10 @@ crate::rules! { hoisting:
     relation steady(Scope<'a>, Access<'a>);
     steady(s, load) <-- reload(s, v, load, _), !unsteady(s, v);
 
-    relation hoisting(Scope<'a>, Hoisting<'a>);
+    pub relation hoisting(Scope<'a>, Hoisting<'a>);
     hoisting(s, Hoisting::new(*s, &loads)) <-- scope(s), agg loads = all(it) in steady(s, it);
 
     /// The base object of each access, where reloads of one pointer are one.
-    relation family_of(Site<'a>, Family<'a>);
+    pub relation family_of(Site<'a>, Family<'a>);
     family_of(t, Family { root: h.stand_in(f.root), ..*f }) <-- site(t, _, f), hoisting(t.scope, h);
 }

@@ -39,41 +39,41 @@ pub struct Footprint<'a> {
 program! {
     struct Regions<'a>;
 
-    relation scope(Scope<'a>);
+    pub relation scope(Scope<'a>);
     /// The scope is too large to be looked into. It comes with its entry and its events alone.
-    relation crowded(Scope<'a>);
+    pub relation crowded(Scope<'a>);
     /// The number of its accesses, unless it is crowded.
-    relation size(Scope<'a>, usize);
+    pub relation size(Scope<'a>, usize);
     /// The blocks and loops of the scope, at all levels.
-    relation holds(Scope<'a>, Node<'a>);
+    pub relation holds(Scope<'a>, Node<'a>);
     /// The accesses of the scope, with the origins of their pointers.
-    relation site(Site<'a>, Value<'a>, Family<'a>);
+    pub relation site(Site<'a>, Value<'a>, Family<'a>);
     /// The calls, stack allocations, volatile or atomic instructions and the like of the scope.
-    relation event(Scope<'a>, Value<'a>);
+    pub relation event(Scope<'a>, Value<'a>);
 
     /// Within one iteration, the first node can directly follow the second. The ways into a node are numbered.
-    relation step(Node<'a>, Node<'a>, usize, Edge<'a>);
-    relation last_step(Node<'a>, usize);
+    pub relation step(Node<'a>, Node<'a>, usize, Edge<'a>);
+    pub relation last_step(Node<'a>, usize);
     /// The first node runs exactly when the second, earlier one does.
-    relation twin(Node<'a>, Node<'a>);
-    relation exit(Loop<'a>, Edge<'a>);
-    relation stray_edge(Edge<'a>);
-    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
-    relation switch(Block<'a>, Value<'a>, Block<'a>);
-    relation switch_case(Block<'a>, u128, Block<'a>);
+    pub relation twin(Node<'a>, Node<'a>);
+    pub relation exit(Loop<'a>, Edge<'a>);
+    pub relation stray_edge(Edge<'a>);
+    pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    pub relation switch(Block<'a>, Value<'a>, Block<'a>);
+    pub relation switch_case(Block<'a>, u128, Block<'a>);
     /// The condition has the truth exactly when each of the two parts has its own.
-    relation connective(Value<'a>, bool, Value<'a>, bool, Value<'a>, bool);
-    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
-    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
-    relation memory_effect(Value<'a>, Memory, Effect);
+    pub relation connective(Value<'a>, bool, Value<'a>, bool, Value<'a>, bool);
+    pub relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    pub relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    pub relation memory_effect(Value<'a>, Memory, Effect);
 
     /// The exact count, or else the conditional one.
-    #[cited] relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
-    #[cited] relation predicated_address(Access<'a>, Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] pub relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] pub relation predicated_address(Access<'a>, Loop<'a>, Expr<'a>, ScevPredicates<'a>);
     /// Two different objects of these kinds share no byte.
-    relation apart(Kind, Kind);
+    pub relation apart(Kind, Kind);
     /// An assumption before the loop says that the two objects are not one.
-    relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
+    pub relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
 
     include!(hoisting::hoisting);
     include!(addresses::addresses);

@@ -114,7 +114,7 @@ crate::rules! { obstacles:
         site(t, _, f), if f.kind == Kind::Invalid || f.root.name().is_empty();
     flaw(t.scope, found) <-- baseless(t, found);
 
-    relation wanders(Site<'a>);
+    pub relation wanders(Site<'a>);
 
     /// The base of an access is not invariant.
     #[rule(varying_base)]
@@ -144,7 +144,7 @@ crate::rules! { obstacles:
 
     /// {s} is no affine region: {found}.
     #[absent("no other exit, call, branch or access is an obstacle in {s}")]
-    relation obstacle(s: Scope<'a>, found: Obstacle<'a>);
+    pub relation obstacle(s: Scope<'a>, found: Obstacle<'a>);
     obstacle(s, found) <-- flaw(s, found);
 
     /// What the end of the block looks at.
@@ -182,7 +182,7 @@ crate::rules! { obstacles:
     is_static(s) <-- scope(s), !obstacle(s, _);
 
     /// A scope of static control that no other holds.
-    relation region(Scope<'a>);
+    pub relation region(Scope<'a>);
     relation inner(Scope<'a>);
     inner(Scope::of(*l)) <-- is_static(s), nest(s, l), if *s != Scope::of(*l);
     region(s) <-- is_static(s), !inner(s);

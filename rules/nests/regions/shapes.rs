@@ -170,7 +170,7 @@ crate::rules! { shapes:
     #[rule(within_iteration_space)]
     in_bounds(b, bound) <-- claim(b, bound), if bound.is_proved_in(*b);
 
-    relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
+    pub relation doubt(Array<'a>, &'a [Integer<'a>], shapes::Doubt);
     doubt(a, sizes, if sizes.is_empty() { shapes::Doubt::Flat } else { shapes::Doubt::None }) <-- shape(a, sizes);
 
     // A constant row is unlikely if it is short, or if the program bounds the subscript by more.
@@ -188,7 +188,7 @@ crate::rules! { shapes:
     /// {t.access} is {found.base}{indices(found.subscripts)}{Term::Needed(found.assumptions, t.access.block)}.
     #[absent("{t.access} has no affine subscripts in {t.scope}")]
     #[rules_out(obstacle(t.scope))]
-    relation subscripts(t: Site<'a>, found: Subscripts<'a>);
+    pub relation subscripts(t: Site<'a>, found: Subscripts<'a>);
 
     /// A flat index is split in the shape that ranks best.
     #[rule(split_index)]
@@ -196,7 +196,7 @@ crate::rules! { shapes:
         wanted(a), agg best = min(it) in ranking(a, it), let sizes = best.4, fits(a, sizes, t, found), proposal(a, sizes, best.3), footprint(t, _);
 
     /// {t.access} is {found.base}{indices(found.subscripts)}{Term::Needed(found.assumptions, t.access.block)}.
-    relation own_subscripts(t: Site<'a>, found: Subscripts<'a>);
+    pub relation own_subscripts(t: Site<'a>, found: Subscripts<'a>);
 
     /// An access that fits no shape of the others may still have one of its own. That makes no region.
     #[rule(own_strides)]

@@ -2,7 +2,7 @@
 
 crate::rules! { comparisons:
     /// The test {citing(t, &[t.maker(), t.block.terminator()])} passes only while {c}.
-    relation stated(t: Test<'a>, c: Comparison<Expr<'a>>);
+    pub relation stated(t: Test<'a>, c: Comparison<Expr<'a>>);
 
     /// A branch leaves the loop unless its comparison holds.
     #[rule(exit_test)]
@@ -111,9 +111,9 @@ crate::rules! { comparisons:
 
     /// The starts of the two sides fail the test.
     #[rule(fails_at_once)]
-    fails_at(p, zero, method) <--
+    fails_at(p, zero, Method::FailsAtOnce) <--
         lines(p, c), if p.known().holds(c.map(|side| side.start).negated()),
-        let (zero, method) = (c.left.start.number(0), Method::FailsAtOnce);
+        let zero = c.left.start.number(0);
 
     /// The test {p.test} has the outcome {bit} in every iteration{p}.
     relation gate(p: ExitCondition<'a>, bit: Expr<'a>);
@@ -133,6 +133,6 @@ crate::rules! { comparisons:
 
     /// What must fail some time, and never changes, fails at once.
     #[rule(fails_at_once_or_never)]
-    fails_at(p, zero, method) <--
-        gate(p, bit), decisive(p.test), let (zero, method) = (bit.algebra().constant(0, 32), Method::FailsAtOnce);
+    fails_at(p, zero, Method::FailsAtOnce) <--
+        gate(p, bit), decisive(p.test), let zero = bit.algebra().constant(0, 32);
 }

@@ -32,23 +32,23 @@ crate::rules! { equalities:
 
     /// 2^t * m * k = d has the least solution (d * m⁻¹ mod 2^width) / 2^t, for odd m
     #[rule(modular_inverse)]
-    fails_at(p, k, method) <--
+    fails_at(p, k, Method::ModularInverse) <--
         solvable(p, distance, stride), let twos = stride.trailing_zeros(),
-        let (k, method) = (p.known().quotient(distance.times(bits::inverse(stride >> twos)), distance.number(1 << twos)), Method::ModularInverse);
+        let k = p.known().quotient(distance.times(bits::inverse(stride >> twos)), distance.number(1 << twos));
 
     /// An induction variable that cannot wrap, and that nothing else can stop, lands on its bound: k = distance / stride
     #[rule(lands_on_bound)]
-    fails_at(p, k, method) <--
+    fails_at(p, k, Method::LandsOnBound) <--
         lines(p, either), if either.predicate == Ne, inescapable(p.test), for c in either.both_ways(), if c.right.step.is_zero(),
         heads(p.test, c.left, sign, is_upward),
         let (distance, stride) = if *is_upward { (c.right.start - c.left.start, c.left.step) } else { (c.left.start - c.right.start, -c.left.step) },
         (decisive(p.test) | if p.known().is_nonzero(stride)),
-        let (k, method) = (p.known().quotient(distance, stride), Method::LandsOnBound);
+        let k = p.known().quotient(distance, stride);
 
     /// A difference that changes is 0 in the first iteration or not at all: k = (start == 0)
     #[rule(leaves_equality)]
-    fails_at(p, k, method) <--
+    fails_at(p, k, Method::LeavesEquality) <--
         stays_while(p, c), if c.predicate == Predicate::Eq,
         if let Some(line) = (c.left - c.right).line(p.test.of.counter()), if p.known().is_nonzero(line.step),
-        let (k, method) = (line.start.number(1) - line.start.is_nonzero(), Method::LeavesEquality);
+        let k = line.start.number(1) - line.start.is_nonzero();
 }

@@ -137,8 +137,8 @@ crate::rules! { inequalities:
 
     /// k = ⌈(max(bound, start) - start) / stride⌉
     #[rule(distance)]
-    fails_at(r.exit, k, method) <--
-        ends_unwrapped(r), if r.is_strict(), let (k, method) = (r.steps_to_bound(), Method::Distance);
+    fails_at(r.exit, k, Method::Distance) <--
+        ends_unwrapped(r), if r.is_strict(), let k = r.steps_to_bound();
 
     /// One step before the start {r.iv.start} lies {before}, with no wrap between.
     relation one_before(r: BoundTest<'a>, before: Expr<'a>);
@@ -157,9 +157,8 @@ crate::rules! { inequalities:
 
     /// k = (bound - before - 1) / stride, where a guard has before < bound, as it does in a rotated loop
     #[rule(guarded_distance)]
-    fails_at(r.exit, k, method) <--
-        one_before(r, before), let method = Method::GuardedDistance,
-        if let Some(k) = r.known().proves(*before, r.predicate, r.bound).then(|| r.known().quotient(r.onward(r.bound - *before).plus(-1), r.stride()));
+    fails_at(r.exit, r.known().quotient(r.onward(r.bound - *before).plus(-1), r.stride()), Method::GuardedDistance) <--
+        one_before(r, before), if r.known().proves(*before, r.predicate, r.bound);
 
     /// The count is greatest for the furthest bound, the earliest start and the least stride.
     #[rule(longest_way)]

@@ -69,7 +69,7 @@ crate::rules! { loops:
     test_gate(l, t, first) <-- live(l, t), agg first = min(it) in gate_of(t, it);
 
     /// Nothing says when this test fails.
-    relation uncounted(Loop<'a>, Test<'a>);
+    pub relation uncounted(Loop<'a>, Test<'a>);
     uncounted(l, t) <-- live(l, t), !test_count(l, t, _), !test_gate(l, t, _);
 
     relation is_uncounted(Loop<'a>);
@@ -79,7 +79,7 @@ crate::rules! { loops:
     has_count(l) <-- test_count(l, _, _);
 
     /// {l} takes its back edges {count.value} times{count.assumed}.
-    relation loop_count(l: Loop<'a>, count: Count<'a>);
+    pub relation loop_count(l: Loop<'a>, count: Count<'a>);
 
     /// A loop's count is the least of its tests', unless a gate is shut.
     #[rule(least_of_tests)]
@@ -112,11 +112,11 @@ crate::rules! { loops:
     #[rule(range_of_count)]
     at_most(l, l.known().range(*k).umax) <-- symbolic_bound(l, k);
 
-    #[cited] relation bound(Loop<'a>, u128);
+    #[cited] pub relation bound(Loop<'a>, u128);
     bound(l, least) <-- tested(l), agg least = min(it) in at_most(l, it);
 
     /// {l} takes its back edges at most {k} times.
-    relation symbolic_bound(l: Loop<'a>, k: Expr<'a>);
+    pub relation symbolic_bound(l: Loop<'a>, k: Expr<'a>);
     symbolic_bound(l, k) <-- exact(l, k);
 
     /// Each test that has a count bounds the loop.
@@ -126,14 +126,14 @@ crate::rules! { loops:
         let sure = counts.iter().copied().filter(|it| it.assumed.is_nothing()), if let Some(least) = Count::least(*l, sure.clone());
 
     /// The header of {l} runs a multiple of {divisor} times.
-    relation trip_multiple(l: Loop<'a>, divisor: u128);
+    pub relation trip_multiple(l: Loop<'a>, divisor: u128);
 
     /// What divides all terms of the count plus 1 divides it.
     #[rule(divisor_of_count)]
     trip_multiple(l, divisor) <-- exact(l, k), let divisor = loops::trip_multiple(*l, *k);
 
     /// {l} ends in iteration {last}. That is at least as wide as an address.
-    relation last_counter(l: Loop<'a>, last: Expr<'a>);
+    pub relation last_counter(l: Loop<'a>, last: Expr<'a>);
 
     /// After a loop, its counter is its count.
     #[rule(exit_value)]

@@ -26,27 +26,27 @@ program! {
     struct Counts<'a>;
 
     /// The tests of the loops to be counted.
-    relation test(Loop<'a>, Test<'a>);
-    relation compares(Test<'a>, Comparison<Value<'a>>);
-    relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
-    relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
-    relation always_made(Test<'a>);
-    relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
-    #[cited] relation must_end(Loop<'a>);
+    pub relation test(Loop<'a>, Test<'a>);
+    pub relation compares(Test<'a>, Comparison<Value<'a>>);
+    pub relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
+    pub relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
+    pub relation always_made(Test<'a>);
+    pub relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
+    #[cited] pub relation must_end(Loop<'a>);
     #[absent("no instruction of {l} may unwind, or never return")]
-    relation may_abandon(l: Loop<'a>);
+    pub relation may_abandon(l: Loop<'a>);
     /// An iteration may never end, in an inner loop or a stray cycle.
     #[absent("every iteration of {l} ends")]
-    relation may_stall(l: Loop<'a>);
-    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    pub relation may_stall(l: Loop<'a>);
+    pub relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
     /// In {l}, {it.start.lift(it.phi)} starts as {it.start} and goes on as {it.next}. It is no recurrence.
-    relation carried(l: Loop<'a>, it: simulation::Carried<'a>);
+    pub relation carried(l: Loop<'a>, it: simulation::Carried<'a>);
     /// A cast or division of something that varies in the loop, in an address or a step.
-    relation obstacle(Loop<'a>, Atom<'a>);
+    pub relation obstacle(Loop<'a>, Atom<'a>);
     /// Counts of this loop may rest on assumptions.
-    relation may_assume(Loop<'a>);
+    pub relation may_assume(Loop<'a>);
     /// Under the assumptions, the first expression is the second, which is a recurrence.
-    #[cited] relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] pub relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
 
     include!(comparisons::comparisons);
     include!(wrapping::wrapping);

@@ -31,7 +31,7 @@ pub fn ends_within<'a>(l: Loop<'a>, line: Line<'a>, sign: Sign, last: Expr<'a>) 
 
 crate::rules! { sweeps:
     /// {v} is {range}
-    relation range(v: Value<'a>, range: Range);
+    pub relation range(v: Value<'a>, range: Range);
 
     /// p is in start + [0, most] * step
     #[rule(sweep)]
@@ -70,7 +70,7 @@ crate::rules! { sweeps:
         reads_line(l, _, line, sign), symbolic_bound(l, last), if sweeps::ends_within(*l, *line, *sign, *last);
 
     /// {closed.lift(atom)} = {closed}
-    relation solution(atom: Atom<'a>, closed: Expr<'a>);
+    pub relation solution(atom: Atom<'a>, closed: Expr<'a>);
 
     /// ext {a,+,b} = {ext a,+,sext b}
     #[rule(extension_of_line)]

@@ -18,11 +18,11 @@ crate::rules! { bases:
     candidate(a, p) <-- adds_pointer(a, p), !made_from(a, _);
     candidate(a, p) <-- adds_pointer(a, p), made_from(a, p);
 
-    relation access_base(Access<'a>, Value<'a>);
+    pub relation access_base(Access<'a>, Value<'a>);
     access_base(a, base) <-- access(a), agg base = only(it) in candidate(a, it);
 
     /// In bytes. Without a base, it is the whole address.
-    relation access_offset(Access<'a>, Expr<'a>);
+    pub relation access_offset(Access<'a>, Expr<'a>);
     access_offset(a, a.address() - base.atom()) <-- access_base(a, base);
     access_offset(a, a.address()) <-- access(a), !access_base(a, _);
 }

@@ -11,9 +11,9 @@ program! {
     struct Decompositions<'a>;
 
     /// The accesses whose base and offset are wanted.
-    relation access(Access<'a>);
+    pub relation access(Access<'a>);
     /// The expressions to be flattened. The rules add their parts.
-    relation expression(Expr<'a>);
+    pub relation expression(Expr<'a>);
 
     include!(bases::bases);
     include!(flat::flat);

@@ -11,7 +11,7 @@ pub fn movement(p: Value<'_>) -> Option<(Value<'_>, i128)> {
 }
 
 crate::rules! { displacements:
-    relation chained(Value<'a>);
+    pub relation chained(Value<'a>);
     chained(p) <-- asked(p), if p.is_pointer();
     chained(from) <-- moves(_, from, _);
 
@@ -26,17 +26,17 @@ crate::rules! { displacements:
         moves(p, _, _), for (position, (index, scale)) in p.indices().enumerate(), linear(index.widened(Signed, p.width()), sum);
 
     /// The pointer is the base plus the sum. Past the limit of size, it is its own base.
-    relation displaced(Value<'a>, /* base */ Value<'a>, Expr<'a>);
+    pub relation displaced(Value<'a>, /* base */ Value<'a>, Expr<'a>);
     displaced(p, p, p.function.algebra.constant(0, p.width())) <-- chained(p), if displacements::movement(*p).is_none();
     displaced(p, base, sum) <--
         displaced(from, root, before), moves(p, from, constant), agg terms = all(it) in index_term(p, it),
         let whole = terms.iter().fold(before.plus(*constant), |sum, term| sum + term.1),
         let (base, sum) = if whole.is_too_large() { (*p, whole.number(0)) } else { (*root, whole) };
 
-    relation pointer_base(Value<'a>, /* base */ Value<'a>, /* constant */ i128);
+    pub relation pointer_base(Value<'a>, /* base */ Value<'a>, /* constant */ i128);
     pointer_base(p, base, bits::signed(sum.constant_term(), p.width())) <-- asked(p), displaced(p, base, sum);
 
-    relation pointer_index(Value<'a>, Index<'a>);
+    pub relation pointer_index(Value<'a>, Index<'a>);
     pointer_index(p, index) <--
         asked(p), displaced(p, _, sum), for term in sum.terms(), if let Some(index) = Index::of(term, p.function);
 }

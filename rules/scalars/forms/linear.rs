@@ -91,18 +91,18 @@ crate::rules! { linear:
         (wanted(v, view) | computed(v), let view = &Wrapped), unary(v, UnaryOp::Zext, x),
         let sign = if v.has(Nneg) && !linear::is_only_unsigned(x) { Signed } else { Unsigned };
 
-    relation decomposed(CastedValue<'a>);
+    pub relation decomposed(CastedValue<'a>);
     decomposed(v.wrapped()) <-- asked(v), if v.is_integer();
     decomposed(x) <-- decomposed(t), step(t.value, t.view, x, _, _);
     wanted(t.value, t.view) <-- decomposed(t), if t.view != Wrapped;
 
     // The steps compose, down to a value that takes none.
-    relation linear(CastedValue<'a>, Expr<'a>);
+    pub relation linear(CastedValue<'a>, Expr<'a>);
     linear(t, t.opaque()) <-- decomposed(t), !step(t.value, t.view, _, _, _);
     linear(v.read(*view), inner.times(*scale as u128).plus(*offset)) <-- linear(x, inner), step(v, view, x, scale, offset);
 
     /// The integer is the index plus the offset.
-    relation integer_parts(Value<'a>, Index<'a>, offset: i128);
+    pub relation integer_parts(Value<'a>, Index<'a>, offset: i128);
     integer_parts(v, index, bits::signed(sum.constant_term(), v.width())) <--
         asked(v), if v.is_integer(), linear(v.wrapped(), sum), if let [term] = sum.terms(), if let Some(index) = Index::of(term, v.function);
 }

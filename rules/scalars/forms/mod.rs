@@ -19,18 +19,18 @@ program! {
     struct Forms<'a>;
 
     /// The forms of the value's operands are final. At first, the values that have no operand to wait for.
-    relation ready(Value<'a>);
+    pub relation ready(Value<'a>);
     /// The operand of a value that is ready last.
-    relation waits_for(Value<'a>, Value<'a>);
+    pub relation waits_for(Value<'a>, Value<'a>);
     /// The results of operations and casts.
-    relation computed(Value<'a>);
-    relation choice(Value<'a>, condition: Value<'a>, if_true: Value<'a>, if_false: Value<'a>);
+    pub relation computed(Value<'a>);
+    pub relation choice(Value<'a>, condition: Value<'a>, if_true: Value<'a>, if_false: Value<'a>);
     /// A phi that is neither on a cycle nor a choice.
-    relation merge(Value<'a>);
+    pub relation merge(Value<'a>);
     /// An extended value whose form is needed. At first, those that later stages ask for.
-    relation wanted(Value<'a>, View);
+    pub relation wanted(Value<'a>, View);
     /// The integers and pointers whose linear decomposition is to be reported.
-    relation asked(Value<'a>);
+    pub relation asked(Value<'a>);
 
     #[lookup(v.binary()?)] relation binary(v: Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     #[lookup(v.unary()?)] relation unary(v: Value<'a>, UnaryOp, Value<'a>);

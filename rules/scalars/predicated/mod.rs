@@ -18,24 +18,28 @@ fn next_obstacle<'a>(l: Loop<'a>, expr: Expr<'a>) -> Option<Atom<'a>> {
     atoms.iter().find(is_value).or_else(|| atoms.iter().find(is_extended_line)).copied()
 }
 
+fn evolving<'a>(l: Loop<'a>, expr: Expr<'a>) -> Term<'a> {
+    if expr.varies_in(l.counter()) { expr.into() } else { "invariant".into() }
+}
+
 program! {
     struct Predicated<'a>;
 
     /// It would be good to have the expression as a recurrence of the loop.
-    relation wanted(Loop<'a>, Expr<'a>);
+    pub relation wanted(Loop<'a>, Expr<'a>);
     /// The accesses in loops.
-    relation access(Value<'a>, Access<'a>);
+    pub relation access(Value<'a>, Access<'a>);
     /// A cast of a header phi that is no recurrence, with its start and its growth on each back edge.
-    #[cited] relation increment(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>);
+    #[cited] pub relation increment(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>);
 
-    /// In {l}, {wanted} is {e}{assumed}.
+    /// In {l}, {wanted} is {evolving(l, e)}{assumed}.
     relation rewritten(l: Loop<'a>, wanted: Expr<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>);
     rewritten(l, e, e, ScevPredicates::NOTHING) <-- wanted(l, e);
 
     #[cited] relation blocked_by(Loop<'a>, Atom<'a>, /* wanted */ Expr<'a>, Expr<'a>, ScevPredicates<'a>);
     blocked_by(l, atom, original, e, assumed) <-- rewritten(l, original, e, assumed), if let Some(atom) = next_obstacle(*l, *e);
 
-    /// In {l}, {e.lift(atom)} is {e}{assumed}.
+    /// In {l}, {e.lift(atom)} is {evolving(l, e)}{assumed}.
     relation remedy(l: Loop<'a>, atom: Atom<'a>, e: Expr<'a>, assumed: ScevPredicates<'a>);
 
     /// An atom is replaced by what it is under assumptions.
@@ -45,7 +49,7 @@ program! {
         let better = e.with(*atom, *replacement), if better != *e;
 
     /// No obstacle is left: all that varies is the counters of this loop and of inner ones.
-    #[cited] relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
+    #[cited] pub relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
     predicated(l, original, e, assumed) <--
         rewritten(l, original, e, assumed), if e.atoms().all(|atom| !atom.varies_in(l.counter()) || atom.is_counter());
 
@@ -53,7 +57,7 @@ program! {
     relation writes_to(Loop<'a>, Expr<'a>);
     writes_to(l, place) <-- access(v, store), if store.may_write(), let place = v.function.without_reloads(store.address()), for l in store.loops();
 
-    relation reload(Loop<'a>, Atom<'a>, Access<'a>);
+    pub relation reload(Loop<'a>, Atom<'a>, Access<'a>);
     reload(l, atom, load), wanted(l, load.address()) <--
         blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.is_ordered(),
         access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, l.function.without_reloads(load.address()));

@@ -2,7 +2,7 @@
 
 crate::rules! { flags:
     /// {v} behaves as if it had the flag {word(flag)}
-    relation proved(v: Value<'a>, flag: Flag);
+    pub relation proved(v: Value<'a>, flag: Flag);
 
     /// No operands in these ranges overflow.
     #[rule(no_overflow_in_range)]

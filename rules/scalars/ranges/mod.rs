@@ -12,13 +12,13 @@ program! {
     struct Ranges<'a>;
 
     /// The ranges of the value's operands are final. At first, the values that have no operand to wait for.
-    relation ready(Value<'a>);
+    pub relation ready(Value<'a>);
     /// The operand of a value that is ready last.
-    relation waits_for(Value<'a>, Value<'a>);
+    pub relation waits_for(Value<'a>, Value<'a>);
     /// The values of loops that this pass comes to.
-    relation visited(Value<'a>);
+    pub relation visited(Value<'a>);
     /// A header phi of a loop that is small enough to follow each of its phis round.
-    relation followed(Loop<'a>, Value<'a>);
+    pub relation followed(Loop<'a>, Value<'a>);
 
     #[lookup(v.binary()?)] relation binary(v: Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     #[lookup(v.unary()?)] relation unary(v: Value<'a>, UnaryOp, Value<'a>);

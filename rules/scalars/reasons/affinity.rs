@@ -41,13 +41,13 @@ crate::rules! { affinity:
         access(_, a), for l in a.loops(), !wayward(a, l, _), let all = a.address().coefficients(l.counter());
 
     /// In {l}, the address of {a} moves by {step}.
-    relation stride(a: Access<'a>, l: Loop<'a>, step: Expr<'a>);
+    pub relation stride(a: Access<'a>, l: Loop<'a>, step: Expr<'a>);
 
     /// The stride of an affine address is the factor of the loop's counter.
     #[rule(coefficient_of_counter)]
     stride(a, l, step) <-- polynomial(a, l, step, true);
 
-    #[cited] relation class(Access<'a>, Loop<'a>, Class);
+    #[cited] pub relation class(Access<'a>, Loop<'a>, Class);
     class(a, l, Class::Invariant) <-- stride(a, l, step), if step.is_zero();
     class(a, l, Class::SymbolicStride) <-- stride(a, l, step), if step.constant().is_none();
     class(a, l, if Some(bytes.unsigned_abs()) == a.size().map(u128::from) { Class::UnitStride } else { Class::ConstantStride }) <--
@@ -75,6 +75,6 @@ crate::rules! { affinity:
     address_fault(a, l, Cause::Nonlinear.at(a.pointer)) <-- polynomial(a, l, _, false);
 
     #[rules_out(subscripts(l.site(a)), fixed_base(l.site(a)))]
-    #[cited] relation address_reason(a: Access<'a>, l: Loop<'a>, Blame<'a>);
+    #[cited] pub relation address_reason(a: Access<'a>, l: Loop<'a>, Blame<'a>);
     address_reason(a, l, worst) <-- address_fault(a, l, _), agg worst = min(it) in address_fault(a, l, it);
 }

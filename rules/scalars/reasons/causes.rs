@@ -53,7 +53,7 @@ impl Cause {
 
 crate::rules! { causes:
     /// The value matters to an address or a test.
-    relation examined(Loop<'a>, Value<'a>);
+    pub relation examined(Loop<'a>, Value<'a>);
 
     relation evolves(Loop<'a>, Expr<'a>, Block<'a>, Value<'a>);
     inspected(l, e, b), evolves(l, e, b, v) <--
@@ -125,6 +125,6 @@ crate::rules! { causes:
     nearest(l, v, Dual(OrdLattice((cause, steps + 1, culprit)))) <--
         nearest(l, x, found), depends(l, v, x), let (cause, steps, culprit) = found.0.0;
 
-    #[cited] relation blame(Loop<'a>, Value<'a>, Blame<'a>);
+    #[cited] pub relation blame(Loop<'a>, Value<'a>, Blame<'a>);
     blame(l, v, cause.at(culprit)) <-- nearest(l, v, found), let (cause, _, culprit) = found.0.0;
 }

@@ -48,6 +48,6 @@ crate::rules! { exit_reasons:
     exit_fault(l, Cause::MayNotEnd.at(latch.terminator())) <-- countless(l), !uncounted(l, _), for latch in l.latches();
 
     #[rules_out(extent(Scope::of(l), l), counted(l))]
-    #[cited] relation loop_reason(l: Loop<'a>, Blame<'a>);
+    #[cited] pub relation loop_reason(l: Loop<'a>, Blame<'a>);
     loop_reason(l, worst) <-- countless(l), agg worst = min(it) in exit_fault(l, it);
 }

@@ -15,17 +15,17 @@ program! {
     struct Reasons<'a>;
 
     /// The accesses in loops.
-    relation access(Value<'a>, Access<'a>);
+    pub relation access(Value<'a>, Access<'a>);
     /// The calls in loops, but for intrinsics that only compute.
-    relation call(Value<'a>);
-    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    pub relation call(Value<'a>);
+    pub relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
     /// The loop is too large and too deep to follow operands back through it.
-    relation vast(Loop<'a>);
+    pub relation vast(Loop<'a>);
     /// The loops that have no exact count.
-    relation countless(Loop<'a>);
+    pub relation countless(Loop<'a>);
     /// No rule says when the test {t} fails.
-    relation uncounted(Loop<'a>, t: Test<'a>);
-    #[cited] relation stated(Test<'a>, Comparison<Expr<'a>>);
+    pub relation uncounted(Loop<'a>, t: Test<'a>);
+    #[cited] pub relation stated(Test<'a>, Comparison<Expr<'a>>);
 
     include!(causes::causes);
     include!(affinity::affinity);

@@ -30,14 +30,14 @@ crate::rules! { induction:
         unsolved(l, p, view), returns_with(l, p, edge, x);
 
     /// The casted value is `start` in the first iteration, and afterwards what `next` was in the one before.
-    #[cited] relation carried(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* next */ Expr<'a>);
+    #[cited] pub relation carried(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* next */ Expr<'a>);
     carried(l, t, start, next) <--
         unsolved(l, p, view), let t = p.read(*view),
         agg start = only(it) in entry_form(t, it), agg next = only(it) in back_form(t, it),
         if !start.is_too_large() && !next.is_too_large();
 
     /// The casted value grows by this much on each back edge.
-    #[cited] relation increment(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>);
+    #[cited] pub relation increment(Loop<'a>, CastedValue<'a>, /* start */ Expr<'a>, /* step */ Expr<'a>);
     increment(l, t, start, *next - l.closed(t.opaque())) <-- carried(l, t, start, next);
 
     /// {citing(t, &[t.value])} = {closed}
@@ -61,6 +61,6 @@ crate::rules! { induction:
         if let Some(sum) = (narrow - t.opaque().truncated(narrow.width())).summed_over(l.counter()),
         let closed = (narrow_start + sum).resized(sign, t.width());
 
-    #[cited] relation solution(Atom<'a>, Expr<'a>);
+    #[cited] pub relation solution(Atom<'a>, Expr<'a>);
     solution(atom, closed) <-- recurrence(t, closed), if !closed.is_too_large(), if let Some(atom) = t.opaque().as_atom();
 }

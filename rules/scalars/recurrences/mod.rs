@@ -17,9 +17,9 @@ program! {
     struct Recurrences<'a>;
 
     /// A cast of a header phi that is not solved yet.
-    relation unsolved(Loop<'a>, /* phi */ Value<'a>, View);
-    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
-    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    pub relation unsolved(Loop<'a>, /* phi */ Value<'a>, View);
+    pub relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    pub relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
 
     include!(induction::induction);
 }

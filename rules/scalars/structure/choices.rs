@@ -2,15 +2,15 @@
 
 crate::rules! { choices:
     /// A phi on a cycle. Cutting the value graph at these leaves it acyclic.
-    relation cyclic_phi(Value<'a>);
+    pub relation cyclic_phi(Value<'a>);
     cyclic_phi(p) <-- phi_input(p, edge, _), if edge.is_retreating();
 
     /// The header phi takes the value when the loop is entered.
-    relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
+    pub relation enters_with(Loop<'a>, /* phi */ Value<'a>, Value<'a>);
     enters_with(l, p, x) <-- phi_input(p, edge, x), if let Some(l) = edge.to.headed_loop(), if !l.contains(edge.from);
 
     /// The header phi takes the value along a back edge.
-    relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
+    pub relation returns_with(Loop<'a>, /* phi */ Value<'a>, Edge<'a>, Value<'a>);
     returns_with(l, p, edge, x) <-- phi_input(p, edge, x), if let Some(l) = edge.to.headed_loop(), if l.contains(edge.from);
 
     /// The phi takes the value whenever the condition of its immediate dominator's branch has this truth.
@@ -21,7 +21,7 @@ crate::rules! { choices:
         for (side, truth) in [(*yes, true), (*no, false)], if fork.to(side).dominates(*edge);
 
     /// value = condition ? if_true : if_false
-    relation choice(Value<'a>, /* condition */ Value<'a>, /* if_true */ Value<'a>, /* if_false */ Value<'a>);
+    pub relation choice(Value<'a>, /* condition */ Value<'a>, /* if_true */ Value<'a>, /* if_false */ Value<'a>);
     choice(v, c, x, y) <-- select(v, c, x, y);
     choice(p, c, x, y) <-- arm(p, c, true, x), arm(p, c, false, y), !cyclic_phi(p);
 }

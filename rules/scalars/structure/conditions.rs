@@ -9,7 +9,7 @@ crate::rules! { conditions:
     widened_truth(v, c) <-- widened_truth(x, c), unary(v, op, x), if matches!(op, Zext | Sext | Trunc | UnaryOp::Copy);
 
     /// The condition has the first truth exactly when each of its parts has the second.
-    relation amounts_to(Value<'a>, bool, /* part */ Value<'a>, bool);
+    pub relation amounts_to(Value<'a>, bool, /* part */ Value<'a>, bool);
 
     // a and b is true, and a or b is false, when both are
     amounts_to(c, truth, part, truth) <--

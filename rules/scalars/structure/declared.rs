@@ -2,7 +2,7 @@
 
 crate::rules! { declared:
     /// {cited(v)} is {range}
-    relation range(v: Value<'a>, range: Range);
+    pub relation range(v: Value<'a>, range: Range);
 
     /// An attribute or metadata declares the range.
     #[rule(declared_range)]

@@ -50,10 +50,10 @@ impl<'a> From<Test<'a>> for Term<'a> {
 
 crate::rules! { exits:
     /// Entering the block is undefined: it runs into `unreachable` with no way to leave first.
-    relation doomed(Block<'a>);
+    pub relation doomed(Block<'a>);
     doomed(b) <-- dead_end(b), !may_leave_at(b, _);
 
-    relation exit(Loop<'a>, Edge<'a>);
+    pub relation exit(Loop<'a>, Edge<'a>);
     exit(l, edge) <-- edge(edge), !doomed(edge.to), for l in edge.from.loops(), if !l.contains(edge.to);
 
     /// To stay in the loop at this block, the condition must have this truth.
@@ -80,32 +80,32 @@ crate::rules! { exits:
         staying_case(l, b, bits), switch(b, x, _), exits_at(l, b),
         agg cases = count() in staying_case(l, b, _), if cases == 1;
 
-    relation exits_at(Loop<'a>, Block<'a>);
+    pub relation exits_at(Loop<'a>, Block<'a>);
     exits_at(l, edge.from) <-- exit(l, edge);
 
     relation is_tested(Loop<'a>, Block<'a>);
     is_tested(test.of, test.block) <-- exit_test(test);
 
     /// All the tests of a loop.
-    relation test(Loop<'a>, Test<'a>);
+    pub relation test(Loop<'a>, Test<'a>);
     test(test.of, test) <-- exit_test(test);
     test(l, Test { of: *l, block: *b, subject: Tested::Terminator }) <-- exits_at(l, b), !is_tested(l, b);
 
     /// The test passes when the switch's selector is one of these.
-    relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
+    pub relation chooses_among(Test<'a>, Value<'a>, &'a [u128]);
     chooses_among(t, x, l.function.list(&cases)) <--
         test(l, t), if t.subject == Tested::Terminator, switch(t.block, x, default), if !l.contains(*default),
         agg cases = all(it) in staying_case(l, t.block, it);
 
     /// Even the last iteration makes the test: it is the header's one test, and nothing can leave before it.
-    relation always_made(Test<'a>);
+    pub relation always_made(Test<'a>);
     always_made(t) <--
         test(l, t), if t.block == l.header(), !may_leave_at(t.block, _),
         if let Tested::Condition(c, _) = t.subject, branch(t.block, c, _, _);
 
     /// The casted values that show an operand of a test not to wrap, if their forms are recurrences.
-    relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
-    relation operand(Test<'a>, Value<'a>, Predicate);
+    pub relation headroom(Test<'a>, Value<'a>, CastedValue<'a>);
+    pub relation operand(Test<'a>, Value<'a>, Predicate);
     operand(test, x, c.predicate) <-- compares(test, c), for x in [c.left, c.right];
     operand(test, x, predicate) <-- compares_with(test, x, predicate, _);
     headroom(test, x, wide) <--
@@ -114,19 +114,19 @@ crate::rules! { exits:
         if let Some(wide) = x.with_headroom(sign);
 
     /// Past the limit, the test is not compared, and so stays uncounted.
-    relation set_aside(Test<'a>);
+    pub relation set_aside(Test<'a>);
     set_aside(t) <--
         natural_loop(l), agg blocks = count() in exits_at(l, _), if blocks > exits::MAX_EXITS,
         test(l, t), if t.block != l.header(), !edge(t.block.to(l.header()));
 
     /// The test passes when the comparison holds.
-    relation compares(Test<'a>, Comparison<Value<'a>>);
+    pub relation compares(Test<'a>, Comparison<Value<'a>>);
     compares(test, comparison) <--
         exit_test(test), !set_aside(test), if let Tested::Condition(c, truth) = test.subject,
         if let Some(written) = c.comparison(), for comparison in stated(c, written, truth);
 
     /// The test passes when the value compares so with a constant.
-    relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
+    pub relation compares_with(Test<'a>, Value<'a>, Predicate, u128);
     compares_with(test, x, Ne.given(!equal), bits) <-- exit_test(test), if let Tested::Selector(x, equal, bits) = test.subject;
     compares_with(test, c, Ne.given(truth), 0) <--
         exit_test(test), if let Tested::Condition(c, truth) = test.subject, !compare(c, _, _, _), !overflow(c, _, _, _, _);

@@ -43,14 +43,14 @@ crate::rules! { guards:
         assume(v, _), if let Some(b) = v.block(), agg first = min(at) in may_leave_at(b, at), if first < v.position();
 
     /// {citing(guard.map(Value::atom), &[edge.from.terminator()])} on the way to {edge.to}
-    relation edge_guard(edge: Edge<'a>, guard: Comparison<Value<'a>>);
+    pub relation edge_guard(edge: Edge<'a>, guard: Comparison<Value<'a>>);
 
     /// A comparison holds behind a branch on it.
     #[rule(branch_taken)]
     edge_guard(edge, guard) <-- known_on(edge, c, truth, _), if let Some(test) = c.comparison(), for guard in stated(*c, test, *truth);
 
     /// {guard.map(Value::atom)} in {b}
-    relation guard(b: Block<'a>, guard: Comparison<Value<'a>>);
+    pub relation guard(b: Block<'a>, guard: Comparison<Value<'a>>);
     guard(edge.to, guard) <-- edge_guard(edge, guard), if edge.dominates_its_target();
 
     /// A comparison holds where `llvm.assume` says so.
@@ -66,7 +66,7 @@ crate::rules! { guards:
     used_unchecked(v, flag, edge) <-- safe_after(v, flag, edge), use_on(v, place), if !edge.dominates(*place);
 
     /// {cited(v)} behaves as if it had the flag {word(flag)}
-    relation proved(v: Value<'a>, flag: Flag);
+    pub relation proved(v: Value<'a>, flag: Flag);
 
     /// Every use of the value comes after its overflow check.
     #[rule(checked_for_overflow)]

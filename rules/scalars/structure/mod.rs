@@ -16,30 +16,30 @@ use super::prelude::*;
 program! {
     struct Structure<'a>;
 
-    relation natural_loop(Loop<'a>);
+    pub relation natural_loop(Loop<'a>);
     /// Only edges out of blocks in loops.
-    relation edge(Edge<'a>);
-    relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
-    relation switch(Block<'a>, Value<'a>, Block<'a>);
-    relation switch_case(Block<'a>, u128, Block<'a>);
-    relation dead_end(Block<'a>);
-    relation latch_must_progress(Block<'a>);
+    pub relation edge(Edge<'a>);
+    pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
+    pub relation switch(Block<'a>, Value<'a>, Block<'a>);
+    pub relation switch_case(Block<'a>, u128, Block<'a>);
+    pub relation dead_end(Block<'a>);
+    pub relation latch_must_progress(Block<'a>);
     /// Only operations on `i1`.
-    relation logic(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
-    relation unary(Value<'a>, UnaryOp, Value<'a>);
-    relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
-    relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
-    relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
-    relation overflow(Value<'a>, BinaryOp, Flag, Value<'a>, Value<'a>);
+    pub relation logic(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    pub relation unary(Value<'a>, UnaryOp, Value<'a>);
+    pub relation compare(Value<'a>, Predicate, Value<'a>, Value<'a>);
+    pub relation select(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
+    pub relation phi_input(Value<'a>, Edge<'a>, Value<'a>);
+    pub relation overflow(Value<'a>, BinaryOp, Flag, Value<'a>, Value<'a>);
     /// Only operations that an `overflow` row speaks of.
-    relation guarded_operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
+    pub relation guarded_operation(Value<'a>, BinaryOp, Value<'a>, Value<'a>);
     /// Where those are used: a phi's edge, or from the user's block to itself.
-    relation use_on(Value<'a>, Edge<'a>);
-    relation assume(Value<'a>, Value<'a>);
-    relation flag(Value<'a>, Flag);
-    relation memory_effect(Value<'a>, Memory, Effect);
-    relation declared_range(Value<'a>, u128, u128);
-    relation alignment(Value<'a>, u64);
+    pub relation use_on(Value<'a>, Edge<'a>);
+    pub relation assume(Value<'a>, Value<'a>);
+    pub relation flag(Value<'a>, Flag);
+    pub relation memory_effect(Value<'a>, Memory, Effect);
+    pub relation declared_range(Value<'a>, u128, u128);
+    pub relation alignment(Value<'a>, u64);
 
     include!(choices::choices);
     include!(conditions::conditions);

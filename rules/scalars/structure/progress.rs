@@ -2,14 +2,14 @@
 
 crate::rules! { progress:
     /// An instruction of the loop may unwind, or never return.
-    relation may_abandon(Loop<'a>);
+    pub relation may_abandon(Loop<'a>);
     may_abandon(l) <-- may_leave_at(b, _), for l in b.loops();
 
-    relation stray_edge(Edge<'a>);
+    pub relation stray_edge(Edge<'a>);
     stray_edge(edge) <-- edge(edge), if edge.is_stray();
 
     /// The loop holds a cycle that is no natural loop of ours, so nothing bounds it.
-    relation has_stray_cycle(Loop<'a>);
+    pub relation has_stray_cycle(Loop<'a>);
     has_stray_cycle(l) <-- stray_edge(edge), for l in edge.from.loops(), if l.contains(edge.to);
 
     /// The loop may do what counts as progress: touch volatile or atomic memory, or talk to the world.
@@ -24,7 +24,7 @@ crate::rules! { progress:
     has_unmarked_latch(l) <-- natural_loop(l), for latch in l.latches(), !latch_must_progress(latch);
 
     /// {l} must end. Running forever in it is undefined.
-    relation must_end(l: Loop<'a>);
+    pub relation must_end(l: Loop<'a>);
 
     /// The function has `willreturn`.
     #[rule(function_returns)]

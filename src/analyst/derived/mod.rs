@@ -13,7 +13,7 @@ mod values;
 
 use cell::Cell;
 pub use column::Column;
-use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashMap;
 pub use schema::DERIVED;
 use schema::Tables;
@@ -81,7 +81,7 @@ pub fn derived_rows(analysis: &Analysis<'_>) -> Vec<Vec<Vec<String>>> {
     let table = |relation| {
         let mut rows = Vec::new();
         derived.visit(relation, &mut |row| rows.push(row.to_vec()));
-        rows.into_iter().sorted().map(|row| row.into_iter().map(text).collect()).collect()
+        rows.into_iter().ordered().map(|row| row.into_iter().map(text).collect()).collect()
     };
     (0..DERIVED.len()).map(table).collect()
 }

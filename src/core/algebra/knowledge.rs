@@ -87,6 +87,9 @@ impl AtomRanges {
 
     /// Says whether this was news.
     pub fn narrow(&self, value: Value, range: &Range) -> bool {
+        if range.is_full() {
+            return false;
+        }
         let known = self.of(value);
         let narrowed = known.meet(range);
         if narrowed != known {

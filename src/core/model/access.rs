@@ -35,11 +35,13 @@ impl<'a> Access<'a> {
     }
 
     /// How rules read the field, so that an explanation can cite it.
+    #[inline]
     pub fn address(self) -> Expr<'a> {
         self.block.function.note(Read::Address(self));
         self.0.address
     }
 
+    #[inline]
     pub fn size(self) -> Option<u64> {
         self.greatest_size.filter(|&size| size == self.least_size)
     }

@@ -28,6 +28,7 @@ impl<'a> Value<'a> {
     }
 
     /// The casted value that gives the value extended to `width`, or that can be cut to it.
+    #[inline]
     pub fn widened(self, sign: Sign, width: Width) -> CastedValue<'a> {
         self.read(if width > self.width() { View::Wide(sign, width) } else { View::Wrapped })
     }
@@ -45,6 +46,7 @@ impl<'a> Value<'a> {
     }
 
     /// The value in terms of header phis and opaque values.
+    #[inline]
     pub fn form(self) -> Expr<'a> {
         self.wrapped().form()
     }
@@ -67,12 +69,14 @@ impl<'a> CastedValue<'a> {
     }
 
     /// The form that looks no further than the value.
+    #[inline]
     pub fn opaque(self) -> Expr<'a> {
         self.fit(self.value.atom())
     }
 
     /// The form that the rules have found. Without one, a value that is not negative has the form of its other
     /// extension, any other extension is that of the value's form, and a value stands for itself.
+    #[inline]
     pub fn form(self) -> Expr<'a> {
         let value = self.value;
         self.own_form().unwrap_or_else(|| match self.view {
@@ -84,6 +88,7 @@ impl<'a> CastedValue<'a> {
         })
     }
 
+    #[inline]
     fn derived(self) -> Option<RankedForm<'a>> {
         match self.view {
             View::Wrapped => self.value.wrapped_form.get(),
@@ -94,6 +99,7 @@ impl<'a> CastedValue<'a> {
     }
 
     /// The form that a rule has derived for this very cast.
+    #[inline]
     pub fn own_form(self) -> Option<Expr<'a>> {
         self.value.function.note(Read::Form(self));
         self.derived().map(|it| it.1)

@@ -117,6 +117,7 @@ impl<'a> Function<'a> {
         !self.outgrown.borrow().is_empty()
     }
 
+    #[inline]
     pub fn has(&self, property: Property) -> bool {
         self.facts.property.contains(&(property,))
     }

@@ -231,6 +231,7 @@ impl<'a> Loop<'a> {
 
 impl<'a> Value<'a> {
     /// The range of this value as an operand of `user`.
+    #[inline]
     pub fn range_at(self, user: Value<'a>) -> Range {
         self.narrowed_in(self.range(), user.block())
     }

@@ -7,6 +7,7 @@ use crate::facts::{Attribute, Flag, Width};
 
 impl<'a> Value<'a> {
     /// As the IR spells it; empty for constants and instructions without a result.
+    #[inline]
     pub fn name(self) -> &'a str {
         self.function.text(self.function.facts.value[self.id.index()].1)
     }
@@ -23,6 +24,7 @@ impl<'a> Value<'a> {
         self.0.is_pointer
     }
 
+    #[inline]
     pub fn is_integer(self) -> bool {
         self.is_scalar() && !self.is_pointer()
     }
@@ -33,17 +35,20 @@ impl<'a> Value<'a> {
         does.then(|| self.function.note(Read::Instruction(self))).is_some()
     }
 
+    #[inline]
     pub fn has(self, flag: Flag) -> bool {
         self.matters(self.0.flags & 1 << flag as u16 != 0)
     }
 
     /// Whether the instruction has the flag, or is proved to behave as if it had.
+    #[inline]
     pub fn holds(self, flag: Flag) -> bool {
         let is_proved = self.proved_flags() & 1 << flag as u16 != 0;
         self.has(flag) || is_proved.then(|| self.function.note(Read::ProvedFlag(self, flag))).is_some()
     }
 
     /// Whether the instruction is volatile or atomic.
+    #[inline]
     pub fn is_ordered(self) -> bool {
         self.has(Flag::Volatile) || self.has(Flag::Atomic)
     }
@@ -56,6 +61,7 @@ impl<'a> Value<'a> {
         self.0.proved.set(self.proved_flags() | 1 << flag as u16);
     }
 
+    #[inline]
     pub fn is(self, attribute: Attribute) -> bool {
         self.matters(self.0.attributes & 1 << attribute as u8 != 0)
     }
@@ -64,6 +70,7 @@ impl<'a> Value<'a> {
         self.0.constant.copied()
     }
 
+    #[inline]
     pub fn signed_constant(self) -> Option<i128> {
         self.constant().map(|constant| bits::signed(constant, self.width()))
     }
@@ -82,6 +89,7 @@ impl<'a> Value<'a> {
         self.0.is_live
     }
 
+    #[inline]
     pub fn innermost_loop(self) -> Option<Loop<'a>> {
         self.block()?.innermost_loop()
     }
@@ -114,6 +122,7 @@ impl<'a> Value<'a> {
     }
 
     /// The best range that earlier stages have found.
+    #[inline]
     pub fn range(self) -> Range {
         self.function.ranges.of(self.id)
     }
@@ -133,6 +142,7 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Block<'a> {
+    #[inline]
     pub fn name(self) -> &'a str {
         self.function.text(self.function.facts.block[self.id.index()].1)
     }
@@ -153,10 +163,12 @@ impl<'a> Block<'a> {
         self.function.flow.graph.successors(self.id).iter().map(move |&id| self.function.block(id))
     }
 
+    #[inline]
     pub fn dominates(self, other: Block<'a>) -> bool {
         self.function.flow.dominators.dominates(self.id, other.id)
     }
 
+    #[inline]
     pub fn immediate_dominator(self) -> Option<Block<'a>> {
         self.function.flow.dominators.immediate(self.id).map(|id| self.function.block(id))
     }
@@ -166,6 +178,7 @@ impl<'a> Block<'a> {
         self.function.flow.dominators.children(self.id).iter().map(move |&id| self.function.block(id))
     }
 
+    #[inline]
     pub fn innermost_loop(self) -> Option<Loop<'a>> {
         self.0.innermost_loop
     }
@@ -175,6 +188,7 @@ impl<'a> Block<'a> {
         std::iter::successors(self.innermost_loop(), |inner| inner.parent())
     }
 
+    #[inline]
     pub fn headed_loop(self) -> Option<Loop<'a>> {
         self.function.flow.loops.headed_by(self.id).map(|id| self.function.natural_loop(id))
     }
@@ -185,10 +199,12 @@ impl<'a> Block<'a> {
 }
 
 impl<'a> Loop<'a> {
+    #[inline]
     pub fn header(self) -> Block<'a> {
         self.function.block(self.function.flow.loops.header(self.id))
     }
 
+    #[inline]
     pub fn parent(self) -> Option<Loop<'a>> {
         self.function.flow.loops.parent(self.id).map(|id| self.function.natural_loop(id))
     }
@@ -201,10 +217,12 @@ impl<'a> Loop<'a> {
         self.function.flow.loops.is_leaf(self.id)
     }
 
+    #[inline]
     pub fn contains(self, block: Block<'a>) -> bool {
         self.function.flow.loops.contains(self.id, block.id)
     }
 
+    #[inline]
     pub fn defines(self, value: Value<'a>) -> bool {
         value.block().is_some_and(|block| self.contains(block))
     }
@@ -251,6 +269,7 @@ impl<'a> Edge<'a> {
             && self.to.predecessors().all(|other| other == self.from || self.to.dominates(other))
     }
 
+    #[inline]
     pub fn dominates(self, other: Edge<'a>) -> bool {
         self == other || self.to.dominates(other.from) && self.dominates_its_target()
     }

@@ -83,10 +83,12 @@ impl<'a> Value<'a> {
         })
     }
 
+    #[inline]
     pub fn is_phi(self) -> bool {
         self.definition == Definition::Phi
     }
 
+    #[inline]
     pub fn is_header_phi(self) -> bool {
         self.is_phi() && self.block().and_then(Block::headed_loop).is_some()
     }
@@ -101,6 +103,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether this is a select, or a phi that joins paths within one iteration.
+    #[inline]
     pub fn is_choice(self) -> bool {
         self.definition == Definition::Select || self.is_phi() && !self.is_header_phi()
     }
@@ -120,27 +123,32 @@ impl<'a> Value<'a> {
         self.intrinsic().is_some()
     }
 
+    #[inline]
     pub fn binary(self) -> Option<(BinaryOp, Value<'a>, Value<'a>)> {
         definition!(self, Binary in binary)
             .map(|(_, op, x, y)| (op, self.function.value(x), self.function.value(y)))
     }
 
+    #[inline]
     pub fn unary(self) -> Option<(UnaryOp, Value<'a>)> {
         definition!(self, Unary in unary).map(|(_, op, x)| (op, self.function.value(x)))
     }
 
     /// The condition of a `select`, and its arms.
+    #[inline]
     pub fn select(self) -> Option<(Value<'a>, Value<'a>, Value<'a>)> {
         let value = |id: facts::Value| self.function.value(id);
         definition!(self, Select in select).map(|(_, c, x, y)| (value(c), value(x), value(y)))
     }
 
     /// The base of a `getelementptr`, and the sum of its constant offsets.
+    #[inline]
     pub fn gep(self) -> Option<(Value<'a>, i128)> {
         definition!(self, Gep in gep).map(|row| (self.function.value(row.1), row.2))
     }
 
     /// The operand of a `bitcast` between pointers, or the like.
+    #[inline]
     pub fn copied(self) -> Option<Value<'a>> {
         self.unary().filter(|it| it.0 == UnaryOp::Copy).map(|it| it.1)
     }
@@ -157,6 +165,7 @@ impl<'a> Value<'a> {
     }
 
     /// What an `icmp` tests.
+    #[inline]
     pub fn comparison(self) -> Option<Comparison<Value<'a>>> {
         let (_, predicate, left, right) = definition!(self, Compare in compare)?;
         Some(Comparison::new(left, predicate, right).map(|id| self.function.value(id)))
@@ -207,6 +216,7 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Block<'a> {
+    #[inline]
     pub fn terminator(self) -> Value<'a> {
         self.function.value(self.0.terminator)
     }

@@ -1,5 +1,6 @@
 //! The control flow of one iteration: each loop's body as an acyclic graph, with its inner loops as nodes.
 
+use crate::sorting::Ordered;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -88,7 +89,7 @@ impl<'a> Levels<'a> {
         steps.sort_unstable();
         reversed.extend(steps.iter().map(|(to, from, _)| (to.number(), from.number())));
         let nodes = 1 + function.facts.block.len() + function.flow.loops.len();
-        let loops = function.loops().sorted_by_key(place_of).collect();
+        let loops = function.loops().ordered_by(place_of).collect();
         Levels { steps, post_dominators: Dominators::new(&Graph::new(nodes, reversed)), loops }
     }
 

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use crate::sorting::Ordered;
 use itertools::Itertools;
 
 use super::assumption::{Assumption, Assumptions};
@@ -128,7 +129,7 @@ fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<
 impl<'a> Hoisting<'a> {
     pub fn new(scope: Scope<'a>, accesses: &[Access<'a>]) -> Self {
         let (mut loads, mut firsts) = (Vec::new(), rustc_hash::FxHashMap::default());
-        for load in accesses.iter().sorted_by_key(|it| (it.block.time(), it.instruction.position())) {
+        for load in accesses.iter().ordered_by(|it| (it.block.time(), it.instruction.position())) {
             let (value, (address, assumptions)) = (load.instruction, hoisted(scope, &loads, load.address));
             let first = *firsts.entry((address, value.width(), value.is_pointer())).or_insert(value);
             let row = (value, (first, scope.assumptions(assumptions, [Assumption::Invariant(first)])));

@@ -48,7 +48,9 @@ impl<'a> Results<'_, 'a> {
         let (l, found) = (findings.of, &findings.concurrency);
         let typed = |k: Expr<'a>| Notation::typed(l.function, k);
         match (findings.count, findings.reason) {
-            (Some((k, _)), _) => self.add("backedge_taken", None, &typed(k), steps!(self, exact(l, k))),
+            (Some((k, _)), _) => {
+                self.add("backedge_taken", None, &typed(k), self.journal.first("loop_count", &[key(&l), ANY]))
+            }
             (_, Some(why)) => self.add("reason", None, &word(why.cause), steps!(self, loop_reason(l, why))),
             _ => {}
         }

@@ -5,6 +5,7 @@ use std::hash::Hasher;
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use regex::Regex;
 use serde_json::{Value, json};
@@ -24,7 +25,7 @@ pub struct PlacedFinding {
 
 /// `errors` are those of the inputs and functions that failed.
 pub fn sarif(findings: &[PlacedFinding], errors: &[String]) -> String {
-    let own = findings.iter().map(|it| &it.finding.rule[..]).sorted();
+    let own = findings.iter().map(|it| &it.finding.rule[..]).ordered();
     let ids = BuiltIn::iter().map(|kind| -> &str { kind.into() }).chain(own).unique().collect_vec();
     let mut fingerprints = Fingerprints::new();
     let result = |placed: &PlacedFinding| {

@@ -1,6 +1,7 @@
 //! From a name on the command line to the accesses that it stands for.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use crate::analysis::Analysis;
 use crate::model::{Access, Value};
@@ -57,7 +58,7 @@ fn on_line<'a>(analysis: &Analysis<'a>, file: &str, line: u32) -> Result<Vec<Acc
     if !found.is_empty() {
         return Ok(found);
     }
-    let nearest = located().map(|(_, place)| place).sorted_by_key(|place| place.line.abs_diff(line));
+    let nearest = located().map(|(_, place)| place).ordered_by(|place| place.line.abs_diff(line));
     let lines = nearest.map(|place| place.short()).unique().take(LISTED_LINES).join(", ");
     let hint = match lines.as_str() {
         "" if analysis.accesses.is_empty() => "the function has none".to_owned(),

@@ -1,6 +1,7 @@
 //! Registers and formulae as text, with the names of the IR.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use crate::algebra::{Atom, AtomKind, Expr, Sign, bits};
 use crate::model::Loop;
@@ -41,7 +42,7 @@ impl<'a> Spelling<'a> {
         let terms = expr
             .terms()
             .iter()
-            .sorted_by_key(|term| (Some(term.factors[0]) != root, signed(term.coefficient) < 0));
+            .ordered_by(|term| (Some(term.factors[0]) != root, signed(term.coefficient) < 0));
         let terms = terms.map(|term| {
             scaled(signed(term.coefficient), term.factors.iter().map(|&it| self.atom(it)).join("*"))
         });

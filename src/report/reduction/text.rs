@@ -1,6 +1,7 @@
 //! The reduction of each loop, for a person.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::Spelling;
 use crate::analysis::Analysis;
@@ -84,7 +85,7 @@ fn add_group<'a>(lines: &mut Vec<String>, spelling: Spelling<'a>, plan: &GroupPl
     let kind = <&str>::from(group.key.kind).replace('_', " ");
     lines.push(format!("    {kind:<10}  {}  {}", spelling.group(group), paint(FAINT, uses)));
     let candidates = plan.candidates.iter().filter(|it| is_verbose || it.verdict == Verdict::Chosen);
-    for candidate in candidates.sorted_by_key(|it| (it.verdict, it.price)) {
+    for candidate in candidates.ordered_by(|it| (it.verdict, it.price)) {
         let formula = spelling.formula(group, candidate.formula);
         let fate = match candidate.verdict {
             Verdict::Chosen => "chosen".to_owned(),

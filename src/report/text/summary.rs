@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::style::{STRONG, paint};
 use crate::Report;
@@ -10,7 +11,7 @@ use crate::content::tallies::Topic;
 use crate::wording::spaced;
 
 pub fn summary(reports: &[&Report]) -> String {
-    let counts = reports.iter().flat_map(|it| &it.tallies).counts().into_iter().sorted().collect_vec();
+    let counts = reports.iter().flat_map(|it| &it.tallies).counts().into_iter().ordered().collect_vec();
     let rows = |topic| counts.iter().filter(move |it| it.0.0 == topic).map(|it| (it.0.2, it.1));
     let total = |topic| rows(topic).map(|row| row.1).sum::<usize>();
 
@@ -31,7 +32,7 @@ pub fn summary(reports: &[&Report]) -> String {
             text += &format!("\n{}", paint(STRONG, format!("{title}: {whole}")));
         }
         let is_commonest_first = matches!(topic, Topic::Uncounted | Topic::Obstacle);
-        for (word, count) in rows(topic).sorted_by_key(|row| is_commonest_first.then_some(Reverse(row.1))) {
+        for (word, count) in rows(topic).ordered_by(|row| is_commonest_first.then_some(Reverse(row.1))) {
             text += &format!("\n{count:>8} {:>5.1}%  {}", 100.0 * count as f64 / whole as f64, spaced(word));
         }
     }

@@ -1,6 +1,7 @@
 //! Expressions as a person writes them: `a + 8*n*i + 8*k`, `max(n, 0)`.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::simplify::{is_extension_telling, loses_nothing, simplified, uncut};
 use super::{Wording, printable};
@@ -75,7 +76,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let mut terms = expr
             .terms()
             .iter()
-            .sorted_by_key(order)
+            .ordered_by(order)
             .map(|it| (signed(it.coefficient), it.factors))
             .collect_vec();
         if expr.constant_term() != 0 || terms.is_empty() {

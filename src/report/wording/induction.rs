@@ -1,6 +1,7 @@
 //! The variables that can stand for a loop's counter in a formula.
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::Wording;
 use super::simplify::simplified;
@@ -100,7 +101,7 @@ impl<'a> Wording<'a> {
                 !it.start.is_zero(),
             )
         };
-        let best_first = phis.iter().filter_map(induction).sorted_by_key(rank);
+        let best_first = phis.iter().filter_map(induction).ordered_by(rank);
         best_first.unique_by(|it| it.name.clone()).take(MAX_INDUCTIONS).collect()
     }
 

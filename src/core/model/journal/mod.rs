@@ -48,6 +48,7 @@ pub struct Step<'a> {
     /// `None` for a fact: what is in the input, is assumed, or is absent.
     pub rule: Option<&'static str>,
     pub premises: Vec<usize>,
+    /// Those that it or a step below has brought in.
     assumed: Vec<Assumption<'a>>,
 }
 
@@ -147,7 +148,8 @@ impl<'a> Journal<'a> {
         rule: Option<&'static str>,
         mut premises: Vec<usize>,
     ) -> Vec<usize> {
-        let mut assumed = Vec::new();
+        let mut assumed =
+            premises.iter().flat_map(|&it| self.steps.borrow()[it].assumed.clone()).unique().collect_vec();
         for term in sentence.terms.iter().filter(|_| rule.is_some()) {
             let (needed, block) = match term {
                 Term::Citing(_, values) => {
@@ -158,12 +160,12 @@ impl<'a> Journal<'a> {
                 Term::Needed(all, block) => (all.all().collect(), Some(*block)),
                 _ => continue,
             };
-            for &it in &needed {
-                if !premises.iter().any(|&step| self.steps.borrow()[step].assumed.contains(&it)) {
+            for it in needed {
+                if !assumed.contains(&it) {
                     premises.extend(self.assumption(it, block));
+                    assumed.push(it);
                 }
             }
-            assumed.extend(needed);
         }
         let mut steps = self.steps.borrow_mut();
         steps.push(Step {

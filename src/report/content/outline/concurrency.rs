@@ -1,6 +1,7 @@
 //! Whether a loop's iterations may run at once, and whether it should change places with an outer loop.
 
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 
 use super::assumptions::{bullet, provided};
 use crate::analysis::{Analysis, LoopFindings};
@@ -31,7 +32,7 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     let (blockers, others) = found.blockers.split_at(found.blockers.len().min(LISTED_BLOCKERS));
     lines.extend(blockers.iter().map(|&it| wording.blocker(it)).unique().map(bullet));
     lines.extend((!others.is_empty()).then(|| bullet(format!("and {} more", others.len()))));
-    let walks = found.cross_walks.iter().sorted_by_key(|it| it.outer).collect_vec();
+    let walks = found.cross_walks.iter().ordered_by(|it| it.outer).collect_vec();
     let against_layout = |alike: &[&CrossWalk<'a>]| against_layout(wording, analysis, findings.of, alike);
     lines.extend(walks.chunk_by(|a, b| a.outer == b.outer).flat_map(against_layout));
     lines
@@ -62,7 +63,7 @@ fn against_layout<'a>(
     }
     let band = inner.header().loops().take_while(|l| l.depth() >= outer.depth());
     let assumed = band.flat_map(|l| &analysis.loops[l.id.index()].concurrency.assumptions).copied();
-    let conditions = wording.assumptions(&assumed.sorted().dedup().collect_vec());
+    let conditions = wording.assumptions(&assumed.ordered().dedup().collect_vec());
     let legality = if caveats.is_empty() {
         provided(claim, conditions)
     } else {

@@ -10,6 +10,7 @@ pub(super) mod regions;
 use std::collections::HashMap;
 
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 use serde::Serialize;
 
 use super::Line;
@@ -106,7 +107,7 @@ fn title(analysis: &Analysis<'_>) -> Line {
 fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Vec<Item> {
     let mut bodies: HashMap<Option<Loop<'a>>, Vec<(Block<'a>, Item)>> = HashMap::new();
     let in_order = |body: Option<Vec<(Block<'a>, Item)>>| {
-        body.into_iter().flatten().sorted_by_key(|it| it.0).map(|it| it.1).collect_vec()
+        body.into_iter().flatten().ordered_by(|it| it.0).map(|it| it.1).collect_vec()
     };
     let in_loops = || analysis.accesses.iter().filter(|it| it.access.block.innermost_loop().is_some());
     for (findings, placement) in in_loops().zip(analysis.placements(in_loops().map(|it| it.access))) {

@@ -3,6 +3,7 @@
 mod listing;
 
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use serde::Serialize;
 
 use super::outline::{AccessOutline, Item, LoopOutline, Outline, regions};
@@ -110,7 +111,7 @@ fn plain(lines: &[Line]) -> Vec<String> {
 impl<'a> Writer<'_, 'a> {
     /// A loop's accesses come before its inner loops.
     fn add_items(&mut self, items: &[Item], parent: Option<usize>) {
-        for access in items.iter().filter_map(Item::access).sorted_by_key(|it| it.index) {
+        for access in items.iter().filter_map(Item::access).ordered_by(|it| it.index) {
             self.add_access(access, parent);
         }
         for item in items {
