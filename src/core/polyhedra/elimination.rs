@@ -2,14 +2,12 @@
 //!
 //! An inequality that overflows, or that is one too many, is dropped. That only widens the answer.
 
-use smallvec::SmallVec;
-
 use crate::algebra::bits;
 
 const MAX_ROWS: usize = 96;
 
-/// The statement that the last number, plus each other one times its variable, is at least 0.
-pub type Row = SmallVec<[i128; 8]>;
+/// A system with more variables than this says nothing.
+const MAX_COLUMNS: usize = 64;
 
 /// Inclusive; `None` is no bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,78 +55,140 @@ impl Interval {
     }
 }
 
-/// Adds a row, unless a parallel one says more. `None` if it can never hold.
-fn add(rows: &mut Vec<Row>, mut row: Row) -> Option<()> {
-    let (constant, coefficients) = row.split_last_mut()?;
-    let divisor = match coefficients.iter().any(|it| it.unsigned_abs() == 1) {
-        true => 1,
-        false => coefficients.iter().fold(0, |divisor, it| bits::gcd(divisor, it.unsigned_abs())) as i128,
-    };
-    if divisor == 0 {
-        return (*constant >= 0).then_some(());
+/// The columns in which a row's coefficient is positive, is negative, and is neither 0 nor a unit.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Signs {
+    positive: u64,
+    negative: u64,
+    scaled: u64,
+}
+
+/// Each row states that its last number, plus each other one times its variable, is at least 0.
+#[derive(Clone)]
+pub struct Rows {
+    width: usize,
+    cells: Vec<i128>,
+    signs: Vec<Signs>,
+}
+
+fn columns(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl Rows {
+    pub fn new(variables: usize) -> Self {
+        let (width, room) = (variables + 1, MAX_ROWS.min(4 * variables + 12));
+        Rows { width, cells: Vec::with_capacity(width * room), signs: Vec::with_capacity(room) }
     }
-    if divisor > 1 {
-        coefficients.iter_mut().for_each(|it| *it /= divisor);
-        *constant = constant.div_euclid(divisor);
+
+    pub fn iter(&self) -> impl Iterator<Item = &[i128]> {
+        self.cells.chunks_exact(self.width)
     }
-    let last = coefficients.len();
-    match rows.iter().position(|known| coefficients.iter().zip(known).all(|(a, b)| a == b)) {
-        Some(parallel) => rows[parallel][last] = rows[parallel][last].min(*constant),
-        None if rows.len() < MAX_ROWS => rows.push(row),
-        None => {}
+
+    /// Adds the row that `fill` writes over zeros, unless that fails or a parallel row says more. `None` if it can
+    /// never hold.
+    pub fn add(&mut self, fill: impl FnOnce(&mut [i128]) -> Option<()>) -> Option<()> {
+        let start = self.cells.len();
+        self.cells.resize(start + self.width, 0);
+        let outcome = fill(&mut self.cells[start..])
+            .filter(|()| self.width <= MAX_COLUMNS)
+            .map(|()| self.settle(start));
+        self.cells.truncate(self.signs.len() * self.width);
+        outcome.unwrap_or(true).then_some(())
     }
-    Some(())
+
+    /// Tightens the row at the end, and gives it signs if it is to stay. Says whether it can hold.
+    fn settle(&mut self, start: usize) -> bool {
+        let (known, row) = self.cells.split_at_mut(start);
+        let ([coefficients @ .., constant], mut signs) = (row, Signs::default()) else { return true };
+        for (column, &it) in coefficients.iter().enumerate().filter(|it| *it.1 != 0) {
+            *if it > 0 { &mut signs.positive } else { &mut signs.negative } |= 1 << column;
+            signs.scaled |= u64::from(it.unsigned_abs() > 1) << column;
+        }
+        if signs.positive | signs.negative == 0 {
+            return *constant >= 0;
+        }
+        if signs.scaled == signs.positive | signs.negative {
+            let divisor = columns(signs.scaled)
+                .fold(0, |all, at| bits::gcd(all, coefficients[at].unsigned_abs()))
+                as i128;
+            for at in columns(signs.scaled).filter(|_| divisor > 1) {
+                coefficients[at] /= divisor;
+                signs.scaled ^= u64::from(coefficients[at].unsigned_abs() == 1) << at;
+            }
+            *constant = if divisor > 1 { constant.div_euclid(divisor) } else { *constant };
+        }
+        let mut alike = self.signs.iter().zip(known.chunks_exact_mut(self.width)).filter(|it| *it.0 == signs);
+        match alike.find(|(_, other)| columns(signs.scaled).all(|at| other[at] == coefficients[at])) {
+            Some((_, parallel)) => parallel[self.width - 1] = parallel[self.width - 1].min(*constant),
+            None => self.signs.extend((self.signs.len() < MAX_ROWS).then_some(signs)),
+        }
+        true
+    }
+
+    /// What the rows say of the other variables. `None` if they never hold.
+    pub fn without(mut self, mut remaining: Vec<usize>) -> Option<Rows> {
+        let (width, mut bounds) = (self.width, Vec::new());
+        while !remaining.is_empty() && !self.signs.is_empty() {
+            let variable = remaining.swap_remove(self.cheapest(&remaining));
+            bounds.clear();
+            let mut kept = 0;
+            for at in 0..self.signs.len() {
+                let row = at * width..(at + 1) * width;
+                if self.cells[row.start + variable] != 0 {
+                    bounds.extend_from_slice(&self.cells[row]);
+                } else {
+                    self.cells.copy_within(row, kept * width);
+                    self.signs[kept] = self.signs[at];
+                    kept += 1;
+                }
+            }
+            self.signs.truncate(kept);
+            self.cells.truncate(kept * width);
+            for lower in bounds.chunks_exact(width).filter(|row| row[variable] > 0) {
+                for upper in bounds.chunks_exact(width).filter(|row| row[variable] < 0) {
+                    self.add(|sum| combine(sum, lower, upper, variable))?;
+                }
+            }
+        }
+        Some(self)
+    }
+
+    /// With unit coefficients an elimination loses nothing, so those go first, and then those that add the fewest rows.
+    fn cheapest(&self, variables: &[usize]) -> usize {
+        let (mut scaled, mut lower, mut upper) = (0, [0u8; MAX_COLUMNS], [0u8; MAX_COLUMNS]);
+        for signs in &self.signs {
+            scaled |= signs.scaled;
+            columns(signs.positive).for_each(|at| lower[at] += 1);
+            columns(signs.negative).for_each(|at| upper[at] += 1);
+        }
+        let cost = |at: usize| (scaled >> at & 1, u16::from(lower[at]) * u16::from(upper[at]));
+        (0..variables.len()).min_by_key(|&at| cost(variables[at])).unwrap_or(0)
+    }
+
+    /// The bounds of variable 0 wherever all rows hold. `None` if they never do.
+    pub fn project(self) -> Option<Interval> {
+        let last = self.width - 1;
+        let rows = self.without((1..last).collect())?;
+        let constant = |coefficient: i128| rows.iter().find(|row| row[0] == coefficient).map(|row| row[last]);
+        let interval = Interval { least: constant(1).and_then(i128::checked_neg), greatest: constant(-1) };
+        interval
+            .least
+            .zip(interval.greatest)
+            .is_none_or(|(least, greatest)| least <= greatest)
+            .then_some(interval)
+    }
 }
 
 /// The sum of a lower and an upper bound of the variable, scaled so that it cancels.
-fn combined(lower: &Row, upper: &Row, variable: usize) -> Option<Row> {
+fn combine(sum: &mut [i128], lower: &[i128], upper: &[i128], variable: usize) -> Option<()> {
     let (a, b) = (upper[variable].checked_neg()?, lower[variable]);
-    let mut sum = lower.clone();
-    for (x, &y) in sum.iter_mut().zip(upper) {
-        *x = bits::product(*x, a)?.checked_add(bits::product(y, b)?)?;
+    for (cell, (&x, &y)) in sum.iter_mut().zip(lower.iter().zip(upper)).filter(|it| it.1.0 | it.1.1 != 0) {
+        *cell = bits::product(x, a)?.checked_add(bits::product(y, b)?)?;
     }
-    Some(sum)
-}
-
-/// What the rows say of the other variables. `None` if they never hold.
-pub fn eliminate(
-    given: impl IntoIterator<Item = Row>,
-    mut remaining: SmallVec<[usize; 16]>,
-) -> Option<Vec<Row>> {
-    let mut rows = Vec::with_capacity(4 * remaining.len() + 12);
-    given.into_iter().try_for_each(|row| add(&mut rows, row))?;
-    while !remaining.is_empty() {
-        // With unit coefficients an elimination loses nothing, so those go first.
-        let cost = |variable: usize| {
-            let (mut is_scaled, mut lower, mut upper) = (false, 0, 0);
-            for coefficient in rows.iter().map(|row| row[variable]).filter(|&it| it != 0) {
-                is_scaled |= coefficient.unsigned_abs() > 1;
-                *if coefficient > 0 { &mut lower } else { &mut upper } += 1usize;
-            }
-            (is_scaled, lower * upper)
-        };
-        let cheapest = (0..remaining.len()).min_by_key(|&at| cost(remaining[at]))?;
-        let variable = remaining.swap_remove(cheapest);
-        let bounds: Vec<Row> = rows.extract_if(.., |row| row[variable] != 0).collect();
-        for lower in bounds.iter().filter(|row| row[variable] > 0) {
-            let uppers = bounds.iter().filter(|row| row[variable] < 0);
-            uppers
-                .filter_map(|upper| combined(lower, upper, variable))
-                .try_for_each(|row| add(&mut rows, row))?;
-        }
-    }
-    Some(rows)
-}
-
-/// The bounds of variable 0 wherever all rows hold. `None` if they never do.
-pub fn project(given: impl IntoIterator<Item = Row>, variables: usize) -> Option<Interval> {
-    let rows = eliminate(given, (1..variables).collect())?;
-    let constant =
-        |coefficient: i128| rows.iter().find(|row| row[0] == coefficient).map(|row| row[variables]);
-    let interval = Interval { least: constant(1).and_then(i128::checked_neg), greatest: constant(-1) };
-    interval
-        .least
-        .zip(interval.greatest)
-        .is_none_or(|(least, greatest)| least <= greatest)
-        .then_some(interval)
+    Some(())
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::elimination::{Interval, Row, eliminate, project};
+use super::elimination::{Interval, Rows};
 use super::integer::{Integer, Monomial, Unknown, monomial_span};
 use crate::algebra::Knowledge;
 
@@ -23,7 +23,8 @@ pub struct System<'k, 'a> {
     variables: Vec<Monomial<'a>>,
     inequalities: Vec<Integer<'a>>,
     splits: Splits<'a>,
-    rows: OnceCell<Vec<Row>>,
+    /// With the ranges of the variables. `None` if they plainly never hold.
+    rows: OnceCell<Option<Rows>>,
 }
 
 impl<'k, 'a> System<'k, 'a> {
@@ -85,66 +86,74 @@ impl<'k, 'a> System<'k, 'a> {
     }
 
     /// Column 0 is for the subject of a question, and the last for the constant.
-    fn row(&self, subject: i128, inequality: Integer<'a>) -> Option<Row> {
-        let mut row = Row::from_elem(0, self.variables.len() + 2);
-        (row[0], row[self.variables.len() + 1]) = (subject, inequality.constant_term());
-        for (coefficient, monomial) in inequality.terms() {
-            row[1 + self.variables.iter().position(|it| *it == monomial)?] = coefficient;
-        }
-        Some(row)
+    fn state(&self, rows: &mut Rows, subject: i128, inequality: Integer<'a>) -> Option<()> {
+        rows.add(|row| {
+            (row[0], row[self.variables.len() + 1]) = (subject, inequality.constant_term());
+            for (coefficient, monomial) in inequality.terms() {
+                row[1 + self.variables.iter().position(|it| *it == monomial)?] = coefficient;
+            }
+            Some(())
+        })
     }
 
-    fn all_rows(&self) -> Vec<Row> {
-        let mut rows = self.inequalities.iter().filter_map(|&it| self.row(0, it)).collect_vec();
-        let constant = self.variables.len() + 1;
+    fn stated_rows(&self) -> Option<Rows> {
+        let mut rows = Rows::new(self.variables.len() + 1);
+        self.inequalities.iter().try_for_each(|&it| self.state(&mut rows, 0, it))?;
+        Some(rows)
+    }
+
+    fn all_rows(&self) -> Option<Rows> {
+        let mut rows = self.stated_rows()?;
         for (column, &monomial) in (1..).zip(&self.variables) {
             let Some((least, greatest)) = monomial_span(monomial, self.known) else { continue };
             for (sign, end) in [(1, least.saturating_neg()), (-1, greatest)] {
-                let mut row = Row::from_elem(0, constant + 1);
-                (row[column], row[constant]) = (sign, end);
-                rows.extend((end != i128::MAX).then_some(row));
+                rows.add(|row| {
+                    (end != i128::MAX).then(|| (row[column], row[self.variables.len() + 1]) = (sign, end))
+                })?;
             }
         }
-        rows
+        Some(rows)
     }
 
     /// What the integer can be. `None` if the inequalities have no solution.
     pub fn bounds_of(&self, subject: Integer<'a>) -> Option<Interval> {
-        self.cases([self.row(1, -subject), self.row(-1, subject)]).reduce(Interval::join)
+        let mut rows = self.rows.get_or_init(|| self.all_rows()).clone()?;
+        self.state(&mut rows, 1, -subject).and(self.state(&mut rows, -1, subject))?;
+        self.choices(rows, &self.splits).filter_map(Rows::project).reduce(Interval::join)
     }
 
-    /// The bounds of the subject that the rows state, for each choice of arms that has a solution.
-    fn cases(&self, own: [Option<Row>; 2]) -> impl Iterator<Item = Interval> {
-        let rows = self.rows.get_or_init(|| self.all_rows());
-        self.choices(self.splits.clone()).filter_map(move |arms| {
-            project(rows.iter().chain(own.iter().flatten()).cloned().chain(arms), self.variables.len() + 1)
-        })
-    }
-
-    /// Each way to take one arm of each of these minima and maxima.
-    fn choices(&self, splits: Splits<'a>) -> impl Iterator<Item = impl Iterator<Item = Row>> {
-        (0..1usize << splits.len()).map(move |choices| {
-            let arms = splits.clone().into_iter().enumerate();
-            arms.filter_map(move |(at, arms)| self.row(0, arms[choices >> at & 1]))
+    /// The rows with each way to take one arm of each of these minima and maxima.
+    fn choices(&self, rows: Rows, splits: &[[Integer<'a>; 2]]) -> impl Iterator<Item = Rows> {
+        std::iter::repeat_n(rows, 1 << splits.len()).enumerate().filter_map(move |(choices, mut rows)| {
+            splits
+                .iter()
+                .enumerate()
+                .try_for_each(|(at, arms)| self.state(&mut rows, 0, arms[choices >> at & 1]))?;
+            Some(rows)
         })
     }
 
     pub fn may_hold(&self) -> bool {
-        self.cases([None, None]).next().is_some()
+        self.all_rows().is_some_and(|rows| self.choices(rows, &self.splits).any(|it| it.project().is_some()))
     }
 
     /// The projection that leaves out some variables, as a union of sets of inequalities. Ranges are not used.
     pub fn without(&self, is_left_out: impl Fn(Monomial<'a>) -> bool) -> Vec<Vec<Integer<'a>>> {
         let Some(&like) = self.inequalities.first() else { return vec![Vec::new()] };
-        let inequality = |row: &Row| {
+        let inequality = |row: &[i128]| {
             let terms = self.variables.iter().zip(&row[1..]).map(|(it, &scale)| (scale, like.term(1, it)));
             Integer::sum(like.algebra(), row[self.variables.len() + 1], terms)
         };
-        let splits = self.splits.iter().filter(|arms| arms[0].terms().any(|term| is_left_out(term.1)));
-        let projected = self.choices(splits.copied().collect()).filter_map(|arms| {
-            let rows = self.inequalities.iter().filter_map(|&it| self.row(0, it)).chain(arms);
-            eliminate(rows, self.variables.iter().positions(|it| is_left_out(it)).map(|at| at + 1).collect())
-        });
-        projected.map(|rows| rows.iter().map(inequality).collect()).collect()
+        let splits = self
+            .splits
+            .iter()
+            .filter(|arms| arms[0].terms().any(|term| is_left_out(term.1)))
+            .copied()
+            .collect_vec();
+        let left_out = self.variables.iter().positions(|it| is_left_out(it)).map(|at| at + 1).collect_vec();
+        let cases = self.stated_rows().into_iter().flat_map(|rows| self.choices(rows, &splits));
+        cases
+            .filter_map(|rows| Some(rows.without(left_out.clone())?.iter().map(inequality).collect()))
+            .collect()
     }
 }
