@@ -10,11 +10,16 @@
 extern crate self as ascent;
 
 pub mod aggregators;
+#[cfg(not(feature = "upstream-storage"))]
 mod chains;
+#[cfg(not(feature = "upstream-storage"))]
 mod columns;
+#[cfg(not(feature = "upstream-storage"))]
 mod hash;
+#[cfg(not(feature = "upstream-storage"))]
 mod index;
 mod scratch;
+#[cfg(not(feature = "upstream-storage"))]
 #[expect(unsafe_code)]
 mod table;
 #[cfg(not(feature = "upstream-storage"))]
