@@ -38,7 +38,7 @@ fn stages(criterion: &mut Criterion) {
     let scratch = tempfile::tempdir().expect("a temporary directory");
     let shards = functions.iter().map(|facts| Shard::of_facts(facts).expect("the facts can be written"));
     let (path, shards) = (scratch.path().join("facts"), shards.enumerate().collect::<Vec<_>>());
-    directory::write(&path, Kind::Facts, &directory::base_declarations(), &shards)
+    directory::write(&path, Kind::Facts, &directory::base_declarations(), &shards, None)
         .expect("the directory is written");
     let pool = loopfacts::internal::thread_pool(1).expect("a thread can start");
     let load = || directory::read(&path).expect("the directory is valid");

@@ -9,7 +9,7 @@ use crate::analyst::catalog::Relation;
 use crate::analyst::derived::{Column, Derived};
 use crate::analyst::legend::{Legend, decoded};
 use crate::analyst::{Extract, RuleSet, Wanted};
-use crate::driver::{self, Diagnostic, Input, Program, Quiet, Source, Study, Subject};
+use crate::driver::{self, Diagnostic, Input, Linking, Program, Quiet, Source, Study, Subject};
 use crate::exchange::ids::Id;
 use crate::exchange::wire::{Reader, Row};
 use crate::report::{Label, SourceLocation};
@@ -49,15 +49,14 @@ impl Relations {
         let (input, rules, wanted_derived) = (Input::load(source)?, RuleSet::default(), wanted.derived());
         let program = Program::open(&input, Default::default())?;
         let all = program.select(None);
-        Study::begin(&program, &all, Default::default(), &rules, &Quiet)?.run(
-            &all,
-            |subject: &Subject<'_, '_>| {
-                let (derived, mut ids) = (Derived::new(subject.analysis, &wanted_derived), Vec::new());
-                let rows =
-                    wanted.extract(subject.number, subject.facts, Some(&derived), |row| ids.extend(row));
-                Ok((rows, (subject.number, Legend::of(subject.number, &derived, ids))))
-            },
-        )
+        program.link(&Linking::default(), &all);
+        let study = Study::begin(&program, &all, Default::default(), &rules, &Quiet)?;
+        study.run(&all, |subject: &Subject<'_, '_>| {
+            let (derived, mut ids) = (Derived::new(subject.analysis, &wanted_derived), Vec::new());
+            let rows =
+                wanted.extract(subject.number, &study.facts(subject), Some(&derived), |row| ids.extend(row));
+            Ok((rows, (subject.number, Legend::of(subject.number, &derived, ids))))
+        })
     }
 
     /// The rows of a relation that `analyze` was asked for. The tuple must have the relation's types, with `&str`

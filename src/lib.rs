@@ -45,7 +45,7 @@ pub mod internal {
     pub use crate::analyst::reference::page as reference_page;
     pub use crate::cli::{Allocator, run};
     pub use crate::driver::{
-        Diagnostic, Input, MAX_INPUT_BYTES, Observer, Program, Quiet, Source, Study, Subject, export, reduce,
-        thread_pool,
+        Diagnostic, Input, Linking, MAX_INPUT_BYTES, Observer, Program, Quiet, Source, Study, Subject,
+        export, reduce, thread_pool,
     };
 }

@@ -166,14 +166,10 @@ fn standard_input_is_an_input() {
 #[test]
 fn keep_slots_turns_promotion_off() {
     let workspace = Workspace::new();
-    let bounds = |flag| {
-        field(
-            &workspace.output(&format!("analyze one.ll --format jsonl {flag}")),
-            "/loops/0/max_backedge_taken",
-        )
+    let loads = |flag| {
+        workspace.output(&format!("analyze one.ll --format jsonl {flag}")).matches(r#""kind":"load""#).count()
     };
-    assert_eq!(bounds(""), ["9"]);
-    assert_ne!(bounds("--keep-slots"), ["9"]);
+    assert_eq!([loads(""), loads("--keep-slots")], [1, 2]);
 }
 
 #[test]

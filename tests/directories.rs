@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use loopfacts_core::facts::{FunctionFacts, Value};
+use loopfacts_core::facts::{MODULE_RELATIONS, RELATIONS};
 use loopfacts_input::directory::{self, Kind, Shard};
 use tempfile::{TempDir, tempdir};
 
@@ -49,7 +50,8 @@ fn file_text(rows: &str) -> String {
 /// The loop's directory, with each file's text passed through `edit`.
 fn directory_with(edit: impl Fn(&str, String) -> String) -> TempDir {
     let scratch = tempdir().unwrap();
-    for name in directory::base_declarations().iter().map(|relation| relation.name).chain(["format"]) {
+    let names = RELATIONS.iter().map(|it| it.name).chain(MODULE_RELATIONS.iter().map(|it| it.name));
+    for name in names.chain(["format"]) {
         let rows = LOOP.iter().find(|file| file.0 == name).map_or("", |file| file.1);
         fs::write(scratch.path().join(format!("{name}.facts")), edit(name, file_text(rows))).unwrap();
     }
@@ -66,9 +68,10 @@ fn complaint(path: &Path) -> String {
 }
 
 fn copy(from: &Path, to: &Path) -> Result<(), directory::Error> {
-    let functions = directory::read(from)?;
+    let (functions, module) =
+        (directory::read(from)?, Shard::of_module(&directory::read_module(from)?).unwrap());
     let shards: Vec<_> = functions.iter().map(|facts| Shard::of_facts(facts).unwrap()).enumerate().collect();
-    directory::write(to, Kind::Facts, &directory::base_declarations(), &shards)
+    directory::write(to, Kind::Facts, &directory::base_declarations(), &shards, Some(&module))
 }
 
 fn names_in(path: &Path) -> Vec<String> {
@@ -222,6 +225,27 @@ fn each_fault_is_named_with_its_file_and_line() {
 }
 
 #[test]
+fn the_rows_of_a_module_may_not_conflict() {
+    for (edits, expected) in [
+        (
+            "symbol = @g variable internal, @g constant internal",
+            "symbol.facts:2: an earlier row says otherwise",
+        ),
+        ("symbol = @g variable private", "symbol.facts:1: column `linkage` must be"),
+        ("initialised = @g 4, @g 4, @g 8", "initialised.facts:3: an earlier row says otherwise"),
+        ("initial_integer = @g 0 1 256", "initial_integer.facts:1: 256 does not fit into 1 bytes"),
+        (
+            "initial_integer = @g 0 4 1; initial_unknown = @g 3 2",
+            "initial_unknown.facts:1: an earlier row describes byte 3",
+        ),
+        ("initial_unknown = @g 18446744073709551615 2", "initial_unknown.facts:1: a part needs"),
+    ] {
+        let message = directory::read_module(edited(edits).path()).unwrap_err().to_string();
+        assert!(message.contains(expected), "after `{edits}`: {message}");
+    }
+}
+
+#[test]
 fn unreachable_code_may_use_itself() {
     let edits = "block + 0 3 %dead; value + 0 12 %x, 0 13 _; integer + 0 12 32; \
         instruction + 0 12 3 0 add, 0 13 3 1 ret; binary + 0 12 add 12 3";
@@ -245,10 +269,14 @@ fn format_1_opens_and_learns_which_calls_return_twice() {
              instruction = 0 4 1 0 phi, 0 5 1 1 getelementptr, 0 6 1 2 store, 0 7 1 3 add, 0 8 1 4 icmp, \
              0 12 0 0 call, 0 9 0 1 br, 0 10 1 5 br, 0 11 2 0 ret"
         ));
-        for added in ["float_order_on_nan", "returns_twice"] {
+        for added in ["float_order_on_nan", "returns_twice", "returns"]
+            .into_iter()
+            .chain(MODULE_RELATIONS.iter().map(|it| it.name))
+        {
             fs::remove_file(scratch.path().join(format!("{added}.facts"))).unwrap();
         }
         assert_eq!(directory::read(scratch.path()).unwrap()[0].returns_twice.len(), calls);
+        assert!(directory::read_module(scratch.path()).unwrap().symbol.is_empty());
     }
 }
 
@@ -296,7 +324,7 @@ fn a_failed_write_changes_nothing() {
     copy(source.path(), &target).unwrap();
     let mut declarations = directory::base_declarations();
     declarations[5].name = "no/such/place";
-    assert!(directory::write(&target, Kind::Facts, &declarations, &[]).is_err());
+    assert!(directory::write(&target, Kind::Facts, &declarations, &[], None).is_err());
     assert_eq!(directory::read(&target).unwrap().len(), 1);
     assert_eq!(names_in(parent.path()), ["out"]);
 }

@@ -11,7 +11,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use loopfacts_analysis::{Options, analyze_with_journal};
 use loopfacts_core::model::journal::{Rule, TABLE_RULES};
-use loopfacts_input::ir;
+use loopfacts_linking::Purpose;
 use serde_json::{Value, json};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -182,10 +182,7 @@ fn every_named_rule_fires_in_some_case_and_no_two_forms_tie() {
     assert_eq!(idle.iter().duplicates().collect_vec(), [&""; 0], "two rules have one name");
     for case in files("tests/cases").into_iter().filter(|it| it.extension() == Some("ll".as_ref())) {
         let text = fs::read_to_string(case).unwrap();
-        let module = ir::Module::parse(&text).unwrap();
-        for function in 0..module.functions().len() {
-            let mut facts = module.lower(function, ir::Options { keep_slots: true }).unwrap().facts;
-            facts.normalize();
+        for facts in crate::support::informed(&text, true, Purpose::Explanation) {
             analyze_with_journal(
                 &facts,
                 Options { strict_aliasing: true, ..Options::default() },

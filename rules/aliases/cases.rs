@@ -66,7 +66,7 @@ crate::rules! { cases:
     /// Something is known of an object of this origin, or it has several.
     relation telling(Value<'a>);
     telling(o) <-- object(o, x, kind), if o != x || !matches!(kind, Kind::Foreign | Kind::Argument);
-    telling(o) <-- whole_object(o);
+    telling(o) <-- (whole_object(o) | distinct(o, _));
 
     /// The origins of which objects may tell something.
     relation origins(Value<'a>, Value<'a>);

@@ -1,33 +1,16 @@
 //! When the address of a local object can first be in a pointer that is not computed from it.
 
-use crate::prelude::*;
-
-/// A place in the order of execution. All of a loop is one place, at its header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Moment(crate::algebra::Time, u32);
-
-impl Moment {
-    /// Nothing that happens at a later moment can come before the instruction.
-    pub fn of(v: Value<'_>) -> Moment {
-        match (v.block(), v.loops().last()) {
-            _ if v.function.may_jump_back() => Moment(Default::default(), 0),
-            (_, Some(outermost)) => Moment(outermost.header().time(), 0),
-            (block, None) => Moment(block.map(Block::time).unwrap_or_default(), v.position()),
-        }
-    }
-}
-
 crate::rules! { escapes:
     /// A pointer from this origin is captured.
-    relation leaks(Value<'a>, escapes::Moment);
-    leaks(o, escapes::Moment::of(*by)) <-- captures(p, by), origin(p, o);
+    relation leaks(Value<'a>, Moment);
+    leaks(o, Moment::of(*by)) <-- captures(p, by), origin(p, o);
 
-    lattice first_leak(Value<'a>, Dual<OrdLattice<escapes::Moment>>);
+    lattice first_leak(Value<'a>, Dual<OrdLattice<Moment>>);
     first_leak(o, Dual(OrdLattice(*moment))) <-- leaks(o, moment), (local(o) | alternative(o, _, _));
     first_leak(o, *moment) <-- first_leak(m, moment), merges(m, o);
 
     /// Nothing captures the address of {o}{either(escape.is_some(), " until later", "")}.
-    relation hidden_until(o: Value<'a>, escape: Option<escapes::Moment>);
+    relation hidden_until(o: Value<'a>, escape: Option<Moment>);
     relation escapes(Value<'a>);
 
     /// A local is hidden until the first instruction that may capture it.

@@ -14,6 +14,7 @@ mod sizes;
 mod verdicts;
 
 use ascent::lattice::bounded_set::BoundedSet;
+use model::Moment;
 pub use model::{Family, Kind};
 pub use objects::is_local;
 use pair::Case;
@@ -37,13 +38,17 @@ program! {
     pub relation pair(Pair<'a>);
     /// No pair has an access that writes.
     pub relation only_reads(bool);
+    /// Nor has any a real access that writes.
+    pub relation no_store(bool);
     /// The pointers of all accesses that come in.
     pub relation pointer(Value<'a>);
     /// The accesses in loops, and the pointers that calls in loops may write through.
     pub relation access(Value<'a>, Access<'a>);
-    /// A conditional answer assumes that the load is unchanged in the loop. Its address is invariant under
-    /// the assumptions.
-    pub relation reload(Loop<'a>, Access<'a>, ScevPredicates<'a>);
+    /// A conditional answer assumes that the load or pure call is unchanged in the loop. Its address or its arguments
+    /// are invariant under the assumptions.
+    pub relation reload(Loop<'a>, Value<'a>, ScevPredicates<'a>);
+    /// What that load or call reads.
+    pub relation reads(Value<'a>, Access<'a>);
     /// An instruction of {l} may write to any memory that others can reach.
     pub relation writes_anywhere(l: Loop<'a>);
     /// {l} has too many accesses to pair them all.
@@ -70,6 +75,8 @@ program! {
     pub relation dereferenceable(x: Value<'a>, bytes: u64);
     /// {Term::Definition(assume)} says that {p} and {q} point into different objects.
     pub relation separate_storage(assume: Value<'a>, p: Value<'a>, q: Value<'a>);
+    /// No caller passes one object as both {x} and {y}.
+    pub relation distinct(x: Value<'a>, y: Value<'a>);
     /// The instruction may keep the pointer where others find it.
     pub relation captures(/* pointer */ Value<'a>, Value<'a>);
 

@@ -57,9 +57,10 @@ crate::rules! { objects:
     #[rule(invalid_object)]
     invalid_root(o), kind(o, Kind::Invalid) <-- root(o), invalid(o), !device(o);
 
-    /// A global is an object of its own, unless it may be an alias.
+    /// A global is an object of its own, unless it may be an alias. That nothing writes it tells only beside a store.
     #[rule(global_object)]
-    kind(o, if o.is(Attribute::Indirect) { Kind::Constant } else { Kind::Global }) <-- root(o), global(o);
+    kind(o, if own == Kind::ReadOnly && loads > 0 { Kind::Global } else { own }) <--
+        root(o), global(o), let own = o.kind_of_global(), agg loads = count() in no_store(_);
 
     /// Any other argument points into the caller's objects.
     #[rule(argument_object)]
@@ -95,6 +96,13 @@ crate::rules! { objects:
     /// An argument cannot point into an object that is the function's own.
     #[rule(argument_and_local)]
     apart(Kind::Local, Kind::Argument, Rule::ArgumentAndLocal);
+
+    /// A store goes to no global that nothing writes. No other pointer leads to one whose address is never taken.
+    #[rule(unreachable_global)]
+    apart(own, other, if is_known { Rule::DistinctObjects } else { rule }) <--
+        for (own, rule) in [(Kind::ReadOnly, Rule::ReadOnly), (Kind::Hidden, Rule::NeverTaken)],
+        for other in <Kind as strum::IntoEnumIterator>::iter().filter(|&it| it != Kind::Invalid),
+        let is_known = matches!(other, Kind::Local | Kind::Global | Kind::Hidden | Kind::ReadOnly);
 
     apart(b, a, rule) <-- apart(a, b, rule);
 }

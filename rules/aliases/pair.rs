@@ -51,6 +51,12 @@ pub enum Rule {
     ArgumentAndLocal,
     /// One object's address has not escaped when the other pointer is made.
     NotEscaped,
+    /// One object is a global that nothing writes, and one access writes.
+    ReadOnly,
+    /// One object is a global whose address is never taken.
+    NeverTaken,
+    /// No caller passes one object as both.
+    DistinctArguments,
     /// An `llvm.assume` says that the objects differ.
     SeparateStorage,
     /// One access needs more bytes than the other's object has.

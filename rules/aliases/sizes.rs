@@ -39,7 +39,7 @@ crate::rules! { sizes:
     /// One side may point into the object of the other side, whose start is known.
     relation intrudes(Case<'a>, /* side */ usize, /* the other's object */ Value<'a>, Value<'a>, Value<'a>);
     relation whole_object(Value<'a>);
-    whole_object(o) <-- root(o), (stack_slot(o) | object_size(o, _), !kind(o, Kind::Foreign) | kind(o, Kind::Global));
+    whole_object(o) <-- root(o), (stack_slot(o) | object_size(o, _), !kind(o, Kind::Foreign) | global(o), !kind(o, Kind::Constant));
     intrudes(c, side, other, x, y) <--
         clash(a, b, x, y), if x != y, for (side, other) in [(0, y), (1, x)], whole_object(other), case(a, b, c);
 

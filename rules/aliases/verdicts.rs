@@ -13,7 +13,11 @@ crate::rules! { verdicts:
     #[rule(not_escaped)]
     separated(a, b, x.0, y.0, Rule::NotEscaped) <--
         objects(a, b, x, y), for (own, other) in [(x, y), (y, x)], if own.1 == Kind::Local && other.1 == Kind::Foreign,
-        hidden_until(own.0, escape), if escape.is_none_or(|moment| escapes::Moment::of(other.0) < moment);
+        hidden_until(own.0, escape), if escape.is_none_or(|moment| Moment::of(other.0) < moment);
+
+    /// All callers are known, and each passes two objects.
+    #[rule(distinct_arguments)]
+    separated(a, b, x.0, y.0, Rule::DistinctArguments) <-- objects(a, b, x, y), distinct(x.0, y.0);
 
     relation clash(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
     clash(a, b, x.0, y.0) <-- objects(a, b, x, y), !separated(a, b, x.0, y.0, _);

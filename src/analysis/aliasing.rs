@@ -7,7 +7,7 @@ use super::findings::AliasFinding;
 use super::inputs::lifted;
 use super::survey::Objects;
 use super::{Analysis, Limit, Options, Proof, pairs};
-use crate::facts::{Effect, Flag, Memory, Promise, Property, UnaryOp};
+use crate::facts::{Effect, Flag, Promise, Property, UnaryOp};
 use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value, rows_with};
 use crate::rules::aliases::{Aliases, Pair, Scope, Selector, is_local};
 use crate::rules::structure::Structure;
@@ -39,13 +39,14 @@ fn inputs<'a>(function: &'a Function<'a>, structure: &Structure<'a>, options: Op
     add_derivations(function, structure, &mut rules);
     // Only locals can be hidden, and only if they are not captured.
     if !rules.stack_slot.is_empty() || facts.attribute.iter().any(|row| is_local(function.value(row.0))) {
-        add_captures(function, structure, &mut rules);
+        rules.captures = function.captures().collect();
     }
+    rules.distinct = lifted(function, &facts.added.distinct).flat_map(|(x, y)| [(x, y), (y, x)]).collect();
+    // What an error path writes, no later iteration reads.
     let writers = structure.memory_effect.iter().filter(|&&(writer, memory, effect)| {
-        // A vector of pointers is an argument that no touch describes.
-        let has_opaque_argument = || writer.operands().any(|operand| !operand.is_scalar());
         effect == Effect::Write
-            && (memory == Memory::Other || memory == Memory::Arguments && has_opaque_argument())
+            && writer.reaches_anywhere(memory)
+            && writer.block().is_some_and(|it| it.error().is_none())
     });
     rules.writes_anywhere = writers.flat_map(|row| row.0.loops()).unique().map(|l| (l,)).collect();
     if options.strict_aliasing {
@@ -96,24 +97,11 @@ fn add_derivations<'a>(function: &'a Function<'a>, structure: &Structure<'a>, ru
     }
 }
 
-fn add_captures<'a>(function: &'a Function<'a>, structure: &Structure<'a>, rules: &mut Aliases<'a>) {
-    let facts = function.facts;
-    let is_kept = |call: Value<'a>, position: u32| {
-        facts.call_promise.binary_search(&(call.id, position, Promise::NoCapture)).is_err()
-    };
-    let passed = lifted(function, &facts.call_argument)
-        .filter(|&(call, position, argument)| argument.is_pointer() && is_kept(call, position));
-    let cast = structure.unary.iter().filter(|row| row.1 != UnaryOp::Copy).map(|row| (row.0, row.2));
-    let uses = lifted(function, &facts.stored_value).chain(lifted(function, &facts.opaque_use)).chain(cast);
-    let uses = uses.filter(|(user, used)| used.is_pointer() && user.opcode() != "ret");
-    rules.captures = uses.chain(passed.map(|row| (row.0, row.2))).map(|(user, used)| (used, user)).collect();
-}
-
 impl<'a> Analysis<'a> {
     /// Finds the verdicts on nearby pairs, and which of the reloads are unchanged.
     pub(super) fn disambiguate(
         &mut self,
-        reloads: Vec<(Loop<'a>, Access<'a>, ScevPredicates<'a>)>,
+        reloads: Vec<(Loop<'a>, Value<'a>, ScevPredicates<'a>)>,
     ) -> Objects<'a> {
         let (accesses, mut in_loops) =
             (self.accesses.iter().map(|it| it.access).collect_vec(), self.accesses_in_loops());
@@ -124,9 +112,8 @@ impl<'a> Analysis<'a> {
         if nearby.is_empty() && self.loops.is_empty() {
             return Objects::default();
         }
-        in_loops.extend(
-            pairs::written_arguments(self.function, accesses.len() as u32).map(|it| (it.instruction, it)),
-        );
+        let written = pairs::written_arguments(self.function, (accesses.len() + self.touches.len()) as u32);
+        in_loops.extend(self.touches.iter().copied().chain(written).map(|it| (it.instruction, it)));
         let mut sizes = vec![0; self.loops.len()];
         in_loops.iter().flat_map(|row| row.1.loops()).for_each(|l| sizes[l.id.index()] += 1);
         let mut rules = inputs(self.function, &self.structure, self.options);
@@ -135,6 +122,9 @@ impl<'a> Analysis<'a> {
             self.function.loops().filter(|l| sizes[l.id.index()] > MAX_LOOP_ACCESSES).map(|l| (l,)).collect();
         let pointers = accesses.iter().chain(in_loops.iter().map(|row| &row.1)).map(|it| (it.pointer,));
         rules.pointer = pointers.sorted_unstable().dedup().collect();
+        let reloaded: FxHashSet<_> = reloads.iter().map(|row| row.1).collect();
+        rules.reads =
+            in_loops.iter().copied().filter(|row| reloaded.contains(&row.0) && !row.1.may_write()).collect();
         rules.access = in_loops;
         rules.reload = reloads;
         let rules = rules.solved(self.function);
@@ -176,7 +166,14 @@ impl<'a> Analysis<'a> {
     pub fn alias(&self, first: Access<'a>, second: Access<'a>) -> Option<AliasFinding<'a>> {
         let mut rules = inputs(self.function, &self.structure, self.options);
         rules.pair = vec![(Pair { first, second, scope: pairs::scope_between(first, second) },)];
-        rules.only_reads.extend((!first.may_write() && !second.may_write()).then_some((true,)));
+        if !first.may_write() && !second.may_write() {
+            rules.only_reads.push((true,));
+            // Two `restrict` arguments of a caller may be one array that nobody writes.
+            rules.distinct.clear();
+        }
+        rules
+            .no_store
+            .extend([first, second].iter().all(|it| it.kind.is_none() || !it.may_write()).then_some((true,)));
         rules.pointer = [first, second].iter().map(|it| (it.pointer,)).dedup().collect();
         let rules = rules.solved(self.function);
         rules.verdict.first().map(AliasFinding::from)

@@ -19,6 +19,7 @@ pub(super) struct Counted<'a> {
     pub symbolic_bound: Vec<(Loop<'a>, Expr<'a>)>,
     pub trip_multiple: Vec<(Loop<'a>, u128)>,
     pub uncounted: Vec<(Loop<'a>, Test<'a>)>,
+    pub never_fails: Vec<(Test<'a>,)>,
     pub obstacle: Vec<(Loop<'a>, Atom<'a>)>,
     pub stated: Vec<(Test<'a>, Comparison<Expr<'a>>)>,
 }
@@ -73,7 +74,7 @@ impl<'r, 'a> Counting<'r, 'a> {
         }
         refresh!(
             loop_count by row => row.0, symbolic_bound by row => row.0, trip_multiple by row => row.0,
-            uncounted by row => row.0, obstacle by row => row.0, stated by row => row.0.of
+            uncounted by row => row.0, obstacle by row => row.0, stated by row => row.0.of, never_fails by row => row.0.of
         );
         Some(narrowed)
     }

@@ -102,12 +102,15 @@ impl<'a> Analysis<'a> {
         rules.event = regions.event.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.opaque_effect =
             regions.opaque_effect.iter().map(|&(s, it, effect)| (s.first, it, effect)).collect();
+        rules.errno_reader =
+            self.function.facts.added.errno_readers.iter().map(|&it| (self.function.value(it),)).collect();
         rules.count_culprit = self.loops.iter().filter_map(|it| Some((it.of, it.reason?.culprit))).collect();
         let nested = self.accesses.iter().filter(|it| it.movements.len() > 1);
         rules.class =
             nested.flat_map(|it| it.movements.iter().map(|step| (it.access, step.of, step.class))).collect();
         if !rules.examined.is_empty() {
-            let is_wanted = |value: Value<'a>| value.loops().any(|l| is_examined[l.id.index()]);
+            let is_wanted =
+                |value: Value<'a>| !value.is_added() && value.loops().any(|l| is_examined[l.id.index()]);
             add_scalars(self.function, is_wanted, &mut rules);
             add_uses(self.function, is_wanted, &mut rules);
         }
@@ -136,7 +139,7 @@ fn add_scalars<'a>(
         };
     }
     let phi_inputs = lifted(function, &facts.phi_input).chain(lifted(function, &facts.opaque_phi_input));
-    let phi_inputs = phi_inputs.filter(|row| is_wanted(row.0) || is_wanted(row.2));
+    let phi_inputs = phi_inputs.filter(|row| !row.0.is_added() && (is_wanted(row.0) || is_wanted(row.2)));
     rules.phi_input =
         phi_inputs.filter_map(|(phi, from, input)| Some((phi, from.to(phi.block()?), input))).collect();
     rules.select = wanted!(select).chain(wanted!(opaque_select)).collect();
@@ -169,9 +172,13 @@ fn add_uses<'a>(
     use AccessKind::{MemcpyWrite, MemmoveWrite, Memset, Store};
     let facts = function.facts;
     let writes_local = rules.touch.iter().any(|row| row.2.may_write() && row.1.root.opcode() == "alloca");
+    // Only the IR's own uses count: a forwarded value still passes through memory.
     let instructions = lifted(function, &facts.instruction).map(|row| row.0);
     let uses = chain!(
-        instructions.flat_map(|user| user.operands().map(move |used| (user, used))),
+        instructions.flat_map(|user| user
+            .operands()
+            .filter(move |&it| !user.is_forwarded_from(it))
+            .map(move |used| (user, used))),
         lifted(function, &facts.select)
             .chain(lifted(function, &facts.opaque_select))
             .map(|row| (row.0, row.1)),
@@ -180,7 +187,8 @@ fn add_uses<'a>(
         lifted(function, &facts.access_length),
         lifted(function, &facts.stored_value),
     );
-    let uses = uses.filter(|row| writes_local && row.1.is_pointer() || is_wanted(row.1));
+    let uses =
+        uses.filter(|row| !row.0.is_added() && (writes_local && row.1.is_pointer() || is_wanted(row.1)));
     rules.uses = uses.ordered().dedup().collect();
     if writes_local {
         let writes = lifted(function, &facts.access)

@@ -76,6 +76,12 @@ impl<'r, 'a> Evolution<'r, 'a> {
         evolution.solve_all_phis();
     }
 
+    pub fn only_ranges(function: &'a Function<'a>, structure: &'r Structure<'a>) {
+        let mut evolution = Evolution::new(function, structure);
+        evolution.narrow_ranges(|_| true);
+        evolution.spread_ranges(true);
+    }
+
     pub fn run(
         functions: impl Iterator<Item = (&'a Function<'a>, &'r Structure<'a>)>,
         stopwatch: &Stopwatch,

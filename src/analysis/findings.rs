@@ -22,7 +22,7 @@ pub struct LoopFindings<'a> {
     pub constant_max: Option<u128>,
     /// Divides the count plus 1.
     pub trip_multiple: Option<u128>,
-    /// Only where there is no count.
+    /// Only where there is no count, or where error paths make that another.
     pub conditional: Option<Conditional<'a>>,
     /// Present exactly where there is no count.
     pub reason: Option<Blame<'a>>,
@@ -133,14 +133,17 @@ impl<'a> Analysis<'a> {
     ) -> Self {
         let unknown =
             |access| AccessFindings { access, movements: Vec::new(), conditional: None, subscripted: None };
+        let accesses = pairs::accesses(function);
         Analysis {
             function,
             options,
             loops: counted(function, &settled.counted),
-            accesses: pairs::accesses(function).into_iter().map(unknown).collect(),
+            touches: pairs::touches(function, accesses.len() as u32),
+            accesses: accesses.into_iter().map(unknown).collect(),
             aliases: Vec::new(),
             regions: Vec::new(),
             limits: Vec::new(),
+            errors: Vec::new(),
             structure,
         }
     }

@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
+use loopfacts_core::summary::Behaviour;
 use rustc_hash::FxHashSet;
 
 use super::visits::Visits;
@@ -116,6 +117,8 @@ fn structure<'a>(function: &'a Function<'a>) -> Structure<'a> {
     rules.flag = lifted(function, &facts.flag).filter(|row| is_eventful(row.1)).collect();
     rules.memory_effect =
         lifted(function, &facts.memory_effect).filter(|row| row.0.innermost_loop().is_some()).collect();
+    let allocations = facts.added.behaviours.iter().filter(|row| row.1 == Behaviour::Allocates);
+    rules.allocates = allocations.filter_map(|row| (row.0,).lift(function)).collect();
     rules.declared_range = lifted(function, &facts.declared_range).collect();
     rules.alignment = lifted(function, &facts.alignment).collect();
     rules

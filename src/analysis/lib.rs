@@ -7,6 +7,7 @@ mod dependences;
 mod evolution;
 mod findings;
 mod first_round;
+mod forwarding;
 mod inputs;
 mod pairs;
 mod predicated;
@@ -25,6 +26,7 @@ pub use dependences::Concurrency;
 pub use evolution::MAX_SOLVING_PASSES;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
 pub use first_round::FirstRound;
+pub use forwarding::with_loaded_values;
 use itertools::Itertools;
 use loopfacts_core::{algebra, facts, flow, model, polyhedra};
 use loopfacts_rules as rules;
@@ -33,7 +35,7 @@ pub use stopwatch::{Stage, Stopwatch};
 
 use crate::algebra::Algebra;
 use crate::facts::FunctionFacts;
-use crate::model::Function;
+use crate::model::{Access, Function, Loop, Value};
 use crate::rules::Solved;
 use crate::rules::structure::Structure;
 
@@ -55,12 +57,16 @@ pub struct Analysis<'a> {
     pub loops: Vec<LoopFindings<'a>>,
     /// Indexed by the accesses' numbers.
     pub accesses: Vec<AccessFindings<'a>>,
+    /// What the calls in loops touch, numbered on from the accesses.
+    pub touches: Vec<Access<'a>>,
     /// Nearby pairs that have a verdict, in order.
     pub aliases: Vec<AliasFinding<'a>>,
     /// In the order of their first loops' headers.
     pub regions: Vec<Region<'a>>,
     /// The limits that made some answers less precise.
     pub limits: Vec<Limit>,
+    /// Each loop with the calls in which its error exits end, unless those are never taken.
+    errors: Vec<(Loop<'a>, Value<'a>)>,
     structure: Box<Solved<Structure<'a>>>,
 }
 
@@ -89,6 +95,15 @@ pub fn analyze_with_journal<R>(
     consume: impl FnOnce(&Analysis<'_>) -> R,
 ) -> R {
     run(&[facts], options, &Stopwatch::default(), true, |all| consume(&all[0]))
+}
+
+/// Finds only the ranges that follow from operations and guards.
+pub fn with_ranges<R>(facts: &FunctionFacts, consume: impl for<'a> FnOnce(&'a Function<'a>) -> R) -> R {
+    let arena = Bump::with_capacity(ARENA_BYTES_PER_VALUE * facts.value.len());
+    let algebra = Algebra::new(&arena, 0);
+    let function = Function::new(facts, &algebra);
+    evolution::Evolution::only_ranges(&function, &stages::structure(&function));
+    consume(&function)
 }
 
 fn run<R>(

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::inputs::lifted;
-use crate::facts::{AccessKind, Effect, Memory, Promise};
+use crate::facts::{AccessKind, CallTouch, Effect, Memory};
 use crate::model::{Access, Block, Function, Loop, Touch, Value, rows_with};
 use crate::rules::aliases::{Pair, Scope};
 
@@ -46,7 +46,33 @@ pub(super) fn anywhere_in<'a>(pointer: Value<'a>, instruction: Value<'a>, number
         address: instruction.closed_here(pointer.form()),
         least_size: 0,
         greatest_size: None,
+        by_call: None,
+        touch_number: None,
     }
+}
+
+/// What the calls in loops touch, numbered from `first`.
+pub(super) fn touches<'a>(function: &'a Function<'a>, first: u32) -> Vec<Access<'a>> {
+    let is_wanted = |it: &&CallTouch| {
+        function.value(it.call).innermost_loop().is_some() || function.facts.added.is_for_summary
+    };
+    let access = |(number, touch): (u32, &'a CallTouch)| {
+        let call = function.value(touch.call);
+        Access::new(Touch {
+            kind: Some(if touch.effect == Effect::Read {
+                AccessKind::MemcpyRead
+            } else {
+                AccessKind::MemcpyWrite
+            }),
+            greatest_size: touch
+                .length
+                .and_then(|it| function.value(it).range_at(call).smax.max(0).try_into().ok()),
+            by_call: Some(touch),
+            touch_number: Some(number - first),
+            ..anywhere_in(function.value(touch.pointer), call, number)
+        })
+    };
+    (first..).zip(function.facts.added.touches.iter().filter(is_wanted)).map(access).collect()
 }
 
 /// The pointers through which calls in loops may write, numbered from `first`.
@@ -58,18 +84,8 @@ pub(super) fn written_arguments<'a>(
     let writers = lifted(function, &facts.memory_effect).filter(|&(call, memory, effect)| {
         (memory, effect) == (Memory::Arguments, Effect::Write) && call.innermost_loop().is_some()
     });
-    let arguments = writers.flat_map(move |(call, ..)| {
-        let is_written = move |position: u32| {
-            facts.call_promise.binary_search(&(call.id, position, Promise::NoWrite)).is_err()
-        };
-        let passed =
-            rows_with(&facts.call_argument, call.id, |row| row.0).iter().filter(move |row| is_written(row.1));
-        let used = rows_with(&facts.opaque_use, call.id, |row| row.0).iter().map(|row| row.1);
-        passed.map(|row| row.2).chain(used).map(move |id| (call, function.value(id)))
-    });
-    (first..)
-        .zip(arguments.filter(|(_, argument)| argument.is_pointer()))
-        .map(|(number, (call, pointer))| Access::new(anywhere_in(pointer, call, number)))
+    let arguments = writers.flat_map(|(call, ..)| call.written_arguments().map(move |it| (call, it)));
+    (first..).zip(arguments).map(|(number, (call, pointer))| Access::new(anywhere_in(pointer, call, number)))
 }
 
 /// Loads and stores that share a loop without subloops, or else a block, one of them a store. Also says

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evolution::Settled;
 use super::{AccessFindings, Analysis, Conditional, Proof, counting};
 use crate::algebra::Expr;
-use crate::model::{Access, Bound, Loop, ScevPredicates};
+use crate::model::{Bound, Loop, ScevPredicates, Value};
 use crate::rules::predicated::Predicated;
 
 fn unproved<'a>(of: Loop<'a>, answer: Expr<'a>, assumed: ScevPredicates<'a>) -> Option<Conditional<'a>> {
@@ -19,12 +19,24 @@ impl<'a> Analysis<'a> {
     pub(super) fn find_conditional_answers(
         &mut self,
         settled: &Settled<'a>,
-    ) -> Vec<(Loop<'a>, Access<'a>, ScevPredicates<'a>)> {
-        let is_uncounted = |l: Loop<'a>| self.loops[l.id.index()].count.is_none();
+    ) -> Vec<(Loop<'a>, Value<'a>, ScevPredicates<'a>)> {
+        let errors: FxHashSet<_> = self.structure.error_test.iter().map(|row| row.0).collect();
+        let harmless: FxHashSet<_> = settled.counted.never_fails.iter().map(|row| row.0).collect();
+        let by_block = errors
+            .iter()
+            .map(|it| ((it.of, it.block), harmless.contains(it)))
+            .into_grouping_map()
+            .reduce(|a, _, b| a && b);
+        let taken =
+            self.structure.error_exit.iter().filter(|row| by_block.get(&(row.0, row.1.from)) != Some(&true));
+        self.errors = taken.map(|row| (row.0, row.2)).unique().collect();
+        let failing: FxHashSet<_> = self.errors.iter().map(|row| row.0).collect();
+        let is_uncounted = |l: Loop<'a>| self.loops[l.id.index()].count.is_none() || failing.contains(&l);
         let troubled = |it: &AccessFindings<'a>| {
             Some((it.movements.iter().find(|it| it.stride.is_none())?.of, it.access.address))
         };
-        let tests = settled.counted.stated.iter().filter(|row| is_uncounted(row.0.of));
+        let tests =
+            settled.counted.stated.iter().filter(|row| is_uncounted(row.0.of) && !errors.contains(&row.0));
         let sides = tests.flat_map(|(test, sides)| [(test.of, sides.left), (test.of, sides.right)]);
         let mut rules = Predicated::default();
         rules.wanted = self.accesses.iter().filter_map(troubled).chain(sides).unique().collect();
@@ -33,6 +45,8 @@ impl<'a> Analysis<'a> {
             return Vec::new();
         }
         rules.access = self.accesses_in_loops();
+        rules.assumed_result =
+            super::inputs::lifted(self.function, &self.function.facts.added.assumed_results).collect();
         rules.increment = settled.phis.increment.clone();
         let rules = rules.solved(self.function);
         let predicated: FxHashMap<_, _> = rules
@@ -49,19 +63,21 @@ impl<'a> Analysis<'a> {
             .iter()
             .filter(|(test, it)| is_predicated(test.of, it.left) && is_predicated(test.of, it.right));
         let promising: FxHashSet<_> = stated.map(|row| row.0).collect();
-        settled
-            .counted
-            .uncounted
-            .iter()
-            .for_each(|(l, test)| is_blocked[l.id.index()] |= !promising.contains(test));
+        settled.counted.uncounted.iter().for_each(|(l, test)| {
+            is_blocked[l.id.index()] |= !promising.contains(test) && !errors.contains(test)
+        });
         let is_wanted = |l: Loop<'a>| is_uncounted(l) && !is_blocked[l.id.index()];
         let may_assume = self.function.loops().filter(|&l| is_wanted(l)).map(|l| (l,)).collect_vec();
         if !may_assume.is_empty() {
             let mut counts = counting::inputs(self.function, &self.structure, &settled.phis, is_wanted);
             counts.may_assume = may_assume;
+            counts.errs =
+                self.structure.error_test.iter().copied().filter(|row| is_wanted(row.0.of)).collect();
             counts.predicated = rules.predicated.clone();
             for &(l, count) in &counts.solved(self.function).loop_count {
-                self.loops[l.id.index()].conditional = unproved(l, count.value, count.assumed);
+                let findings = &mut self.loops[l.id.index()];
+                let is_news = findings.count.is_none_or(|(exact, _)| exact != count.value);
+                findings.conditional = unproved(l, count.value, count.assumed).filter(|_| is_news);
             }
         }
         // A conditional count may refute its own assumptions, as that of `i < 300` does for a byte.
@@ -75,10 +91,7 @@ impl<'a> Analysis<'a> {
             let conditional = found.and_then(|(l, (answer, assumed))| unproved(l, answer, assumed));
             findings.conditional = conditional.filter(Conditional::can_hold);
         }
-        let with_needs = |&(l, _, load): &(Loop<'a>, _, Access<'a>)| {
-            Some((l, load, predicated.get(&(l, load.address)).filter(|it| !it.0.varies_in(l.counter()))?.1))
-        };
-        rules.reload.iter().filter_map(with_needs).collect()
+        rules.repeats.clone()
     }
 
     /// Gives the function the bounds that proofs may use, and the counts that assumptions are held against.

@@ -67,7 +67,8 @@ impl<'a> Proofs<'a> {
         all: impl Iterator<Item = Assumption<'a>>,
     ) -> Vec<(Assumption<'a>, Proof)> {
         let is_open = |it: Assumption<'a>| {
-            matches!(it, Assumption::Private(_) | Assumption::NotNan(_)) || self.0.contains(&(scope, it))
+            matches!(it, Assumption::Private(_) | Assumption::NotNan(_) | Assumption::ErrnoUnread(_))
+                || self.0.contains(&(scope, it))
         };
         all.ordered().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
     }
@@ -139,7 +140,8 @@ impl<'a> Analysis<'a> {
         for &(t, subscripts) in
             rules.subscripts.iter().chain(&rules.own_subscripts).ordered_by(|row| row.0.scope.first.depth())
         {
-            self.accesses[t.access.number as usize].subscripted.get_or_insert_with(|| Subscripted {
+            let Some(findings) = self.accesses.get_mut(t.access.number as usize) else { continue };
+            findings.subscripted.get_or_insert_with(|| Subscripted {
                 scope: t.scope,
                 subscripts,
                 assumptions: proofs.judge(t.scope, subscripts.assumptions.all()),
@@ -148,7 +150,9 @@ impl<'a> Analysis<'a> {
         self.regions = joined(survey, regions_of(&rules, &proofs));
         for (number, region) in self.regions.iter().enumerate() {
             region.loops.iter().for_each(|l| self.loops[l.id.index()].region = Some(number));
-            for &(access, subscripts) in region.statements.iter().flat_map(|it| &it.accesses) {
+            for &(access, subscripts) in
+                region.statements.iter().flat_map(|it| &it.accesses).filter(|it| it.0.by_call.is_none())
+            {
                 let assumptions =
                     region.assumptions.iter().filter(|it| subscripts.assumptions.all().contains(&it.0));
                 self.accesses[access.number as usize].subscripted = Some(Subscripted {

@@ -11,7 +11,11 @@ use crate::model::Function;
 use crate::rules::Solved;
 use crate::rules::structure::Structure;
 
-fn structure<'a>(function: &'a Function<'a>) -> Box<Solved<Structure<'a>>> {
+pub(super) fn structure<'a>(function: &'a Function<'a>) -> Box<Solved<Structure<'a>>> {
+    // The facts already have what the memory rules find. They run again, so that the journal has it too.
+    if function.journal.is_some() {
+        super::forwarding::search(function);
+    }
     let rules = Box::new(inputs::solved_structure(function));
     rules.proved.iter().for_each(|&(value, flag)| value.prove(flag));
     rules.range.iter().for_each(|&(value, range)| _ = value.narrow(range));
@@ -53,6 +57,7 @@ pub(super) fn run<'a>(
             (
                 Limit::Effort,
                 settled.is_cut_short
+                    || function.facts.added.is_cut_short
                     || function.ranges.is_effort_spent()
                     || function.has_left_out_guards()
                     || !analysis.structure.set_aside.is_empty()

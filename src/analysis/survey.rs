@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
+use loopfacts_core::summary::Behaviour;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
@@ -87,14 +88,33 @@ impl<'a> Survey<'a> {
             .iter()
             .filter(|row| matches!(row.1, Flag::Volatile | Flag::Atomic | Flag::MayNotReturn));
         let events = flagged.map(|row| row.0).chain(facts.memory_effect.iter().map(|row| row.0));
-        let events = events.chain(facts.stack_slot.iter().map(|row| row.0)).map(|id| function.value(id));
+        let events = events
+            .chain(facts.stack_slot.iter().map(|row| row.0))
+            .chain(facts.added.behaviours.iter().map(|row| row.0));
+        let is_usual = |it: &Value<'a>| {
+            it.block().is_some_and(|block| block.innermost_loop().is_none() || block.error().is_none())
+        };
+        let accesses = analysis.accesses.iter().map(|it| it.access);
+        let accesses = accesses.chain(
+            analysis.touches.iter().copied().filter(|it| is_usual(&it.instruction) && it.is_telling()),
+        );
         Survey {
             function,
-            doomed: structure.doomed.iter().map(|row| row.0).collect(),
+            doomed: structure
+                .doomed
+                .iter()
+                .map(|row| row.0)
+                .chain(structure.error_exit.iter().map(|row| row.1.to))
+                .collect(),
             levels: OnceCell::new(),
             nodes,
-            accesses: analysis.accesses.iter().map(|it| it.access).collect(),
-            events: events.ordered_by(|it| (it.block(), it.id)).dedup().collect(),
+            accesses: accesses.ordered_by(|it| it.block).collect(),
+            events: events
+                .map(|id| function.value(id))
+                .filter(is_usual)
+                .ordered_by(|it| (it.block(), it.id))
+                .dedup()
+                .collect(),
             common: common_inputs(analysis, structure, &objects),
             objects,
         }
@@ -133,12 +153,13 @@ impl<'a> Survey<'a> {
     }
 
     pub fn region_rules(&self, extents: Vec<Extent<'a>>) -> Regions<'a> {
-        let (mut rules, facts) = (Regions::default(), self.function.facts);
+        let mut rules = Regions::default();
         macro_rules! copy {
             ($($relation:ident),*) => { $(rules.$relation = self.common.$relation.clone();)* };
         }
         copy!(
             exit,
+            error,
             stray_edge,
             connective,
             enters_with,
@@ -173,9 +194,7 @@ impl<'a> Survey<'a> {
             rules.event.extend(events.map(|&event| (scope, event)));
             nodes.retain(|&node| !is_crowded || node == scope.entry);
             // With a call and no inner loop, only the tests of the exits can add obstacles.
-            let may_write = |it: Value<'a>| {
-                facts.memory_effect.binary_search(&(it.id, Memory::Other, Effect::Write)).is_ok()
-            };
+            let may_write = |it: Value<'a>| opaque_effects(it).contains(&(it, Memory::Other, Effect::Write));
             let has_only_exits = scope == Scope::of(scope.first)
                 && scope.first.is_leaf()
                 && rules.event[known..].iter().any(|row| may_write(row.1));
@@ -193,10 +212,7 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        let events = rules.event.iter().map(|row| row.1).unique();
-        let effects =
-            events.flat_map(|it| lifted(self.function, rows_with(&facts.memory_effect, it.id, |row| row.0)));
-        rules.memory_effect = effects.collect();
+        rules.memory_effect = rules.event.iter().map(|row| row.1).unique().flat_map(opaque_effects).collect();
         rules
     }
 
@@ -217,13 +233,42 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// What an event does to memory besides its touches. Those of another unit's definition stand in for what the call
+/// declares, and only a call in a loop has any that a region knows.
+fn opaque_effects<'a>(event: Value<'a>) -> impl Iterator<Item = (Value<'a>, Memory, Effect)> {
+    let (function, is_placed) = (event.function, event.innermost_loop().is_some());
+    let is_left = move |&(_, memory, effect): &(Value<'a>, Memory, Effect)| {
+        let kept = if memory == Memory::Inaccessible {
+            Behaviour::state(effect)
+        } else {
+            Behaviour::anywhere(effect)
+        };
+        !is_placed || !event.behaves(Behaviour::Assumed) || event.behaves(kept)
+    };
+    let unplaced =
+        event.touches().iter().filter(move |_| !is_placed).map(move |it| (event, Memory::Other, it.effect));
+    lifted(function, rows_with(&function.facts.memory_effect, event.id, |row| row.0))
+        .filter(is_left)
+        .chain(unplaced.dedup())
+}
+
 fn common_inputs<'a>(
     analysis: &Analysis<'a>,
     structure: &Structure<'a>,
     objects: &Objects<'a>,
 ) -> Regions<'a> {
     let mut rules = Regions::default();
-    rules.exit = structure.exit.clone();
+    let errors: FxHashSet<_> = structure.error_exit.iter().map(|row| (row.0, row.1)).collect();
+    rules.exit = structure.exit.iter().copied().filter(|it| !errors.contains(it)).collect();
+    let function = analysis.function;
+    let stops = function
+        .flow
+        .graph
+        .order()
+        .iter()
+        .map(|&id| function.block(id))
+        .filter_map(|it| it.innermost_loop().zip(it.error()));
+    rules.error = analysis.errors.iter().copied().chain(stops).unique().collect();
     (rules.apart, rules.assumed_apart) = (objects.apart.clone(), objects.assumed_apart.clone());
     rules.enters_with = structure.enters_with.iter().copied().filter(|row| row.1.is_pointer()).collect();
     rules.returns_with = structure.returns_with.iter().copied().filter(|row| row.1.is_pointer()).collect();

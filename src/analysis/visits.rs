@@ -28,7 +28,10 @@ impl<'a> Uses<'a> {
                 facts.select.iter().map(|row| row.0).chain(facts.phi_input.iter().map(|row| row.0).dedup()),
             );
         let place = |value: Value<'a>| {
-            value.block().map_or_else(|| (None, depth(value)), |block| (Some(block.time()), value.position()))
+            let place = value
+                .block()
+                .map_or_else(|| (None, depth(value)), |block| (Some(block.time()), value.position()));
+            (place, !value.is_added())
         };
         let ordered = computed
             .map(|id| function.value(id))

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use crate::analyst::{self, RuleSet};
-use crate::driver::{Diagnostic, Input, Program, Quiet, Source, Study, Subject};
+use crate::driver::{Diagnostic, Input, Linking, Program, Quiet, Source, Study, Subject};
 use crate::report::{OwnCell, Results, whereabouts};
 use crate::{analysis, ir};
 use expectations::{Case, Expectation};
@@ -77,6 +77,7 @@ pub fn run(path: &Path, settings: &Settings, announce: &dyn Fn(&str)) -> Result<
 
     let (all, options) =
         (program.select(None), analysis::Options { strict_aliasing: case.is_strict, ..Default::default() });
+    program.link(&Linking::default(), &all);
     let study = Study::begin(&program, &all, options, &rules, &Quiet)?;
     let ask = |subject: &Subject<'_, '_>| {
         let answer = |it: &Expectation| questions::Subject(subject.analysis).answer(&it.words());

@@ -6,7 +6,7 @@ use super::{Answer, UNKNOWN, joined, nests, word};
 use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis, Conditional, LoopFindings, Proof};
 use crate::model::{ScevPredicate, Value};
-use crate::report::Notation;
+use crate::report::{Notation, Wording};
 use crate::rules::reasons::Blame;
 
 pub(super) struct Subject<'r, 'a>(pub &'r Analysis<'a>);
@@ -46,6 +46,12 @@ impl<'r, 'a> Subject<'r, 'a> {
                 ScevPredicate::NoWrap(_, line, sign) => format!("{} stays {sign:?}", self.plain(line)),
                 ScevPredicate::Positive(_, expr) => format!("{} positive", self.plain(expr)),
                 ScevPredicate::Multiple(_, expr, of) => format!("{of} divides {}", self.plain(expr)),
+                ScevPredicate::NoError(_, call) => {
+                    format!("no error in {}", call.callee().unwrap_or(call.opcode()))
+                }
+                ScevPredicate::Definition(_, call) => {
+                    format!("{} is as defined", call.callee().unwrap_or_default())
+                }
             };
             if proof == Proof::Open { statement } else { format!("{statement} [{proof:?}]") }
         };
@@ -89,6 +95,25 @@ impl<'r, 'a> Subject<'r, 'a> {
             }
             [question @ ("reduction" | "groups" | "formulae" | "made"), header, ref rest @ ..] => {
                 super::reduction::answer(self.0, question, header, rest)?
+            }
+            ["behaviour", callee] => {
+                let (function, all) = (self.0.function, self.0.function.facts.added.behaviours.iter());
+                joined(
+                    all.filter(|it| function.value(it.0).callee() == Some(callee))
+                        .map(|it| word(it.1))
+                        .unique(),
+                    " ",
+                )
+            }
+            ["touches", callee] => {
+                let touches = self
+                    .0
+                    .touches
+                    .iter()
+                    .copied()
+                    .filter(|it| it.instruction.callee() == Some(callee))
+                    .collect_vec();
+                (!touches.is_empty()).then(|| Wording::new(self.0).touches(&touches))
             }
             ["limits"] => joined(self.0.limits.iter().map(word), " "),
             ["subscripts", base] => nests::subscripts(self.0, base),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::compile;
 use crate::directory::{self, Kind};
-use crate::driver::{Denied, Diagnostic, Filter, Outcome, Relations, Request, Run, Shard, Source};
+use crate::driver::{Denied, Diagnostic, Filter, Group, Outcome, Relations, Request, Run, Shard, Source};
 use clap::Args;
 use itertools::Itertools;
 
@@ -13,12 +13,14 @@ use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::Console;
 use super::inputs::Compiling;
 use super::output::{Form, Output};
+use super::programs::Programs;
 use super::rules::Rules;
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   loopfacts analyze kernel.c -- -Iinclude -DN=64
+  loopfacts analyze src/*.c --whole-program
   loopfacts analyze -p build --format html -o report.html
   loopfacts analyze kernel.ll --function '^blur$' --format jsonl
   loopfacts analyze kernel.c -q --rules column-walks.ascent
@@ -77,6 +79,9 @@ pub struct Analyze {
 
     #[command(flatten)]
     compiling: Compiling,
+
+    #[command(flatten)]
+    programs: Programs,
 }
 
 pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
@@ -91,14 +96,22 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     let (paths, database) =
         (jobs.iter().flatten().map(|job| job.source.path()), build.map(compile::database_path));
     let read = paths.chain(arguments.rules.paths()).chain(database.as_deref());
+    let read = read.chain(arguments.programs.library.iter().map(PathBuf::as_path));
     let mut output = Output::new(console, form, arguments.output.as_ref(), read)?;
     let rules = &arguments.rules.load(arguments.profile, console)?;
+    let (denied, linking) =
+        (Denied::new(&arguments.deny, rules)?, &arguments.programs.linking(&arguments.compiling)?);
+    // A shard also reads the other shards' units, so that its results are those of one run.
+    console.start_inputs(jobs.len());
+    let group = Group::of(&jobs, linking, arguments.lowering.options(), &|| console.advance_inputs())?;
     let request = Request {
         options: arguments.assuming.options(),
         lowering: arguments.lowering.options(),
         filter: arguments.function.as_ref(),
         rules,
-        denied: Denied::new(&arguments.deny, rules)?,
+        linking,
+        group: group.as_ref(),
+        denied,
         form: form.into(),
         findings_only: arguments.findings_only,
         names_inputs: !is_lone || arguments.shard.is_some(),
@@ -106,9 +119,10 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
 
     let mut run = Run::default();
     run.relations = arguments.relations.is_some().then(Relations::default);
-    let own = arguments.shard.map_or(&jobs[..], |shard| shard.of(&jobs));
+    let all = (0..jobs.len()).collect_vec();
+    let own = arguments.shard.map_or(&all[..], |shard| shard.of(&all));
     console.start_inputs(own.len());
-    run.add_all(own, &request, console, |outcome| {
+    run.add_all(&jobs, own, &request, console, |outcome| {
         match outcome {
             Ok(outcome) => show(outcome, arguments, &mut output, console),
             Err(error) => console.error(error),

@@ -55,7 +55,7 @@ pub enum Command {
     /// Show how the results at a place were derived, or what stopped them
     Explain(super::explain::Explain),
     /// Print the iteration domains and access maps of affine regions, in isl's notation
-    Isl(Selection),
+    Isl(Isl),
     /// Reduce the strength of innermost loops, and optionally write the rewritten IR
     Reduce(super::reduce::Reduce),
     /// Print the reference of the relations that rule files can use
@@ -79,6 +79,15 @@ pub struct Export {
 
     #[command(flatten)]
     pub selection: Selection,
+}
+
+#[derive(Args)]
+pub struct Isl {
+    #[command(flatten)]
+    pub selection: Selection,
+
+    #[command(flatten)]
+    pub surroundings: super::programs::Surroundings,
 }
 
 // Some functions of one input.
@@ -129,6 +138,9 @@ pub struct Alias {
 
     #[command(flatten)]
     pub compiling: super::inputs::Compiling,
+
+    #[command(flatten)]
+    pub surroundings: super::programs::Surroundings,
 }
 
 #[derive(Args)]

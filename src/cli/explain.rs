@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use super::arguments::{Assuming, Lowering, filter, source};
 use super::console::Console;
 use super::inputs::Compiling;
+use super::programs::Surroundings;
 use super::rules::Rules;
 
 #[derive(Args)]
@@ -39,6 +40,9 @@ pub struct Explain {
 
     #[command(flatten)]
     compiling: Compiling,
+
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,8 +57,6 @@ enum Format {
 
 pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
     let rules = arguments.rules.load(false, console)?;
-    let input = arguments.compiling.load_one(&arguments.input, console)?;
-    let program = Program::open(&input, arguments.lowering.options())?;
     let place = arguments.place.as_deref().map_or(Place::Everywhere, Place::new);
     let (format, stream) = match arguments.format {
         Format::Text => (explain::Format::Text, report::Format::Text),
@@ -62,6 +64,9 @@ pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
         Format::Dot => (explain::Format::Dot, report::Format::Jsonl),
     };
     let (function, options) = (arguments.function.as_ref(), arguments.assuming.options());
-    console.print(stream, &[driver::explain(&program, function, &place, options, &rules, format, console)?]);
+    let explain =
+        |program: &Program| driver::explain(program, function, &place, options, &rules, format, console);
+    let Explain { input, surroundings, compiling, lowering, .. } = arguments;
+    console.print(stream, &[surroundings.open(input, compiling, lowering.options(), console, explain)?]);
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::compile::{self, Unit};
-use crate::driver::{self, Diagnostic, Input, Job, Observer, Source};
+use crate::driver::{self, Diagnostic, Job, Observer, Source};
 use clap::Args;
 
 use super::console::Console;
@@ -81,12 +81,12 @@ impl Compiling {
         Ok(())
     }
 
-    /// The input of a command that takes only one.
-    pub fn load_one(&self, source: &Source, console: &Console) -> Result<Input, Diagnostic> {
+    /// That of a command that takes only one input.
+    pub fn one_job(&self, source: &Source, console: &Console) -> Result<Job, Diagnostic> {
         if self.build.is_some() {
-            return self.jobs(std::slice::from_ref(source), console)?.swap_remove(0)?.load();
+            return self.jobs(std::slice::from_ref(source), console)?.swap_remove(0);
         }
         self.check_use(std::slice::from_ref(source))?;
-        self.job(source.clone()).load()
+        Ok(self.job(source.clone()))
     }
 }

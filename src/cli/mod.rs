@@ -9,6 +9,7 @@ mod endings;
 mod explain;
 mod inputs;
 mod output;
+mod programs;
 mod reduce;
 mod rules;
 
@@ -21,7 +22,7 @@ use crate::driver::{self, Diagnostic, Filter, Program, Source};
 use crate::report::{Format, isl_listing};
 use clap::CommandFactory;
 
-use arguments::{Alias, Arguments, Command, Export, Selection};
+use arguments::{Alias, Arguments, Command, Export, Isl};
 use console::Console;
 pub use endings::Allocator;
 
@@ -81,38 +82,41 @@ fn selected(
     Ok(selected)
 }
 
-impl Selection {
-    fn with_functions<R>(
-        &self,
-        console: &Console,
-        work: impl FnOnce(&Program, &[usize]) -> Result<R, Diagnostic>,
-    ) -> Result<R, Diagnostic> {
-        let input = self.compiling.load_one(&self.input, console)?;
-        let program = Program::open(&input, self.lowering.options())?;
-        work(&program, &selected(&program, &self.input, self.function.as_ref(), console)?)
-    }
-}
-
 fn export(Export { output, selection }: &Export, console: &Console) -> Result<(), Diagnostic> {
     directory::check_destination(output, Kind::Facts)?;
-    selection.with_functions(console, |program, selected| driver::export(program, selected, output, console))
+    let input = selection.compiling.one_job(&selection.input, console)?.load()?;
+    let program = Program::open(&input, selection.lowering.options())?;
+    driver::export(
+        &program,
+        &selected(&program, &selection.input, selection.function.as_ref(), console)?,
+        output,
+        console,
+    )
 }
 
-fn isl(selection: &Selection, console: &Console) -> Result<(), Diagnostic> {
-    let listing = |_, facts: &_| Ok(analysis::analyze(facts, analysis::Options::default(), isl_listing));
-    let listings =
-        selection.with_functions(console, |program, selected| program.run(selected, console, listing))?;
+fn isl(Isl { selection, surroundings }: &Isl, console: &Console) -> Result<(), Diagnostic> {
+    let listings = surroundings.open(
+        &selection.input,
+        &selection.compiling,
+        selection.lowering.options(),
+        console,
+        |program| {
+            let selected = selected(program, &selection.input, selection.function.as_ref(), console)?;
+            program.run_informed(&selected, console, |facts| {
+                Ok(analysis::analyze(facts, analysis::Options::default(), isl_listing))
+            })
+        },
+    )?;
     console.print(Format::Text, &listings);
     Ok(())
 }
 
 fn alias(arguments: &Alias, console: &Console) -> Result<(), Diagnostic> {
-    let input = arguments.compiling.load_one(&arguments.input, console)?;
-    let program = Program::open(&input, arguments.lowering.options())?;
+    let Alias { input, function, compiling, lowering, surroundings, .. } = arguments;
     let (options, format) = (arguments.assuming.options(), arguments.format.into());
     let pair = [arguments.first.as_str(), arguments.second.as_str()];
-    let answer = driver::alias(&program, &arguments.function, pair, options, format, console)?;
-    console.print(format, &[answer]);
+    let ask = |program: &Program| driver::alias(program, function, pair, options, format, console);
+    console.print(format, &[surroundings.open(input, compiling, lowering.options(), console, ask)?]);
     Ok(())
 }
 

@@ -8,4 +8,5 @@ pub mod model;
 pub mod polyhedra;
 pub mod prelude;
 pub mod sorting;
+pub mod summary;
 pub mod target;

@@ -18,8 +18,9 @@ pub fn alias(
     observer: &dyn Observer,
 ) -> Result<String, Diagnostic> {
     let selected = [only_match(program, function)?];
-    let answers = program
-        .run(&selected, observer, |_, facts| report::alias_query(facts, options, first, second, format));
+    let answers = program.run_informed(&selected, observer, |facts| {
+        report::alias_query(facts, options, first, second, format)
+    });
     Ok(answers?.concat())
 }
 

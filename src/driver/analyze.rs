@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use itertools::Itertools;
+use loopfacts_linking::Purpose;
 
 use super::repeats::Repeats;
 use super::study::Evidence;
@@ -44,12 +45,15 @@ pub fn analyze(
     mut repeats: Option<&mut Repeats>,
     observer: &dyn Observer,
 ) -> Result<Analyzed, Diagnostic> {
-    let study = Study::begin(program, selected, request.options, request.rules, observer)?;
+    let mut study = Study::begin(program, selected, request.options, request.rules, observer)?;
+    if request.form == Form::Html {
+        study.purpose = Purpose::Explanation;
+    }
     let (format, built_in) = (request.description(), request.built_in());
     let (is_text, has_many_functions) = (format == Some(Format::Text), selected.len() > SUMMARY_THRESHOLD);
     let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
     let task = |subject: &Subject<'_, '_>| {
-        let Subject { number, facts, analysis } = *subject;
+        let Subject { number, analysis } = *subject;
         // Among many functions, the summary speaks for those without loops.
         let has_cycle = !analysis.loops.is_empty() || analysis.function.has_stray_cycle();
         let format = format.filter(|_| has_cycle || !(is_text && has_many_functions));
@@ -73,7 +77,7 @@ pub fn analyze(
         if !(is_text && wants_identity) {
             report.forget_description();
         }
-        let shard = wants_rows.then(|| Relations::shard(facts, analysis, &report.statements, input_name));
+        let shard = wants_rows.then(|| Relations::shard(analysis, &report.statements, input_name));
         let (loop_count, shard, evidence) =
             (analysis.loops.len(), shard.transpose()?, study.evidence(subject));
         Ok(Function { number, loop_count, report, printed, identity, shard, evidence })

@@ -1,7 +1,10 @@
 //! The explanations of all that is at one place.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
+use loopfacts_linking::Purpose;
 
 use super::alias::only_match;
 use super::study::Study;
@@ -36,11 +39,12 @@ pub fn explain(
     if let (Some(filter), []) = (function, &selected[..]) {
         return Err(program.error(filter.complaint()));
     }
-    let study = Study::begin(program, &selected, options, rules, observer)?;
+    let mut study = Study::begin(program, &selected, options, rules, observer)?;
+    study.purpose = Purpose::Explanation;
     let outcomes = program.run(&selected, observer, |number, facts| {
-        let hooked = study.hooked_facts(number);
-        let found = explain::of_function(hooked.unwrap_or(facts), options, place);
-        let found = found.map(|it| Derivations { hooked: hooked.is_some(), ..it });
+        let informed = place.may_be_in(facts).then(|| study.informed(number, Cow::Borrowed(facts)));
+        let found = informed.and_then(|it| explain::of_function(&it, options, place));
+        let found = found.map(|it| Derivations { hooked: study.is_hooked(number), ..it });
         Ok((found, place.lines_in(facts), !facts.location.is_empty()))
     })?;
     let (found, lines, are_located): (Vec<_>, Vec<_>, Vec<bool>) = outcomes.into_iter().multiunzip();

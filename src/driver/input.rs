@@ -9,7 +9,7 @@ use std::string::FromUtf8Error;
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
 use crate::directory;
-use crate::facts::FunctionFacts;
+use crate::facts::{FunctionFacts, ModuleFacts};
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub struct Input {
 
 pub(super) enum Content {
     Text(String),
-    Facts(Vec<FunctionFacts>),
+    Facts(Box<ModuleFacts>, Vec<FunctionFacts>),
 }
 
 impl Input {
@@ -89,7 +89,8 @@ impl Input {
         let bytes = match source {
             Source::Path(path) if path.is_dir() => {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
-                let content = Content::Facts(directory::read(path)?);
+                let functions = directory::read(path)?;
+                let content = Content::Facts(Box::new(directory::read_module(path)?), functions);
                 return Ok(Self { name, content, system_directories: None });
             }
             Source::Path(path) => {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::input::Content;
+use super::linking::Membership;
 use super::{Diagnostic, Filter, Input, guarded};
-use crate::facts::FunctionFacts;
+use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::ir;
 
 /// Small functions are taken together up to this size, so that their data and one stage's code fit in the cache.
@@ -20,6 +21,8 @@ const MAX_BATCH_FUNCTIONS: u64 = 32;
 const BYTES_PER_VALUE: u64 = 48;
 
 type Outcome<R> = Result<(R, Vec<ir::Warning>), Diagnostic>;
+
+type Task<'t, R> = &'t (dyn Fn(Vec<(usize, Cow<'_, FunctionFacts>)>) -> Vec<Result<R, String>> + Sync);
 
 /// Hears how a run goes.
 pub trait Observer: Sync {
@@ -46,11 +49,14 @@ pub struct Program<'a> {
     functions: Functions<'a>,
     /// The functions whose task panicked. Later runs leave them out.
     lost: Mutex<Vec<(usize, Diagnostic)>>,
+    /// By function, the facts that were lowered for its outline and not yet taken.
+    held: Vec<Mutex<Option<ir::Lowered>>>,
+    pub(super) membership: OnceLock<Membership>,
 }
 
 enum Functions<'a> {
     Ir(Box<ir::Module<'a>>, ir::Options),
-    Facts(&'a [FunctionFacts]),
+    Facts(&'a ModuleFacts, &'a [FunctionFacts]),
 }
 
 impl<'a> Program<'a> {
@@ -63,9 +69,12 @@ impl<'a> Program<'a> {
                 }
                 Functions::Ir(Box::new(module), options)
             }
-            Content::Facts(functions) => Functions::Facts(functions),
+            Content::Facts(module, functions) => Functions::Facts(module, functions),
         };
-        Ok(Self { name: &input.name, functions, lost: Mutex::default() })
+        let (lost, held, membership) = Default::default();
+        let mut program = Self { name: &input.name, functions, lost, held, membership };
+        program.held.resize_with(program.function_count(), Mutex::default);
+        Ok(program)
     }
 
     /// From now on, the facts of IR lack what is said here.
@@ -79,7 +88,18 @@ impl<'a> Program<'a> {
     pub(super) fn module(&self) -> Option<&ir::Module<'a>> {
         match &self.functions {
             Functions::Ir(module, _) => Some(module),
-            Functions::Facts(_) => None,
+            Functions::Facts(..) => None,
+        }
+    }
+
+    pub(super) fn module_facts(&self) -> Cow<'a, ModuleFacts> {
+        match &self.functions {
+            Functions::Ir(module, _) => {
+                let mut facts = module.facts();
+                facts.normalize();
+                Cow::Owned(facts)
+            }
+            Functions::Facts(module, _) => Cow::Borrowed(module),
         }
     }
 
@@ -90,14 +110,14 @@ impl<'a> Program<'a> {
     pub fn function_count(&self) -> usize {
         match &self.functions {
             Functions::Ir(module, _) => module.functions().len(),
-            Functions::Facts(functions) => functions.len(),
+            Functions::Facts(_, functions) => functions.len(),
         }
     }
 
     pub fn function_name(&self, function: usize) -> &str {
         match &self.functions {
             Functions::Ir(module, _) => module.functions()[function].name(),
-            Functions::Facts(functions) => functions[function].function_name(),
+            Functions::Facts(_, functions) => functions[function].function_name(),
         }
     }
 
@@ -123,8 +143,8 @@ impl<'a> Program<'a> {
         observer: &dyn Observer,
         task: impl Fn(usize, &FunctionFacts) -> Result<R, String> + Sync,
     ) -> Result<Vec<R>, Diagnostic> {
-        self.run_together(selected, observer, |batch| {
-            batch.iter().map(|&(number, facts)| task(number, facts)).collect()
+        self.run_together(selected, observer, &|batch| {
+            batch.into_iter().map(|(number, facts)| task(number, &facts)).collect()
         })
     }
 
@@ -133,7 +153,7 @@ impl<'a> Program<'a> {
         &self,
         selected: &[usize],
         observer: &dyn Observer,
-        task: impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>> + Sync,
+        task: Task<'_, R>,
     ) -> Result<Vec<R>, Diagnostic> {
         let size_of = |batch: &[(usize, usize)]| batch.iter().map(|it| self.size(it.1)).sum();
         // Largest first, so that no thread is left alone with a big function at the end. Unlike a
@@ -150,7 +170,7 @@ impl<'a> Program<'a> {
         let mut outcomes: Vec<_> = batches
             .par_bridge()
             .flat_map_iter(|batch| {
-                let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), &task);
+                let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), task);
                 observer.advance(size_of(batch));
                 batch.iter().map(|it| it.0).zip(outcomes)
             })
@@ -198,16 +218,12 @@ impl<'a> Program<'a> {
     fn size(&self, function: usize) -> u64 {
         match &self.functions {
             Functions::Ir(module, _) => module.functions()[function].size() as u64,
-            Functions::Facts(functions) => BYTES_PER_VALUE * functions[function].value.len() as u64,
+            Functions::Facts(_, functions) => BYTES_PER_VALUE * functions[function].value.len() as u64,
         }
     }
 
     /// After a panic, each function is tried alone, to find the one at fault.
-    fn run_guarded<R>(
-        &self,
-        batch: &[usize],
-        task: &impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>>,
-    ) -> Vec<Result<Outcome<R>, String>> {
+    fn run_guarded<R>(&self, batch: &[usize], task: Task<'_, R>) -> Vec<Result<Outcome<R>, String>> {
         let names = batch.iter().map(|&function| self.function_name(function)).format(" or ");
         match guarded(format!("{}: in {names}", self.name), || self.run_batch(batch, task)) {
             Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
@@ -216,32 +232,56 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn run_batch<R>(
-        &self,
-        batch: &[usize],
-        task: impl Fn(&[(usize, &FunctionFacts)]) -> Vec<Result<R, String>>,
-    ) -> Vec<Outcome<R>> {
-        let lowered = batch.iter().map(|&function| (function, self.facts(function))).collect_vec();
-        let readable = lowered.iter().filter_map(|(function, it)| Some((*function, &*it.as_ref().ok()?.0)));
-        let mut results = task(&readable.collect_vec()).into_iter();
-        let outcome = |(function, lowered): (usize, Outcome<_>)| {
-            let (_, warnings) = lowered?;
+    fn run_batch<R>(&self, batch: &[usize], task: Task<'_, R>) -> Vec<Outcome<R>> {
+        let mut readable = Vec::new();
+        let mut read = |function: usize| {
+            let (facts, warnings) = self.facts(function)?;
+            readable.push((function, facts));
+            Ok(warnings)
+        };
+        let lowered = batch.iter().map(|&function| (function, read(function))).collect_vec();
+        let mut results = task(readable).into_iter();
+        let outcome = |(function, warnings): (usize, Result<_, Diagnostic>)| {
+            let warnings = warnings?;
             let result = results.next().expect("the task gives a result for each function");
             Ok((result.map_err(|cause| self.error_in(function, &cause))?, warnings))
         };
         lowered.into_iter().map(outcome).collect()
     }
 
-    fn facts(&self, function: usize) -> Outcome<Cow<'a, FunctionFacts>> {
+    /// As the input has them.
+    pub(super) fn facts(&self, function: usize) -> Outcome<Cow<'a, FunctionFacts>> {
         match &self.functions {
             Functions::Ir(module, options) => {
-                let mut lowered =
-                    module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
+                let held = self.held[function].lock().expect("no holder panics").take();
+                let lower = || module.lower(function, *options).map_err(|error| ir_error(self.name, error));
+                let mut lowered = held.map_or_else(lower, Ok)?;
                 lowered.facts.normalize();
                 Ok((Cow::Owned(lowered.facts), lowered.warnings))
             }
-            Functions::Facts(functions) => Ok((Cow::Borrowed(&functions[function]), Vec::new())),
+            Functions::Facts(_, functions) => Ok((Cow::Borrowed(&functions[function]), Vec::new())),
         }
+    }
+
+    /// Shows each function to the task, and says nothing of those that fail: their own turn will. The facts of those
+    /// that it `holds` need not be lowered again.
+    pub(super) fn survey<R: Send>(
+        &self,
+        functions: &[usize],
+        holds: &(dyn Fn(usize) -> bool + Sync),
+        task: impl Fn(usize, &FunctionFacts) -> R + Sync,
+    ) -> Vec<Option<R>> {
+        let look = |function: usize| {
+            let (facts, warnings) = self.facts(function).ok()?;
+            let result = task(function, &facts);
+            if let (Cow::Owned(facts), true) = (facts, holds(function)) {
+                *self.held[function].lock().expect("no holder panics") =
+                    Some(ir::Lowered { facts, warnings });
+            }
+            Some(result)
+        };
+        let subject = |function: usize| format!("{}: in {}", self.name, self.function_name(function));
+        functions.par_iter().with_max_len(16).map(|&it| guarded(subject(it), || look(it)).ok()?).collect()
     }
 }
 

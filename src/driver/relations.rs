@@ -6,7 +6,6 @@ use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
 use crate::analyst::derived::{DERIVED, derived_rows};
 use crate::directory::{self, Declaration, Kind, Shard};
-use crate::facts::FunctionFacts;
 use crate::report::Stated;
 
 /// Functions keep the numbers that `export` gives them, so derived rows join with base facts. The
@@ -19,13 +18,15 @@ pub struct Relations {
 
 impl Relations {
     pub(super) fn shard(
-        facts: &FunctionFacts,
         analysis: &Analysis,
         statements: &[Stated],
         input_name: &str,
     ) -> Result<Shard, String> {
         let mut shard = Shard::default();
-        shard.push_relation(&[vec![facts.function_name().to_owned(), input_name.to_owned()]])?;
+        shard.push_relation(&[vec![
+            analysis.function.facts.function_name().to_owned(),
+            input_name.to_owned(),
+        ]])?;
         let stated = |it: &Stated| vec![it.hook.clone(), it.value.clone(), it.text.clone()];
         shard.push_relation(&statements.iter().map(stated).collect::<Vec<_>>())?;
         derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;
@@ -55,6 +56,6 @@ impl Relations {
             columns: relation.columns.iter().map(|&(name, column)| (name, column.souffle_type())).collect(),
         });
         let declarations: Vec<_> = [functions, statements].into_iter().chain(derived).collect();
-        Ok(directory::write(destination, Kind::Relations, &declarations, &self.shards)?)
+        Ok(directory::write(destination, Kind::Relations, &declarations, &self.shards, None)?)
     }
 }

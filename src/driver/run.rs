@@ -8,13 +8,13 @@ use strum::IntoEnumIterator;
 use super::analyze::{Analyzed, analyze};
 use super::repeats::Repeats;
 use super::sources::{place_findings, read_sources};
-use super::{Denied, Diagnostic, Filter, Input, Job, Observer, Program, Relations, Source};
+use super::{Denied, Diagnostic, Filter, Group, Input, Job, Linking, Observer, Program, Relations, Source};
 use crate::analyst::{RuleSet, Stage};
 use crate::report::{self, BuiltIn, CSV_HEADER, Format, Page, PlacedFinding};
 use crate::{analysis, ir};
 
 /// Each thread compiles this many units before they are analysed.
-const UNITS_AHEAD: usize = 4;
+pub(super) const UNITS_AHEAD: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -28,6 +28,8 @@ pub enum Form {
 pub struct Request<'a> {
     pub options: analysis::Options,
     pub lowering: ir::Options,
+    pub linking: &'a Linking,
+    pub group: Option<&'a Group>,
     pub filter: Option<&'a Filter>,
     pub rules: &'a RuleSet,
     pub denied: Denied<'a>,
@@ -82,25 +84,30 @@ pub struct Run {
 }
 
 impl Run {
-    /// `hear` is told of each input in order, and may end the run.
+    /// Reports on the jobs with these numbers. `hear` is told of each in order, and may end the run.
     pub fn add_all(
         &mut self,
         jobs: &[Result<Job, Diagnostic>],
+        numbers: &[usize],
         request: &Request,
         observer: &dyn Observer,
         mut hear: impl FnMut(Result<Outcome, Diagnostic>) -> ControlFlow<()>,
     ) {
-        let mut left = jobs.len();
-        for batch in jobs.chunks(UNITS_AHEAD * rayon::current_num_threads()) {
+        for batch in numbers.chunks(UNITS_AHEAD * rayon::current_num_threads()) {
             // IR may be large, and is loaded only when its turn comes.
-            let compile = |job: &Result<Job, _>| {
-                job.as_ref().ok().filter(|it| it.unit.is_some()).map(|it| it.guarded(|| it.load()))
+            let compile = |&number: &usize| {
+                let is_due =
+                    |job: &&Job| job.unit.is_some() && !request.group.is_some_and(|it| it.has(number));
+                jobs[number].as_ref().ok().filter(is_due).map(|it| it.guarded(|| it.load()))
             };
-            for (job, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
-                left -= 1;
-                let outcome = job.as_ref().map_err(Clone::clone).and_then(|job| {
-                    let input = || compiled.unwrap_or_else(|| job.load());
-                    job.guarded(|| self.add(job, input()?, left == 0, request, observer))
+            for (&number, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
+                let outcome = jobs[number].as_ref().map_err(Clone::clone).and_then(|job| {
+                    let input = || {
+                        compiled.or_else(|| request.group?.load(number, job)).unwrap_or_else(|| job.load())
+                    };
+                    job.guarded(|| {
+                        self.add((number, job), input()?, numbers.last() == Some(&number), request, observer)
+                    })
                 });
                 self.failures.extend(outcome.as_ref().err().map(ToString::to_string));
                 if hear(outcome).is_break() {
@@ -112,7 +119,7 @@ impl Run {
 
     fn add<'j>(
         &mut self,
-        job: &'j Job,
+        (number, job): (usize, &'j Job),
         input: Input,
         is_last: bool,
         request: &Request,
@@ -131,6 +138,8 @@ impl Run {
         let name = if request.names_inputs { source.to_string() } else { String::new() };
         let (selected, repeats) =
             (program.select(request.filter), job.unit.as_ref().map(|_| &mut self.repeats));
+        request.group.into_iter().for_each(|it| it.introduce(number, &program));
+        program.link(request.linking, &selected);
         let analyzed =
             analyze(&program, &selected, request, &name, self.relations.as_mut(), repeats, observer);
         self.failures.extend(program.losses().iter().map(ToString::to_string));

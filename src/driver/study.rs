@@ -1,10 +1,12 @@
 //! The analysis of a program with analysts' rules around it: hooks before, checks after.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
+use loopfacts_linking::Purpose;
 use rustc_hash::FxHashSet;
 
 use super::profile::Profile;
@@ -28,6 +30,7 @@ pub struct Study<'a, 'p> {
     wanted_derived: Vec<bool>,
     hooked: HashMap<usize, Hooked>,
     profile: Mutex<Profile>,
+    pub(super) purpose: Purpose,
 }
 
 /// A function that hooks state something about.
@@ -39,8 +42,6 @@ struct Hooked {
 /// One function, analysed with all statements about it.
 pub struct Subject<'r, 'a> {
     pub number: usize,
-    /// As the input has them.
-    pub facts: &'r FunctionFacts,
     pub analysis: &'r Analysis<'a>,
 }
 
@@ -52,7 +53,7 @@ pub struct Evidence {
 }
 
 impl<'a, 'p> Study<'a, 'p> {
-    /// Runs the hooks on the selected functions.
+    /// Runs the hooks on the selected functions of a program that is linked.
     pub fn begin(
         program: &'a Program<'p>,
         selected: &[usize],
@@ -62,7 +63,17 @@ impl<'a, 'p> Study<'a, 'p> {
     ) -> Result<Self, Diagnostic> {
         let wanted = rules.wanted(Stage::Checks);
         let (wanted_derived, hooked, profile) = (wanted.derived(), HashMap::new(), Mutex::default());
-        let mut study = Study { program, options, rules, observer, wanted, wanted_derived, hooked, profile };
+        let mut study = Study {
+            program,
+            options,
+            rules,
+            observer,
+            wanted,
+            wanted_derived,
+            hooked,
+            profile,
+            purpose: Purpose::Report,
+        };
         if rules.has(Stage::Hooks) {
             study.hooked = study.hook(selected)?;
         }
@@ -98,24 +109,38 @@ impl<'a, 'p> Study<'a, 'p> {
         functions: &[usize],
         task: impl Fn(&Subject<'_, '_>) -> Result<R, String> + Sync,
     ) -> Result<Vec<R>, Diagnostic> {
-        self.program.run_together(functions, self.observer, |batch| {
-            let analysed = batch.iter().map(|&(number, facts)| self.hooked_facts(number).unwrap_or(facts));
-            let stopwatch = Stopwatch::default();
-            let results =
-                analysis::analyze_together(&analysed.collect_vec(), self.options, &stopwatch, |analyses| {
-                    let subjects = batch.iter().zip(analyses);
-                    subjects
-                        .map(|(&(number, facts), analysis)| task(&Subject { number, facts, analysis }))
-                        .collect()
-                });
+        self.program.run_together(functions, self.observer, &|batch| {
+            let informed =
+                batch.into_iter().map(|(number, facts)| (number, self.informed(number, facts))).collect_vec();
+            let (all, stopwatch) = (informed.iter().map(|it| &it.1).collect_vec(), Stopwatch::default());
+            let results = analysis::analyze_together(&all, self.options, &stopwatch, |analyses| {
+                informed
+                    .iter()
+                    .zip(analyses)
+                    .map(|(it, analysis)| task(&Subject { number: it.0, analysis }))
+                    .collect()
+            });
             self.profile().add_stages(&stopwatch);
             results
         })
     }
 
-    /// The function's facts as the hooks have rewritten them, if they have.
-    pub(super) fn hooked_facts(&self, function: usize) -> Option<&FunctionFacts> {
-        self.hooked.get(&function).map(|it| &it.facts)
+    pub(super) fn is_hooked(&self, function: usize) -> bool {
+        self.hooked.contains_key(&function)
+    }
+
+    /// The function's facts with what hooks state, and what the rest of the program tells.
+    pub(super) fn informed(&self, function: usize, facts: Cow<'_, FunctionFacts>) -> FunctionFacts {
+        self.program.informed(
+            function,
+            self.hooked.get(&function).map_or(facts, |it| Cow::Borrowed(&it.facts)),
+            self.purpose,
+        )
+    }
+
+    /// As the input has them.
+    pub fn facts(&self, subject: &Subject<'_, '_>) -> Cow<'p, FunctionFacts> {
+        self.program.facts(subject.number).expect("a function that is analysed can be read").0
     }
 
     /// If hooks state something about the function: its analysis without them, and the statements.
@@ -125,10 +150,14 @@ impl<'a, 'p> Study<'a, 'p> {
         consume: impl FnOnce(&Analysis<'_>, Vec<Stated>),
     ) {
         let Some(Hooked { statements, .. }) = self.hooked.get(&subject.number) else { return };
-        analysis::analyze(subject.facts, self.options, |plain| {
-            let wording = Wording::new(plain);
-            consume(plain, statements.iter().map(|it| it.stated(plain, &wording)).collect())
-        })
+        analysis::analyze(
+            &self.program.informed(subject.number, self.facts(subject), Purpose::Report),
+            self.options,
+            |plain| {
+                let wording = Wording::new(plain);
+                consume(plain, statements.iter().map(|it| it.stated(plain, &wording)).collect())
+            },
+        )
     }
 
     /// `None` if there are no checks.
@@ -139,7 +168,7 @@ impl<'a, 'p> Study<'a, 'p> {
         let derived = Derived::new(subject.analysis, &self.wanted_derived);
         // Most results are about loops. Labels for those rows now spare a second analysis later.
         let mut likely = FxHashSet::default();
-        let rows = self.wanted.extract(subject.number, subject.facts, Some(&derived), |ids| {
+        let rows = self.wanted.extract(subject.number, &self.facts(subject), Some(&derived), |ids| {
             if ids.iter().any(|&id| is_in_loop(subject.analysis, id)) {
                 likely.extend(ids);
             }
@@ -170,7 +199,7 @@ impl<'a, 'p> Study<'a, 'p> {
         for (number, legend) in self.run(&missing.keys().copied().ordered().collect_vec(), label)? {
             legends.entry(number).or_default().extend(legend);
         }
-        Ok(decode::results(tables, &legends, |function| self.hooked.contains_key(&function)))
+        Ok(decode::results(tables, &legends, |function| self.is_hooked(function)))
     }
 
     pub(super) fn profile(&self) -> MutexGuard<'_, Profile> {

@@ -33,7 +33,6 @@ impl<Key> Index<Key> {
     }
 
     #[inline]
-    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
     pub fn to_rel_index_write<Table>(&mut self, _: Table) -> Idle {
         Idle
     }
@@ -50,7 +49,6 @@ impl FullIndex {
     }
 
     #[inline]
-    #[expect(clippy::wrong_self_convention, reason = "the generated code calls it so")]
     pub fn to_rel_index_write<Table>(&mut self, table: Table) -> Writer<Table> {
         Writer(table)
     }

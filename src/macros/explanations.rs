@@ -186,6 +186,11 @@ pub fn companions(program: &Program) -> Result<TokenStream> {
                 ::ascent::Solved::by(self, Self::run)
             }
 
+            /// The same for rules that are about no one function.
+            pub fn solved_alone(self) -> ::ascent::Solved<Self> {
+                ::ascent::Solved::by(self, Self::run)
+            }
+
             fn explain_to(&mut self, to: Explaining<'a>) {
                 self.explaining.push((to,));
                 #inputs

@@ -43,6 +43,7 @@ fn a_panic_costs_one_function() {
             assert!(subject.number != 1, "no good");
             Ok((subject.number, subject.analysis.loops[0].constant_max))
         };
+        program.link(&Default::default(), &all);
         Study::begin(program, &all, Default::default(), &RuleSet::default(), observer)?.run(&all, task)
     };
     let (observer, message) =

@@ -7,6 +7,7 @@ mod findings;
 mod languages;
 mod outputs;
 mod pages;
+mod programs;
 mod sizes;
 mod trees;
 

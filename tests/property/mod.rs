@@ -11,6 +11,7 @@ mod generate;
 mod machine;
 mod nests;
 mod program;
+mod programs;
 mod random;
 mod reduction;
 mod schedules;

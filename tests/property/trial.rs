@@ -58,7 +58,8 @@ impl<'a> Trial<'a> {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let facts = self.lower(keep_slots)?;
             let render = |analysis: &analysis::Analysis| report::render(analysis, report::Format::Jsonl, "");
-            self.check_report(&facts, &analysis::analyze(&facts, analysis::Options::default(), render))
+            let informed = analysis::with_loaded_values(facts.clone());
+            self.check_report(&facts, &analysis::analyze(&informed, analysis::Options::default(), render))
         }));
         let flag = if keep_slots { " with --keep-slots" } else { "" };
         let outcome = outcome.unwrap_or_else(|_| Err("a panic".into()));

@@ -93,7 +93,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         scalable_gep scalable_access_size
         opaque_use declared_range assume separate_storage attribute alignment object_size dereferenceable access access_size
         access_length stored_value call call_argument call_promise memory_effect access_type type_member
-        returns_twice float_order_on_nan
+        returns returns_twice float_order_on_nan
         combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name
     }
     lines.iter().map(|line| line.split(' ').map(str::to_owned).collect()).collect()

@@ -6,6 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use loopfacts_core::facts::FunctionFacts;
+use loopfacts_input::ir;
+use loopfacts_linking::{Library, Linked, Purpose, Trust};
 use tempfile::{TempDir, tempdir};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_loopfacts");
@@ -69,4 +72,21 @@ pub fn assert_current(page: &str, text: &str) {
     }
     let old = fs::read_to_string(&path).unwrap();
     assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1");
+}
+
+/// The facts of each function of a module, with all that the others tell of it.
+pub fn informed(text: &str, keep_slots: bool, purpose: Purpose) -> Vec<FunctionFacts> {
+    let module = ir::Module::parse(text).unwrap();
+    let lower = |function| {
+        let mut facts = module.lower(function, ir::Options { keep_slots }).unwrap().facts;
+        facts.normalize();
+        facts
+    };
+    let functions: Vec<_> = (0..module.functions().len()).map(lower).collect();
+    let linked = Linked::of_module(&module.facts(), &functions, Trust::Linked, &Library::default());
+    functions
+        .into_iter()
+        .enumerate()
+        .map(|(number, facts)| linked.inform(0, number, facts, purpose))
+        .collect()
 }

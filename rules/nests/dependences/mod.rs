@@ -51,6 +51,8 @@ program! {
     pub relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
     pub relation event(Loop<'a>, Value<'a>);
     pub relation opaque_effect(Loop<'a>, Value<'a>, Effect);
+    /// A load of `errno`, or a call that makes one.
+    pub relation errno_reader(Value<'a>);
     /// Under the assumptions, the number of iterations is known as the loop starts.
     #[absent("the number of iterations of {l} is not known as it starts")]
     pub relation counted(l: Loop<'a>, Assumptions<'a>);

@@ -47,6 +47,11 @@ impl<'a> Dependence<'a> {
         Some(all)
     }
 
+    /// Whether a callee makes one of the accesses.
+    pub fn is_by_call(self) -> bool {
+        self.source.by_call.or(self.sink.by_call).is_some()
+    }
+
     pub fn hazard(self) -> Hazard {
         match (self.source.may_write(), self.sink.may_write()) {
             (true, true) => Hazard::Output,

@@ -2,6 +2,7 @@
 //!
 //! Terminates: `points_into` stays among the values of the function.
 
+use crate::model::{Family, Kind};
 use crate::prelude::*;
 
 /// Whether the store, earlier in every iteration that makes the load, writes all that the load reads.
@@ -23,6 +24,11 @@ pub fn may_follow<'a>(v: Value<'a>, l: Loop<'a>) -> bool {
     !l.defines(v) && (l.function.may_jump_back() || v.block().is_some_and(is_later))
 }
 
+/// Whether each iteration takes new memory for the object.
+pub fn is_allocated_in<'a>(l: Loop<'a>, f: Family<'a>) -> bool {
+    f.kind == Kind::Local && l.defines(f.root) && f.root.behaves(Behaviour::Allocates)
+}
+
 /// Whether the instruction only makes a pointer from another.
 pub fn is_address(v: Value<'_>) -> bool {
     v.is_pointer() && matches!(v.opcode(), "getelementptr" | "phi" | "select" | "bitcast" | "addrspacecast")
@@ -30,7 +36,7 @@ pub fn is_address(v: Value<'_>) -> bool {
 
 crate::rules! { privates:
     relation scratch(Loop<'a>, Family<'a>);
-    scratch(l, f) <-- written(l, f), examined(l), !busy(l, f, _), if f.root.opcode() == "alloca";
+    scratch(l, f) <-- written(l, f), examined(l), !busy(l, f, _), if f.root.opcode() == "alloca" || privates::is_allocated_in(*l, *f);
 
     /// No read in the loop sees what an earlier iteration wrote.
     relation unexposed(Loop<'a>, Family<'a>);

@@ -72,7 +72,9 @@ impl<'a> Overlap<'a> {
 
 /// Whether, in one iteration of a loop around both, the first access comes before the second.
 pub fn comes_first<'a>(l: Loop<'a>, first: Access<'a>, second: Access<'a>) -> bool {
-    let place = |it: Access<'a>| (Node::at(it.block, Some(l)).block().time(), it.number);
+    let place = |it: Access<'a>| {
+        (Node::at(it.block, Some(l)).block().time(), it.block, it.instruction.position(), it.number)
+    };
     place(first) < place(second)
 }
 

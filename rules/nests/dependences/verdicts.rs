@@ -1,6 +1,7 @@
 //! One verdict for each loop: what stops its iterations from running at once, if anything does.
 
 use super::Dependence;
+use crate::model::Assumption;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -61,6 +62,10 @@ impl<'a> From<Parallelism> for Term<'a> {
     }
 }
 
+pub fn is_about_calls(assumption: Assumption<'_>) -> bool {
+    matches!(assumption, Assumption::Scev(ScevPredicate::NoError(..) | ScevPredicate::Definition(..)))
+}
+
 crate::rules! { loop_verdicts:
     /// The call writes, or may read what the loop writes.
     relation meddles(Loop<'a>, Value<'a>);
@@ -100,7 +105,8 @@ crate::rules! { loop_verdicts:
     /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
     #[rules_out(blocker(d.of))]
     #[cited] relation privatised(d: Dependence<'a>);
-    privatised(d), assumes(l, Assumption::Private(f.root)) <-- carries(l, d), touch(l, f, d.source), private(l, f);
+    privatised(d) <-- carries(l, d), touch(l, f, d.source), private(l, f), touch(l, f, d.sink);
+    assumes(d.of, Assumption::Private(f.root)) <-- privatised(d), touch(d.of, f, d.source), if !privates::is_allocated_in(d.of, *f);
     relation excused(Dependence<'a>);
     excused(d) <-- privatised(d);
     excused(d) <-- carries(l, d), reduces(l, d.source, cell), reduces(l, d.sink, cell);
@@ -117,7 +123,7 @@ crate::rules! { loop_verdicts:
     #[cited] relation width_limit(Loop<'a>, i128);
     width_limit(l, 1) <-- obstructs(l, d), if d.distances.is_err() || !l.is_leaf();
     width_limit(l, distances[0].least.unwrap_or(1)) <--
-        obstructs(l, d), if let Ok(distances) = d.distances, if !question::comes_first(*l, d.source, d.sink);
+        obstructs(l, d), if let Ok(distances) = d.distances, if !question::comes_first(*l, d.source, d.sink) || d.source.instruction == d.sink.instruction && d.sink.by_call.is_some();
 
     /// {l} is {verdict}.
     pub relation verdict(l: Loop<'a>, verdict: Parallelism);
@@ -151,13 +157,25 @@ crate::rules! { loop_verdicts:
     relation reordered(Loop<'a>);
     reordered(l) <-- verdict(l, v), if *v != Parallelism::Blocked;
     reordered(l) <-- permutable(inner, outer), band(inner, outer, l);
-    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_));
+    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_)) || verdicts::is_about_calls(*p);
+
+    // Of all that iterations leave in `errno`, the last counts only if something reads it.
+    relation sets_errno(Loop<'a>, Value<'a>);
+    sets_errno(l, v) <-- event(l, v), if v.behaves(Behaviour::SetsErrno);
+    relation errno_is_read_after(Loop<'a>);
+    errno_is_read_after(l) <-- sets_errno(l, _), if l.function.facts.added.is_errno_read_later;
+    errno_is_read_after(l) <-- sets_errno(l, _), errno_reader(v), if privates::may_follow(*v, *l);
+    assumes(l, Assumption::ErrnoUnread(first)) <--
+        reordered(l), errno_is_read_after(l),
+        agg first = min(it) in sets_errno(l, it);
     assumes(l, Assumption::NotNan(*c)) <-- lost_on_nan(l, c);
 
     /// No two iterations of {l} touch one byte through one base, one of them writing. That assumes nothing.
     pub relation independent(l: Loop<'a>);
     relation rests_on_assumption(Loop<'a>);
     rests_on_assumption(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
+    rests_on_assumption(l) <-- event(l, v), if [Behaviour::MayFail, Behaviour::Assumed, Behaviour::SetsErrno, Behaviour::Allocates].into_iter().any(|it| v.behaves(it));
+    rests_on_assumption(l) <-- open(l, p), if matches!(p, Assumption::Scev(ScevPredicate::NoError(_, call)) if l.defines(*call) && call.opcode() == "call");
 
     /// Every pair of accesses is kept apart without an open assumption.
     #[rule(no_carried_dependence)]

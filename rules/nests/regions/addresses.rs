@@ -19,18 +19,18 @@ pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, In
         (t.access.block, |size: u64| Integer::new(t.access.address().algebra(), size.into()));
     t.access.size().map(|size| (bytes(size), Assumptions::NONE)).or_else(|| {
         // No object fills half of the address space, so a length as wide as the address is not negative.
-        let length = t.access.instruction.length()?;
+        let length = t.access.length()?;
         let sign = if length.width() >= t.access.address().width() { Signed } else { Unsigned };
         t.scope.read(hoisting.apply(length.numeric_form(sign, block)), Some(sign), Node::Block(block))
     })
 }
 
 crate::rules! { addresses:
-    // A phi whose step is reloaded has a closed form only in the conditional address.
+    // A phi whose step is reloaded, or a call of another unit, has a closed form only in the conditional address.
     #[cited] relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
     solved_address(t, found) <--
         site(t, _, _), predicated_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
-        if t.scope.values_in(t.access.address()).any(Value::is_phi),
+        if t.scope.values_in(t.access.address()).any(|v| v.is_phi() || v.behaves(Behaviour::Assumed)),
         hoisting(t.scope, h), if let Some(found) = h.apply_assuming(*address, *assumed);
 
     #[cited] relation address(Site<'a>, Provided<'a, Expr<'a>>);

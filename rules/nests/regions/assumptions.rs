@@ -37,6 +37,15 @@ crate::rules! { assumptions:
     open(s, Assumption::Invariant(h.stand_in(*v))) <-- reload(s, v, _, f), hoisting(s, h), let root = h.stand_in(f.root), exposed(s, root);
 
     needs(s, p), open(s, p) <-- overlap(s, f, g), let p = Assumption::NoOverlap(f.root, g.root);
-    needs(s, p), open(s, p) <-- event(s, v), !opaque_write(s), if v.has(MayNotReturn), let p = Assumption::Returns(*v);
+    needs(s, p), open(s, p) <--
+        event(s, v), !opaque_write(s), if v.has(MayNotReturn) && (!v.behaves(Behaviour::Summarised) || v.behaves(Behaviour::MayNotReturn)),
+        let p = Assumption::Returns(*v);
+
+    // An error path may leave the loop, stop in it, or lie within a callee.
+    needs(s, p), open(s, p) <--
+        (nest(s, l), error(l, v) | event(s, v), !opaque_write(s), if v.behaves(Behaviour::MayFail)),
+        let p = Assumption::Scev(ScevPredicate::NoError(s.first, *v));
+    needs(s, p), open(s, p) <--
+        event(s, v), !opaque_write(s), if v.behaves(Behaviour::Assumed), let p = Assumption::Scev(ScevPredicate::Definition(s.first, *v));
     needs(t.scope, p), open(t.scope, p) <-- footprint(t, _), !true_address(t), let p = Assumption::AddressFits(t.access);
 }

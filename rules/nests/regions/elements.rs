@@ -110,7 +110,7 @@ crate::rules! { elements:
     relation sized(Array<'a>, /* start in the period */ i128, /* size */ i128, Site<'a>);
     sized(a, print.offset.constant_term(), size, t) <--
         period(a, _, slots), if !slots.iter().map(|it| it.1).all_equal(),
-        member(a, t, print), if t.access.instruction.length().is_none(), if let Some(size) = print.length.constant();
+        member(a, t, print), if t.access.length().is_none(), if let Some(size) = print.length.constant();
     mixed(t) <--
         sized(a, start, size, t), sized(a, other, smaller, _), if smaller < size, period(a, bytes, _),
         let modulus = if *bytes == 0 { 1 << 100 } else { *bytes as i128 },

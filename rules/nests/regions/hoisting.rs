@@ -30,8 +30,9 @@ pub fn distance<'a>(load: Access<'a>, store: Access<'a>, hoisting: Hoisting<'a>)
 
 pub fn misses(load: Access<'_>, store: Access<'_>, (least, greatest): (i128, i128)) -> bool {
     let lies_before = |size: u64| greatest <= -i128::from(size);
-    load.greatest_size.is_some_and(|size| least >= size.into())
-        || store.greatest_size.is_some_and(lies_before)
+    let is_clear = load.greatest_size.is_some_and(|size| least >= size.into())
+        || store.greatest_size.is_some_and(lies_before);
+    is_clear && load.is_forward() && store.is_forward()
 }
 
 pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
@@ -47,7 +48,7 @@ crate::rules! { hoisting:
     pub relation opaque_effect(Scope<'a>, Value<'a>, Effect);
     opaque_effect(s, v, effect) <--
         event(s, v), memory_effect(v, memory, effect), if !v.has(Lifetime),
-        if *memory != Memory::Inaccessible || !v.intrinsic().is_some_and(|name| *effect == Effect::Read || hoisting::is_marker(name));
+        if *memory != Memory::Inaccessible || *effect == Effect::Write && !v.intrinsic().is_some_and(hoisting::is_marker);
 
     relation opaque_write(Scope<'a>);
     opaque_write(s) <-- opaque_effect(s, _, effect), if *effect == Effect::Write;
@@ -59,9 +60,17 @@ crate::rules! { hoisting:
         !opaque_write(t.scope), if !v.is_ordered() && !t.access.address().is_nameless(),
         if !t.access.address().atoms_varying_in(t.scope.since()).into_iter().any(Atom::is_counter);
 
+    /// A pure call with no counter of the scope in its arguments. What it reads is reloaded too.
+    relation recall(Scope<'a>, Value<'a>);
+    recall(s, v) <--
+        event(s, v), if v.is_pure_call() && v.copied().is_none(), !opaque_write(s),
+        if v.operands().all(|x| x.is_scalar() || x.block().is_none_or(|b| b.time() < s.since().header)),
+        if v.argument_forms().all(|it| !it.is_nameless() && !it.atoms_varying_in(s.since()).into_iter().any(Atom::is_counter));
+    reload(t.scope, v, t.access, f) <-- site(t, _, f), if t.access.by_call.is_some(), let v = t.access.instruction, recall(t.scope, v);
+
     /// With every reload hoisted, so that two loads of one pointer are seen to be one base.
     relation tentative(Scope<'a>, Hoisting<'a>);
-    tentative(s, Hoisting::new(*s, &loads)) <-- scope(s), !opaque_write(s), agg loads = all(it) in reload(s, _, it, _);
+    tentative(s, Hoisting::new(*s, &loads, &[])) <-- scope(s), !opaque_write(s), agg loads = all(it) in reload(s, _, it, _);
 
     relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>);
     store_into(t.scope, h.stand_in(f.root), t.access) <-- site(t, _, f), if t.access.may_write(), tentative(t.scope, h);
@@ -74,17 +83,20 @@ crate::rules! { hoisting:
 
     relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
     address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address());
+    address_names(s, v, x) <-- recall(s, v), for x in v.argument_forms().flat_map(|it| s.values_in(it));
 
     relation unsteady(Scope<'a>, Value<'a>);
     unsteady(s, load.instruction) <-- rival(s, load, store, gap), if !gap.is_some_and(|gap| hoisting::misses(*load, *store, gap));
-    unsteady(s, v) <-- address_names(s, v, x), !reload(s, x, _, _);
+    unsteady(s, v) <-- address_names(s, v, x), !reload(s, x, _, _), !recall(s, x);
     unsteady(s, v) <-- unsteady(s, x), address_names(s, v, x);
 
     relation steady(Scope<'a>, Access<'a>);
     steady(s, load) <-- reload(s, v, load, _), !unsteady(s, v);
+    relation steady_call(Scope<'a>, Value<'a>);
+    steady_call(s, v) <-- recall(s, v), !unsteady(s, v);
 
     pub relation hoisting(Scope<'a>, Hoisting<'a>);
-    hoisting(s, Hoisting::new(*s, &loads)) <-- scope(s), agg loads = all(it) in steady(s, it);
+    hoisting(s, Hoisting::new(*s, &loads, &calls)) <-- scope(s), agg loads = all(it) in steady(s, it), agg calls = all(it) in steady_call(s, it);
 
     /// The base object of each access, where reloads of one pointer are one.
     pub relation family_of(Site<'a>, Family<'a>);

@@ -56,7 +56,10 @@ program! {
     pub relation last_step(Node<'a>, usize);
     /// The first node runs exactly when the second, earlier one does.
     pub relation twin(Node<'a>, Node<'a>);
+    /// But for error paths.
     pub relation exit(Loop<'a>, Edge<'a>);
+    /// The loop has an error path that ends in this call.
+    pub relation error(Loop<'a>, Value<'a>);
     pub relation stray_edge(Edge<'a>);
     pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
     pub relation switch(Block<'a>, Value<'a>, Block<'a>);

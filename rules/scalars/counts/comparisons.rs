@@ -17,7 +17,7 @@ crate::rules! { comparisons:
         let c = Comparison::new(closed, *predicate, closed.number(*bits));
 
     /// The test {t} passes wherever the others do.
-    relation never_fails(t: Test<'a>);
+    pub relation never_fails(t: Test<'a>);
 
     /// The ranges of its operands decide the test.
     #[rule(decided_by_ranges)]
@@ -47,7 +47,7 @@ crate::rules! { comparisons:
 
     #[rules_out(live(l), is_uncounted(l))]
     #[cited] relation idle(l: Loop<'a>, Test<'a>);
-    idle(t.of, t) <-- never_fails(t);
+    idle(t.of, t) <-- (never_fails(t) | errs(t, _));
 
     /// Only the test {t} can end or hold up {t.of}.
     relation inescapable(t: Test<'a>);

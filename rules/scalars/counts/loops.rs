@@ -31,6 +31,10 @@ impl<'a> Count<'a> {
         counts.try_fold(first, lesser)
     }
 
+    pub(super) fn assuming(self, assumed: ScevPredicates<'a>) -> Self {
+        Count { assumed, ..self }
+    }
+
     /// The count if the gate's bit is 1, else 0.
     pub(super) fn gated(self, (bit, assumed): (Expr<'a>, ScevPredicates<'a>)) -> Self {
         Count {
@@ -78,6 +82,9 @@ crate::rules! { loops:
     relation has_count(Loop<'a>);
     has_count(l) <-- test_count(l, _, _);
 
+    relation excused(Loop<'a>, ScevPredicate<'a>);
+    excused(t.of, ScevPredicate::NoError(t.of, *call)) <-- errs(t, call), !never_fails(t);
+
     /// {l} takes its back edges {count.value} times{count.assumed}.
     pub relation loop_count(l: Loop<'a>, count: Count<'a>);
 
@@ -85,8 +92,9 @@ crate::rules! { loops:
     #[rule(least_of_tests)]
     loop_count(l, count) <--
         has_count(l), !is_uncounted(l), agg counts = all(it) in test_count(l, _, it), agg gates = all(it) in test_gate(l, _, it),
-        if let Some(least) = Count::least(*l, counts.iter().copied()),
-        let count = gates.iter().copied().fold(least, Count::gated), if !count.value.is_too_large();
+        if let Some(least) = Count::least(*l, counts.iter().copied()), agg errors = all(it) in excused(l, it),
+        let assumed = errors.iter().copied().fold(least.assumed, ScevPredicates::with),
+        let count = gates.iter().copied().fold(least.assuming(assumed), Count::gated), if !count.value.is_too_large();
 
     /// No other test can make a loop end before its first iteration does.
     #[rule(ends_at_once)]

@@ -45,6 +45,8 @@ program! {
     pub relation obstacle(Loop<'a>, Atom<'a>);
     /// Counts of this loop may rest on assumptions.
     pub relation may_assume(Loop<'a>);
+    /// The test {t} fails only on the way to {cited(call)}, which is assumed not to happen.
+    pub relation errs(t: Test<'a>, call: Value<'a>);
     /// Under the assumptions, the first expression is the second, which is a recurrence.
     #[cited] pub relation predicated(Loop<'a>, Expr<'a>, Expr<'a>, ScevPredicates<'a>);
 

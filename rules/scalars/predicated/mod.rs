@@ -29,6 +29,8 @@ program! {
     pub relation wanted(Loop<'a>, Expr<'a>);
     /// The accesses in loops.
     pub relation access(Value<'a>, Access<'a>);
+    /// If the call runs another unit's definition, it returns the second value.
+    pub relation assumed_result(Value<'a>, Value<'a>);
     /// A cast of a header phi that is no recurrence, with its start and its growth on each back edge.
     #[cited] pub relation increment(Loop<'a>, CastedValue<'a>, Expr<'a>, Expr<'a>);
 
@@ -57,17 +59,40 @@ program! {
     relation writes_to(Loop<'a>, Expr<'a>);
     writes_to(l, place) <-- access(v, store), if store.may_write(), let place = v.function.without_reloads(store.address()), for l in store.loops();
 
-    pub relation reload(Loop<'a>, Atom<'a>, Access<'a>);
+    relation reload(Loop<'a>, Atom<'a>, Access<'a>);
     reload(l, atom, load), wanted(l, load.address()) <--
         blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if !v.is_ordered(),
         access(v, load), if load.kind == Some(AccessKind::Load), !writes_to(l, l.function.without_reloads(load.address()));
 
-    /// A load from an invariant address is invariant, if nothing overwrites it.
+    /// Under the assumptions, the load has one address throughout the loop, or the pure call the same arguments.
+    #[cited] pub relation repeats(Loop<'a>, Value<'a>, ScevPredicates<'a>);
+    repeats(l, load.instruction, assumed) <--
+        reload(l, _, load), predicated(l, load.address(), address, assumed), if !address.varies_in(l.counter());
+
+    /// The same of the call's arguments before this one.
+    #[cited] relation fixed_arguments(Loop<'a>, Value<'a>, usize, ScevPredicates<'a>);
+    fixed_arguments(l, v, 0, ScevPredicates::NOTHING) <--
+        blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), if v.is_pure_call(), !assumed_result(v, _),
+        if v.operands().all(|x| x.is_scalar() || !l.defines(x));
+    wanted(l, next) <-- fixed_arguments(l, v, done, _), if let Some(next) = v.argument_forms().nth(*done);
+    fixed_arguments(l, v, done + 1, assumed.and(*more)) <--
+        fixed_arguments(l, v, done, assumed), if let Some(next) = v.argument_forms().nth(*done),
+        predicated(l, next, argument, more), if !argument.varies_in(l.counter()) && !argument.is_nameless();
+    repeats(l, v, if v.behaves(Behaviour::Assumed) { assumed.with(ScevPredicate::Definition(*l, *v)) } else { *assumed }) <--
+        fixed_arguments(l, v, done, assumed), if *done == v.arguments().count();
+
+    /// A load from an invariant address is invariant if nothing overwrites what it reads, and so is a pure call.
     #[rule(steady_reload)]
-    remedy(l, atom, steady, assumed.with(unchanged)) <--
-        reload(l, atom, load), predicated(l, load.address(), address, assumed), if !address.varies_in(l.counter()),
-        let steady = address.algebra().atom(AtomKind::Steady(load.instruction.id, l.counter()), atom.width()),
-        let unchanged = ScevPredicate::Unchanged(*l, load.instruction);
+    remedy(l, atom, steady, assumed.with(ScevPredicate::Unchanged(*l, *v))) <--
+        repeats(l, v, assumed), if let Some(atom) = v.atom().as_atom(),
+        let steady = l.function.algebra.atom(AtomKind::Steady(v.id, l.counter()), atom.width());
+
+    /// A call gives its callee's formula, if that definition is the one that runs.
+    #[rule(assumed_definition)]
+    remedy(l, atom, formula, assumed) <--
+        blocked_by(l, atom, _, _, _), if let Some(v) = l.function.value_of(*atom), assumed_result(v, result),
+        let formula = v.closed_here(result.form()), if !formula.is_too_large(),
+        let assumed = ScevPredicates::NOTHING.with(ScevPredicate::Definition(*l, v));
 
     #[cited] relation grows(Loop<'a>, Atom<'a>, start: Expr<'a>, step: Expr<'a>);
     grows(l, atom, start, step) <-- increment(l, t, start, step), if let Some(atom) = t.opaque().as_atom();

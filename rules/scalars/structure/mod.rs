@@ -3,6 +3,7 @@
 mod choices;
 mod conditions;
 mod declared;
+mod errors;
 mod exits;
 mod guards;
 mod progress;
@@ -38,6 +39,7 @@ program! {
     pub relation assume(Value<'a>, Value<'a>);
     pub relation flag(Value<'a>, Flag);
     pub relation memory_effect(Value<'a>, Memory, Effect);
+    pub relation allocates(Value<'a>);
     pub relation declared_range(Value<'a>, u128, u128);
     pub relation alignment(Value<'a>, u64);
 
@@ -45,6 +47,7 @@ program! {
     include!(conditions::conditions);
     include!(guards::guards);
     include!(exits::exits);
+    include!(errors::errors);
     include!(progress::progress);
     include!(declared::declared);
 }

@@ -18,6 +18,7 @@ crate::rules! { progress:
     may_interact(l) <-- may_abandon(l);
     may_interact(l) <-- flag(v, flag), if matches!(flag, Volatile | Atomic), for l in v.loops();
     may_interact(l) <-- memory_effect(v, _, Effect::Write), if !v.has(Lifetime), for l in v.loops();
+    may_interact(l) <-- allocates(v), for l in v.loops();
 
     #[absent("{l} is marked llvm.loop.mustprogress")]
     relation has_unmarked_latch(l: Loop<'a>);

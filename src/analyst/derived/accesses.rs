@@ -15,6 +15,23 @@ impl Derived<'_, '_> {
         }
     }
 
+    pub(super) fn add_calls(&mut self) {
+        let (function, tables) = (self.analysis.function, &mut self.tables);
+        let behaviours = function.facts.added.behaviours.iter();
+        tables
+            .call_behaviour
+            .extend(behaviours.map(|&(call, it)| row![function.value(call), <&str>::from(it)]));
+        for (number, it) in self.analysis.touches.iter().enumerate() {
+            tables.call_touch.push(row![
+                it.instruction,
+                number,
+                if it.may_write() { "write" } else { "read" },
+                it.address
+            ]);
+            tables.call_touch_length.extend(it.length_form().map(|length| row![number, length]));
+        }
+    }
+
     pub(super) fn add_accesses(&mut self) {
         let analysis = self.analysis;
         for findings in &analysis.accesses {

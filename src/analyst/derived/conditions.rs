@@ -36,6 +36,12 @@ impl<'a> Derived<'_, 'a> {
                 Assumption::Scev(ScevPredicate::Multiple(l, expr, of)) => {
                     tables.assumes_multiple.push(row![condition, l, expr, of, proof])
                 }
+                Assumption::Scev(ScevPredicate::NoError(_, call)) => {
+                    tables.assumes_no_error.push(row![condition, call])
+                }
+                Assumption::Scev(ScevPredicate::Definition(_, call)) => {
+                    tables.assumes_definition.push(row![condition, call])
+                }
                 Assumption::NoOverlap(a, b) => tables.assumes_no_overlap.push(row![condition, a, b, proof]),
                 _ => {}
             }

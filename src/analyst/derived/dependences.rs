@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Derived;
 use super::cell::row;
-use crate::rules::dependences::Parallelism;
+use crate::rules::dependences::{Dependence, Parallelism};
 
 impl Derived<'_, '_> {
     pub(super) fn add_dependences(&mut self) {
@@ -31,12 +31,17 @@ impl Derived<'_, '_> {
                     .extend(caveats.map(|it| row![walk.access, walk.outer, <&str>::from(it), it.culprit()]));
             }
 
-            let undecided = found
-                .dependences
-                .iter()
-                .filter_map(|it| Some((it.source, it.sink, <&str>::from(it.distances.err()?))));
+            let (by_calls, own): (Vec<&Dependence<'_>>, Vec<_>) =
+                found.dependences.iter().partition(|it| it.is_by_call());
+            let word = |it: &Dependence<'_>| it.distances.map_or_else(<&str>::from, |_| it.hazard().into());
+            let by_calls =
+                by_calls.into_iter().map(|it| (it.source.instruction, it.sink.instruction, word(it)));
+            tables.call_dependence.extend(by_calls.unique().map(|(a, b, hazard)| row![l, a, b, hazard]));
+
+            let undecided =
+                own.iter().filter_map(|it| Some((it.source, it.sink, <&str>::from(it.distances.err()?))));
             tables.undecided_pair.extend(undecided.unique().map(|(a, b, cause)| row![l, a, b, cause]));
-            let decided = || found.dependences.iter().filter(|it| it.distances.is_ok());
+            let decided = || own.iter().filter(|it| it.distances.is_ok());
             let hazards = decided().map(|it| (it.source, it.sink, <&str>::from(it.hazard())));
             tables.dependence.extend(hazards.unique().map(|(a, b, hazard)| row![l, a, b, hazard]));
             let steps = || {

@@ -44,6 +44,7 @@ impl<'r, 'a> Derived<'r, 'a> {
         derived.add_loops();
         derived.add_placements();
         derived.add_accesses();
+        derived.add_calls();
         derived.add_regions();
         derived.add_subscripts();
         derived.add_dependences();

@@ -154,6 +154,17 @@ derived! {
     /// aliasing if the rule's name ends in `_metadata`.
     alias(first: Access, second: Access, verdict: Verdict, rule: text);
 
+    /// What the summary of its callee says of a call, such as `writes_anywhere`, `may_fail` or `sets_errno`. With
+    /// `summarised`, the call does nothing but that and its touches. With `assumed`, that rests on another unit.
+    call_behaviour(call: Value, behaviour: text);
+    /// A call in a loop may `read` or `write` the object that the address points into. The touches are numbered as in
+    /// the JSON Lines report.
+    call_touch(call: Value, touch: small, effect: text, address: Expr);
+    /// It touches at most this many bytes from the address on, and none if that is not positive.
+    call_touch_length(touch: small, length: Expr);
+    /// Like `dependence`, where a callee makes one of the accesses. The hazard is that, or the cause of `undecided_pair`.
+    call_dependence(header: Loop, source: Value, sink: Value, hazard: text);
+
     /// A maximal region of static control, by its first loop, and what it assumes.
     affine_region(first: Loop, condition: Condition);
     /// The loop lies wholly in the region.
@@ -210,6 +221,10 @@ derived! {
     assumes_positive(condition: Condition, header: Loop, expr: Expr, proof: Proof);
     /// The condition assumes that the expression is a multiple of the divisor.
     assumes_multiple(condition: Condition, header: Loop, expr: Expr, divisor: u128, proof: Proof);
+    /// The condition assumes that no error path is taken that ends in this instruction, or lies within its callee.
+    assumes_no_error(condition: Condition, call: Value);
+    /// The condition assumes that the call reaches the definition in another unit.
+    assumes_definition(condition: Condition, call: Value);
 
     /// The cost of an innermost loop on x86-64, as it is written and with the chosen formulae, in thousandths
     /// of an instruction for each iteration.

@@ -3,16 +3,16 @@
 use loopfacts_core::sorting::sorted_by_key;
 use rustc_hash::FxHashSet;
 
-use super::formula::{Emitter, Term, Type};
+use super::formula::{Emitter, Term};
 use super::{Claim, Statement, hoist};
 use crate::algebra::bits;
-use crate::facts::{Block, Flag, FunctionFacts, Value};
+use crate::facts::{Block, Editor, Flag, FunctionFacts, Type, Value};
 use crate::files::Diagnostic;
 use crate::model::rows_with;
 
 pub fn rewritten(original: &FunctionFacts, statements: &[Statement]) -> Result<FunctionFacts, Diagnostic> {
     let (pure, computed) = Default::default();
-    let mut rewriter = Rewriter { original, facts: original.clone(), pure, computed };
+    let mut rewriter = Rewriter { original, editor: Editor::new(original.clone()), pure, computed };
     let mut distinct = sorted_by_key(statements, |&it| it.content());
     distinct.dedup_by_key(|it| it.content());
     for statement in distinct {
@@ -32,7 +32,7 @@ pub fn rewritten(original: &FunctionFacts, statements: &[Statement]) -> Result<F
 
 struct Rewriter<'f> {
     original: &'f FunctionFacts,
-    facts: FunctionFacts,
+    editor: Editor,
     pure: FxHashSet<Value>,
     computed: FxHashSet<Value>,
 }
@@ -52,14 +52,12 @@ impl Rewriter<'_> {
         if !self.computed.insert(call) {
             return Err("another formula is stated of it too".into());
         }
-        let row = self.original.instruction.partition_point(|row| row.0 < call);
-        let (_, block, position, _) = self.original.instruction[row];
-        let (Type::Integer(width) | Type::Pointer(width, _)) = of;
+        self.editor.move_before(call);
         let arguments = rows_with(&self.original.call_argument, call, |row| row.0);
-        Emitter { facts: &mut self.facts, place: (block, position), arguments, width }
-            .define(call, of, term)?;
-        // The new instructions come before the call, which in turn keeps its lead on the next by its lower number.
-        self.facts.instruction[row].2 += 1;
+        match (Emitter { editor: &mut self.editor, arguments, width: of.width() }).emit(term)? {
+            (result, found) if found == of => self.editor.equate(call, result),
+            _ => return Err("the formula does not have the type of its result".into()),
+        }
         Ok(())
     }
 
@@ -74,7 +72,7 @@ impl Rewriter<'_> {
             return Err(format!("{low} to {high} is no range of {width}-bit numbers"));
         }
         if rows_with(&self.original.constant, value, |row| row.0).is_empty() {
-            self.facts.declared_range.push((value, wrapped(low), wrapped(high)));
+            self.editor.facts.declared_range.push((value, wrapped(low), wrapped(high)));
         }
         Ok(())
     }
@@ -88,12 +86,15 @@ impl Rewriter<'_> {
             return Err("a pointer overlaps itself".into());
         }
         let entry = self.original.instruction.iter().filter(|row| row.1 == Block(0));
-        self.facts.separate_storage.extend(entry.min_by_key(|row| row.2).map(|row| (row.0, first, second)));
+        self.editor
+            .facts
+            .separate_storage
+            .extend(entry.min_by_key(|row| row.2).map(|row| (row.0, first, second)));
         Ok(())
     }
 
     fn finish(self) -> FunctionFacts {
-        let Self { mut facts, pure, computed, .. } = self;
+        let Self { editor: Editor { mut facts, .. }, pure, computed, .. } = self;
         facts.memory_effect.retain(|row| !pure.contains(&row.0));
         facts.flag.retain(|row| row.1 != Flag::MayNotReturn || !pure.contains(&row.0));
         facts.call.retain(|row| !computed.contains(&row.0));

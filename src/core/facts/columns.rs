@@ -129,6 +129,29 @@ words! {
         Other,
     }
 
+    /// What a module's symbol names.
+    SymbolKind {
+        Function, Variable,
+        /// A variable that nothing may write.
+        Constant,
+        /// An alias or an ifunc.
+        Alias,
+    }
+
+    /// Which definition a symbol stands for.
+    Linkage {
+        /// This one, which no other module can name.
+        Internal,
+        /// This one.
+        External,
+        /// This one or a copy of it, as for an inline function or a template.
+        Odr,
+        /// This one, unless another takes its place, as for a weak symbol.
+        Replaceable,
+        /// None in this module.
+        Declared,
+    }
+
     /// What a call may do to memory.
     Effect { Read, Write }
 }

@@ -1,12 +1,16 @@
 //! The base facts: all that the analyses may know about a function.
 
+mod added;
 mod cell;
 mod columns;
+mod editor;
 mod relation;
 mod schema;
 
+pub use added::{Added, CallTouch};
 pub use cell::{Datum, Domain, IdKind, parse_number};
 pub use columns::*;
+pub use editor::{Editor, Type};
 pub use relation::{BadCell, Relation};
 pub use schema::*;
 
@@ -19,7 +23,8 @@ impl FunctionFacts {
     /// The last instruction of each block. In valid facts, every block has one.
     pub fn terminators(&self) -> Vec<Option<Value>> {
         let mut last = vec![None; self.block.len()];
-        for &(value, block, position, _) in &self.instruction {
+        for &(value, block, position, _) in self.instruction.iter().filter(|row| !self.added.includes(row.0))
+        {
             last[block.index()] = last[block.index()].max(Some((position, value)));
         }
         last.into_iter().map(|it| it.map(|(_, value)| value)).collect()

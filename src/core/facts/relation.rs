@@ -7,14 +7,14 @@ use super::{FunctionFacts, RELATIONS, Symbols};
 use crate::sorting;
 
 /// A base relation's declaration, and the way to its rows.
-pub struct Relation {
+pub struct Relation<Facts = FunctionFacts> {
     pub name: &'static str,
     pub doc: &'static str,
     pub columns: &'static [(&'static str, Domain)],
     /// The first format version that has the relation.
     pub since: u32,
-    pub table: fn(&FunctionFacts) -> &(dyn Table + 'static),
-    pub table_mut: fn(&mut FunctionFacts) -> (&mut dyn Table, &mut Symbols),
+    pub table: fn(&Facts) -> &(dyn Table + 'static),
+    pub table_mut: fn(&mut Facts) -> (&mut dyn Table, &mut Symbols),
 }
 
 impl Relation {

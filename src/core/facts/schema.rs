@@ -4,6 +4,7 @@
 //! been released raises `FORMAT_VERSION` and is declared as `name(columns) since N;`, so that older
 //! directories, which lack its file, still open.
 
+use super::added::Added;
 use super::columns::*;
 use super::relation::{Relation, Table};
 
@@ -13,29 +14,33 @@ pub const FORMAT_VERSION: u32 = 2;
 macro_rules! schema {
     (@since) => { 1 };
     (@since $version:literal) => { $version };
-    ($(
-        $(#[doc = $doc:literal])+
-        $relation:ident($($column:ident: $type:ty),+) $(since $version:literal)?;
-    )*) => {
-        /// The base facts of one function. Each relation is a set.
+    (
+        $(#[$about:meta])* struct $facts:ident { $($(#[$note:meta])* $field:ident: $of:ty)? } in $list:ident;
+        $(
+            $(#[doc = $doc:literal])+
+            $relation:ident($($column:ident: $type:ty),+) $(since $version:literal)?;
+        )*
+    ) => {
+        $(#[$about])*
         #[derive(Clone, Debug)]
-        pub struct FunctionFacts {
+        pub struct $facts {
             /// The text of every `Symbol` in the relations.
             pub symbols: Symbols,
+            $($(#[$note])* pub $field: $of,)?
             $($(#[doc = $doc])+ pub $relation: Vec<($($type,)+)>,)*
         }
 
-        impl Default for FunctionFacts {
+        impl Default for $facts {
             fn default() -> Self {
                 Self::with_symbols(0)
             }
         }
 
-        impl FunctionFacts {
+        impl $facts {
             fn with_symbols(count: usize) -> Self {
                 let bytes = std::num::NonZeroUsize::MIN.saturating_add(255 + 8 * count);
                 let symbols = Symbols::with_capacity_and_hasher(lasso::Capacity::new(count, bytes), Default::default());
-                Self { symbols, $($relation: Vec::new(),)* }
+                Self { symbols, $($field: Default::default(),)? $($relation: Vec::new(),)* }
             }
 
             /// Sorts every relation by its columns in order, and removes duplicates. Symbols are
@@ -45,8 +50,8 @@ macro_rules! schema {
             }
         }
 
-        /// Every base relation, for code that treats them all alike.
-        pub static RELATIONS: &[Relation] = &[$(Relation {
+        /// All the relations, for code that treats them alike.
+        pub static $list: &[Relation<$facts>] = &[$(Relation {
             name: stringify!($relation),
             doc: concat!($($doc),+),
             columns: &[$((stringify!($column), <$type as super::cell::Cell>::DOMAIN)),+],
@@ -73,6 +78,31 @@ impl FunctionFacts {
 }
 
 schema! {
+    /// What a module says outside the bodies of its functions. Without these rows, nothing is known of any callee.
+    struct ModuleFacts {} in MODULE_RELATIONS;
+
+    /// Every function, variable and alias that the module defines or declares, with its `@`.
+    symbol(name: Symbol, kind: SymbolKind, linkage: Linkage) since 2;
+    /// Something other than the functions of these facts may have the symbol's address: an initialiser, an alias, a
+    /// section, or a function that is left out.
+    mentioned(name: Symbol) since 2;
+    /// The variable has this size, and starts as zeros wherever the next three relations say nothing.
+    initialised(name: Symbol, bytes: u64) since 2;
+    /// It starts with an integer at this offset, given as an unsigned number.
+    initial_integer(name: Symbol, offset: u64, bytes: u64, bits: u128) since 2;
+    /// It starts with the address of another symbol at this offset.
+    initial_address(name: Symbol, offset: u64, bytes: u64, target: Symbol) since 2;
+    /// No fact states what these bytes start as.
+    initial_unknown(name: Symbol, offset: u64, bytes: u64) since 2;
+}
+
+schema! {
+    /// The base facts of one function. Each relation is a set.
+    struct FunctionFacts {
+        /// What summaries, forwarded loads and hooks have added. No file holds it.
+        added: Added
+    } in RELATIONS;
+
     /// The function's name as the IR spells it, with its `@`. Exactly one row.
     function(name: Symbol);
     /// What the function promises.
@@ -94,6 +124,8 @@ schema! {
     unwind_edge(from: Block, to: Block);
     /// The block ends in `unreachable`.
     dead_end(block: Block);
+    /// The block returns this integer or pointer. It is an `opaque_use` too.
+    returns(block: Block, result: Value) since 2;
     /// The block's terminator carries `llvm.loop.mustprogress`.
     latch_must_progress(block: Block);
     /// Where the loop that the block's terminator closes starts in the source.

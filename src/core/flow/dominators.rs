@@ -71,6 +71,11 @@ impl Dominators {
         self.nodes[below.index()].first.wrapping_sub(above.first) < above.size
     }
 
+    /// In this order, the blocks that one dominates follow it without a gap.
+    pub fn preorder(&self, block: Block) -> u32 {
+        self.nodes[block.index()].first
+    }
+
     /// 0 for the entry and for unreachable blocks.
     pub fn depth(&self, block: Block) -> u32 {
         self.nodes[block.index()].depth

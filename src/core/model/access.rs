@@ -9,6 +9,8 @@ use super::handles::{Block, Loop, Value};
 use super::journal::Read;
 use crate::algebra::Expr;
 use crate::facts::AccessKind::{self, Load, MemcpyRead, MemmoveRead};
+use crate::facts::CallTouch;
+use crate::summary::Behaviour;
 
 pub struct Touch<'a> {
     /// Tells the touches of one function apart. Those of real accesses count from 0, in the IR's order.
@@ -24,6 +26,10 @@ pub struct Touch<'a> {
     pub least_size: u64,
     /// And at most this many. `None` if they may also lie before the pointer.
     pub greatest_size: Option<u64>,
+    /// If a callee makes the access. Its kind then only tells a read from a write.
+    pub by_call: Option<&'a CallTouch>,
+    /// Then also its number among the touches of calls.
+    pub touch_number: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +50,29 @@ impl<'a> Access<'a> {
     #[inline]
     pub fn size(self) -> Option<u64> {
         self.greatest_size.filter(|&size| size == self.least_size)
+    }
+
+    /// The number of bytes, for a memory intrinsic or a call.
+    pub fn length(self) -> Option<Value<'a>> {
+        match self.by_call {
+            Some(touch) => touch.length.map(|id| self.block.function.value(id)),
+            None => self.instruction.length(),
+        }
+    }
+
+    /// The closed form of that, if a report can name it.
+    pub fn length_form(self) -> Option<Expr<'a>> {
+        Some(self.instruction.closed_here(self.length()?.form())).filter(|it| !it.is_nameless())
+    }
+
+    /// Not so the touch of a call that keeps its loop serial anyway.
+    pub fn is_telling(self) -> bool {
+        !self.instruction.behaves(Behaviour::WritesState)
+    }
+
+    /// Whether no byte that it touches lies before the pointer.
+    pub fn is_forward(self) -> bool {
+        self.by_call.is_none_or(|it| it.span.start == Some(0))
     }
 
     pub fn may_write(self) -> bool {

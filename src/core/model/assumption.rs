@@ -31,6 +31,8 @@ pub enum Assumption<'a> {
     Private(Value<'a>),
     /// Neither operand of the comparison is ever a NaN.
     NotNan(Value<'a>),
+    /// What the call leaves in `errno` is not read.
+    ErrnoUnread(Value<'a>),
 }
 
 impl<'a> Assumption<'a> {

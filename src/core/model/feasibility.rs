@@ -87,7 +87,7 @@ impl<'a> Assumption<'a> {
 impl<'a> ScevPredicate<'a> {
     pub fn can_hold(self) -> bool {
         match self {
-            ScevPredicate::Unchanged(..) => true,
+            ScevPredicate::Unchanged(..) | ScevPredicate::NoError(..) | ScevPredicate::Definition(..) => true,
             ScevPredicate::Multiple(l, expr, of) => l.known().range(expr).ones % of == 0,
             _ => Assumption::Scev(self).can_hold_in(self.about().header()),
         }

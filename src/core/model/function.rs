@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::Fate;
 use super::casted_value::{RankedForm, View};
 use super::constraints::Constraints;
 use super::feasibility::Feasibility;
@@ -37,6 +38,7 @@ pub struct Function<'a> {
     pub(super) constraints: Constraints<'a>,
     pub(super) feasibility: Feasibility<'a>,
     pub(super) reloads: Reloads<'a>,
+    pub(super) fates: OnceCell<Vec<Fate<'a>>>,
     has_stray_cycle: bool,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Function<'a> {
             constraints: Constraints::default(),
             feasibility: Feasibility::default(),
             reloads: Reloads::default(),
+            fates: OnceCell::new(),
             has_stray_cycle: facts.edge.iter().any(|&(from, to)| flow.is_stray(from, to)),
             records: OnceCell::new(),
             flow,
@@ -93,9 +96,9 @@ impl<'a> Function<'a> {
         }
     }
 
-    /// The values that are not instructions of unreachable blocks.
+    /// The values of the IR that are not instructions of unreachable blocks.
     pub fn live_values(&'a self) -> impl Iterator<Item = Value<'a>> {
-        self.records().values.iter().map(Value).filter(|value| value.is_live())
+        self.records().values.iter().map(Value).filter(|value| value.is_live() && !value.is_added())
     }
 
     /// Outer loops before their inner ones.

@@ -104,6 +104,8 @@ impl<'a> Value<'a> {
         let algebra = self.function.algebra;
         let kind = match (self.constant(), self.block()) {
             (Some(bits), _) => return algebra.constant(bits, self.width()),
+            // No report can name an added instruction. An added phi is sure to become a recurrence.
+            (_, Some(_)) if self.is_added() && !self.is_phi() => AtomKind::Nameless(self.id),
             (_, Some(block)) => AtomKind::Value(self.id, block.time()),
             _ if self.name().is_empty() => AtomKind::Nameless(self.id),
             _ => AtomKind::Value(self.id, Time::default()),
@@ -113,7 +115,7 @@ impl<'a> Value<'a> {
 
     /// An atom for the value that closed forms leave alone.
     pub fn sealed_atom(self) -> Expr<'a> {
-        match self.block() {
+        match self.block().filter(|_| !self.is_added()) {
             Some(block) => {
                 self.function.algebra.atom(AtomKind::Value(self.id, block.time().just_after()), self.width())
             }

@@ -79,7 +79,8 @@ impl<'a> Value<'a> {
     /// Whether every path to the other instruction passes this one.
     pub fn precedes(self, other: Value<'a>) -> bool {
         self.block().zip(other.block()).is_some_and(|(own, later)| {
-            if own == later { self.position() < other.position() } else { own.dominates(later) }
+            let place = |it: Self| (it.position(), !it.is_added());
+            if own == later { place(self) < place(other) } else { own.dominates(later) }
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod assumption;
+mod calls;
 mod casted_value;
 mod constraints;
 mod feasibility;
@@ -12,11 +13,13 @@ mod instruction;
 pub mod journal;
 mod levels;
 mod objects;
+mod places;
 mod records;
 mod reloads;
 mod scev_predicate;
 mod scope;
 mod solutions;
+mod writes;
 
 pub use access::{Access, Class, Touch};
 pub use assumption::{Assumption, Assumptions};
@@ -26,6 +29,8 @@ pub use function::{Function, rows_with};
 pub use guards::MAX_CONDITION_DEPTH;
 pub use handles::{Block, Edge, Loop, Value};
 pub use levels::{Levels, Node};
-pub use objects::{Family, Kind};
+pub use objects::{Family, Kind, Moment};
+pub use places::{Place, Places};
 pub use scev_predicate::{ScevPredicate, ScevPredicates};
 pub use scope::{Hoisting, Provided, Scope, Site};
+pub use writes::{Change, Target, Version, Versions};

@@ -16,6 +16,10 @@ pub enum ScevPredicate<'a> {
     Positive(Loop<'a>, Expr<'a>),
     /// The expression is a multiple of this power of two.
     Multiple(Loop<'a>, Expr<'a>, u128),
+    /// The loop takes no error path that ends in this call, or that lies within it.
+    NoError(Loop<'a>, Value<'a>),
+    /// The call runs the definition that another unit has.
+    Definition(Loop<'a>, Value<'a>),
 }
 
 impl<'a> ScevPredicate<'a> {
@@ -23,6 +27,8 @@ impl<'a> ScevPredicate<'a> {
         let (Self::Unchanged(about, _)
         | Self::NoWrap(about, ..)
         | Self::Positive(about, _)
+        | Self::NoError(about, _)
+        | Self::Definition(about, _)
         | Self::Multiple(about, ..)) = self;
         about
     }

@@ -127,11 +127,23 @@ fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<
 }
 
 impl<'a> Hoisting<'a> {
-    pub fn new(scope: Scope<'a>, accesses: &[Access<'a>]) -> Self {
+    /// A pure call is hoisted as a load is, and stands only for itself.
+    pub fn new(scope: Scope<'a>, accesses: &[Access<'a>], calls: &[Value<'a>]) -> Self {
         let (mut loads, mut firsts) = (Vec::new(), rustc_hash::FxHashMap::default());
-        for load in accesses.iter().ordered_by(|it| (it.block.time(), it.instruction.position())) {
-            let (value, (address, assumptions)) = (load.instruction, hoisted(scope, &loads, load.address));
-            let first = *firsts.entry((address, value.width(), value.is_pointer())).or_insert(value);
+        let plain = accesses.iter().filter(|it| it.by_call.is_none());
+        let all =
+            plain.map(|it| (it.instruction, Some(it.address))).chain(calls.iter().map(|&it| (it, None)));
+        for (value, address) in all.ordered_by(|(it, _)| (it.block().map(Block::time), it.position())) {
+            let (first, assumptions) = match address.map(|it| hoisted(scope, &loads, it)) {
+                Some((address, assumptions)) => (
+                    *firsts.entry((address, value.width(), value.is_pointer())).or_insert(value),
+                    assumptions,
+                ),
+                None => {
+                    let needed = value.argument_forms().flat_map(|it| hoisted(scope, &loads, it).1.all());
+                    (value, scope.assumptions(Assumptions::NONE, needed))
+                }
+            };
             let row = (value, (first, scope.assumptions(assumptions, [Assumption::Invariant(first)])));
             loads.insert(loads.partition_point(|row| row.0 < value), row);
         }
@@ -181,12 +193,19 @@ impl<'a> Hoisting<'a> {
         assumed: ScevPredicates<'a>,
     ) -> Option<Provided<'a, Expr<'a>>> {
         let (expr, assumptions) = hoisted(self.scope, self.loads, expr);
+        let assuming = |known, more| Some(self.scope.assumptions(known, [Assumption::Scev(more)]));
         let assumptions =
             assumed.all().iter().try_fold(assumptions, |assumptions, &assumption| match assumption {
                 ScevPredicate::Unchanged(_, load) => {
                     Some(self.scope.assumptions(assumptions, find(self.loads, load)?.1.all()))
                 }
-                _ => Some(self.scope.assumptions(assumptions, [Assumption::Scev(assumption)])),
+                ScevPredicate::NoError(_, call) => {
+                    assuming(assumptions, ScevPredicate::NoError(self.scope.first, call))
+                }
+                ScevPredicate::Definition(_, call) => {
+                    assuming(assumptions, ScevPredicate::Definition(self.scope.first, call))
+                }
+                _ => assuming(assumptions, assumption),
             });
         Some((expr, assumptions?))
     }

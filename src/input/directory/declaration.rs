@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Kind;
-use crate::facts::{FORMAT_VERSION, RELATIONS, Relation};
+use crate::facts::{FORMAT_VERSION, MODULE_RELATIONS, RELATIONS, Relation};
 
-/// The leading column of every file.
+/// The leading column of a function's rows.
 pub(super) const FUNCTION_COLUMN: &str = "func";
 
 /// Words that Soufflé does not accept as the name of a column.
@@ -22,11 +22,13 @@ pub struct Declaration {
     pub columns: Vec<(&'static str, &'static str)>,
 }
 
+fn declare<F>(&Relation { name, doc, columns, .. }: &Relation<F>) -> Declaration {
+    let columns = columns.iter().map(|&(name, domain)| (name, domain.souffle_type())).collect();
+    Declaration { name, doc, columns }
+}
+
+/// Those of a function's relations.
 pub fn base_declarations() -> Vec<Declaration> {
-    let declare = |&Relation { name, doc, columns, .. }| {
-        let columns = columns.iter().map(|&(name, domain)| (name, domain.souffle_type())).collect();
-        Declaration { name, doc, columns }
-    };
     RELATIONS.iter().map(declare).collect()
 }
 
@@ -36,13 +38,16 @@ pub fn schema_text(kind: Kind, declarations: &[Declaration]) -> String {
         "// Written by loopfacts: {kind}, format version {FORMAT_VERSION}.\n\
          // `{FUNCTION_COLUMN}` numbers the functions from 0. Other ids count from 0 within their function.\n"
     );
-    for Declaration { name, doc, columns } in declarations {
+    let of_module =
+        MODULE_RELATIONS.iter().filter(|_| kind == Kind::Facts).map(|it| (declare(it), String::new()));
+    let of_functions = declarations.iter().map(|it| (it.clone(), format!("{FUNCTION_COLUMN}: number, ")));
+    for (Declaration { name, doc, columns }, function) in of_functions.chain(of_module) {
         let doc = doc.split_whitespace().join(" ");
         let columns = columns.iter().format_with(", ", |(column, souffle_type), emit| {
             let suffix = if KEYWORDS.split_whitespace().contains(column) { "_" } else { "" };
             emit(&format_args!("{column}{suffix}: {souffle_type}"))
         });
-        text += &format!("\n// {doc}\n.decl {name}({FUNCTION_COLUMN}: number, {columns})\n.input {name}\n");
+        text += &format!("\n// {doc}\n.decl {name}({function}{columns})\n.input {name}\n");
     }
     text
 }

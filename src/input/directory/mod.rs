@@ -1,11 +1,12 @@
 //! Fact directories in Soufflé's convention: a tab-separated file for each relation, and `schema.dl`.
 //!
-//! In files, every relation has a leading column with the number of its function.
+//! In files, every relation but a module's own has a leading column with the number of its function.
 
 mod declaration;
 mod file;
 mod format;
 mod migrate;
+mod module;
 mod read;
 mod reference;
 mod replace;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 pub use declaration::{Declaration, base_declarations, schema_text};
 pub use file::FactFile;
 pub use format::Kind;
+pub use module::read_module;
 pub use read::read;
 pub use reference::reference_text;
 pub use replace::check_destination;

@@ -115,7 +115,7 @@ impl RelationFile {
     }
 }
 
-fn push_row(relation: &Relation, row: &[&[u8]], facts: &mut FunctionFacts) -> Result<(), String> {
+pub(super) fn push_row<F>(relation: &Relation<F>, row: &[&[u8]], facts: &mut F) -> Result<(), String> {
     let (table, symbols) = (relation.table_mut)(facts);
     let explain = |BadCell { column, expected }| bad_cell(relation.columns[column].0, &expected, row[column]);
     table.push_row(row, symbols).map_err(explain)

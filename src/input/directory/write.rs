@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::replace::{check_destination, replace};
 use super::{Declaration, Error, Kind, file_of, format, schema_text};
-use crate::facts::{Datum, FunctionFacts, RELATIONS};
+use crate::facts::{Datum, FunctionFacts, MODULE_RELATIONS, ModuleFacts, RELATIONS, Relation, Symbols};
 
 /// One function's part of a directory: for each relation, its lines without the function's number.
 #[derive(Debug, Default)]
@@ -17,10 +17,18 @@ pub struct Shard {
 impl Shard {
     /// The rows for `base_declarations`.
     pub fn of_facts(facts: &FunctionFacts) -> Result<Self, String> {
-        facts.symbols.strings().try_for_each(check_cell)?;
-        let mut relations = vec![String::new(); RELATIONS.len()];
-        for (relation, lines) in RELATIONS.iter().zip(&mut relations) {
-            (relation.table)(facts).visit(&facts.symbols, &mut |cells| {
+        Self::of(RELATIONS, facts, &facts.symbols)
+    }
+
+    pub fn of_module(facts: &ModuleFacts) -> Result<Self, String> {
+        Self::of(MODULE_RELATIONS, facts, &facts.symbols)
+    }
+
+    fn of<F>(all: &[Relation<F>], facts: &F, symbols: &Symbols) -> Result<Self, String> {
+        symbols.strings().try_for_each(check_cell)?;
+        let mut relations = vec![String::new(); all.len()];
+        for (relation, lines) in all.iter().zip(&mut relations) {
+            (relation.table)(facts).visit(symbols, &mut |cells| {
                 Datum::write_all(cells, lines);
                 lines.push('\n');
             });
@@ -52,17 +60,23 @@ fn check_cell(text: &str) -> Result<(), String> {
     Err(format!("`{}` has a tab or a line break, which a fact file cannot hold", text.escape_debug()))
 }
 
-/// Writes the directory completely or not at all. Each shard comes with its function's number.
+/// Writes the directory completely or not at all. Each shard comes with its function's number. Only base facts have
+/// rows of the module.
 pub fn write(
     path: &Path,
     kind: Kind,
     declarations: &[Declaration],
     shards: &[(usize, Shard)],
+    module: Option<&Shard>,
 ) -> Result<(), Error> {
     check_destination(path, kind)?;
     let fill = |directory: &Path| {
         for (index, declaration) in declarations.iter().enumerate() {
             write_relation(&file_of(directory, declaration.name), index, shards)?;
+        }
+        for (relation, lines) in MODULE_RELATIONS.iter().zip(module.iter().flat_map(|it| &it.relations)) {
+            let rows: String = lines.split_inclusive('\n').map(|it| &it[1..]).collect();
+            fs::write(file_of(directory, relation.name), rows)?;
         }
         fs::write(directory.join("schema.dl"), schema_text(kind, declarations))?;
         fs::write(format::path_in(directory), format::text(kind))

@@ -126,6 +126,7 @@ fn check_operations(facts: &FunctionFacts, types: &Types) -> Result<(), Violatio
         types.condition(condition).and(types.alike(value, &[if_true, if_false]))
     });
     check_rows!(facts.phi_input, |(value, _, input)| types.alike(value, &[input]));
+    check_rows!(facts.returns, |(_, result)| types.alike(result, &[facts.returns[0].1]));
     check_rows!(facts.overflow, |(value, op, flag, left, right)| {
         let can_overflow = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul);
         require!(can_overflow, "the operation must be add, sub or mul, not {op}")?;

@@ -48,6 +48,7 @@ pub fn check(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violation>
     let scope = Scope { origins, dominators: Dominators::new(&graph), graph };
     check_rows!(facts.branch, |(block, condition, _, _)| scope.available(condition, block, None));
     check_rows!(facts.switch, |(block, selector, _)| scope.available(selector, block, None));
+    check_rows!(facts.returns, |(block, result)| scope.available(result, block, None));
     check_rows!(facts.phi_input, |(_, from, input)| scope.available(input, from, None));
     check_rows!(facts.binary, |(value, _, left, right)| scope.uses(value, &[left, right]));
     check_rows!(facts.unary, |(value, _, operand)| scope.uses(value, &[operand]));

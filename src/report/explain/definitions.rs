@@ -13,6 +13,7 @@ pub(super) fn operand(v: Value<'_>) -> String {
         ("", _) if !rows_with(&v.function.facts.undefined, v.id, |row| row.0).is_empty() => {
             "undef".to_owned()
         }
+        ("", _) if v.is_added() => format!("%added.{}", v.id.0),
         ("", _) => "a constant".to_owned(),
         (name, _) => name.to_owned(),
     }
@@ -36,7 +37,9 @@ pub(super) fn definition(v: Value<'_>) -> String {
 
     let computed = itertools::chain!(
         rows!(binary).map(|(_, op, x, y)| format!("{op}{flags} {}, {}", typed(x), name(y))),
-        rows!(unary).map(|(_, op, x)| format!("{op}{flags} {} to {}", typed(x), type_of(v))),
+        rows!(unary)
+            .filter(|_| rows!(access).next().is_none() && rows!(call).next().is_none())
+            .map(|(_, op, x)| format!("{op}{flags} {} to {}", typed(x), type_of(v))),
         rows!(compare).map(|(_, predicate, x, y)| format!(
             "icmp{flags} {predicate} {}, {}",
             typed(x),
@@ -84,7 +87,7 @@ pub(super) fn definition(v: Value<'_>) -> String {
     );
     let text =
         [computed.unwrap_or_else(|| operand(v)).trim_end().to_owned()].into_iter().chain(declared).join(", ");
-    if v.name().is_empty() { text } else { format!("{} = {text}", v.name()) }
+    if v.name().is_empty() && !v.is_added() { text } else { format!("{} = {text}", operand(v)) }
 }
 
 fn type_of(v: Value<'_>) -> String {

@@ -28,13 +28,11 @@ pub enum Format {
 
 /// The explanations of one function, or `None` if it has nothing at the place.
 pub fn of_function(facts: &FunctionFacts, options: Options, place: &Place) -> Option<Derivations> {
-    place.may_be_in(facts).then(|| {
-        analysis::analyze_with_journal(facts, options, |analysis| {
-            let wording = Wording::new(analysis);
-            let subjects = place.subjects(analysis, &wording);
-            (!subjects.is_empty()).then(|| Derivations::of(analysis, &wording, &subjects))
-        })
-    })?
+    analysis::analyze_with_journal(facts, options, |analysis| {
+        let wording = Wording::new(analysis);
+        let subjects = place.subjects(analysis, &wording);
+        (!subjects.is_empty()).then(|| Derivations::of(analysis, &wording, &subjects))
+    })
 }
 
 /// The explanations of a function's loops and of the accesses in them, as JSON.

@@ -52,7 +52,7 @@ impl Place {
     }
 
     /// Spares most functions their analysis.
-    pub(super) fn may_be_in(&self, facts: &FunctionFacts) -> bool {
+    pub fn may_be_in(&self, facts: &FunctionFacts) -> bool {
         !matches!(self, Place::Line { line, .. } if !self.lines_in(facts).contains(line))
     }
 

@@ -9,7 +9,7 @@ use crate::facts::Predicate::*;
 use crate::model::journal::{Sentence, Term};
 use crate::model::{Function, Value, View};
 use crate::polyhedra::Condition;
-use crate::wording::{Wording, printable};
+use crate::wording::{Wording, printable, trail_phrase};
 
 pub(super) struct Sentences<'w, 'a> {
     pub function: &'a Function<'a>,
@@ -33,7 +33,7 @@ impl<'a> Sentences<'_, 'a> {
 
     fn term(&self, term: &Term<'a>) -> String {
         match *term {
-            Term::Value(v) => match v.block().filter(|_| v.name().is_empty()) {
+            Term::Value(v) => match v.block().filter(|_| v.name().is_empty() && !v.is_added()) {
                 Some(block) => format!("{} at {}:{}", v.opcode(), block.name(), v.position()),
                 None => operand(v),
             },
@@ -48,13 +48,20 @@ impl<'a> Sentences<'_, 'a> {
             Term::Block(block) => block.name().to_owned(),
             Term::Loop(l) => format!("loop {}", l.header().name()),
             Term::Access(a) => {
-                let kind = a.kind.map_or("call", Into::into).replace('_', " ");
+                let of_callee = if a.may_write() { "callee's write" } else { "callee's read" };
+                let kind =
+                    a.by_call.map_or(a.kind.map_or("call", Into::into), |_| of_callee).replace('_', " ");
                 format!("the {kind} through {}", operand(a.pointer))
             }
             Term::Expr(expr) => expression(self.function, expr),
             Term::Comparison(c) => self.comparison(c),
             Term::Range(range) => described(range),
             Term::Number(number) => number.to_string(),
+            Term::Ground(number) => {
+                let (value, text, trail) = &self.function.facts.added.grounds[number];
+                let steps = trail_phrase(trail).replacen(", which", ": it", 1);
+                format!("{}: {text}{steps}", self.term(&Term::Value(self.function.value(*value))))
+            }
             Term::Word(word) => word.replace('_', " "),
             Term::Assumed(ref all) if !all.is_empty() => ", under assumptions".to_owned(),
             Term::Assumed(_) | Term::Needed(..) => String::new(),

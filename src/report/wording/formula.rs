@@ -200,13 +200,31 @@ impl<'w, 'a> Writer<'w, 'a> {
             return induction.name.clone();
         }
         let Some(name) = wording.source_name(value) else {
-            return self.load(value).unwrap_or_else(|| wording.plain_name(value));
+            return self
+                .load(value)
+                .or_else(|| self.call(value))
+                .unwrap_or_else(|| wording.plain_name(value));
         };
         // A variable has many values, which only the IR tells apart.
         let mut others =
             wording.inductions_around(self.place).map(|it| it.phi).chain(self.values.iter().copied());
         let is_ambiguous = others.any(|other| other != value && wording.source_name(other) == Some(name));
         printable(&if is_ambiguous { format!("{name}{{{}}}", value.name()) } else { name.to_owned() })
+    }
+
+    /// A pure call of integers and pointers, such as `size(v)`.
+    fn call(&self, call: Value<'a>) -> Option<String> {
+        let is_wanted =
+            self.load_depth < MAX_LOAD_DEPTH && !self.wording.function.facts.source_name.is_empty();
+        let callee = self
+            .wording
+            .callee(call)
+            .filter(|_| is_wanted && call.is_pure_call() && call.operands().all(Value::is_scalar))?;
+        let text = call
+            .argument_forms()
+            .map(|it| Writer::new(self.wording, it, self.place, self.load_depth + 1).sum(it).0)
+            .join(", ");
+        (text.len() <= MAX_LOAD_ADDRESS).then(|| format!("{callee}({text})"))
     }
 
     /// Whoever has no source names reads the IR, and is better served by its names.

@@ -2,6 +2,7 @@
 //!
 //! All text from the input passes through `printable` here.
 
+mod calls;
 mod formula;
 mod induction;
 mod labels;
@@ -18,6 +19,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use calls::{BLOCKING, assumed_callee, trail_of, trail_phrase};
 use induction::Induction;
 pub use labels::{Label, SourceLocation};
 pub use names::printable;

@@ -1,20 +1,26 @@
 //! What keeps a loop out of a region, or from running in parallel, in plain words.
 
 use itertools::Itertools;
+use loopfacts_core::summary::Behaviour;
 
-use super::{Wording, spaced};
+use super::{BLOCKING, Wording, spaced, trail_of, trail_phrase};
 use crate::facts::Operator;
 use crate::model::{Access, Loop, Value};
 use crate::rules::dependences::{Blocker, Caveat, Dependence, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
 
-pub fn remedy(kind: Hindrance) -> Option<&'static str> {
+pub fn remedy(Obstacle { kind, culprit, .. }: Obstacle<'_>) -> Option<&'static str> {
+    let is_unseen =
+        culprit.callee().is_some() && !culprit.is_intrinsic() && !culprit.behaves(Behaviour::Summarised);
     Some(match kind {
+        Hindrance::UnknownCall if !is_unseen => "move the call out of the loop",
         Hindrance::IrreducibleControl => "enter the cycle at one place only",
         Hindrance::SeveralExits => "make the test part of the loop's condition, or test before the loop",
         Hindrance::NonAffineBound => "compute the number of iterations before the loop, and count up to it",
         Hindrance::NonAffineBranch => "test before the nest, or move the test into the inner loop",
-        Hindrance::UnknownCall => "inline the function, declare it const, or move the call out of the loop",
+        Hindrance::UnknownCall => {
+            "name the file that defines the function, describe it with --library, or move the call out of the loop"
+        }
         Hindrance::VolatileAccess => "work on a plain copy",
         Hindrance::AtomicAccess => "accumulate in a local, and publish it after the loop",
         Hindrance::StackAllocation => "allocate before the loop",
@@ -52,12 +58,20 @@ impl<'a> Wording<'a> {
             }
             (None, _) => self.instruction(culprit),
         };
-        format!("{}: {subject}", spaced(kind.into()))
+        let trail = if kind == Hindrance::UnknownCall {
+            trail_phrase(trail_of(culprit, BLOCKING))
+        } else {
+            String::new()
+        };
+        format!("{}: {subject}{trail}", spaced(kind.into()))
     }
 
     /// Such as `a[i]`, or else the address.
     pub fn cell(&self, access: Access<'a>) -> String {
-        match self.accesses[access.number as usize].1 {
+        let Some(&(_, subscripts)) = self.accesses.get(access.number as usize) else {
+            return self.extent(access);
+        };
+        match subscripts {
             Some(subscripts) => self.element(access, subscripts),
             None if access.address.is_nameless() => "?".to_owned(),
             None => self.member_at(access).unwrap_or_else(|| {
@@ -69,7 +83,9 @@ impl<'a> Wording<'a> {
     pub fn dependence(&self, pair: Dependence<'a>) -> String {
         let side = |it: Access<'a>| {
             let verb = if it.may_write() { "write" } else { "read" };
-            format!("the {verb} of {} {}", self.cell(it), self.whereabouts(it.instruction))
+            let place =
+                if it.by_call.is_some() { self.within_call(it) } else { self.whereabouts(it.instruction) };
+            format!("the {verb} of {} {place}", self.cell(it))
         };
         let (source, sink) =
             (side(pair.source), if pair.source == pair.sink { "itself".to_owned() } else { side(pair.sink) });
@@ -100,7 +116,9 @@ impl<'a> Wording<'a> {
                 "its accesses were not compared: it is too large, or has a cycle that is no loop".to_owned()
             }
             Blocker::EarlyExit(culprit) => format!("an exit that depends on {}", self.instruction(culprit)),
-            Blocker::Call(call) => format!("a call: {}", self.instruction(call)),
+            Blocker::Call(call) => {
+                format!("a call: {}{}", self.instruction(call), trail_phrase(trail_of(call, BLOCKING)))
+            }
             Blocker::OrderedAccess(access) => {
                 format!("a volatile or atomic access: {}", self.instruction(access))
             }

@@ -35,6 +35,9 @@ pub fn rule_phrase(rule: Rule) -> &'static str {
             "an argument cannot point into a local, a new allocation or a restrict argument"
         }
         Rule::NotEscaped => "one object's address has not escaped when the other pointer is made",
+        Rule::ReadOnly => "one lies in a global that nothing writes",
+        Rule::NeverTaken => "one lies in a global whose address is never taken",
+        Rule::DistinctArguments => "no caller passes one object as both",
         Rule::LargerThanObject => "one access does not fit into the other's object",
         Rule::SeparateStorage => "an assumption says that they lie in separate storage",
         Rule::BeyondOffset => "one lies further into its object than the other reaches into its own",
@@ -92,6 +95,8 @@ impl<'a> Wording<'a> {
             }
             ScevPredicate::Positive(_, expr) => format!("{} is positive", formula(expr)),
             ScevPredicate::Multiple(_, expr, of) => format!("{} is a multiple of {of}", formula(expr)),
+            ScevPredicate::NoError(l, call) => format!("there is no error ({})", self.error(l, call)),
+            ScevPredicate::Definition(_, call) => self.definition(call),
         }
     }
 

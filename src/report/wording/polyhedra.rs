@@ -148,6 +148,7 @@ impl<'a> Wording<'a> {
             Assumption::Scev(assumption) => self.scev_predicate(assumption),
             Assumption::Returns(call) => format!("{} returns", self.instruction(call)),
             Assumption::Private(local) => format!("each iteration has its own {}", self.name(local)),
+            Assumption::ErrnoUnread(call) => self.errno_unread(call),
             Assumption::NotNan(comparison) => {
                 format!("no value that is compared {} is a NaN", self.whereabouts(comparison))
             }

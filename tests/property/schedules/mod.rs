@@ -116,6 +116,8 @@ fn kind_of(assumption: Assumption<'_>) -> &'static str {
         Assumption::Returns(_) => "returns",
         Assumption::Private(_) => "private",
         Assumption::NotNan(_) => "not_nan",
+        Assumption::ErrnoUnread(_)
+        | Assumption::Scev(ScevPredicate::NoError(..) | ScevPredicate::Definition(..)) => "about a call",
     }
 }
 
@@ -224,10 +226,14 @@ fn check_seed(seed: u64) -> Result<Tally, String> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let program = generate::program(rng);
     let text = print::as_ir(&program);
-    let outcome = analysis::analyze(&lowered(&text, false)?, analysis::Options::default(), |analysis| {
-        let mut tallies = analysis.loops.iter().map(|it| check_loop(&program, analysis, it, rng));
-        tallies.try_fold(Tally::default(), |sum, more| Ok(sum.merge(more?)))
-    });
+    let outcome = analysis::analyze(
+        &analysis::with_loaded_values(lowered(&text, false)?),
+        analysis::Options::default(),
+        |analysis| {
+            let mut tallies = analysis.loops.iter().map(|it| check_loop(&program, analysis, it, rng));
+            tallies.try_fold(Tally::default(), |sum, more| Ok(sum.merge(more?)))
+        },
+    );
     outcome.map_err(|failure: String| format!("seed {seed}, analysed:\n{text}\n{program}\n{failure}"))
 }
 

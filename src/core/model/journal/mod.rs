@@ -63,14 +63,16 @@ struct Tuple {
 /// Stands for all columns in the index of tuples.
 const WHOLE: usize = usize::MAX;
 
+type Lists<K> = RefCell<FxHashMap<K, Vec<usize>>>;
+
 #[derive(Default)]
 pub struct Journal<'a> {
     steps: RefCell<Vec<Step<'a>>>,
     tuples: RefCell<Vec<Tuple>>,
     /// By the relation, a column, and its key.
-    index: RefCell<FxHashMap<(&'static str, usize, Key), Vec<usize>>>,
+    index: Lists<(&'static str, usize, Key)>,
     /// Why a relation lacks some tuples, by the key of their first columns.
-    ruled_out: RefCell<FxHashMap<(&'static str, Key), Vec<usize>>>,
+    ruled_out: Lists<(&'static str, Key)>,
     firings: RefCell<FxHashMap<&'static str, usize>>,
     runs: Cell<u32>,
     /// What the conditions that are being run again have read.

@@ -29,6 +29,8 @@ pub enum Term<'a> {
     Range(Range),
     Number(u128),
     Word(&'static str),
+    /// One of the grounds of added facts, by its number.
+    Ground(usize),
     Integer(Integer<'a>),
     /// As it reads in a block.
     Condition(Condition<'a>, Block<'a>),

@@ -85,10 +85,16 @@ impl<'a> Journal<'a> {
     pub(super) fn instruction(&self, value: Value<'a>) -> Vec<usize> {
         let definition = Sentence { text: "{}", terms: vec![Term::Definition(value)] };
         if value.constant().is_some() {
-            Vec::new()
-        } else {
-            self.fact("instruction", &[key(&value)], definition)
+            return Vec::new();
         }
+        let grounds = value.function.facts.added.grounds.iter().enumerate().filter(|it| it.1.0 == value.id);
+        let ground = |(at, _)| {
+            self.fact("ground", &[key(&at)], Sentence { text: "{}", terms: vec![Term::Ground(at)] })
+        };
+        let forwarded =
+            ["loaded", "loaded_within", "counts_in"].map(|it| self.first(it, &[key(&value), ANY]));
+        let own = self.fact("instruction", &[key(&value)], definition);
+        own.into_iter().chain(grounds.flat_map(ground)).chain(forwarded.concat()).collect()
     }
 
     /// Its proof in the block, if it has one.

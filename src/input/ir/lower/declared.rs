@@ -115,21 +115,21 @@ impl Lowering<'_, '_> {
             self.facts.attribute.push((value, Attribute::ExternWeak));
         }
         match &global.kind {
-            GlobalKind::Variable(variable) => self.variable(value, variable),
+            GlobalKind::Variable(variable) => self.variable(value, variable, global.is_dso_local),
             GlobalKind::Indirect => self.facts.attribute.push((value, Attribute::Indirect)),
             // A function's address may carry a mode in its low bits, whatever its alignment.
             GlobalKind::Function(_) => {}
         }
     }
 
-    fn variable(&mut self, value: Value, variable: &Variable) {
+    fn variable(&mut self, value: Value, variable: &Variable, is_dso_local: bool) {
         let types = &self.body.types;
         if variable.is_constant {
             self.facts.attribute.push((value, Attribute::Constant));
         }
         let alignment = variable.alignment.or(types.alignment(variable.ty));
         self.facts.alignment.extend(alignment.map(|bytes| (value, bytes)));
-        if variable.is_definitive && (variable.is_dso_local || !self.module.semantic_interposition) {
+        if variable.is_definitive && (is_dso_local || !self.module.semantic_interposition) {
             self.facts.object_size.extend(types.allocation_size(variable.ty).map(|bytes| (value, bytes)));
         }
     }

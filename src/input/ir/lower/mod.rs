@@ -158,6 +158,12 @@ impl<'t> Lowering<'_, 't> {
             (Op::Call(call), _) => self.call(id, &self.body.calls[call as usize])?,
             (Op::Branch | Op::Switch | Op::Unreachable, Some(block)) => self.terminator(id, block),
             (Op::Other | Op::Unknown, _) => {
+                if let ("ret", Some(block), &[result]) = (node.opcode, node.block, self.body.operands(id))
+                    && self.is_scalar(result)
+                {
+                    let result = self.value(result);
+                    self.facts.returns.push((block, result));
+                }
                 self.flags(value, node.flags);
                 self.opaque_uses(id, self.body.operands(id));
             }

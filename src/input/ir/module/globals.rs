@@ -1,8 +1,11 @@
 //! Global variables, aliases and the headers of functions.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::{FunctionText, Scanner};
+use crate::facts;
 use crate::ir::attributes::{AttributeParser, Attributes, Place};
 use crate::ir::error::{Result, fail};
 use crate::ir::metadata::{self, Reference};
@@ -15,8 +18,14 @@ pub struct Global<'t> {
     /// Unknown for an alias of a constant expression, whose type is not written.
     pub address_space: Option<u32>,
     pub is_extern_weak: bool,
+    pub is_dso_local: bool,
+    /// Code can reach it without its name, as through the bounds of its section.
+    pub is_exposed: bool,
     /// The `!dbg` attachment.
     pub debug: Option<Reference>,
+    pub linkage: facts::Linkage,
+    /// The text after its name, without a body, in which it may mention other globals.
+    pub rest: Range<usize>,
     at: usize,
 }
 
@@ -32,8 +41,9 @@ pub struct Variable {
     pub is_constant: bool,
     /// Defined here, with a linkage that lets no different definition take its place.
     pub is_definitive: bool,
-    pub is_dso_local: bool,
     pub alignment: Option<u64>,
+    /// The offset of the constant that it starts as.
+    pub initialiser: Option<usize>,
 }
 
 pub struct Signature<'t> {
@@ -64,33 +74,65 @@ struct Linkage {
     is_extern_weak: bool,
     is_replaceable: bool,
     is_dso_local: bool,
+    is_internal: bool,
+    is_copy: bool,
+    is_set_outside: bool,
+    has_section: bool,
     address_space: u32,
+}
+
+impl Linkage {
+    /// Whether the word is known.
+    fn add(&mut self, word: &str) -> bool {
+        match word {
+            "external" => self.is_declaration = true,
+            "extern_weak" => (self.is_declaration, self.is_extern_weak) = (true, true),
+            "weak" | "linkonce" | "common" | "appending" => self.is_replaceable = true,
+            "private" | "internal" => (self.is_dso_local, self.is_internal) = (true, true),
+            "dso_local" | "hidden" | "protected" => self.is_dso_local = true,
+            "weak_odr" | "linkonce_odr" | "available_externally" => self.is_copy = true,
+            "externally_initialized" => self.is_set_outside = true,
+            "default" | "dso_preemptable" | "unnamed_addr" | "local_unnamed_addr" | "thread_local" => {}
+            "dllimport" | "dllexport" => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn stated(&self) -> facts::Linkage {
+        match self {
+            Linkage { is_declaration: true, .. } => facts::Linkage::Declared,
+            Linkage { is_replaceable: true, .. } => facts::Linkage::Replaceable,
+            Linkage { is_internal: true, .. } => facts::Linkage::Internal,
+            Linkage { is_copy: true, .. } => facts::Linkage::Odr,
+            _ => facts::Linkage::External,
+        }
+    }
 }
 
 impl<'t> Scanner<'t> {
     pub(super) fn variable_or_alias(&mut self) -> Result<()> {
         let name = self.cursor.advance();
         self.cursor.expect(b'=')?;
-        let linkage = self.linkage()?;
+        let mut linkage = self.linkage()?;
         let keyword = self.cursor.advance().text;
         let ty = self.types.parse(&mut self.cursor)?;
         let is_indirect = matches!(keyword, "alias" | "ifunc");
         let address_space = if is_indirect { self.aliasee()? } else { Some(linkage.address_space) };
-        if !is_indirect && !linkage.is_declaration {
+        let initialiser = (!is_indirect && !linkage.is_declaration).then_some(self.cursor.token.at);
+        if initialiser.is_some() {
             self.cursor.skip_constant()?;
         }
-        let (alignment, debug) = self.global_properties()?;
+        let (alignment, debug) = self.global_properties(&mut linkage)?;
         let variable = Variable {
             ty,
             is_constant: keyword == "constant",
             is_definitive: !linkage.is_declaration && !linkage.is_replaceable,
-            is_dso_local: linkage.is_dso_local,
             alignment,
+            initialiser: initialiser.filter(|_| !linkage.is_set_outside),
         };
         let kind = if is_indirect { GlobalKind::Indirect } else { GlobalKind::Variable(variable) };
-        let is_extern_weak = linkage.is_extern_weak;
-        self.add(Global { name: Name::of(name), kind, address_space, is_extern_weak, debug, at: name.at })
-            .map(drop)
+        self.add(name, kind, address_space, &linkage, debug).map(drop)
     }
 
     fn linkage(&mut self) -> Result<Linkage> {
@@ -103,13 +145,7 @@ impl<'t> Scanner<'t> {
                     linkage.address_space = self.types.parse_address_space(&mut self.cursor)?;
                     continue;
                 }
-                "external" => linkage.is_declaration = true,
-                "extern_weak" => (linkage.is_declaration, linkage.is_extern_weak) = (true, true),
-                "weak" | "linkonce" | "common" | "appending" => linkage.is_replaceable = true,
-                "dso_local" | "private" | "internal" | "hidden" | "protected" => linkage.is_dso_local = true,
-                "weak_odr" | "linkonce_odr" | "available_externally" | "default" | "dso_preemptable" => {}
-                "unnamed_addr" | "local_unnamed_addr" | "thread_local" | "externally_initialized" => {}
-                "dllimport" | "dllexport" => {}
+                word if linkage.add(word) => {}
                 word => {
                     // It may be a new kind of linkage.
                     linkage.is_replaceable = true;
@@ -134,7 +170,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// What follows the initializer: returns the alignment and the `!dbg` attachment.
-    fn global_properties(&mut self) -> Result<(Option<u64>, Option<Reference>)> {
+    fn global_properties(&mut self, linkage: &mut Linkage) -> Result<(Option<u64>, Option<Reference>)> {
         let (mut alignment, mut debug) = (None, None);
         while self.cursor.eat(b',') {
             if self.cursor.token.kind == Kind::MetadataName {
@@ -142,7 +178,8 @@ impl<'t> Scanner<'t> {
             } else if self.cursor.eat_word("align") {
                 alignment = Some(self.cursor.alignment()?);
             } else {
-                self.cursor.expect_kind(Kind::Word, "a property of the global")?;
+                linkage.has_section |=
+                    self.cursor.expect_kind(Kind::Word, "a property of the global")?.text == "section";
                 self.cursor.skip_arguments()?;
                 self.cursor.eat_kind(Kind::String);
             }
@@ -166,7 +203,10 @@ impl<'t> Scanner<'t> {
         while self.cursor.token.kind == Kind::MetadataName {
             self.attachment(&mut debug)?;
         }
-        let is_extern_weak = self.cursor.eat_word("extern_weak");
+        let mut linkage = Linkage { is_declaration: !is_definition, ..Linkage::default() };
+        while linkage.add(self.cursor.word()) {
+            self.cursor.advance();
+        }
         let result_attributes = self.attributes(Place::Result)?.attributes;
         let result = self.types.parse(&mut self.cursor)?;
         let name = self.cursor.expect_kind(Kind::Global, "the function's name")?;
@@ -179,8 +219,7 @@ impl<'t> Scanner<'t> {
         let signature = Signature { result, result_attributes, parameters, variadic, attributes, groups };
         let kind = GlobalKind::Function(signature);
         let address_space = address_space.or(Some(self.types.data_layout.program_space));
-        let (name, at) = (Name::of(name), name.at);
-        let global = self.add(Global { name, kind, address_space, is_extern_weak, debug, at })?;
+        let global = self.add(name, kind, address_space, &linkage, debug)?;
         if is_definition { self.body(global) } else { Ok(()) }
     }
 
@@ -213,7 +252,26 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
-    fn add(&mut self, mut global: Global<'t>) -> Result<u32> {
+    fn add(
+        &mut self,
+        name: Token<'t>,
+        kind: GlobalKind<'t>,
+        address_space: Option<u32>,
+        linkage: &Linkage,
+        debug: Option<Reference>,
+    ) -> Result<u32> {
+        let mut global = Global {
+            name: Name::of(name),
+            kind,
+            address_space,
+            is_extern_weak: linkage.is_extern_weak,
+            is_dso_local: linkage.is_dso_local,
+            is_exposed: linkage.has_section || linkage.is_set_outside,
+            debug,
+            linkage: linkage.stated(),
+            rest: name.at + name.text.len()..self.cursor.end(),
+            at: name.at,
+        };
         if global.name == Name::None {
             global.name = Name::Number(self.next_number);
         }

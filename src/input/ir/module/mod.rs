@@ -1,6 +1,7 @@
 //! The top level of a module. Function bodies and metadata nodes are found but not read.
 
 mod globals;
+mod rows;
 
 use std::path::PathBuf;
 use std::sync::Arc;

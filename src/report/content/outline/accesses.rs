@@ -83,6 +83,9 @@ fn obstacle<'a>(
         Some(stride) => format!("stride {}", wording.formula(stride, Some(of))),
         None => "polynomial".to_owned(),
     });
+    if conditional.proof() == Proof::Proved && alike.len() == 1 {
+        return vec![Line::from(format!("in {loops}: ")) + answer];
+    }
     let names_culprit = |it: Blame<'a>| {
         conditional.assumptions.iter().any(|row| row.0 == ScevPredicate::Unchanged(of, it.culprit))
     };

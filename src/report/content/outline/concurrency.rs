@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
 
-use super::assumptions::{bullet, provided};
+use super::assumptions::{assuming, bullet};
 use crate::analysis::{Analysis, LoopFindings};
 use crate::content::Line;
 use crate::content::Role::{Bad, Doubtful, Good};
@@ -25,7 +25,7 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     };
     let mut lines = vec![verdict.clone()];
     if found.verdict != Parallelism::Blocked {
-        lines = provided(verdict, wording.assumptions(&found.assumptions));
+        lines = assuming(wording, verdict, &found.assumptions);
         let reductions = found.reductions.iter().map(|&it| wording.reduction(it)).unique();
         lines.extend(reductions.map(|it| format!("  accumulates {it}").into()));
     }
@@ -63,14 +63,14 @@ fn against_layout<'a>(
     }
     let band = inner.header().loops().take_while(|l| l.depth() >= outer.depth());
     let assumed = band.flat_map(|l| &analysis.loops[l.id.index()].concurrency.assumptions).copied();
-    let conditions = wording.assumptions(&assumed.ordered().dedup().collect_vec());
+    let assumed = assumed.ordered().dedup().collect_vec();
     let legality = if caveats.is_empty() {
-        provided(claim, conditions)
+        assuming(wording, claim, &assumed)
     } else {
         let splitting = (interchange == Interchange::LegalAfterSplitting)
             .then(|| "the accesses between them need loops of their own".to_owned());
         let needs = splitting.into_iter().chain(caveats.iter().map(|&it| wording.caveat(it)));
-        let assumptions = conditions.into_iter().map(|it| format!("it assumes that {it}"));
+        let assumptions = wording.assumptions(&assumed).into_iter().map(|it| format!("it assumes that {it}"));
         chain([claim + ":"], needs.chain(assumptions).unique().map(bullet)).collect()
     };
     chain([title], legality.into_iter().map(Line::indented)).collect()

@@ -2,9 +2,10 @@
 
 use super::assumptions;
 use crate::algebra::Expr;
-use crate::analysis::LoopFindings;
+use crate::analysis::{LoopFindings, Proof};
 use crate::content::Role::{Bad, Doubtful, Faint, Good};
 use crate::content::{Grade, Line, Role};
+use crate::model::ScevPredicate;
 use crate::wording::{Testing, Wording};
 
 /// Beside a formula, a constant bound from here on only restates the range of a type.
@@ -36,21 +37,29 @@ pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Line
         let multiple =
             findings.trip_multiple.filter(|&of| of > 1 && is_rotated && count.constant().is_none());
         let multiple = multiple.map(|of| format!(", a multiple of {of}")).unwrap_or_default();
-        return vec![claim("runs", Good, count, &(multiple + &cap(count)))];
+        let usual = findings
+            .conditional
+            .iter()
+            .flat_map(|it| assumptions::lines(wording, claim("runs", Doubtful, it.answer, ""), it));
+        return [claim("runs", Good, count, &(multiple + &cap(count)))].into_iter().chain(usual).collect();
     }
     let mut lines = Vec::new();
-    if let Some(reason) = findings.reason.filter(|_| !Grade::of(findings).is_certain()) {
+    let is_settled =
+        |it: &(ScevPredicate<'a>, Proof)| it.1 == Proof::Proved || matches!(it.0, ScevPredicate::NoError(..));
+    let usual = findings.conditional.as_ref().filter(|it| it.assumptions.iter().all(is_settled));
+    if let Some(reason) = findings.reason.filter(|_| usual.is_none()) {
         lines.push(Bad.span("no exact count:") + " " + wording.reason("the exit", reason));
     }
     if let Some(conditional) = &findings.conditional {
-        lines.extend(assumptions::lines(
-            wording,
-            claim("runs", Doubtful, conditional.answer, ""),
-            conditional,
-        ));
+        let role = if Grade::of(findings).is_certain() { Good } else { Doubtful };
+        lines.extend(assumptions::lines(wording, claim("runs", role, conditional.answer, ""), conditional));
     }
-    let is_worth_saying =
-        |bound: &Expr<'a>| findings.conditional.is_none() || bound.constant() < Some(UNTELLING_BOUND);
+    let is_worth_saying = |bound: &Expr<'a>| {
+        findings
+            .conditional
+            .as_ref()
+            .is_none_or(|it| it.answer != *bound && bound.constant() < Some(UNTELLING_BOUND))
+    };
     if let Some(bound) = findings.upper_bound().filter(is_worth_saying) {
         lines.push(claim("runs at most", Doubtful, bound, &cap(bound)));
     }

@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::Line;
 use super::Role::{Doubtful, Faint, Strong};
 use crate::analysis::{Analysis, LoopFindings};
-use crate::model::{Block, Loop};
+use crate::model::{Access, Block, Loop};
 use crate::wording::{Label, Wording, limit_phrase, printable};
 
 #[derive(PartialEq, Serialize)]
@@ -45,6 +45,7 @@ pub struct LoopOutline {
     pub iterations: Vec<Line>,
     /// What lies directly in the loop, in the order of the IR.
     pub body: Vec<Item>,
+    /// What its calls touch, and the arrays that may overlap.
     pub overlaps: Vec<Line>,
 }
 
@@ -136,6 +137,16 @@ fn natural_loop<'a>(
         Item::Loop(inner) => Some(&analysis.loops[inner.index]),
         Item::Access(_) => None,
     });
+    let touches = analysis
+        .touches
+        .iter()
+        .copied()
+        .filter(|it| it.block.innermost_loop() == Some(l) && it.is_telling())
+        .collect_vec();
+    let call = |all: &[Access<'a>]| {
+        Line::from(wording.touches(all)) + "  " + Faint.span(accesses::whereabouts(all[0]))
+    };
+    let calls = touches.chunk_by(|a, b| a.instruction == b.instruction).map(call);
     LoopOutline {
         index: l.id.index(),
         title: Strong.span(wording.loop_title(l)) + "  " + Faint.span(at),
@@ -143,7 +154,7 @@ fn natural_loop<'a>(
         count: counts::lines(wording, findings),
         region: regions::lines(wording, analysis, findings, &inner.collect_vec()),
         iterations: concurrency::lines(wording, analysis, findings),
-        overlaps: overlaps::lines(wording, findings),
+        overlaps: calls.chain(overlaps::lines(wording, findings)).collect(),
         body,
     }
 }

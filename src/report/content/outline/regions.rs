@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::assumptions::{bullet, provided};
+use super::assumptions::{assuming, bullet};
 use crate::analysis::{Analysis, LoopFindings, Region};
 use crate::content::Line;
 use crate::content::Role::{Bad, Faint, Good};
@@ -50,7 +50,7 @@ pub fn description<'a>(wording: &Wording<'a>, region: &Region<'a>) -> Vec<Line> 
     let domains = domains
         .unique_by(|it| it.0.clone())
         .map(|(domain, place)| format!("  the code {place} {domain}").into());
-    provided(title, wording.assumptions(&region.assumptions)).into_iter().chain(domains).collect()
+    assuming(wording, title, &region.assumptions).into_iter().chain(domains).collect()
 }
 
 fn obstacles<'a>(
@@ -64,8 +64,7 @@ fn obstacles<'a>(
     let mut lines = vec![Bad.span("no affine region:")];
     for alike in own.chunk_by(|a, b| a.kind == b.kind) {
         lines.extend(alike.iter().map(|&&it| wording.obstacle(it)).unique().map(bullet));
-        lines
-            .extend(remedy(alike[0].kind).map(|it| Line::from("    ") + Faint.span(format!("remedy: {it}"))));
+        lines.extend(remedy(*alike[0]).map(|it| Line::from("    ") + Faint.span(format!("remedy: {it}"))));
     }
     if own.len() < findings.obstacles.len() {
         let loops = inner.iter().filter(|it| !it.obstacles.is_empty()).map(|it| wording.loop_number(it.of));

@@ -1,15 +1,18 @@
 //! Assumptions, and the answers that rest on them, in the record.
 
+use loopfacts_core::summary::Behaviour;
 use serde::Serialize;
 
+use super::calls::{SpotEntry, trail};
 use super::{Decimal, InstructionEntry, instruction};
 use crate::Notation;
 use crate::algebra::Sign;
 use crate::analysis::{Conditional, Proof};
 use crate::facts::{MAX_WIDTH, Width};
-use crate::model::ScevPredicate::{Multiple, NoWrap, Positive, Unchanged};
+use crate::model::ScevPredicate::{Definition, Multiple, NoError, NoWrap, Positive, Unchanged};
 use crate::model::{Assumption, Function, Loop, Value};
 use crate::polyhedra::Integer;
+use crate::wording::{assumed_callee, trail_of};
 
 #[derive(Serialize)]
 pub struct ConditionalEntry {
@@ -38,19 +41,68 @@ pub struct AssumptionEntry {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Claim {
-    Unchanged { r#loop: String, value: String },
-    NoWrap { r#loop: String, expression: String, signed: bool },
-    Positive { r#loop: String, expression: String },
-    Multiple { r#loop: String, expression: String, of: Decimal<u128> },
-    NoOverlap { bases: [String; 2] },
-    InvariantLoad { value: String },
-    InBounds { subscript: String, elements: String, size: String },
-    NonNegative { expression: String },
-    Fits { expression: String, bits: Decimal<Width>, signed: bool },
-    AddressFits { access: u32 },
+    Unchanged {
+        r#loop: String,
+        value: String,
+    },
+    NoWrap {
+        r#loop: String,
+        expression: String,
+        signed: bool,
+    },
+    Positive {
+        r#loop: String,
+        expression: String,
+    },
+    Multiple {
+        r#loop: String,
+        expression: String,
+        of: Decimal<u128>,
+    },
+    NoOverlap {
+        bases: [String; 2],
+    },
+    InvariantLoad {
+        value: String,
+    },
+    InBounds {
+        subscript: String,
+        elements: String,
+        size: String,
+    },
+    NonNegative {
+        expression: String,
+    },
+    Fits {
+        expression: String,
+        bits: Decimal<Width>,
+        signed: bool,
+    },
+    AddressFits {
+        access: u32,
+    },
+    TouchFits {
+        touch: u32,
+    },
     Returns(InstructionEntry),
-    Private { value: String },
+    Private {
+        value: String,
+    },
     NotNan(InstructionEntry),
+    NoError {
+        #[serde(flatten)]
+        at: InstructionEntry,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        callee: Option<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        in_callee: Vec<SpotEntry>,
+    },
+    Definition {
+        #[serde(flatten)]
+        at: InstructionEntry,
+        function: String,
+    },
+    ErrnoUnread(InstructionEntry),
 }
 
 #[derive(Serialize)]
@@ -94,7 +146,17 @@ fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
             let signed = fit.sign == Sign::Signed;
             Claim::Fits { expression: wide(fit.number), bits: Decimal(fit.width), signed }
         }
-        Assumption::AddressFits(access) => Claim::AddressFits { access: access.number },
+        Assumption::AddressFits(access) => access
+            .touch_number
+            .map_or(Claim::AddressFits { access: access.number }, |touch| Claim::TouchFits { touch }),
+        Assumption::Scev(NoError(_, call)) => {
+            let in_callee = trail(trail_of(call, &[Behaviour::MayFail]));
+            Claim::NoError { at: instruction(call), callee: call.callee().map(str::to_owned), in_callee }
+        }
+        Assumption::Scev(Definition(_, call)) => {
+            Claim::Definition { at: instruction(call), function: assumed_callee(call).to_owned() }
+        }
+        Assumption::ErrnoUnread(call) => Claim::ErrnoUnread(instruction(call)),
         Assumption::Returns(call) => Claim::Returns(instruction(call)),
         Assumption::Private(local) => Claim::Private { value: name(local) },
         Assumption::NotNan(comparison) => Claim::NotNan(instruction(comparison)),

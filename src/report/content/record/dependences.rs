@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::assumptions::{AssumptionEntry, assumptions};
-use super::{Decimal, FaultEntry, fault};
+use super::{Decimal, FaultEntry, calls, fault};
 use crate::analysis::LoopFindings;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
+use crate::wording::{BLOCKING, trail_of};
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
@@ -20,6 +21,8 @@ pub struct ConcurrencyEntry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependences: Vec<DependenceEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    call_dependences: Vec<DependenceEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     assumptions: Vec<AssumptionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     against_layout: Vec<CrossWalkEntry>,
@@ -27,9 +30,18 @@ pub struct ConcurrencyEntry {
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
+pub struct Ends {
+    source: Option<u32>,
+    sink: Option<u32>,
+    source_touch: Option<u32>,
+    sink_touch: Option<u32>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
 struct DependenceEntry {
-    source: u32,
-    sink: u32,
+    #[serde(flatten)]
+    ends: Ends,
     kind: Option<&'static str>,
     directions: Option<Vec<&'static str>>,
     distances: Option<Vec<Option<Decimal<i128>>>>,
@@ -64,17 +76,23 @@ pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
         width: if let Parallelism::Vectorisable(width) = found.verdict { width.map(Decimal) } else { None },
         reductions: found.reductions.iter().map(reduction).collect(),
         blockers: found.blockers.iter().map(blocker).collect(),
-        dependences: found.dependences.iter().map(dependence).collect(),
+        dependences: found.dependences.iter().filter(|it| !it.is_by_call()).map(dependence).collect(),
+        call_dependences: found.dependences.iter().filter(|it| it.is_by_call()).map(dependence).collect(),
         assumptions: assumptions(findings.of.function, &found.assumptions),
         against_layout: found.cross_walks.iter().map(cross_walk).collect(),
     }
 }
 
+fn ends(pair: &Dependence<'_>) -> Ends {
+    let ((source, source_touch), (sink, sink_touch)) =
+        (calls::numbers(pair.source), calls::numbers(pair.sink));
+    Ends { source, sink, source_touch, sink_touch }
+}
+
 fn dependence(it: &Dependence<'_>) -> DependenceEntry {
     let distances = it.in_shared_loops();
     DependenceEntry {
-        source: it.source.number,
-        sink: it.sink.number,
+        ends: ends(it),
         kind: it.distances.is_ok().then(|| it.hazard().into()),
         directions: distances.as_ref().map(|all| all.iter().map(|it| it.1.direction()).collect()),
         distances: distances.map(|all| all.iter().map(|it| it.1.constant().map(Decimal)).collect()),
@@ -92,9 +110,14 @@ fn reduction(it: &Reduction<'_>) -> ReductionEntry {
 }
 
 fn blocker(it: &Blocker<'_>) -> FaultEntry {
-    let pair = if let Blocker::Dependence(pair) = it { Some(pair) } else { None };
-    let (source, sink) = pair.map(|it| (it.source.number, it.sink.number)).unzip();
-    FaultEntry { source, sink, ..fault(it.into(), it.culprit()) }
+    let (ends, trail) = match it {
+        Blocker::Dependence(pair) => {
+            (Some(ends(pair)), pair.source.by_call.or(pair.sink.by_call).map_or(&[][..], |it| &it.trail))
+        }
+        Blocker::Call(call) => (None, trail_of(*call, BLOCKING)),
+        _ => (None, &[][..]),
+    };
+    FaultEntry { ends, in_callee: calls::trail(trail), ..fault(it.into(), it.culprit()) }
 }
 
 fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {

@@ -1,6 +1,7 @@
 //! A function's exact answers, in the IR's names. The fields are the keys of JSON Lines.
 
 mod assumptions;
+mod calls;
 mod dependences;
 mod regions;
 
@@ -29,6 +30,8 @@ pub struct Record {
     loops: Vec<LoopEntry>,
     values: Vec<ValueEntry>,
     accesses: Vec<AccessEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    call_touches: Vec<calls::TouchEntry>,
     aliases: Vec<AliasEntry>,
     aliases_by_metadata: Option<Vec<AliasEntry>>,
     regions: Vec<regions::RegionEntry>,
@@ -115,9 +118,11 @@ struct FaultEntry {
     #[serde(flatten)]
     culprit: Option<InstructionEntry>,
     expression: Option<String>,
-    /// With the sink, the accesses of a dependence.
-    source: Option<u32>,
-    sink: Option<u32>,
+    #[serde(flatten)]
+    ends: Option<dependences::Ends>,
+    /// The statement at fault in a callee, after the calls that lead there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    in_callee: Vec<calls::SpotEntry>,
 }
 
 #[derive(Serialize)]
@@ -146,6 +151,7 @@ impl Record {
             loops: analysis.loops.iter().map(|it| natural_loop(it, place(it.of))).collect(),
             values,
             accesses: analysis.accesses.iter().map(access).collect(),
+            call_touches: analysis.touches.iter().map(calls::touch).collect(),
             aliases,
             aliases_by_metadata: analysis.options.strict_aliasing.then_some(by_metadata),
             regions: analysis.regions.iter().map(regions::region).collect(),
@@ -233,7 +239,13 @@ fn instruction(culprit: Value<'_>) -> InstructionEntry {
 }
 
 fn fault(kind: &'static str, culprit: Option<Value<'_>>) -> FaultEntry {
-    FaultEntry { kind, culprit: culprit.map(instruction), expression: None, source: None, sink: None }
+    FaultEntry {
+        kind,
+        culprit: culprit.map(instruction),
+        expression: None,
+        ends: None,
+        in_callee: Vec::new(),
+    }
 }
 
 fn alias(finding: &AliasFinding<'_>) -> AliasEntry {

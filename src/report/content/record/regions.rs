@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::assumptions::{AssumptionEntry, assumptions};
-use super::{FaultEntry, fault};
+use super::{FaultEntry, calls, fault};
 use crate::Notation;
 use crate::analysis::{AccessFindings, Region, Statement};
 use crate::facts::MAX_WIDTH;
@@ -32,11 +32,15 @@ struct StatementEntry {
     domain: String,
     exact: bool,
     accesses: Vec<MapEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    call_touches: Vec<MapEntry>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct MapEntry {
-    access: u32,
+    access: Option<u32>,
+    touch: Option<u32>,
     map: String,
 }
 
@@ -55,15 +59,19 @@ pub struct ArrayEntry {
 
 pub fn region<'a>(region: &Region<'a>) -> RegionEntry {
     let (function, isl) = (region.scope.function(), Isl::new(region, None));
-    let statement = |it: &Statement<'a>| StatementEntry {
-        block: it.block.name().to_owned(),
-        domain: isl.domain(it),
-        exact: it.domain.is_exact,
-        accesses: it
-            .accesses
-            .iter()
-            .map(|&(access, found)| MapEntry { access: access.number, map: isl.map(it, found) })
-            .collect(),
+    let statement = |it: &Statement<'a>| {
+        let map = |&(access, found): &(_, _)| {
+            let (access, touch) = calls::numbers(access);
+            MapEntry { access, touch, map: isl.map(it, found) }
+        };
+        let (accesses, call_touches) = it.accesses.iter().map(map).partition(|it| it.access.is_some());
+        StatementEntry {
+            block: it.block.name().to_owned(),
+            domain: isl.domain(it),
+            exact: it.domain.is_exact,
+            accesses,
+            call_touches,
+        }
     };
     let parameter = |(number, name): &(Integer<'a>, String)| ParameterEntry {
         name: name.clone(),

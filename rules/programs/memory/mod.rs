@@ -1,0 +1,37 @@
+//! Which writes may reach a load, and so what it gives.
+//!
+//! What one run finds makes more pointers equal. The driver then runs this again, on the loads behind those.
+
+mod clobbers;
+mod counters;
+mod search;
+mod signs;
+mod sources;
+
+pub use counters::Counter;
+pub use search::{Bytes, Reading, Search, SearchRecord, Source, Write, WriteRecord};
+
+use crate::model::{Change, Kind, Version};
+use crate::prelude::*;
+
+program! {
+    struct Memory<'a>;
+
+    /// The search for what a load gives.
+    pub relation asked(Search<'a>);
+    /// A plain store in a loop, and the searches for its cell round the loop and before it.
+    pub relation update(Value<'a>, /* stored */ Value<'a>, Search<'a>, Search<'a>);
+    /// A plain load in that loop reads the store's cell.
+    pub relation reads_cell_of(/* store */ Value<'a>, Value<'a>);
+    /// An index on the way from a write's base to its pointer.
+    pub relation index(Write<'a>, Value<'a>);
+    /// What earlier runs have found.
+    pub relation equals(Value<'a>, Value<'a>);
+    /// No caller passes one object as both {x} and {y}.
+    pub relation distinct(x: Value<'a>, y: Value<'a>);
+
+    include!(signs::signs);
+    include!(clobbers::clobbers);
+    include!(sources::sources);
+    include!(counters::counters);
+}

@@ -1,0 +1,160 @@
+//! What follows where all that calls a function, or names a variable, is known.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::algebra::Range;
+use crate::facts::{Effect, Type};
+use crate::outline::{Callee, Passed, Site};
+use crate::rules::callers::{Callers, Globals};
+use crate::summary::{Behaviour, Id, Origin, Root};
+use crate::{Function, Linked};
+
+/// Stands for whatever a call through a pointer reaches.
+const ANY_FUNCTION: Id = Id::MAX;
+
+/// What holds in every call of a function. Arguments go by their positions.
+#[derive(Default)]
+pub struct Arguments {
+    pub ranges: Vec<(u32, Range)>,
+    /// No other pointer leads to their objects.
+    pub unshared: Vec<u32>,
+    pub distinct: Vec<[u32; 2]>,
+    /// The only globals that each may point into.
+    pub globals: Vec<(u32, Globals)>,
+    pub is_errno_read_later: bool,
+}
+
+fn global(origin: Origin) -> Option<usize> {
+    if let Origin::Outside(Root::Global(id)) = origin { Some(id as usize) } else { None }
+}
+
+impl Linked {
+    /// Finds the variables that nothing writes and those that no pointer leads to, and opens the functions that nothing calls.
+    pub(crate) fn classify_symbols(&mut self) {
+        let mut is_called = vec![false; self.symbols.len()];
+        for symbol in &mut self.symbols {
+            symbol.is_closed &= !symbol.is_taken;
+            (symbol.is_hidden, symbol.is_never_written) = (symbol.is_closed, symbol.is_closed);
+        }
+        for Function { outline, .. } in &self.functions {
+            for id in outline.kept.iter().copied().filter_map(global) {
+                (self.symbols[id].is_hidden, self.symbols[id].is_never_written) = (false, false);
+            }
+            outline
+                .written
+                .iter()
+                .copied()
+                .filter_map(global)
+                .for_each(|id| self.symbols[id].is_never_written = false);
+            for site in &outline.sites {
+                // A library function has no body in which the pointer could meet the global.
+                let passed = site.pointers().filter(|_| !matches!(site.callee, Callee::Library(_)));
+                passed.filter_map(|it| global(it.1)).for_each(|id| self.symbols[id].is_hidden = false);
+                site.function()
+                    .into_iter()
+                    .for_each(|it| is_called[self.functions[it as usize].symbol as usize] = true);
+            }
+        }
+        self.functions
+            .iter()
+            .for_each(|it| self.symbols[it.symbol as usize].is_closed &= is_called[it.symbol as usize]);
+    }
+
+    /// The function that the call reaches, if all its callers are known.
+    pub(crate) fn closed_callee(&self, site: &Site) -> Option<&Function> {
+        Some(self.function(site.function()?)).filter(|it| self.symbols[it.symbol as usize].is_closed)
+    }
+
+    fn add_arguments(&self, caller: &Function, rules: &mut Callers<'_>) {
+        let (id, before) = (caller.symbol, rules.passes.len());
+        for (site, callee) in caller.outline.sites.iter().filter_map(|it| Some((it, self.closed_callee(it)?)))
+        {
+            for &(position, of, passed) in
+                site.arguments.iter().filter(|it| callee.outline.parameters.iter().any(|own| own.0 == it.0))
+            {
+                let parameter = (callee.symbol, position);
+                match passed {
+                    Passed::Pointer(origin, _) => {
+                        rules.passes.push(((id, site.statement), parameter, origin))
+                    }
+                    Passed::Number(low, high) => rules.passes_number.push((parameter, low, high)),
+                    Passed::Own(own) => rules.passes_on.push(((id, own), parameter)),
+                    Passed::Computed => rules.passes_number.push((
+                        parameter,
+                        Range::full(of.width()).smin,
+                        Range::full(of.width()).smax,
+                    )),
+                }
+            }
+        }
+        if rules.passes.len() > before {
+            rules.keeps.extend(caller.outline.kept.iter().map(|&it| (id, it)));
+            rules
+                .restricted
+                .extend(caller.outline.parameters.iter().filter(|it| it.2).map(|it| ((id, it.0),)));
+        }
+        rules.open.extend((!self.symbols[id as usize].is_closed).then_some((id,)));
+    }
+
+    fn add_errno(&self, caller: &Function, rules: &mut Callers<'_>) {
+        let (id, outline) = (caller.symbol, &caller.outline);
+        let loads =
+            outline.accesses.iter().filter(|it| (it.origin, it.effect) == (Origin::Errno, Effect::Read));
+        let calls = outline.sites.iter().filter(|it| self.call(it, &it.declared).reads_errno());
+        rules
+            .reads_errno
+            .extend(loads.map(|it| it.moment).chain(calls.map(|it| it.moment)).max().map(|last| (id, last)));
+        for site in &outline.sites {
+            let callee = site.function().map(|it| self.function(it).symbol);
+            let callee = callee.or(matches!(site.callee, Callee::Indirect).then_some(ANY_FUNCTION));
+            rules.calls.extend(callee.map(|it| (id, site.moment, it)));
+        }
+        rules
+            .calls
+            .extend(self.symbols[id as usize].is_taken.then(|| (ANY_FUNCTION, Default::default(), id)));
+    }
+
+    pub(crate) fn find_arguments(&mut self) {
+        let mut rules = Callers::default();
+        self.functions.iter().for_each(|it| self.add_arguments(it, &mut rules));
+        if self.functions.iter().any(|it| it.summary.has(Behaviour::ReadsErrno)) {
+            self.functions.iter().for_each(|it| self.add_errno(it, &mut rules));
+        }
+        let rules = rules.solved_alone();
+        let least: FxHashMap<_, _> = rules.least.iter().map(|row| (row.0, row.1.0)).collect();
+        let greatest: FxHashMap<_, _> = rules.greatest.iter().copied().collect();
+        let globals: FxHashMap<_, _> = rules.may_be_in.iter().map(|row| (row.0, &row.1)).collect();
+        let unknown: FxHashSet<_> = rules.any_number.iter().chain(&rules.shared).map(|row| row.0).collect();
+        let may_share: FxHashSet<_> = rules.may_share.iter().copied().collect();
+        let read_later: FxHashSet<_> = rules.errno_is_read_after.iter().map(|row| row.0).collect();
+        for Function { symbol, outline, arguments, .. } in &mut self.functions {
+            arguments.is_errno_read_later = read_later.contains(symbol);
+            if !self.symbols[*symbol as usize].is_closed {
+                continue;
+            }
+            let mut shared = Vec::new();
+            for &(position, of, is_own) in &outline.parameters {
+                let parameter = (*symbol, position);
+                match (of, unknown.contains(&parameter)) {
+                    (Type::Integer(width), false) => {
+                        let bounds = least.get(&parameter).zip(greatest.get(&parameter));
+                        let range =
+                            bounds.map(|(&low, &high)| Range::between(low as u128, high as u128, width));
+                        arguments.ranges.extend(range.filter(|it| !it.is_full()).map(|it| (position, it)));
+                    }
+                    (Type::Pointer(..), false) if !is_own => arguments.unshared.push(position),
+                    (Type::Pointer(..), true) if !is_own => shared.push(position),
+                    _ => {}
+                }
+            }
+            for &position in &shared {
+                let listed = globals.get(&(*symbol, position)).map(|&it| it.clone()).unwrap_or_default();
+                arguments.globals.push((position, listed));
+            }
+            let pairs = shared.iter().copied().array_combinations();
+            arguments.distinct =
+                pairs.filter(|&[p, q]| !may_share.contains(&((*symbol, p), (*symbol, q)))).collect();
+        }
+    }
+}

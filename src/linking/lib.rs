@@ -1,0 +1,105 @@
+//! What the functions of a program tell of each other.
+//!
+//! Each body is read once for its `Outline`. `Linked::new` summarises those, callees first. A few bodies are then
+//! reviewed for ranges and extents. At last `inform` adds to a function's facts what concerns it.
+
+mod call;
+mod callers;
+mod extents;
+mod formula;
+mod grounds;
+mod inform;
+mod library;
+mod outline;
+mod review;
+mod summarise;
+mod symbols;
+
+pub use inform::Purpose;
+pub use library::Library;
+use loopfacts_analysis as analysis;
+use loopfacts_core::{algebra, facts, model, polyhedra, sorting, summary};
+use loopfacts_rules as rules;
+pub use outline::Outline;
+pub use review::Review;
+pub use symbols::{Table, Unit};
+
+use crate::callers::Arguments;
+use crate::facts::{FunctionFacts, ModuleFacts};
+use crate::review::Wanted;
+use crate::summary::{Id, Summary};
+use crate::symbols::Symbol;
+
+/// How far the units are one program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Trust {
+    /// A definition in another unit may be one that never runs, such as a test's stub.
+    Assumed,
+    #[default]
+    Linked,
+    /// And no other code calls them, or names their variables.
+    Whole,
+}
+
+pub struct Linked {
+    trust: Trust,
+    /// As they were given.
+    tables: Vec<Table>,
+    /// By unit, the number among `functions` of each of its own.
+    numbers: Vec<Vec<Option<Id>>>,
+    symbols: Vec<Symbol>,
+    /// In an order that that of the units does not change.
+    functions: Vec<Function>,
+    /// The cycles of calls, by level. Each calls only itself and lower levels.
+    levels: Vec<Vec<Vec<Id>>>,
+    /// Some pointer to `errno` is not followed, so that any load may read it.
+    has_lost_errno: bool,
+}
+
+/// One definition. An inline function has one in each unit that uses it.
+struct Function {
+    unit: usize,
+    /// Among those of its unit.
+    number: usize,
+    symbol: Id,
+    outline: Outline,
+    is_recursive: bool,
+    summary: Summary,
+    wanted: Wanted,
+    arguments: Arguments,
+}
+
+impl Linked {
+    pub fn new(units: Vec<Unit>, trust: Trust, library: &Library) -> Self {
+        let mut linked = symbols::link(units, trust, library);
+        linked.summarise();
+        linked.classify_symbols();
+        linked.find_wanted();
+        linked
+    }
+
+    /// All the steps, for one unit whose facts are at hand.
+    pub fn of_module(
+        module: &ModuleFacts,
+        functions: &[FunctionFacts],
+        trust: Trust,
+        library: &Library,
+    ) -> Self {
+        let table = Table::of(module);
+        let outlines = functions.iter().map(|it| Some(Outline::of(it, &table))).collect();
+        let mut linked = Self::new(vec![Unit { name: String::new(), table, outlines }], trust, library);
+        linked.conclude(
+            linked.to_review(0).into_iter().filter_map(|it| linked.review(0, it, &functions[it])).collect(),
+        );
+        linked
+    }
+
+    fn function(&self, id: Id) -> &Function {
+        &self.functions[id as usize]
+    }
+
+    /// With its `@`.
+    fn name(&self, symbol: Id) -> &str {
+        &self.symbols[symbol as usize].name
+    }
+}

@@ -1,0 +1,148 @@
+//! Calls in plain words: what they touch, the statements of callees behind that, and what is assumed of them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use loopfacts_core::summary::{Behaviour, Deed, Spot, Trail};
+
+use super::names::abridged;
+use super::{Wording, listed, printable};
+use crate::algebra::Sign;
+use crate::facts::Effect;
+use crate::model::{Access, Loop, Value, rows_with};
+use crate::{demangle, without_parameters};
+
+/// Such as `f()`.
+fn called(symbol: &str) -> String {
+    printable(&abridged(without_parameters(&demangle(symbol)))) + "()"
+}
+
+fn deed(spot: &Spot) -> String {
+    let verb = |effect: Effect| if effect == Effect::Read { "reads" } else { "writes" };
+    let what = match &spot.deed {
+        Deed::Call(callee) if callee.is_empty() => "calls through a pointer".to_owned(),
+        Deed::Call(callee) => format!("calls {}", called(callee)),
+        Deed::Access(effect, Some(global)) => format!("{} {}", verb(*effect), printable(&demangle(global))),
+        Deed::Access(effect, None) => format!("{} through a pointer", verb(*effect)),
+        Deed::Ordered => "has a volatile, atomic or unknown operation".to_owned(),
+        Deed::Loop => "loops".to_owned(),
+        Deed::Throw => "throws".to_owned(),
+        Deed::Return => "returns".to_owned(),
+    };
+    format!("{what} {}", place_of(spot))
+}
+
+fn place_of(spot: &Spot) -> String {
+    match &spot.place {
+        Some((file, line)) => {
+            format!("at {}:{line}", printable(file.rsplit(['/', '\\']).next().unwrap_or_default()))
+        }
+        None => format!("in {}", printable(&spot.block)),
+    }
+}
+
+/// Such as `, which calls g() at a.c:3, which writes last at a.c:9`.
+pub fn trail_phrase(trail: &[Arc<Spot>]) -> String {
+    trail.iter().map(|it| format!(", which {}", deed(it))).collect()
+}
+
+/// The statements behind the first of these that the call does.
+pub fn trail_of<'a>(call: Value<'a>, behaviours: &[Behaviour]) -> &'a [Arc<Spot>] {
+    let all = rows_with(&call.function.facts.added.trails, call.id, |row| row.0);
+    all.iter().find(|row| behaviours.contains(&row.1)).map_or(&[], |row: &(_, _, Trail)| &row.2)
+}
+
+/// Why a call blocks a loop.
+pub const BLOCKING: &[Behaviour] =
+    &[Behaviour::WritesAnywhere, Behaviour::WritesState, Behaviour::ReadsAnywhere];
+
+/// The symbol whose definition in another unit the call is assumed to reach.
+pub fn assumed_callee(call: Value<'_>) -> &str {
+    match trail_of(call, &[Behaviour::Assumed]).last().map(|it| &it.deed) {
+        Some(Deed::Call(callee)) => callee,
+        _ => call.callee().unwrap_or_default(),
+    }
+}
+
+impl<'a> Wording<'a> {
+    fn call_name(&self, call: Value<'a>) -> String {
+        self.callee(call).map_or_else(|| "a call".to_owned(), |it| it + "()")
+    }
+
+    /// `at line 88` in the loop's own file.
+    fn line_of(&self, instruction: Value<'a>, l: Loop<'a>) -> String {
+        match self.place_of(instruction).zip(self.loop_place(l)) {
+            Some((own, home)) if own.file() == home.file() && own.line != 0 => {
+                format!("at line {}", own.line)
+            }
+            _ => self.whereabouts(instruction),
+        }
+    }
+
+    /// Such as `it calls exit() at line 88`.
+    pub fn error(&self, l: Loop<'a>, call: Value<'a>) -> String {
+        let (name, place) = (self.call_name(call), self.line_of(call, l));
+        match trail_of(call, &[Behaviour::MayFail]).last() {
+            Some(last) => format!("{name} {place} {}", deed(last)),
+            None if call.opcode() == "resume" => format!("it throws {place}"),
+            None if call.block().and_then(|it| it.error()) == Some(call) => {
+                format!("it calls {name} {place}")
+            }
+            None if call.opcode() == "invoke" => format!("{name} {place} throws"),
+            None => format!("{name} {place} fails"),
+        }
+    }
+
+    /// Such as `unless it calls exit() at line 88`.
+    pub fn unless(&self, errors: impl IntoIterator<Item = (Loop<'a>, Value<'a>)>) -> Option<String> {
+        let errors = listed(errors.into_iter().map(|(l, call)| self.error(l, call)), "or");
+        (!errors.is_empty()).then(|| format!("unless {errors}"))
+    }
+
+    pub(super) fn definition(&self, call: Value<'a>) -> String {
+        format!("{} is the one that another unit defines", called(assumed_callee(call)))
+    }
+
+    pub(super) fn errno_unread(&self, call: Value<'a>) -> String {
+        format!("nothing needs the errno of {} {}", self.call_name(call), self.whereabouts(call))
+    }
+
+    /// Such as `4*m B at a + 4*m*i`.
+    pub(super) fn extent(&self, touch: Access<'a>) -> String {
+        let (place, start) = (touch.block.innermost_loop(), touch.address);
+        let start = if start.is_nameless() { "?".to_owned() } else { self.formula(start, place) };
+        match touch.length_form() {
+            Some(length) => format!(
+                "{} B at {start}",
+                self.formula(length.resized(Sign::Signed, touch.address.width()), place)
+            ),
+            None if touch.is_forward() => format!("the bytes from {start}"),
+            None => format!("the object of {start}"),
+        }
+    }
+
+    /// Such as `in fill() at a.c:2 (called at a.c:7)`.
+    pub(super) fn within_call(&self, touch: Access<'a>) -> String {
+        let place = self.whereabouts(touch.instruction);
+        match touch.by_call.and_then(|it| it.trail.last()) {
+            Some(last) => format!("in {} {} (called {place})", called(&last.function), place_of(last)),
+            None => format!("by {} {place}", self.call_name(touch.instruction)),
+        }
+    }
+
+    /// All that one call reads and writes.
+    pub fn touches(&self, touches: &[Access<'a>]) -> String {
+        let with = |verb: &str, writes: bool| {
+            let extents = listed(
+                touches.iter().filter(|it| it.may_write() == writes).map(|&it| self.extent(it)),
+                "and",
+            );
+            (!extents.is_empty()).then(|| format!("{verb} {extents}"))
+        };
+        format!(
+            "{} {}",
+            self.call_name(touches[0].instruction),
+            [with("reads", false), with("writes", true)].into_iter().flatten().join("; ")
+        )
+    }
+}
