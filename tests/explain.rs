@@ -180,25 +180,20 @@ fn named_rules() -> impl Iterator<Item = (&'static str, &'static [Rule])> {
 fn every_named_rule_fires_in_some_case_and_no_two_forms_tie() {
     let mut idle = named_rules().flat_map(|it| it.1).map(|it| it.name).collect_vec();
     assert_eq!(idle.iter().duplicates().collect_vec(), [&""; 0], "two rules have one name");
-    for case in files("tests/cases").into_iter().filter(|it| it.extension() == Some("ll".as_ref())) {
-        let text = fs::read_to_string(case).unwrap();
-        for facts in crate::support::informed(&text, true, Purpose::Explanation) {
-            analyze_with_journal(
-                &facts,
-                Options { strict_aliasing: true, ..Options::default() },
-                |analysis| {
-                    let journal = analysis.function.journal.as_ref().unwrap();
-                    analysis
-                        .function
-                        .live_values()
-                        .filter(|it| it.is_scalar())
-                        .for_each(|it| _ = journal.evolution(it));
-                    let fired = journal.firings();
-                    idle.retain(|rule| !fired.iter().any(|it| it.0 == *rule));
-                    assert!(!analysis.function.has_rival_forms.get(), "{}", facts.function_name());
-                },
-            );
-        }
+    let cases = files("tests/cases").into_iter().filter(|it| it.extension() == Some("ll".as_ref()));
+    let texts = cases.map(|it| fs::read_to_string(it).unwrap()).collect_vec();
+    for facts in crate::support::informed(&texts, true, Purpose::Explanation) {
+        analyze_with_journal(&facts, Options { strict_aliasing: true, ..Options::default() }, |analysis| {
+            let journal = analysis.function.journal.as_ref().unwrap();
+            analysis
+                .function
+                .live_values()
+                .filter(|it| it.is_scalar())
+                .for_each(|it| _ = journal.evolution(it));
+            let fired = journal.firings();
+            idle.retain(|rule| !fired.iter().any(|it| it.0 == *rule));
+            assert!(!analysis.function.has_rival_forms.get(), "{}", facts.function_name());
+        });
     }
     assert!(idle.is_empty(), "these rules fire in no case: {idle:?}");
 }

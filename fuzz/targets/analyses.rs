@@ -9,7 +9,7 @@ use loopfacts_report::{self as report, Format};
 
 /// Gives the patch of each function.
 pub fn run(module: &ModuleFacts, functions: &[FunctionFacts], strict_aliasing: bool) -> Vec<Patch> {
-    let linked = Linked::of_module(module, functions, Trust::Whole, &Library::default());
+    let linked = Linked::of_facts(&[(module, functions)], Trust::Whole, &Library::default());
     let options = Options { strict_aliasing, ..Options::default() };
     let one = |(number, facts): (usize, &FunctionFacts)| {
         analysis::analyze(&linked.inform(0, number, facts.clone(), Purpose::Report), options, |analysis| {

@@ -16,6 +16,9 @@ use crate::rules::memory::{
 
 /// Each round sees through one more load of a chain such as `a->b->c`.
 const MAX_ROUNDS: usize = 6;
+/// How many versions of memory one search goes back, and all those of a function together.
+const REACH: std::ops::RangeInclusive<usize> = 16..=256;
+const TOTAL_REACH: usize = 1 << 17;
 
 /// A plain load or store of a scalar.
 #[derive(Clone, Copy)]
@@ -234,6 +237,7 @@ impl<'a> Forwarding<'a> {
             load,
             cell,
             start,
+            reach: (TOTAL_REACH / self.uses.len()).clamp(*REACH.start(), *REACH.end()) as u32,
             until: earlier.filter(|it| it.value == it.instruction).map(|it| (it.version, it.value)),
             expected: earlier.filter(|it| it.value.is_pointer() && load.is_pointer()).map(pointee),
             round: None,
@@ -304,8 +308,12 @@ impl<'a> Forwarding<'a> {
                 store.innermost_loop().filter(|l| value != store && l.header().predecessors().len() == 2)?;
             let is_fixed = !l.defines(place.base) && place.terms.is_none_or(|it| !it.varies_in(l.counter()));
             let mut earlier = std::iter::successors(placed[at].earlier, |&it| placed[it].earlier).peekable();
-            let loads = earlier.peeking_take_while(|&it| l.defines(self.uses[it].instruction)).collect_vec();
-            (is_fixed && !loads.is_empty()).then(|| (at, l, loads, earlier.next()))
+            let is_own_load = |it: Use<'a>| is_fixed && it.value == it.instruction && l.defines(it.value);
+            let loads = earlier.peeking_take_while(|&it| is_own_load(self.uses[it])).collect_vec();
+            let outside = earlier.next();
+            // Another store of the loop would clobber the cell.
+            let is_only_store = outside.is_none_or(|it| !l.defines(self.uses[it].instruction));
+            (is_only_store && !loads.is_empty()).then_some((at, l, loads, outside))
         };
         let updates = (0..placed.len()).filter_map(update).collect_vec();
         if updates.is_empty() || self.function.has_stray_cycle() {
@@ -321,11 +329,7 @@ impl<'a> Forwarding<'a> {
             else {
                 continue;
             };
-            let loads = loads
-                .into_iter()
-                .map(|it| self.uses[it])
-                .filter(|it| it.value == it.instruction)
-                .collect_vec();
+            let loads = loads.into_iter().map(|it| self.uses[it]).collect_vec();
             let Some(load) = loads.first().map(|it| it.value).filter(|it| it.width() == value.width()) else {
                 continue;
             };

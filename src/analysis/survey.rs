@@ -96,7 +96,11 @@ impl<'a> Survey<'a> {
         };
         let accesses = analysis.accesses.iter().map(|it| it.access);
         let accesses = accesses.chain(
-            analysis.touches.iter().copied().filter(|it| is_usual(&it.instruction) && it.is_telling()),
+            analysis
+                .touches
+                .iter()
+                .copied()
+                .filter(|it| is_usual(&it.instruction) && it.instruction.is_told_by_touches()),
         );
         Survey {
             function,
@@ -245,8 +249,11 @@ fn opaque_effects<'a>(event: Value<'a>) -> impl Iterator<Item = (Value<'a>, Memo
         };
         !is_placed || !event.behaves(Behaviour::Assumed) || event.behaves(kept)
     };
-    let unplaced =
-        event.touches().iter().filter(move |_| !is_placed).map(move |it| (event, Memory::Other, it.effect));
+    let unplaced = event
+        .touches()
+        .iter()
+        .filter(move |_| !is_placed || !event.is_told_by_touches())
+        .map(move |it| (event, Memory::Other, it.effect));
     lifted(function, rows_with(&function.facts.memory_effect, event.id, |row| row.0))
         .filter(is_left)
         .chain(unplaced.dedup())

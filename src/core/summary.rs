@@ -10,7 +10,7 @@ pub type Id = u32;
 /// A statement that a function's summary rests on, numbered within that function.
 pub type Statement = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::EnumIter, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Behaviour {
     /// Memory that is none of its touches, as through a loaded pointer.

@@ -1,6 +1,6 @@
 //! What one call does: no more than is declared of it, and no more than its callee's summary says.
 
-use itertools::Itertools;
+use strum::IntoEnumIterator;
 
 use crate::Linked;
 use crate::facts::{Attribute, Effect, Flag, FunctionFacts, Memory, Promise, Value};
@@ -115,23 +115,17 @@ impl<'s> Call<'s> {
     }
 
     /// In order.
-    pub fn behaviours(self) -> Vec<Behaviour> {
-        use Behaviour::*;
-        let mut all = match self.summary {
-            Some(summary) => summary
-                .behaviours
-                .iter()
-                .map(|it| it.0)
-                .chain([Summarised])
-                .chain(self.is_assumed.then_some(Assumed))
-                .collect_vec(),
-            None => vec![WritesState, ReadsState, MayNotReturn],
+    pub fn behaviours(self) -> impl Iterator<Item = Behaviour> {
+        let has = move |behaviour: Behaviour| match (behaviour, self.summary) {
+            (Behaviour::WritesAnywhere, _) => self.bounding(Effect::Write).is_none(),
+            (Behaviour::ReadsAnywhere, _) => self.bounding(Effect::Read).is_none(),
+            (_, None) => behaviour <= Behaviour::MayNotReturn,
+            (Behaviour::Summarised, _) => true,
+            (_, Some(summary)) => {
+                summary.has(behaviour) || behaviour == Behaviour::Assumed && self.is_assumed
+            }
         };
-        all.extend(EFFECTS.into_iter().filter(|&it| self.bounding(it).is_none()).map(Behaviour::anywhere));
-        all.retain(|&it| self.declared.permits(it));
-        all.sort_unstable();
-        all.dedup();
-        all
+        Behaviour::iter().filter(move |&it| has(it) && self.declared.permits(it))
     }
 
     pub fn touches(self) -> impl Iterator<Item = (Root, Effect, Span)> {

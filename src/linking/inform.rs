@@ -180,7 +180,7 @@ impl Informant<'_> {
             let value = Value(call.site.statement);
             self.editor.move_before(value);
             let behaviours = match call.summary {
-                Some(_) => call.behaviours(),
+                Some(_) => call.behaviours().collect(),
                 None => Vec::from_iter(call.is_fatal().then_some(Behaviour::NeverReturns)),
             };
             self.editor.facts.added.behaviours.extend(behaviours.iter().map(|&it| (value, it)));

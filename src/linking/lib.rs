@@ -78,19 +78,21 @@ impl Linked {
         linked
     }
 
-    /// All the steps, for one unit whose facts are at hand.
-    pub fn of_module(
-        module: &ModuleFacts,
-        functions: &[FunctionFacts],
-        trust: Trust,
-        library: &Library,
-    ) -> Self {
-        let table = Table::of(module);
-        let outlines = functions.iter().map(|it| Some(Outline::of(it, &table))).collect();
-        let mut linked = Self::new(vec![Unit { name: String::new(), table, outlines }], trust, library);
-        linked.conclude(
-            linked.to_review(0).into_iter().filter_map(|it| linked.review(0, it, &functions[it])).collect(),
-        );
+    /// All the steps, for units whose facts are all at hand.
+    pub fn of_facts(units: &[(&ModuleFacts, &[FunctionFacts])], trust: Trust, library: &Library) -> Self {
+        let unit = |(module, functions): &(&ModuleFacts, &[FunctionFacts])| {
+            let table = Table::of(module);
+            Unit {
+                name: String::new(),
+                outlines: functions.iter().map(|it| Some(Outline::of(it, &table))).collect(),
+                table,
+            }
+        };
+        let mut linked = Self::new(units.iter().map(unit).collect(), trust, library);
+        let wanted =
+            (0..units.len()).flat_map(|unit| linked.to_review(unit).into_iter().map(move |it| (unit, it)));
+        linked
+            .conclude(wanted.filter_map(|(unit, it)| linked.review(unit, it, &units[unit].1[it])).collect());
         linked
     }
 

@@ -10,7 +10,7 @@ use crate::facts::{Effect, Type};
 use crate::model::rows_with;
 use crate::outline::{Callee, Site};
 use crate::rules::summaries::Summaries;
-use crate::sorting::sorted_by_key;
+use crate::sorting::{Ordered, sorted_by_key};
 use crate::summary::{Behaviour, Id, Origin, Returned, Root, Statement, Summary, Touch};
 use crate::{Function, Linked, formula};
 
@@ -126,27 +126,15 @@ impl Linked {
         let (Function { outline, is_recursive, .. }, mut kept) = (self.function(id), Vec::new());
         let results = self.results(id, cycles, &mut kept);
         let origin = |it: Origin| resolved(it, &results);
-        for it in &outline.accesses {
-            let from = origin(it.origin);
-            rules.writes.extend((it.effect == Effect::Write).then_some((id, from)));
-            if it.is_usual || (from, it.effect) == (Origin::Errno, Effect::Read) {
-                rules.accesses.push(((id, it.statement), from, it.effect, it.span));
-            }
-        }
-        rules.shows.extend(outline.shows.iter().map(|&(at, behaviour)| ((id, at), behaviour)));
-        rules.must_progress.extend(outline.must_progress.map(|at| ((id, at),)));
+        let (mut shows, mut written, mut touching) = (outline.shows.clone(), Vec::new(), Vec::new());
         for site in &outline.sites {
-            let (call, at) = (self.call_from(id, site, cycles), (id, site.statement));
-            let offset_of = |from: Origin, offset: Option<i64>| offset.filter(|_| origin(from) == from);
-            rules.passes.extend(
-                site.pointers()
-                    .map(|(position, from, offset)| (at, position, origin(from), offset_of(from, offset))),
-            );
+            let (call, at) = (self.call_from(id, site, cycles), site.statement);
             if let Callee::Function(callee, false) = site.callee
                 && call.callee.is_none()
                 && !site.catches
             {
-                rules.recurs.push((at, callee, site.is_usual));
+                rules.recurs.push(((id, at), callee, site.is_usual));
+                rules.passes.extend(site.pointers().map(|it| ((id, at), it.0, origin(it.1), None)));
                 let is_extra = |position: u32| {
                     self.function(callee).outline.parameters.iter().all(|it| it.0 != position)
                 };
@@ -154,25 +142,39 @@ impl Linked {
                 continue;
             }
             kept.extend(site.pointers().filter(|it| call.keeps(it.0)).map(|it| it.1));
-            rules
-                .writes
-                .extend(site.pointers().filter(|it| call.writes_through(it.0)).map(|it| (id, origin(it.1))));
-            rules.shows.extend(call.reads_errno().then_some((at, Behaviour::ReadsErrno)));
+            written.extend(site.pointers().filter(|it| call.writes_through(it.0)).map(|it| it.1));
+            shows.extend(call.reads_errno().then_some((at, Behaviour::ReadsErrno)));
             if call.is_fatal() {
-                rules.shows.push((at, Behaviour::MayFail));
+                shows.push((at, Behaviour::MayFail));
             } else if site.is_usual {
-                rules
-                    .shows
-                    .extend(call.behaviours().into_iter().filter(|it| it.is_inherited()).map(|it| (at, it)));
-                rules
-                    .call_touches
-                    .extend(call.touches().map(|(root, effect, span)| (at, root, effect, span)));
+                shows.extend(call.behaviours().filter(|it| it.is_inherited()).map(|it| (at, it)));
+                touching.push(call);
+            }
+        }
+        // Beside a write to anywhere, no touch tells more.
+        let has_touches = shows.iter().all(|it| it.1 != Behaviour::WritesAnywhere);
+        for call in touching.into_iter().filter(|_| has_touches) {
+            let (at, offset) = ((id, call.site.statement), |from: Origin, offset: Option<i64>| {
+                offset.filter(|_| origin(from) == from)
+            });
+            rules.passes.extend(call.site.pointers().map(|it| (at, it.0, origin(it.1), offset(it.1, it.2))));
+            rules.call_touches.extend(call.touches().map(|(root, effect, span)| (at, root, effect, span)));
+        }
+        for it in &outline.accesses {
+            written.extend((it.effect == Effect::Write).then_some(it.origin));
+            if it.is_usual && has_touches || origin(it.origin) == Origin::Errno {
+                rules.accesses.push(((id, it.statement), origin(it.origin), it.effect, it.span));
             }
         }
         // A result that callers cannot follow is one more way to keep a pointer.
         let is_followed = !is_recursive && returned(outline.returned.iter().map(|&it| origin(it))).is_some();
         kept.extend(outline.kept.iter().chain(outline.returned.iter().filter(|_| !is_followed)));
-        rules.keeps.extend(kept.into_iter().map(|it| (id, origin(it))).unique());
+        let distinct = |all: Vec<Origin>| all.into_iter().map(|it| (id, origin(it))).ordered().dedup();
+        rules.keeps.extend(distinct(kept));
+        rules.writes.extend(distinct(written));
+        let firsts = shows.into_iter().ordered_by(|it| (it.1, it.0)).dedup_by(|a, b| a.1 == b.1);
+        rules.shows.extend(firsts.map(|(at, behaviour)| ((id, at), behaviour)));
+        rules.must_progress.extend(outline.must_progress.map(|at| ((id, at),)));
         results
     }
 

@@ -227,3 +227,22 @@ define void @after_setjmp(ptr noalias %s, ptr %buffer) {
   call void @work(ptr %buffer)
   ret void
 }
+
+declare i32 @larger(i32, i32)
+
+; `calls.ll` defines the callee. Where the two are units of one build, the address is affine on that assumption.
+define void @callee_elsewhere(ptr %a) {
+  ;; class %p %loop = irregular call %at
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %at = call i32 @larger(i32 %i, i32 %i)
+  %p = getelementptr inbounds i32, ptr %a, i32 %at
+  store i32 0, ptr %p
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

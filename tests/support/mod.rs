@@ -74,19 +74,22 @@ pub fn assert_current(page: &str, text: &str) {
     assert!(old == text, "{page} is stale; run this test with LOOPFACTS_UPDATE=1");
 }
 
-/// The facts of each function of a module, with all that the others tell of it.
-pub fn informed(text: &str, keep_slots: bool, purpose: Purpose) -> Vec<FunctionFacts> {
-    let module = ir::Module::parse(text).unwrap();
-    let lower = |function| {
-        let mut facts = module.lower(function, ir::Options { keep_slots }).unwrap().facts;
-        facts.normalize();
-        facts
+/// The facts of each function of some modules, with all that the others tell of it, as under `-p`.
+pub fn informed(texts: &[String], keep_slots: bool, purpose: Purpose) -> Vec<FunctionFacts> {
+    let read = |text: &String| {
+        let module = ir::Module::parse(text).unwrap();
+        let lowered =
+            (0..module.functions().len()).map(|it| module.lower(it, ir::Options { keep_slots }).unwrap());
+        let mut functions: Vec<_> = lowered.map(|it| it.facts).collect();
+        functions.iter_mut().for_each(FunctionFacts::normalize);
+        (module.facts(), functions)
     };
-    let functions: Vec<_> = (0..module.functions().len()).map(lower).collect();
-    let linked = Linked::of_module(&module.facts(), &functions, Trust::Linked, &Library::default());
-    functions
+    let units: Vec<_> = texts.iter().map(read).collect();
+    let borrowed: Vec<_> = units.iter().map(|it| (&it.0, &it.1[..])).collect();
+    let linked = Linked::of_facts(&borrowed, Trust::Assumed, &Library::default());
+    let numbered = units
         .into_iter()
         .enumerate()
-        .map(|(number, facts)| linked.inform(0, number, facts, purpose))
-        .collect()
+        .flat_map(|(unit, it)| it.1.into_iter().enumerate().map(move |it| (unit, it)));
+    numbered.map(|(unit, (number, facts))| linked.inform(unit, number, facts, purpose)).collect()
 }

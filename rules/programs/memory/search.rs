@@ -7,9 +7,7 @@ use crate::model::{Change, Kind, Moment, Place, Version};
 use crate::prelude::*;
 use crate::summary::Contents;
 
-/// A search goes back at most this many versions, and as far forward in a loop.
-const MAX_DISTANCE: u32 = 256;
-/// It follows at most this many copies.
+/// A search follows at most this many copies.
 const MAX_COPIES: u8 = 3;
 
 /// Bytes of one object.
@@ -115,6 +113,8 @@ pub struct SearchRecord<'a> {
     pub load: Value<'a>,
     pub cell: Bytes<'a>,
     pub start: Version,
+    /// It goes back at most this many versions, and as far forward in a loop.
+    pub reach: u32,
     /// The version at which it ends, with a load that has read the cell there.
     pub until: Option<(Version, Value<'a>)>,
     /// The nearest access of the cell that dominates the load, and the object of the pointer that it has left there.
@@ -170,7 +170,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_near(self, version: Version) -> bool {
-        version.abs_diff(self.first().start) <= MAX_DISTANCE
+        version.abs_diff(self.first().start) <= self.reach
     }
 
     /// The search for the same bytes in what a copy reads.

@@ -10,7 +10,6 @@ use super::journal::Read;
 use crate::algebra::Expr;
 use crate::facts::AccessKind::{self, Load, MemcpyRead, MemmoveRead};
 use crate::facts::CallTouch;
-use crate::summary::Behaviour;
 
 pub struct Touch<'a> {
     /// Tells the touches of one function apart. Those of real accesses count from 0, in the IR's order.
@@ -63,11 +62,6 @@ impl<'a> Access<'a> {
     /// The closed form of that, if a report can name it.
     pub fn length_form(self) -> Option<Expr<'a>> {
         Some(self.instruction.closed_here(self.length()?.form())).filter(|it| !it.is_nameless())
-    }
-
-    /// Not so the touch of a call that keeps its loop serial anyway.
-    pub fn is_telling(self) -> bool {
-        !self.instruction.behaves(Behaviour::WritesState)
     }
 
     /// Whether no byte that it touches lies before the pointer.

@@ -30,6 +30,11 @@ impl<'a> Value<'a> {
         rows_with(&self.function.facts.added.touches, self.id, |it| it.call)
     }
 
+    /// Otherwise the call keeps its loop serial, whatever it touches.
+    pub fn is_told_by_touches(self) -> bool {
+        !self.behaves(Behaviour::WritesState) && !self.behaves(Behaviour::ReadsAnywhere)
+    }
+
     /// The name of the global that the instruction calls, with its `@`.
     pub fn callee(self) -> Option<&'a str> {
         let row = rows_with(&self.function.facts.call, self.id, |row| row.0).first()?;

@@ -64,7 +64,7 @@ fn check_seed(seed: u64) -> Result<Vec<&'static str>, String> {
     let exported = text.lines().filter(|it| it.starts_with("define") && !it.contains("internal"));
     let exported =
         exported.filter_map(|it| it.split([' ', '(']).find(|word| word.starts_with('@'))).collect_vec();
-    let functions = crate::support::informed(&text, false, Purpose::Report);
+    let functions = crate::support::informed(std::slice::from_ref(&text), false, Purpose::Report);
     analyze_together(&functions.iter().collect_vec(), Default::default(), &Stopwatch::default(), |analyses| {
         let kinds: Result<Vec<_>, _> =
             (0..RUNS).map(|_| run(analyses, &exported, &mut rng)).flatten_ok().collect();

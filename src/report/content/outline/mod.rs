@@ -141,7 +141,7 @@ fn natural_loop<'a>(
         .touches
         .iter()
         .copied()
-        .filter(|it| it.block.innermost_loop() == Some(l) && it.is_telling())
+        .filter(|it| it.block.innermost_loop() == Some(l) && it.instruction.is_told_by_touches())
         .collect_vec();
     let call = |all: &[Access<'a>]| {
         Line::from(wording.touches(all)) + "  " + Faint.span(accesses::whereabouts(all[0]))
