@@ -5,7 +5,7 @@
 
 pub use ascent::Solved;
 pub use nests::{dependences, regions};
-pub use programs::{callers, extents, memory, summaries};
+pub use programs::{callers, extents, globals, memory, summaries};
 pub use scalars::{counts, decompositions, forms, predicated, ranges, reasons, recurrences, structure};
 pub use {aliases, reduction};
 

@@ -75,7 +75,7 @@ program! {
     pub relation dereferenceable(x: Value<'a>, bytes: u64);
     /// {Term::Definition(assume)} says that {p} and {q} point into different objects.
     pub relation separate_storage(assume: Value<'a>, p: Value<'a>, q: Value<'a>);
-    /// No caller passes one object as both {x} and {y}.
+    /// All callers and all stores of the program make {x} and {y} two objects.
     pub relation distinct(x: Value<'a>, y: Value<'a>);
     /// The instruction may keep the pointer where others find it.
     pub relation captures(/* pointer */ Value<'a>, Value<'a>);

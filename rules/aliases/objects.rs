@@ -2,6 +2,7 @@
 //!
 //! Terminates: `steps_from` is acyclic, and a set of objects that grows too large becomes "many".
 
+use crate::model::Kind;
 use crate::prelude::*;
 
 pub const MAX_OBJECTS: usize = 12;
@@ -9,6 +10,9 @@ pub const MAX_OBJECTS: usize = 12;
 pub fn is_local(v: Value<'_>) -> bool {
     v.is(Attribute::Noalias) || v.is(Attribute::Byval)
 }
+
+pub const IDENTIFIED: [Kind; 4] = [Kind::Local, Kind::Global, Kind::Hidden, Kind::ReadOnly];
+pub const UNIDENTIFIED: [Kind; 4] = [Kind::Argument, Kind::Constant, Kind::Foreign, Kind::Many];
 
 crate::rules! { objects:
     pointer(x) <-- alternative(_, _, x);
@@ -91,18 +95,19 @@ crate::rules! { objects:
     /// Two locals or globals are two objects.
     #[rule(distinct_objects)]
     apart(a, b, Rule::DistinctObjects) <--
-        for (a, b) in [(Kind::Local, Kind::Local), (Kind::Local, Kind::Global), (Kind::Local, Kind::Constant), (Kind::Global, Kind::Global)];
+        for (a, b) in itertools::iproduct!(objects::IDENTIFIED, objects::IDENTIFIED).chain([(Kind::Local, Kind::Constant)]);
 
     /// An argument cannot point into an object that is the function's own.
     #[rule(argument_and_local)]
     apart(Kind::Local, Kind::Argument, Rule::ArgumentAndLocal);
 
-    /// A store goes to no global that nothing writes. No other pointer leads to one whose address is never taken.
-    #[rule(unreachable_global)]
-    apart(own, other, if is_known { Rule::DistinctObjects } else { rule }) <--
-        for (own, rule) in [(Kind::ReadOnly, Rule::ReadOnly), (Kind::Hidden, Rule::NeverTaken)],
-        for other in <Kind as strum::IntoEnumIterator>::iter().filter(|&it| it != Kind::Invalid),
-        let is_known = matches!(other, Kind::Local | Kind::Global | Kind::Hidden | Kind::ReadOnly);
+    /// No other pointer leads to a global whose address is never taken.
+    #[rule(never_taken)]
+    apart(Kind::Hidden, other, Rule::NeverTaken) <-- for other in objects::UNIDENTIFIED;
+
+    /// A store goes to no global that nothing writes.
+    #[rule(read_only)]
+    apart(Kind::ReadOnly, other, Rule::ReadOnly) <-- for other in objects::UNIDENTIFIED;
 
     apart(b, a, rule) <-- apart(a, b, rule);
 }

@@ -55,8 +55,8 @@ pub enum Rule {
     ReadOnly,
     /// One object is a global whose address is never taken.
     NeverTaken,
-    /// No caller passes one object as both.
-    DistinctArguments,
+    /// No caller and no store makes them one object.
+    KnownDistinct,
     /// An `llvm.assume` says that the objects differ.
     SeparateStorage,
     /// One access needs more bytes than the other's object has.

@@ -72,12 +72,13 @@ crate::rules! { reloads:
     #[cited] relation array(Loop<'a>, Value<'a>, Kind, /* is written */ bool, Option<(Symbol, u64)>);
     array(l, x, kind, a.may_write(), tag) <-- typed(l, a, tag), origin(a.pointer, o), object(o, x, kind), !private(x);
 
-    /// An assumption before the loop, or all callers, say that the two objects are not one.
+    /// An assumption before the loop, or the whole program, say that the two objects are not one.
     pub relation assumed_apart(Loop<'a>, Value<'a>, Value<'a>);
     assumed_apart(l, x, y), assumed_apart(l, y, x) <--
         separate_storage(assume, p, q), origin(p, x), origin(q, y), if x.innermost_loop().is_none() && y.innermost_loop().is_none(),
         for l in assume.function.loops(), if assume.precedes(l.header().terminator()) && !l.defines(*assume) && !l.function.has_stray_cycle();
-    assumed_apart(l, x, y) <-- distinct(x, y), pointer(x), pointer(y), for l in x.function.loops();
+    assumed_apart(l, x, y) <-- distinct(x, y), pointer(x), pointer(y), for l in x.function.loops(),
+        if [x, y].iter().all(|it| it.loops().last().is_none_or(|nest| nest.contains(l.header())));
 
     /// In {l}, the arrays {x} and {y} may overlap.
     pub relation may_overlap(l: Loop<'a>, x: Value<'a>, y: Value<'a>);

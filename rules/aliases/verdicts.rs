@@ -15,9 +15,9 @@ crate::rules! { verdicts:
         objects(a, b, x, y), for (own, other) in [(x, y), (y, x)], if own.1 == Kind::Local && other.1 == Kind::Foreign,
         hidden_until(own.0, escape), if escape.is_none_or(|moment| Moment::of(other.0) < moment);
 
-    /// All callers are known, and each passes two objects.
-    #[rule(distinct_arguments)]
-    separated(a, b, x.0, y.0, Rule::DistinctArguments) <-- objects(a, b, x, y), distinct(x.0, y.0);
+    /// All that gives the two pointers their values is known, and gives them different objects.
+    #[rule(known_distinct)]
+    separated(a, b, x.0, y.0, Rule::KnownDistinct) <-- objects(a, b, x, y), distinct(x.0, y.0);
 
     relation clash(Value<'a>, Value<'a>, Value<'a>, Value<'a>);
     clash(a, b, x.0, y.0) <-- objects(a, b, x, y), !separated(a, b, x.0, y.0, _);

@@ -3,6 +3,7 @@
 
 pub mod callers;
 pub mod extents;
+pub mod globals;
 pub mod memory;
 pub mod summaries;
 

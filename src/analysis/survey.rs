@@ -19,6 +19,7 @@ use crate::rules::structure::Structure;
 
 /// A scope with more accesses, more blocks or more levels of loops than this is not looked into.
 const MAX_ACCESSES: usize = 512;
+const MAX_TOUCHES: usize = 48;
 const MAX_NODES: usize = 2048;
 const MAX_LEVELS: u32 = 12;
 /// Nor is any loop of a function after this many.
@@ -183,6 +184,7 @@ impl<'a> Survey<'a> {
             let is_crowded = scope.last.id.index() >= MAX_LOOPS
                 || nodes.len() > MAX_NODES
                 || nodes.iter().any(is_too_deep)
+                || accesses.clone().filter(|it| it.by_call.is_some()).count() > MAX_TOUCHES
                 || accesses.clone().count() > MAX_ACCESSES;
             if is_crowded {
                 rules.crowded.push((scope,));

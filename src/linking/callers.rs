@@ -1,4 +1,4 @@
-//! What follows where all that calls a function, or names a variable, is known.
+//! Runs the rules for the functions whose callers are all known.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,7 +7,7 @@ use crate::algebra::Range;
 use crate::facts::{Effect, Type};
 use crate::outline::{Callee, Passed, Site};
 use crate::rules::callers::{Callers, Globals};
-use crate::summary::{Behaviour, Id, Origin, Root};
+use crate::summary::{Behaviour, Id, Origin};
 use crate::{Function, Linked};
 
 /// Stands for whatever a call through a pointer reaches.
@@ -25,42 +25,7 @@ pub struct Arguments {
     pub is_errno_read_later: bool,
 }
 
-fn global(origin: Origin) -> Option<usize> {
-    if let Origin::Outside(Root::Global(id)) = origin { Some(id as usize) } else { None }
-}
-
 impl Linked {
-    /// Finds the variables that nothing writes and those that no pointer leads to, and opens the functions that nothing calls.
-    pub(crate) fn classify_symbols(&mut self) {
-        let mut is_called = vec![false; self.symbols.len()];
-        for symbol in &mut self.symbols {
-            symbol.is_closed &= !symbol.is_taken;
-            (symbol.is_hidden, symbol.is_never_written) = (symbol.is_closed, symbol.is_closed);
-        }
-        for Function { outline, .. } in &self.functions {
-            for id in outline.kept.iter().copied().filter_map(global) {
-                (self.symbols[id].is_hidden, self.symbols[id].is_never_written) = (false, false);
-            }
-            outline
-                .written
-                .iter()
-                .copied()
-                .filter_map(global)
-                .for_each(|id| self.symbols[id].is_never_written = false);
-            for site in &outline.sites {
-                // A library function has no body in which the pointer could meet the global.
-                let passed = site.pointers().filter(|_| !matches!(site.callee, Callee::Library(_)));
-                passed.filter_map(|it| global(it.1)).for_each(|id| self.symbols[id].is_hidden = false);
-                site.function()
-                    .into_iter()
-                    .for_each(|it| is_called[self.functions[it as usize].symbol as usize] = true);
-            }
-        }
-        self.functions
-            .iter()
-            .for_each(|it| self.symbols[it.symbol as usize].is_closed &= is_called[it.symbol as usize]);
-    }
-
     /// The function that the call reaches, if all its callers are known.
     pub(crate) fn closed_callee(&self, site: &Site) -> Option<&Function> {
         Some(self.function(site.function()?)).filter(|it| self.symbols[it.symbol as usize].is_closed)

@@ -9,10 +9,14 @@ use crate::facts::{
     Attribute, BinaryOp, CallTouch, Editor, Effect, Flag, FunctionFacts, MAX_WIDTH, Memory, Promise,
     SymbolKind, Type, UnaryOp, Value,
 };
+use crate::globals::global;
 use crate::model::rows_with;
 use crate::outline::Callee;
 use crate::summary::{Behaviour, Extent, Id, Origin, Polynomial, Returned, Root, Span, Statement, Summary};
 use crate::{Function, Linked, analysis, formula};
+
+/// Further loads of pointers from globals are not told apart.
+const MAX_LOADED_POINTERS: usize = 128;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -64,6 +68,7 @@ impl Linked {
         informant.add_globals();
         informant.add_calls(&calls);
         informant.add_arguments();
+        informant.add_loaded_pointers();
         let Informant { mut editor, replaced, returning, .. } = informant;
         let facts = &mut editor.facts;
         facts.memory_effect.retain(|row| !replaced.contains(row));
@@ -161,6 +166,39 @@ impl Informant<'_> {
         }
     }
 
+    /// Pointers from cells that hold different objects are distinct.
+    fn add_loaded_pointers(&mut self) {
+        let (linked, unit, added) = (self.linked, self.function.unit, &mut self.editor.facts.added);
+        let objects = |origin: Origin, cell: Span| {
+            let symbol = &linked.symbols[global(origin)? as usize];
+            let objects = symbol.targets.iter().filter(|it| it.0 == cell).map(|it| it.1).collect_vec();
+            let contents =
+                || linked.definition(unit, linked.tables[unit].number(&symbol.name)?)?.0.contents.as_ref();
+            (!objects.is_empty() && contents()?.at(cell.start?.try_into().ok()?, cell.size()?) == Some(0))
+                .then_some(objects)
+        };
+        let loads = self
+            .function
+            .outline
+            .pointer_loads
+            .iter()
+            .filter_map(|it| Some((Value(it.0), objects(it.1, it.2)?, it.3)))
+            .collect_vec();
+        let loads = &loads[..loads.len().min(MAX_LOADED_POINTERS)];
+        for [(x, own, nest), (y, others, other_nest)] in loads.iter().array_combinations() {
+            let is_apart = own.iter().all(|it| it.1 == Origin::Null || !others.contains(it));
+            added
+                .distinct
+                .extend((is_apart && nest.zip(*other_nest).is_none_or(|(a, b)| a == b)).then_some((*x, *y)));
+        }
+        for (x, own, _) in loads {
+            let is_other = |id: Id| {
+                !linked.symbols[id as usize].is_constant && own.iter().all(|it| global(it.1) != Some(id))
+            };
+            added.distinct.extend(added.symbols.iter().filter(|it| is_other(it.1)).map(|it| (*x, it.0)));
+        }
+    }
+
     fn add_calls(&mut self, calls: &[Call<'_>]) {
         let outline = &self.function.outline;
         let loads =
@@ -199,6 +237,13 @@ impl Informant<'_> {
             .iter()
             .find(|row| row.1 == position)
             .map(|row| row.2)
+    }
+
+    fn root(&mut self, call: Call<'_>, root: Root) -> Option<Value> {
+        match root {
+            Root::Argument(position) => self.argument(call.site.statement, position),
+            Root::Global(id) => self.global(id),
+        }
     }
 
     fn add_result(&mut self, call: Call<'_>, is_assumed: bool) {
@@ -264,6 +309,27 @@ impl Informant<'_> {
         {
             self.returning.insert(value);
         }
+        // A callee that reads anywhere reaches the caller's own objects only through its arguments.
+        if call.site.is_in_loop
+            && !is_assumed
+            && call.bounding(Effect::Write).is_some()
+            && call.bounding(Effect::Read).is_none()
+        {
+            self.replaced.insert((value, Memory::Arguments, Effect::Read));
+            for (root, effect, span) in
+                call.touches().filter(|it| it.1 == Effect::Read && self.may_change(call, it.0)).collect_vec()
+            {
+                let touch = self.root(call, root).map(|pointer| CallTouch {
+                    call: value,
+                    effect,
+                    pointer,
+                    span,
+                    length: None,
+                    trail: Vec::new(),
+                });
+                self.editor.facts.added.touches.extend(touch);
+            }
+        }
         for (effect, summary) in EFFECTS.into_iter().filter_map(|it| Some((it, call.bounding(it)?))) {
             let is_wanted = |root: Root, other: Effect| {
                 other == effect && call.declared.allows(root, effect) && self.may_change(call, root)
@@ -282,11 +348,7 @@ impl Informant<'_> {
                     alike[0].root,
                     is_placed.then(|| self.linked.touch_trail(call.site, alike[0])).unwrap_or_default(),
                 );
-                let base = match root {
-                    Root::Argument(position) => self.argument(call.site.statement, position),
-                    Root::Global(id) => self.global(id),
-                };
-                let Some(base) = base else { continue };
+                let Some(base) = self.root(call, root) else { continue };
                 let extents =
                     summary.extents.iter().filter(|it| is_placed && (it.root, it.effect) == (root, effect));
                 let placed: Option<Vec<_>> = extents.map(|it| self.extent(call, base, it)).collect();

@@ -7,6 +7,7 @@ mod call;
 mod callers;
 mod extents;
 mod formula;
+mod globals;
 mod grounds;
 mod inform;
 mod library;

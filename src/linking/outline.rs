@@ -31,6 +31,8 @@ pub struct Outline {
     pub(crate) parameters: Vec<(u32, Type, bool)>,
     pub(crate) result: Option<Type>,
     pub(crate) accesses: Vec<Access>,
+    /// The loads of pointers from globals, each with its nest.
+    pub(crate) pointer_loads: Vec<(Statement, Origin, Span, Option<Moment>)>,
     /// What its own statements do on the way to a return.
     pub(crate) shows: Vec<(Statement, Behaviour)>,
     /// In the order of their statements.
@@ -61,6 +63,8 @@ pub(crate) struct Access {
     pub origin: Origin,
     pub effect: Effect,
     pub span: Span,
+    /// The pointer that it stores, if that goes to a global.
+    pub stored: Option<Origin>,
     /// It lies on the way to a return.
     pub is_usual: bool,
     /// That of the last.
@@ -150,7 +154,14 @@ impl Outline {
         let passed = self.sites.iter_mut().flat_map(|it| &mut it.arguments);
         let passed = passed
             .filter_map(|it| if let Passed::Pointer(origin, _) = &mut it.2 { Some(origin) } else { None });
-        chain![self.accesses.iter_mut().map(|it| &mut it.origin), passed, &mut self.kept, &mut self.returned]
+        let accessed = self.accesses.iter_mut().flat_map(|it| chain![[&mut it.origin], &mut it.stored]);
+        chain![
+            accessed,
+            self.pointer_loads.iter_mut().map(|it| &mut it.1),
+            passed,
+            &mut self.kept,
+            &mut self.returned
+        ]
     }
 }
 
@@ -247,6 +258,7 @@ impl<'a> Reader<'_, 'a> {
                     origin,
                     effect: Effect::Read,
                     span,
+                    stored: None,
                     is_usual: true,
                     moment: Moment::default(),
                 });
@@ -301,15 +313,38 @@ impl<'a> Reader<'_, 'a> {
                 }
                 (origin, _) => (if origin == Origin::Null { Origin::Unknown } else { origin }, Span::WHOLE),
             };
+            let is_global = matches!(origin, Origin::Outside(Root::Global(_)));
+            let stored = rows_with(&function.facts.stored_value, instruction.id, |row| row.0)
+                .first()
+                .map(|row| function.value(row.1));
+            let stored = stored
+                .filter(|it| is_global && kind == AccessKind::Store && it.is_pointer())
+                .map(|it| self.origin(it).0);
+            if is_global && is_read && instruction.is_pointer() {
+                self.outline.pointer_loads.push((
+                    instruction.id.0,
+                    origin,
+                    span,
+                    instruction.innermost_loop().map(|_| moment),
+                ));
+            }
             let next = self.outline.accesses.len();
             // Each load of what may be `errno` counts.
             let own = Some(instruction)
                 .filter(|_| is_read && object.callee().is_some() && object.arguments().next().is_none());
-            let at = *firsts.entry((origin, effect, span, is_usual, own)).or_insert(next);
+            let at = *firsts.entry((origin, effect, span, stored, is_usual, own)).or_insert(next);
             if at == next {
-                let global = matches!(origin, Origin::Outside(Root::Global(_))).then(|| object.name().into());
+                let global = is_global.then(|| object.name().into());
                 let statement = self.mark(instruction, Deed::Access(effect, global));
-                self.outline.accesses.push(Access { statement, origin, effect, span, is_usual, moment });
+                self.outline.accesses.push(Access {
+                    statement,
+                    origin,
+                    effect,
+                    span,
+                    stored,
+                    is_usual,
+                    moment,
+                });
             }
             self.outline.accesses[at].moment = moment.max(self.outline.accesses[at].moment);
         }

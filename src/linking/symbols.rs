@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::{Linkage, ModuleFacts, SymbolKind, Type};
 use crate::outline::{Callee, Site};
+use crate::rules::globals::Object;
 use crate::sorting::{Ordered, sorted_by_key};
-use crate::summary::{Behaviour, Contents, Id, Origin, Root};
+use crate::summary::{Behaviour, Contents, Id, Origin, Root, Span};
 use crate::{Function, Library, Linked, Outline, Trust};
 
 /// The symbols of one unit, numbered in the order of their names.
@@ -53,6 +54,8 @@ pub(crate) struct Symbol {
     pub is_constant: bool,
     pub is_hidden: bool,
     pub is_never_written: bool,
+    /// All that stores make its cells point into, for those where that is known.
+    pub targets: Vec<(Span, Object)>,
 }
 
 impl Table {

@@ -320,7 +320,7 @@ define void @recursion(i1 %again) {
 }
 
 define internal void @distinct(ptr %p, ptr %q, i32 %n) {
-  ;; alias %p %r = no distinct_arguments
+  ;; alias %p %r = no known_distinct
   ;; scev %kept = 1
   ;; signed %n = 4..16
   store i32 1, ptr %p
@@ -360,5 +360,37 @@ define void @callers(ptr %t) {
   call void @overlapping(ptr @a, ptr %t)
   store i32 0, ptr @seed
   store i32 0, ptr %t
+  ret void
+}
+
+define internal i32 @first_item(ptr %list) {
+  %items = load ptr, ptr %list
+  %item = load i32, ptr %items
+  ret i32 %item
+}
+
+; The callee reads through a loaded pointer, which may be `%open` but not `%own`.
+define void @reading_anywhere(ptr %list, ptr noalias %own, ptr %open) {
+  ;; verdict %private = parallel (independent)
+  ;; verdict %exposed = blocked call
+entry:
+  br label %private
+private:
+  %i = phi i64 [ 0, %entry ], [ %next, %private ]
+  %x = call i32 @first_item(ptr %list)
+  %p = getelementptr inbounds i32, ptr %own, i64 %i
+  store i32 %x, ptr %p
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, 100
+  br i1 %more, label %private, label %exposed
+exposed:
+  %j = phi i64 [ 0, %private ], [ %later, %exposed ]
+  %y = call i32 @first_item(ptr %list)
+  %q = getelementptr inbounds i32, ptr %open, i64 %j
+  store i32 %y, ptr %q
+  %later = add nuw i64 %j, 1
+  %again = icmp ult i64 %later, 100
+  br i1 %again, label %exposed, label %done
+done:
   ret void
 }

@@ -246,3 +246,36 @@ loop:
 done:
   ret void
 }
+
+@u = internal global ptr null
+@v = internal global ptr null
+@w = internal global ptr null
+@x = internal global ptr null
+
+define void @set_up(ptr %lent) {
+  %first = call ptr @malloc(i64 400)
+  %second = call ptr @malloc(i64 400)
+  %half = getelementptr i8, ptr %first, i64 200
+  store ptr %first, ptr @u
+  store ptr %second, ptr @v
+  store ptr %half, ptr @w
+  store ptr %lent, ptr @x
+  ret void
+}
+
+define void @allocations_in_globals() {
+  ;; alias %u %v = no known_distinct
+  ;; alias %u @exported = no known_distinct
+  ;; alias %u %w = none
+  ;; alias %u %x = none
+  %u = load ptr, ptr @u
+  %v = load ptr, ptr @v
+  %w = load ptr, ptr @w
+  %x = load ptr, ptr @x
+  store i32 0, ptr %u
+  store i32 0, ptr %v
+  store i32 0, ptr %w
+  store i32 0, ptr %x
+  store i32 0, ptr @exported
+  ret void
+}

@@ -128,3 +128,53 @@ later:
 ; has: stack_slot %punned
 ; has: stack_slot %cast
 ; has: stack_slot %dynamic
+
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+define i32 @fields(i32 %n, i1 %c) {
+entry:
+  %box = alloca { i32, i32, double }
+  call void @llvm.memset.p0.i64(ptr %box, i8 0, i64 16, i1 false)
+  %right = getelementptr { i32, i32, double }, ptr %box, i32 0, i32 1
+  %scale = getelementptr i8, ptr %right, i64 4
+  br i1 %c, label %wide, label %join
+wide:
+  store i32 %n, ptr %right
+  br label %join
+join:
+  %left = load i32, ptr %box
+  %end = load i32, ptr %right
+  %factor = load double, ptr %scale
+  %width = sub i32 %end, %left
+  ret i32 %width
+}
+; lacks: stack_slot
+; lacks: access
+; has: phi_input %box.4.0 %entry 0
+; has: phi_input %box.4.0 %wide %n
+; has: binary %width sub %box.4.0 0
+
+define void @fields_that_stay(i64 %i) {
+  %indexed = alloca [2 x i32]
+  %overlapping = alloca [2 x i32]
+  %half_cleared = alloca [2 x i32]
+  %lent = alloca [2 x i32]
+  %outside = alloca [2 x i32]
+  %a = getelementptr i32, ptr %indexed, i64 %i
+  store i32 1, ptr %a
+  %b = getelementptr i8, ptr %overlapping, i64 2
+  store i32 1, ptr %b
+  store i32 1, ptr %overlapping
+  store i32 1, ptr %half_cleared
+  call void @llvm.memset.p0.i64(ptr %half_cleared, i8 0, i64 2, i1 false)
+  %c = getelementptr i32, ptr %lent, i64 1
+  call void @escape(ptr %c)
+  %d = getelementptr i32, ptr %outside, i64 2
+  store i32 1, ptr %d
+  ret void
+}
+; has: stack_slot %indexed
+; has: stack_slot %overlapping
+; has: stack_slot %half_cleared
+; has: stack_slot %lent
+; has: stack_slot %outside

@@ -69,7 +69,8 @@ pub fn is_about_calls(assumption: Assumption<'_>) -> bool {
 crate::rules! { loop_verdicts:
     /// The call writes, or may read what the loop writes.
     relation meddles(Loop<'a>, Value<'a>);
-    meddles(l, v) <-- opaque_effect(l, v, effect), (written(l, _) | if *effect == Effect::Write);
+    meddles(l, v) <-- opaque_effect(l, v, effect), if *effect == Effect::Write;
+    meddles(l, v) <-- opaque_effect(l, v, _), written(l, f), if !f.is_private || v.reads_arguments() || !v.behaves(Behaviour::Summarised);
 
     /// {l} is held up: {by}. That is whatever its accesses do.
     relation hurdle(l: Loop<'a>, by: Blocker<'a>);

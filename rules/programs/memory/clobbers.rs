@@ -43,8 +43,8 @@ crate::rules! { clobbers:
     #[rule(other_object)]
     passes(s, w) <-- meets(s, w), if w.target.as_ref().is_some_and(|target| clobbers::never_coincide(&s.cell, target));
 
-    /// No caller passes one object as both.
-    #[rule(other_argument)]
+    /// The program never makes the two one object.
+    #[rule(known_other_object)]
     passes(s, w) <-- meets(s, w), if let Some(target) = &w.target, distinct(s.cell.object, target.object);
 
     /// A pointer that is made before a local escapes, and not from that local, points elsewhere.

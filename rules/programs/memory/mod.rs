@@ -27,7 +27,7 @@ program! {
     pub relation index(Write<'a>, Value<'a>);
     /// What earlier runs have found.
     pub relation equals(Value<'a>, Value<'a>);
-    /// No caller passes one object as both {x} and {y}.
+    /// All callers and all stores of the program make {x} and {y} two objects.
     pub relation distinct(x: Value<'a>, y: Value<'a>);
 
     include!(signs::signs);

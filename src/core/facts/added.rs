@@ -17,7 +17,7 @@ pub struct Added {
     pub trails: Vec<(Value, Behaviour, Trail)>,
     /// If the call runs another unit's definition, it returns the second value.
     pub assumed_results: Vec<(Value, Value)>,
-    /// No caller passes one object as both of these: two arguments, or an argument and a global.
+    /// These are never one object. Each is an argument, a global, or a pointer that is loaded from one.
     pub distinct: Vec<(Value, Value)>,
     /// The variables, with their numbers in the program.
     pub symbols: Vec<(Value, Id)>,

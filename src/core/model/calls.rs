@@ -3,7 +3,7 @@
 use super::function::{Function, rows_with};
 use super::handles::{Block, Value};
 use crate::algebra::Expr;
-use crate::facts::{CallTouch, Effect, Flag, Promise};
+use crate::facts::{CallTouch, Effect, Flag, Memory, Promise};
 use crate::summary::Behaviour;
 
 /// How every path from the start of a block ends.
@@ -32,7 +32,13 @@ impl<'a> Value<'a> {
 
     /// Otherwise the call keeps its loop serial, whatever it touches.
     pub fn is_told_by_touches(self) -> bool {
-        !self.behaves(Behaviour::WritesState) && !self.behaves(Behaviour::ReadsAnywhere)
+        let writes = || self.touches().iter().any(|it| it.effect == Effect::Write);
+        !(self.behaves(Behaviour::WritesState) || self.behaves(Behaviour::ReadsAnywhere) && writes())
+    }
+
+    /// Whether the call may read through its arguments in a way that no touch describes.
+    pub fn reads_arguments(self) -> bool {
+        self.function.facts.memory_effect.binary_search(&(self.id, Memory::Arguments, Effect::Read)).is_ok()
     }
 
     /// The name of the global that the instruction calls, with its `@`.

@@ -37,7 +37,7 @@ pub fn rule_phrase(rule: Rule) -> &'static str {
         Rule::NotEscaped => "one object's address has not escaped when the other pointer is made",
         Rule::ReadOnly => "one lies in a global that nothing writes",
         Rule::NeverTaken => "one lies in a global whose address is never taken",
-        Rule::DistinctArguments => "no caller passes one object as both",
+        Rule::KnownDistinct => "no caller and no store makes them one object",
         Rule::LargerThanObject => "one access does not fit into the other's object",
         Rule::SeparateStorage => "an assumption says that they lie in separate storage",
         Rule::BeyondOffset => "one lies further into its object than the other reaches into its own",

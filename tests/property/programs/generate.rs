@@ -20,6 +20,8 @@ const PRELUDE: &str = "\
 @n0 = internal global i32 3
 @n1 = internal global i32 2
 @n2 = global i32 4
+@u = internal global ptr null
+@v = internal global ptr null
 declare ptr @malloc(i64)
 declare ptr @memset(ptr, i32, i64)
 declare void @exit(i32) noreturn
@@ -88,7 +90,8 @@ impl Writer<'_> {
 
     fn define(&mut self, function: usize) {
         self.function = function;
-        let linkage = if function + 1 == self.kinds.len() || self.pick(5) == 0 { "" } else { "internal " };
+        let count = self.kinds.len();
+        let linkage = if function + 1 == count || self.pick(5) == 0 { "" } else { "internal " };
         writeln!(
             self.text,
             "define {linkage}{} @f{function}(ptr %p, ptr %q, i32 %n, i32 %m) {{",
@@ -105,6 +108,12 @@ impl Writer<'_> {
             let (field, pointer) =
                 (self.value("getelementptr inbounds %record, ptr %own, i32 0, i32 4"), self.array());
             self.line(&format!("store ptr {pointer}, ptr {field}"));
+        }
+        for cell in ["@u", "@v"].into_iter().filter(|_| function + 1 == count) {
+            let new = self.value("call ptr @malloc(i64 1024)");
+            let middle = self.value(&format!("getelementptr inbounds i32, ptr {new}, i64 128"));
+            let pointer = if self.pick(4) == 0 { self.array() } else { middle };
+            self.line(&format!("store ptr {pointer}, ptr {cell}"));
         }
         let statements = match self.kind() {
             Kind::Formula | Kind::Address => 0,
@@ -186,6 +195,10 @@ impl Writer<'_> {
             3 => {
                 let (test, x, y) = (self.test(), self.array(), self.array());
                 self.value(&format!("select i1 {test}, ptr {x}, ptr {y}"))
+            }
+            5 | 6 => {
+                let cell = ["@u", "@v"][self.pick(2)];
+                self.value(&format!("load ptr, ptr {cell}"))
             }
             4 => self.call("ptr").unwrap_or_else(|| self.array()),
             _ => self.array(),

@@ -65,7 +65,8 @@ impl<'r, 'a> Machine<'r, 'a> {
             numbers(&[3, 1, 4, 1, 5, 2, 6, 2]),
             record,
         ]);
-        let globals = ["@a0", "@a1", "@a2", "@open", "@n0", "@n1", "@n2", "@table", "@record"]
+        objects.extend(vec![vec![Datum::Poison; 2]; 2]);
+        let globals = ["@a0", "@a1", "@a2", "@open", "@n0", "@n1", "@n2", "@table", "@record", "@u", "@v"]
             .into_iter()
             .zip(0..)
             .collect();
