@@ -99,7 +99,7 @@ fn polynomial<'a>(x: Integer<'a>, function: &'a Function<'a>) -> Option<Polynomi
 
 fn extents<'a>(analysis: &Analysis<'a>, summary: &Summary) -> Option<Vec<Extent>> {
     let (function, touches, mut rules) = (analysis.function, &summary.touches, Extents::default());
-    let places = Places::of(function);
+    let places = Places::rough(function);
     let groups = groups(analysis, &places, summary.has(Behaviour::ReadsAnywhere))?;
     let is_vague = |key: &(Root, Effect)| {
         touches.iter().any(|it| (it.root, it.effect) == *key && it.span.size().is_none())

@@ -128,7 +128,7 @@ impl Outline {
             size: facts.value.len(),
             ..Outline::default()
         };
-        let (places, name) = (Places::of(&function), facts.function_name().into());
+        let (places, name) = (Places::rough(&function), facts.function_name().into());
         let mut reader = Reader { function: &function, places, table, name, file: None, outline };
         reader.read_signature();
         reader.read_accesses();

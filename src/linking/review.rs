@@ -14,8 +14,8 @@ use crate::summary::{Behaviour, Id, Statement};
 use crate::{Function, Linked, analysis, extents};
 
 /// In values. A larger function is not reviewed for the range of its result, for those that it passes, or for extents.
-const MAX_SIZE_FOR_RESULT: usize = 200;
-const MAX_SIZE_FOR_ARGUMENTS: usize = 1000;
+const MAX_SIZE_FOR_RESULT: usize = 150;
+const MAX_SIZE_FOR_ARGUMENTS: usize = 500;
 const MAX_SIZE_FOR_EXTENTS: usize = 4000;
 
 /// What is wanted of a body.

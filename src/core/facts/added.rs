@@ -1,12 +1,15 @@
 //! The added knowledge that no base relation can hold. The rest of it is plain rows, which an `Editor` writes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Effect, Value};
+use crate::flow::Flow;
 use crate::summary::{Behaviour, Contents, Id, Span, Trail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Added {
+    /// No edit changes an edge, so all passes over a function share this.
+    pub flow: OnceLock<Arc<Flow>>,
     /// The values from this one on are not in the IR.
     pub first_value: Option<Value>,
     /// In the order of their calls.

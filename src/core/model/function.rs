@@ -1,6 +1,7 @@
 //! One function under analysis: its facts, and the tables that carry results from stage to stage.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +21,7 @@ use crate::flow::{self, Flow};
 
 pub struct Function<'a> {
     pub facts: &'a FunctionFacts,
-    pub flow: Flow,
+    pub flow: Arc<Flow>,
     pub algebra: &'a Algebra<'a>,
     pub ranges: AtomRanges,
     /// Only if the function is to be explained.
@@ -44,7 +45,7 @@ pub struct Function<'a> {
 
 impl<'a> Function<'a> {
     pub fn new(facts: &'a FunctionFacts, algebra: &'a Algebra<'a>) -> Self {
-        let flow = Flow::of(facts);
+        let flow = facts.added.flow.get_or_init(|| Arc::new(Flow::of(facts))).clone();
         Function {
             facts,
             algebra,

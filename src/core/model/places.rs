@@ -47,6 +47,8 @@ enum Behind<'a> {
 
 pub struct Places<'a> {
     function: &'a Function<'a>,
+    /// Otherwise a place only says whether it has terms, and all look alike.
+    compares_terms: bool,
     /// By value: what a load is known to give, or what a pointer is derived from at an unknown offset.
     equals: Vec<Option<Value<'a>>>,
     derived_from: Vec<Option<Value<'a>>>,
@@ -61,6 +63,15 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn of(function: &'a Function<'a>) -> Self {
+        Self::new(function, true)
+    }
+
+    /// For objects and constant offsets alone: no distance between two of its places means anything.
+    pub fn rough(function: &'a Function<'a>) -> Self {
+        Self::new(function, false)
+    }
+
+    fn new(function: &'a Function<'a>, compares_terms: bool) -> Self {
         let (facts, count) = (function.facts, function.facts.value.len());
         let mut derived_from = vec![None; count];
         let returned = facts.call_promise.iter().filter(|row| row.2 == Promise::Returned).filter_map(|row| {
@@ -73,8 +84,16 @@ impl<'a> Places<'a> {
             derived_from[pointer.index()] = Some(function.value(base));
         }
         let (equals, places, objects, escapes) = (vec![None; count], Vec::new(), Vec::new(), Vec::new());
-        let mut all =
-            Places { function, equals, derived_from, places, objects, escapes, blurred: Vec::new() };
+        let mut all = Places {
+            function,
+            compares_terms,
+            equals,
+            derived_from,
+            places,
+            objects,
+            escapes,
+            blurred: Vec::new(),
+        };
         all.renew();
         all
     }
@@ -123,6 +142,9 @@ impl<'a> Places<'a> {
         };
         let (from, width) = (self.place(base), pointer.width());
         let terms = pointer.indices().fold(from.terms, |sum, (index, scale)| {
+            if !self.compares_terms {
+                return sum.or_else(|| Some(self.function.algebra.constant(0, width)));
+            }
             let term = self.index(index, INDEX_DEPTH).resized(Sign::Signed, width).times(scale.into());
             Some(sum.map_or(term, |sum| sum + term))
         });
