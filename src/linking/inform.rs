@@ -344,10 +344,8 @@ impl Informant<'_> {
                 [Memory::Arguments, Memory::Other].into_iter().chain(state).filter(|_| !is_assumed);
             self.replaced.extend(replaced.map(|memory| (value, memory, effect)));
             for alike in touches.chunk_by(|a, b| a.root == b.root) {
-                let (root, trail) = (
-                    alike[0].root,
-                    is_placed.then(|| self.linked.touch_trail(call.site, alike[0])).unwrap_or_default(),
-                );
+                let root = alike[0].root;
+                let trail = if is_placed { self.linked.touch_trail(call.site, alike[0]) } else { Vec::new() };
                 let Some(base) = self.root(call, root) else { continue };
                 let extents =
                     summary.extents.iter().filter(|it| is_placed && (it.root, it.effect) == (root, effect));
