@@ -1,4 +1,4 @@
-//! The bytes that an access touches in a whole call, as bounds in the function's arguments.
+//! The bytes that an access touches in a whole call, as bounds in the function's arguments and in the globals that it leaves alone.
 //!
 //! Terminates: each step leaves one loop.
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::algebra::{Range, Sign};
-use crate::facts::{BinaryOp, Effect, Flag, Predicate, Type, UnaryOp};
+use crate::facts::{BinaryOp, Effect, Flag, Predicate, Type, UnaryOp, Width};
 
 /// A function or a global, numbered throughout a program.
 pub type Id = u32;
@@ -111,10 +111,25 @@ pub struct Touch {
     pub statement: Statement,
 }
 
-/// A sum of products of arguments, as true numbers.
-pub type Polynomial = Vec<(i128, Vec<(u32, Sign)>)>;
+/// An integer in a global.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cell {
+    pub global: Id,
+    pub offset: i64,
+    pub width: Width,
+}
 
-/// A touch whose ends depend on arguments. It is empty where its length is not positive.
+/// An integer that is fixed as a call starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    Argument(u32),
+    Cell(Cell),
+}
+
+/// A sum of products, as true numbers.
+pub type Polynomial = Vec<(i128, Vec<(Input, Sign)>)>;
+
+/// A touch whose ends depend on inputs. It is empty where its length is not positive.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Extent {
     pub root: Root,

@@ -11,7 +11,7 @@ use crate::model::{Access, Function, Places, Value};
 use crate::outline::{is_usual, position_of};
 use crate::polyhedra::{Integer, Unknown};
 use crate::rules::extents::Extents;
-use crate::summary::{Behaviour, Extent, Id, Polynomial, Root, Summary, Touch};
+use crate::summary::{Behaviour, Extent, Id, Input, Polynomial, Root, Summary, Touch};
 
 /// Of one object, for reading or for writing.
 const MAX_EXTENTS: usize = 8;
@@ -88,7 +88,12 @@ fn groups<'a>(analysis: &Analysis<'a>, places: &Places<'a>, reads_anywhere: bool
 
 fn polynomial<'a>(x: Integer<'a>, function: &'a Function<'a>) -> Option<Polynomial> {
     let factor = |atom| match Unknown::from(atom) {
-        Unknown::Parameter(it, sign) => Some((position_of(function.value_of(it.as_atom()?)?)?, sign)),
+        Unknown::Parameter(it, sign) => {
+            let value = function.value_of(it.as_atom()?)?;
+            let cell =
+                function.facts.added.cells.iter().find(|it| it.0 == value.id).map(|it| Input::Cell(it.1));
+            Some((position_of(value).map(Input::Argument).or(cell)?, sign))
+        }
         _ => None,
     };
     let terms = x.terms().map(|(coefficient, atoms)| {

@@ -12,14 +12,17 @@ mod grounds;
 mod inform;
 mod library;
 mod outline;
+mod reader;
 mod review;
 mod summarise;
 mod symbols;
+mod touches;
+mod variables;
 
 pub use inform::Purpose;
 pub use library::Library;
 use loopfacts_analysis as analysis;
-use loopfacts_core::{algebra, facts, model, polyhedra, sorting, summary};
+use loopfacts_core::{algebra, facts, flow, model, polyhedra, sorting, summary};
 use loopfacts_rules as rules;
 pub use outline::Outline;
 pub use review::Review;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::algebra::Sign;
 use crate::facts::{Effect, Type};
 use crate::outline::Site;
-use crate::summary::{Behaviour, Extent, Returned, Root, Span, Summary, Touch};
+use crate::summary::{Behaviour, Extent, Input, Returned, Root, Span, Summary, Touch};
 
 /// The arguments that `$N..` stands for end here. A call with a later pointer has no summary.
 const MAX_ARGUMENTS: u32 = 24;
@@ -176,7 +176,7 @@ impl Model {
                     statement: 0,
                 }),
             }
-            let length = counted_by.map(|it| vec![(1, vec![(it, Sign::Unsigned)])]);
+            let length = counted_by.map(|it| vec![(1, vec![(Input::Argument(it), Sign::Unsigned)])]);
             summary.extents.extend(length.map(|length| Extent {
                 root,
                 effect,
@@ -191,8 +191,8 @@ impl Model {
     /// `None` if the call has other pointers than the entry speaks of, so that it must be of another function.
     pub(crate) fn summary_at(&self, site: &Site) -> Option<Arc<Summary>> {
         let is_pointer = |position: &u32| site.pointers().any(|it| it.0 == *position);
-        let is_integer = |position: u32| {
-            site.arguments.iter().any(|it| it.0 == position && matches!(it.1, Type::Integer(_)))
+        let is_integer = |input: Input| {
+            site.arguments.iter().any(|it| Input::Argument(it.0) == input && matches!(it.1, Type::Integer(_)))
         };
         let mut lengths = self.summary.extents.iter().flat_map(|it| &it.length).flat_map(|it| &it.1);
         let has_result = self.summary.returned.is_none() || !matches!(site.result, Some(Type::Integer(_)));

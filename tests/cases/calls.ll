@@ -394,3 +394,53 @@ exposed:
 done:
   ret void
 }
+
+@width = internal global i32 0
+
+define void @resize(i32 %width) {
+  store i32 %width, ptr @width
+  ret void
+}
+
+define void @clear_row(ptr %row) {
+  %width = load i32, ptr @width
+  call void @fill(ptr %row, i32 %width)
+  ret void
+}
+
+; The length of a row is in a global. In the twin it changes on the way.
+define void @rows_by_a_global(ptr %a) {
+  ;; touches @clear_row = clear_row() reads 4 B at @width; writes 4*%width B at %a + 4*%width*%i
+  ;; verdict %loop = parallel (independent)
+entry:
+  %width = load i32, ptr @width
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %start = mul nsw i32 %i, %width
+  %row = getelementptr inbounds i32, ptr %a, i32 %start
+  call void @clear_row(ptr %row)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @rows_by_a_changed_global(ptr %a) {
+  ;; verdict %loop = blocked dependence
+entry:
+  %width = load i32, ptr @width
+  call void @resize(i32 1000)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %start = mul nsw i32 %i, %width
+  %row = getelementptr inbounds i32, ptr %a, i32 %start
+  call void @clear_row(ptr %row)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Effect, Value};
 use crate::flow::Flow;
-use crate::summary::{Behaviour, Contents, Id, Span, Trail};
+use crate::summary::{Behaviour, Cell, Contents, Id, Span, Trail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Added {
@@ -24,6 +24,8 @@ pub struct Added {
     pub distinct: Vec<(Value, Value)>,
     /// The variables, with their numbers in the program.
     pub symbols: Vec<(Value, Id)>,
+    /// The values that stand for what cells hold throughout the function.
+    pub cells: Vec<(Value, Cell)>,
     /// The globals whose address is never taken.
     pub hidden: Vec<Value>,
     /// What the globals hold that nothing writes. Sorted.

@@ -138,6 +138,10 @@ impl Writer<'_> {
                 let cell = self.scalar();
                 self.value(&format!("load i32, ptr {cell}"))
             }
+            6 if has_memory => {
+                let cell = self.pick(3);
+                self.value(&format!("load i32, ptr @n{cell}"))
+            }
             7..=9 => {
                 let (op, x, y) = (
                     ["add", "add", "sub", "mul"][self.pick(4)],

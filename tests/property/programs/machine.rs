@@ -91,6 +91,10 @@ impl<'r, 'a> Machine<'r, 'a> {
         match (v.signed_constant(), self.globals.get(v.name())) {
             (Some(number), _) => Datum::Number(number),
             (_, Some(&object)) => Datum::Pointer(object, 0),
+            _ if v.name().starts_with("*@") => {
+                let (name, offset) = v.name()[1..].split_once('+').unwrap_or((&v.name()[1..], "0"));
+                self.objects[self.globals[name]][offset.parse::<usize>().unwrap() / 4]
+            }
             _ => frame.values[v.id.index()],
         }
     }
