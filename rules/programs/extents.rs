@@ -18,7 +18,8 @@ fn read<'a>(expr: Expr<'a>, sign: Option<Sign>, block: Block<'a>) -> Option<Inte
 
 fn length(a: Access<'_>) -> Option<Integer<'_>> {
     a.size().map(|it| Integer::new(a.block.function.algebra, it.into())).or_else(|| {
-        let sign = if a.by_call.is_some() { Signed } else { Unsigned };
+        // No object fills half of the address space.
+        let sign = if a.length()?.width() >= a.address.width() { Signed } else { Unsigned };
         read(a.length()?.numeric_form(sign, a.block), Some(sign), a.block)
     })
 }

@@ -53,7 +53,7 @@ program! {
     // In a cycle, offsets are given up. So are globals, of which every member would otherwise list all.
     relation calls(Id, Site, bool);
     calls(callee, at, returns) <-- recurs(at, callee, returns);
-    shows(at, behaviour) <-- has(callee, behaviour), calls(callee, at, returns), if behaviour.is_inherited() && (*returns || *behaviour == Behaviour::ReadsErrno);
+    shows(at, behaviour) <-- has(callee, behaviour), calls(callee, at, true), if behaviour.is_inherited();
     call_touches(at, root, effect, Span::WHOLE) <-- touches(callee, root, effect, _, _), if let Root::Argument(_) = root, calls(callee, at, true);
     shows(at, Behaviour::anywhere(*effect)) <-- touches(callee, root, effect, _, _), if let Root::Global(_) = root, calls(callee, at, true), if at.0 != *callee;
     keeps(at.0, origin) <-- keeps(callee, kept), if let Origin::Outside(Root::Argument(position)) = kept, calls(callee, at, _), passes(at, position, origin, _);

@@ -218,8 +218,9 @@ pub struct Spot {
 pub enum Deed {
     /// Empty if the callee is no global.
     Call(Arc<str>),
-    /// With the global that it goes to.
-    Access(Effect, Option<Arc<str>>),
+    Global(Effect, Arc<str>),
+    /// Through an argument, or through any other pointer.
+    Access(Effect, bool),
     /// A volatile or atomic access, or what the reader does not know.
     Ordered,
     Loop,

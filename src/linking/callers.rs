@@ -5,10 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::algebra::Range;
 use crate::facts::{Effect, Type};
+use crate::model::Moment;
 use crate::outline::{Callee, Passed, Site};
 use crate::rules::callers::{Callers, Globals};
-use crate::summary::{Behaviour, Id, Origin};
-use crate::{Function, Linked};
+use crate::summary::{Behaviour, Id, Origin, Statement};
+use crate::{Function, Linked, Outline};
 
 /// Stands for whatever a call through a pointer reaches.
 const ANY_FUNCTION: Id = Id::MAX;
@@ -23,6 +24,13 @@ pub struct Arguments {
     /// The only globals that each may point into.
     pub globals: Vec<(u32, Globals)>,
     pub is_errno_read_later: bool,
+}
+
+/// A load of `errno`, or a call that may make one.
+pub struct ErrnoReader {
+    pub statement: Statement,
+    pub moment: Moment,
+    pub is_usual: bool,
 }
 
 impl Linked {
@@ -62,14 +70,24 @@ impl Linked {
         rules.open.extend((!self.symbols[id as usize].is_closed).then_some((id,)));
     }
 
-    fn add_errno(&self, caller: &Function, rules: &mut Callers<'_>) {
-        let (id, outline) = (caller.symbol, &caller.outline);
+    pub(crate) fn errno_readers<'s>(&'s self, outline: &'s Outline) -> impl Iterator<Item = ErrnoReader> {
         let loads =
             outline.accesses.iter().filter(|it| (it.origin, it.effect) == (Origin::Errno, Effect::Read));
-        let calls = outline.sites.iter().filter(|it| self.call(it, &it.declared).reads_errno());
+        let reads = |site: &&Site| {
+            let call = self.call(site, &site.declared);
+            call.reads_errno()
+                || self.has_indirect_errno_reader && call.behaviours().contains(&Behaviour::ReadsAnywhere)
+        };
+        let calls = outline.sites.iter().filter(reads).map(|it| (it.statement, it.moment, it.is_usual));
+        let all = loads.map(|it| (it.statement, it.moment, it.is_usual)).chain(calls);
+        all.map(|(statement, moment, is_usual)| ErrnoReader { statement, moment, is_usual })
+    }
+
+    fn add_errno(&self, caller: &Function, rules: &mut Callers<'_>) {
+        let (id, outline) = (caller.symbol, &caller.outline);
         rules
             .reads_errno
-            .extend(loads.map(|it| it.moment).chain(calls.map(|it| it.moment)).max().map(|last| (id, last)));
+            .extend(self.errno_readers(outline).map(|it| it.moment).max().map(|last| (id, last)));
         for site in &outline.sites {
             let callee = site.function().map(|it| self.function(it).symbol);
             let callee = callee.or(matches!(site.callee, Callee::Indirect).then_some(ANY_FUNCTION));
@@ -83,7 +101,7 @@ impl Linked {
     pub(crate) fn find_arguments(&mut self) {
         let mut rules = Callers::default();
         self.functions.iter().for_each(|it| self.add_arguments(it, &mut rules));
-        if self.functions.iter().any(|it| it.summary.has(Behaviour::ReadsErrno)) {
+        if self.functions.iter().any(|it| self.errno_readers(&it.outline).next().is_some()) {
             self.functions.iter().for_each(|it| self.add_errno(it, &mut rules));
         }
         let rules = rules.solved_alone();

@@ -7,7 +7,7 @@ use crate::call::{Call, Declared};
 use crate::facts::{Attribute, Editor, Effect, Flag, FunctionFacts, Memory, Promise, Value};
 use crate::model::rows_with;
 use crate::outline::Callee;
-use crate::summary::{Behaviour, Id, Origin, Returned, Statement, Summary};
+use crate::summary::{Behaviour, Id, Returned, Statement, Summary};
 use crate::{Function, Linked, analysis, formula};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,19 +105,14 @@ impl Informant<'_> {
     }
 
     fn add_calls(&mut self, calls: &[Call<'_>]) {
-        let outline = &self.function.outline;
-        let loads =
-            outline.accesses.iter().filter(|it| (it.origin, it.effect) == (Origin::Errno, Effect::Read));
-        let readers =
-            calls.iter().filter(|it| it.reads_errno()).map(|it| (it.site.statement, it.site.moment));
-        let readers = readers.chain(loads.map(|it| (it.statement, it.moment))).collect_vec();
-        self.editor.facts.added.errno_readers = readers.iter().map(|it| Value(it.0)).collect();
+        let readers = self.linked.errno_readers(&self.function.outline).collect_vec();
+        self.editor.facts.added.errno_readers = readers.iter().map(|it| Value(it.statement)).collect();
         for &call in calls {
             // Where the same nest reads `errno`, a write to it is one like any other.
             let is_heard = |it: &Summary| {
                 it.has(Behaviour::SetsErrno)
                     && call.site.is_in_loop
-                    && readers.iter().any(|it| it.1 == call.site.moment)
+                    && readers.iter().any(|it| it.is_usual && it.moment == call.site.moment)
             };
             let call = Call { summary: call.summary.filter(|it| !is_heard(it)), ..call };
             let value = Value(call.site.statement);

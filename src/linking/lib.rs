@@ -31,7 +31,7 @@ pub use symbols::{Table, Unit};
 use crate::callers::Arguments;
 use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::review::Wanted;
-use crate::summary::{Id, Summary};
+use crate::summary::{Behaviour, Id, Summary};
 use crate::symbols::Symbol;
 
 /// How far the units are one program.
@@ -58,6 +58,8 @@ pub struct Linked {
     levels: Vec<Vec<Vec<Id>>>,
     /// Some pointer to `errno` is not followed, so that any load may read it.
     has_lost_errno: bool,
+    /// A function that reads `errno` may be called through a pointer.
+    has_indirect_errno_reader: bool,
 }
 
 /// One definition. An inline function has one in each unit that uses it.
@@ -77,6 +79,10 @@ impl Linked {
     pub fn new(units: Vec<Unit>, trust: Trust, library: &Library) -> Self {
         let mut linked = symbols::link(units, trust, library);
         linked.summarise();
+        let is_indirect_reader = |it: &Function| {
+            it.summary.has(Behaviour::ReadsErrno) && linked.symbols[it.symbol as usize].is_taken
+        };
+        linked.has_indirect_errno_reader = linked.functions.iter().any(is_indirect_reader);
         linked.classify_symbols();
         linked.find_wanted();
         linked

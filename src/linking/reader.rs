@@ -192,8 +192,12 @@ impl<'a> Reader<'_, 'a> {
                 .filter(|_| is_read && object.callee().is_some() && object.arguments().next().is_none());
             let at = *firsts.entry((origin, effect, span, stored, is_usual, own)).or_insert(next);
             if at == next {
-                let global = is_global.then(|| object.name().into());
-                let statement = self.mark(instruction, Deed::Access(effect, global));
+                let deed = if is_global {
+                    Deed::Global(effect, object.name().into())
+                } else {
+                    Deed::Access(effect, matches!(origin, Origin::Outside(_)))
+                };
+                let statement = self.mark(instruction, deed);
                 self.outline.accesses.push(Access {
                     statement,
                     origin,

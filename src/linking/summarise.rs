@@ -127,6 +127,8 @@ impl Linked {
         let results = self.results(id, cycles, &mut kept);
         let origin = |it: Origin| resolved(it, &results);
         let (mut shows, mut written, mut touching) = (outline.shows.clone(), Vec::new(), Vec::new());
+        // What it does with `errno` on an error path counts only if it is nothing but one, as `die` is.
+        let never_returns = shows.iter().any(|it| it.1 == Behaviour::NeverReturns);
         for site in &outline.sites {
             let (call, at) = (self.call_from(id, site, cycles), site.statement);
             if let Callee::Function(callee, false) = site.callee
@@ -143,11 +145,12 @@ impl Linked {
             }
             kept.extend(site.pointers().filter(|it| call.keeps(it.0)).map(|it| it.1));
             written.extend(site.pointers().filter(|it| call.writes_through(it.0)).map(|it| it.1));
-            shows.extend(call.reads_errno().then_some((at, Behaviour::ReadsErrno)));
+            shows.extend((never_returns && call.reads_errno()).then_some((at, Behaviour::ReadsErrno)));
             if call.is_fatal() {
                 shows.push((at, Behaviour::MayFail));
             } else if site.is_usual {
                 shows.extend(call.behaviours().filter(|it| it.is_inherited()).map(|it| (at, it)));
+                shows.extend(call.reads_errno().then_some((at, Behaviour::ReadsErrno)));
                 touching.push(call);
             }
         }
@@ -162,7 +165,9 @@ impl Linked {
         }
         for it in &outline.accesses {
             written.extend((it.effect == Effect::Write).then_some(it.origin));
-            if it.is_usual && has_touches || origin(it.origin) == Origin::Errno {
+            if it.is_usual && has_touches
+                || (it.is_usual || never_returns) && origin(it.origin) == Origin::Errno
+            {
                 rules.accesses.push(((id, it.statement), origin(it.origin), it.effect, it.span));
             }
         }

@@ -110,7 +110,16 @@ pub(crate) fn link(units: Vec<Unit>, trust: Trust, library: &Library) -> Linked 
         units.into_iter().map(|it| (it.table, it.outlines)).unzip();
     let (numbers, symbols, functions, levels) =
         (vec![Vec::new(); tables.len()], Vec::new(), Vec::new(), Vec::new());
-    let mut linked = Linked { trust, tables, numbers, symbols, functions, levels, has_lost_errno: false };
+    let mut linked = Linked {
+        trust,
+        tables,
+        numbers,
+        symbols,
+        functions,
+        levels,
+        has_lost_errno: false,
+        has_indirect_errno_reader: false,
+    };
     let (mut shared, mut is_all_seen) = (FxHashMap::default(), true);
     for &unit in &order {
         is_all_seen &= linked.add_unit(unit, std::mem::take(&mut outlines[unit]), &mut shared);

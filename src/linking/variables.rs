@@ -10,6 +10,7 @@ use crate::model::rows_with;
 use crate::outline::CellLoad;
 use crate::rules::globals::overlap;
 use crate::summary::{Behaviour, Cell, Id, Origin, Root, Span, Statement};
+use crate::symbols::Entry;
 
 /// Further loads of pointers from globals are not told apart.
 const MAX_LOADED_POINTERS: usize = 128;
@@ -36,11 +37,14 @@ impl Informant<'_> {
                 continue;
             }
             let definition = linked.definition(unit, number).filter(|it| !it.1).map(|it| it.0);
-            let is_constant =
-                entry.kind == SymbolKind::Constant || linked.symbols[entry.symbol as usize].is_never_written;
-            facts.added.contents.extend(
-                definition.and_then(|it| it.contents.clone()).filter(|_| is_constant).map(|it| (value, it)),
-            );
+            // A constant that is only declared may be a variable that another unit's constructor sets.
+            let is_fixed = |it: &&Entry| {
+                it.kind == SymbolKind::Constant || linked.symbols[it.symbol as usize].is_never_written
+            };
+            facts
+                .added
+                .contents
+                .extend(definition.filter(is_fixed).and_then(|it| Some((value, it.contents.clone()?))));
             self.describe_global(value, entry.symbol);
         }
     }

@@ -444,3 +444,18 @@ loop:
 done:
   ret void
 }
+
+define void @declared_rows(ptr %a, i32 %n) {
+  ;; verdict %loop = parallel if %n <= 64
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %row = getelementptr inbounds [64 x i32], ptr %a, i64 %i
+  call void @fill(ptr %row, i32 %n)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -218,6 +218,20 @@ done:
   ret void
 }
 
+declare i32 @sprintf(ptr, ptr, ...)
+
+; `%p` prints an address, which may be read back.
+define void @printed_address(ptr %text, ptr %format, ptr %cell) {
+  ;; scev %changed = %changed
+  %n = alloca i32
+  %length = call i32 (ptr, ptr, ...) @sprintf(ptr %text, ptr %format, ptr %n)
+  %back = load ptr, ptr %cell
+  store i32 3, ptr %n
+  store i32 9, ptr %back
+  %changed = load i32, ptr %n
+  ret void
+}
+
 define void @after_setjmp(ptr noalias %s, ptr %buffer) {
   ;; scev %stale = %stale
   store i32 8, ptr %s

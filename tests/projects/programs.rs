@@ -143,7 +143,7 @@ fn touches_have_keys_and_relations_of_their_own() {
 fn an_explanation_follows_a_result_into_the_callee() {
     let workspace = modules();
     let text = workspace.output("explain apply.ll --with step.ll -f apply %loop");
-    assert!(text.contains("may write through its argument 1: it writes through a pointer in %0"), "{text}");
+    assert!(text.contains("may write through its argument 1: it writes through an argument in %0"), "{text}");
     assert!(workspace.complaint("explain apply.ll --with absent.ll").contains("absent.ll"));
 }
 
@@ -168,6 +168,19 @@ fn a_user_describes_a_library() {
         let message = workspace.complaint("analyze apply.ll --library bad.txt");
         assert!(message.starts_with(&format!("error: bad.txt:2: {cause}")), "{message}");
     }
+}
+
+#[test]
+fn a_declared_constant_may_be_set_by_another_unit() {
+    let reader =
+        "@n = external constant i32\ndefine i32 @get() {\n  %n = load i32, ptr @n\n  ret i32 %n\n}\n";
+    let setter = "@n = global i32 0\ndefine void @start() {\n  store i32 7, ptr @n\n  ret void\n}\n";
+    let workspace =
+        Workspace::with(&[("get.ll", reader), ("set.ll", setter), ("fixed.ll", "@n = constant i32 5\n")]);
+    let value = |other: &str| {
+        function(&workspace.output(&format!("analyze --format jsonl --link get.ll {other}")), "@get")["values"][0]["scev"].clone()
+    };
+    assert_eq!([value("set.ll"), value("fixed.ll")], ["%n", "5"]);
 }
 
 const GRID: &str = "#include <math.h>

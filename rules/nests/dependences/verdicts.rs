@@ -165,7 +165,11 @@ crate::rules! { loop_verdicts:
     sets_errno(l, v) <-- event(l, v), if v.behaves(Behaviour::SetsErrno);
     relation errno_is_read_after(Loop<'a>);
     errno_is_read_after(l) <-- sets_errno(l, _), if l.function.facts.added.is_errno_read_later;
-    errno_is_read_after(l) <-- sets_errno(l, _), errno_reader(v), if privates::may_follow(*v, *l);
+    errno_is_read_after(l) <-- sets_errno(l, _), errno_reader(v), if privates::may_follow(*v, *l), !is_on_error_path(l, v);
+    relation is_on_error_path(Loop<'a>, Value<'a>);
+    is_on_error_path(l, v) <--
+        sets_errno(l, _), errno_reader(v), if let Some(call) = v.block().and_then(Block::error),
+        open(l, Assumption::Scev(ScevPredicate::NoError(*l, call)));
     assumes(l, Assumption::ErrnoUnread(first)) <--
         reordered(l), errno_is_read_after(l),
         agg first = min(it) in sets_errno(l, it);

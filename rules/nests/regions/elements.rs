@@ -91,17 +91,22 @@ crate::rules! { elements:
         for atom in monomial, if !atom.varies_in(a.scope.since()), if let Some((bare, assumption)) = elements::unwrapped(print.offset, *atom),
         if assumption.is_tenable_in(t.access.block);
 
+    // The same of a length, where the stride has the bare factor.
+    wrapper(a, (atom, bare, assumption)) <--
+        member(a, t, print), for atom in print.length.atoms(), if let Some((bare, assumption)) = elements::unwrapped(print.length, atom),
+        if bare.atoms().any(|it| print.offset.atoms().contains(&it)) && assumption.is_tenable_in(t.access.block);
+
     /// The access as one subscript of an array of one dimension.
     #[cited] relation flat(Array<'a>, Site<'a>, Integer<'a>, Subscripts<'a>);
     flat(a, t, index, whole) <--
         element(a, bytes), agg wrappers = all(it) in wrapper(a, it), member(a, t, print),
-        let used = wrappers.iter().filter(|it| print.offset.atoms().contains(&it.0)).collect_vec(),
+        let used = wrappers.iter().filter(|it| print.offset.atoms().chain(print.length.atoms()).contains(&it.0)).collect_vec(),
         let bare = |atom| used.iter().find(|it| it.0 == atom).map(|it| it.1),
-        let offset = if used.is_empty() { print.offset } else { print.offset.substituted(&bare) },
+        let [offset, length] = [print.offset, print.length].map(|it| if used.is_empty() { it } else { it.substituted(&bare) }),
         let (element, within) = (offset.number(*bytes), offset.constant_term().rem_euclid(*bytes)),
         if let Some(index) = offset.plus(-within).over(element),
         let whole = Subscripts {
-            base: print.base, element: *bytes, member: within, length: print.length, sizes: &[], subscripts: &[],
+            base: print.base, element: *bytes, member: within, length, sizes: &[], subscripts: &[],
             assumptions: t.scope.assumptions(print.assumptions, used.iter().map(|it| it.2)),
         };
 

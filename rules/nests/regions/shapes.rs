@@ -131,6 +131,9 @@ crate::rules! { shapes:
     spacing(a, shapes::Source::Strides, step) <-- stride(a, step, _);
     spacing(a, shapes::Source::Factors, step.primitive()), spacing(a, shapes::Source::Terms, step.without_constant().primitive()) <--
         stride(a, step, _), if step.constant().is_none();
+
+    // A stretch of variable length stands for a loop along the last dimension.
+    spacing(a, shapes::Source::Strides, index.number(1)) <-- flat(a, _, index, whole), if whole.length.constant().is_none();
     spacing(a, shapes::Source::OwnLoops, step.primitive()) <-- stride(a, step, is_own), if *is_own && step.constant().is_none();
     spacing(a, shapes::Source::Scales, index.number(scale as i128 / whole.element)), spacing(a, shapes::Source::Scales, index.number(1)) <--
         flat(a, t, index, whole), for scale in elements::scales(t.access.pointer),
@@ -176,8 +179,8 @@ crate::rules! { shapes:
     // A constant row is unlikely if it is short, or if the program bounds the subscript by more.
     doubt(a, sizes, if size.constant().is_some_and(is_unlikely) { shapes::Doubt::Unlikely } else { shapes::Doubt::Unproved }) <--
         bound_at(a, sizes, b, bound), !in_bounds(b, bound), !proposal(a, sizes, shapes::Source::Scales),
-        if let Assumption::InBounds { subscript, size, .. } = bound,
-        let is_unlikely = |size: i128| size < shapes::LEAST_LIKELY_ROW || b.proves((-*subscript).plus(shapes::TELLING_BOUND));
+        if let Assumption::InBounds { subscript, span, size } = bound,
+        let is_unlikely = |size: i128| size < shapes::LEAST_LIKELY_ROW || b.proves((-*subscript - span.without_constant()).plus(shapes::TELLING_BOUND));
 
     /// Fewer accesses left out, less doubt, a last subscript that moves, and then the order of sources.
     relation ranking(Array<'a>, (std::cmp::Reverse<usize>, shapes::Doubt, bool, shapes::Source, &'a [Integer<'a>]));

@@ -17,13 +17,34 @@ fn called(symbol: &str) -> String {
     printable(&abridged(without_parameters(&demangle(symbol)))) + "()"
 }
 
+/// What the source does where the compiler puts a call of these, by a part of their names.
+const ENDINGS: &[(&str, &str)] = &[
+    ("panic_bounds_check", "fails a bounds check"),
+    ("core9panicking", "panics"),
+    ("__cxa_throw", "throws"),
+    ("__cxa_rethrow", "throws"),
+    ("__throw_", "throws"),
+    ("__assert_", "fails an assertion"),
+    ("_FortranAStopStatement", "stops"),
+    ("llvm.trap", "traps"),
+];
+
+/// Such as `calls f()`.
+fn calling(symbol: &str) -> String {
+    ENDINGS
+        .iter()
+        .find(|it| symbol.contains(it.0))
+        .map_or_else(|| format!("calls {}", called(symbol)), |it| it.1.to_owned())
+}
+
 fn deed(spot: &Spot) -> String {
     let verb = |effect: Effect| if effect == Effect::Read { "reads" } else { "writes" };
     let what = match &spot.deed {
         Deed::Call(callee) if callee.is_empty() => "calls through a pointer".to_owned(),
-        Deed::Call(callee) => format!("calls {}", called(callee)),
-        Deed::Access(effect, Some(global)) => format!("{} {}", verb(*effect), printable(&demangle(global))),
-        Deed::Access(effect, None) => format!("{} through a pointer", verb(*effect)),
+        Deed::Call(callee) => calling(callee),
+        Deed::Global(effect, global) => format!("{} {}", verb(*effect), printable(&demangle(global))),
+        Deed::Access(effect, true) => format!("{} through an argument", verb(*effect)),
+        Deed::Access(effect, false) => format!("{} through a pointer that may lead anywhere", verb(*effect)),
         Deed::Ordered => "has a volatile, atomic or unknown operation".to_owned(),
         Deed::Loop => "loops".to_owned(),
         Deed::Throw => "throws".to_owned(),
@@ -56,6 +77,13 @@ pub fn trail_of<'a>(call: Value<'a>, behaviours: &[Behaviour]) -> &'a [Arc<Spot>
 pub const BLOCKING: &[Behaviour] =
     &[Behaviour::WritesAnywhere, Behaviour::WritesState, Behaviour::ReadsAnywhere];
 
+/// What follows the name of a call that blocks a loop.
+pub(super) fn blocking_phrase(call: Value<'_>) -> String {
+    let is_state = call.behaves(Behaviour::WritesState) && !call.behaves(Behaviour::WritesAnywhere);
+    trail_phrase(trail_of(call, BLOCKING))
+        + if is_state { ", which does I/O or keeps hidden state" } else { "" }
+}
+
 /// The symbol whose definition in another unit the call is assumed to reach.
 pub fn assumed_callee(call: Value<'_>) -> &str {
     match trail_of(call, &[Behaviour::Assumed]).last().map(|it| &it.deed) {
@@ -86,7 +114,7 @@ impl<'a> Wording<'a> {
             Some(last) => format!("{name} {place} {}", deed(last)),
             None if call.opcode() == "resume" => format!("it throws {place}"),
             None if call.block().and_then(|it| it.error()) == Some(call) => {
-                format!("it calls {name} {place}")
+                format!("it {} {place}", calling(call.callee().unwrap_or_default()))
             }
             None if call.opcode() == "invoke" => format!("{name} {place} throws"),
             None => format!("{name} {place} fails"),

@@ -3,17 +3,23 @@
 use itertools::Itertools;
 use loopfacts_core::summary::Behaviour;
 
-use super::{BLOCKING, Wording, spaced, trail_of, trail_phrase};
+use super::calls::blocking_phrase;
+use super::{Wording, spaced};
 use crate::facts::Operator;
 use crate::model::{Access, Loop, Value};
 use crate::rules::dependences::{Blocker, Caveat, Dependence, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
+
+fn has_open_extent(call: Value<'_>) -> bool {
+    call.touches().iter().any(|it| it.length.is_none())
+}
 
 pub fn remedy(Obstacle { kind, culprit, .. }: Obstacle<'_>) -> Option<&'static str> {
     let is_unseen =
         culprit.callee().is_some() && !culprit.is_intrinsic() && !culprit.behaves(Behaviour::Summarised);
     Some(match kind {
         Hindrance::UnknownCall if !is_unseen => "move the call out of the loop",
+        Hindrance::NonAffineAccess if has_open_extent(culprit) => return None,
         Hindrance::IrreducibleControl => "enter the cycle at one place only",
         Hindrance::SeveralExits => "make the test part of the loop's condition, or test before the loop",
         Hindrance::NonAffineBound => "compute the number of iterations before the loop, and count up to it",
@@ -49,6 +55,9 @@ fn operator_phrase(operator: Operator) -> &'static str {
 
 impl<'a> Wording<'a> {
     pub fn obstacle(&self, Obstacle { kind, culprit, expr }: Obstacle<'a>) -> String {
+        if kind == Hindrance::NonAffineAccess && has_open_extent(culprit) {
+            return format!("an unknown number of bytes is touched by {}", self.instruction(culprit));
+        }
         let subject = match (expr, kind) {
             (Some(expr), _) => {
                 format!("{} {}", self.formula(expr, culprit.innermost_loop()), self.whereabouts(culprit))
@@ -58,11 +67,7 @@ impl<'a> Wording<'a> {
             }
             (None, _) => self.instruction(culprit),
         };
-        let trail = if kind == Hindrance::UnknownCall {
-            trail_phrase(trail_of(culprit, BLOCKING))
-        } else {
-            String::new()
-        };
+        let trail = if kind == Hindrance::UnknownCall { blocking_phrase(culprit) } else { String::new() };
         format!("{}: {subject}{trail}", spaced(kind.into()))
     }
 
@@ -104,6 +109,13 @@ impl<'a> Wording<'a> {
             }
             Err(Undecided::TooManyAccesses) => return format!("too many accesses to compare with {source}"),
             Err(Undecided::VaryingBase) => "a base varies",
+            Err(Undecided::NonAffine)
+                if [pair.source, pair.sink]
+                    .iter()
+                    .any(|it| it.by_call.is_some_and(|it| it.length.is_none())) =>
+            {
+                "the number of bytes is not known"
+            }
             Err(Undecided::NonAffine) => "an address is not affine",
             Err(Undecided::DifferentPointers) => "their pointers are an unknown distance apart",
         };
@@ -117,7 +129,7 @@ impl<'a> Wording<'a> {
             }
             Blocker::EarlyExit(culprit) => format!("an exit that depends on {}", self.instruction(culprit)),
             Blocker::Call(call) => {
-                format!("a call: {}{}", self.instruction(call), trail_phrase(trail_of(call, BLOCKING)))
+                format!("a call: {}{}", self.instruction(call), blocking_phrase(call))
             }
             Blocker::OrderedAccess(access) => {
                 format!("a volatile or atomic access: {}", self.instruction(access))
