@@ -25,13 +25,9 @@ Examples:
   loopfacts analyze kernel.ll --function '^blur$' --format jsonl
   loopfacts analyze kernel.c -q --rules column-walks.ascent
   loopfacts analyze -p build --format sarif -o findings.sarif --deny uncounted-loop
-
-A cargo crate:
-  cargo rustc --lib --release -- --emit=llvm-ir=crate.ll -g -Copt-level=1 -Ccodegen-units=1 -Clink-dead-code \\
-    -Cllvm-args='-unroll-max-count=1 -unroll-full-max-count=0 -disable-loop-idiom-all -max-dependences=0 -replexitval=never'
-  loopfacts analyze crate.ll --no-system-headers")]
+  loopfacts analyze path/to/Cargo.toml -- --features fast")]
 pub struct Analyze {
-    /// C, C++, Fortran or Rust files, LLVM IR (.ll or .bc), fact directories, trees of IR and fact directories, or -
+    /// C, C++, Fortran or Rust files, a Cargo.toml, LLVM IR (.ll or .bc), fact directories, trees of IR and fact directories, or -
     /// for IR on standard input
     #[arg(required_unless_present = "build", value_name = "INPUT", value_parser = source())]
     pub inputs: Vec<Source>,

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::compile::{self, Unit};
+use crate::compile::{self, Language, Unit};
 use crate::driver::{self, Diagnostic, Job, Observer, Source};
 use clap::Args;
 
@@ -39,6 +39,27 @@ pub type Jobs = Vec<Result<Job, Diagnostic>>;
 impl Compiling {
     /// A tree stands for its modules. With a database, the inputs choose among its files.
     pub fn jobs(&self, inputs: &[Source], console: &Console) -> Result<Jobs, Diagnostic> {
+        let mut jobs = self.listed(inputs, console)?;
+        self.find_modules(&mut jobs);
+        Ok(jobs)
+    }
+
+    /// A Fortran module that no input defines may come from the rest of the build, or from a file beside its user.
+    fn find_modules(&self, jobs: &mut Jobs) {
+        let mut units: Vec<_> = jobs.iter_mut().flatten().filter_map(|it| it.unit.as_mut()).collect();
+        let mut others = match &self.build {
+            None => compile::neighbours(units.iter().map(|it| &**it)),
+            Some(build) if units.iter().any(|it| it.language == Language::Fortran) => {
+                let all = compile::read_database(build, &[]).into_iter().flat_map(|it| it.units).flatten();
+                all.filter(|it| it.language == Language::Fortran).map(|it| self.as_asked(it)).collect()
+            }
+            Some(_) => Vec::new(),
+        };
+        compile::drop_refused_flags(others.iter_mut());
+        compile::plan_modules(&mut units, &others);
+    }
+
+    fn listed(&self, inputs: &[Source], console: &Console) -> Result<Jobs, Diagnostic> {
         let Some(database) = &self.build else {
             self.check_use(inputs)?;
             let expanded = |source: &Source| match driver::modules_under(source.path()) {
@@ -87,6 +108,8 @@ impl Compiling {
             return self.jobs(std::slice::from_ref(source), console)?.swap_remove(0);
         }
         self.check_use(std::slice::from_ref(source))?;
-        Ok(self.job(source.clone()))
+        let mut jobs = vec![Ok(self.job(source.clone()))];
+        self.find_modules(&mut jobs);
+        jobs.swap_remove(0)
     }
 }

@@ -18,15 +18,43 @@ pub struct Compiled {
     pub system_directories: Vec<PathBuf>,
 }
 
+const RESULT: &str = "unit.ll";
+
+/// What the program prints, or its messages if it fails. The outer error is that it cannot be run.
+pub(super) fn output_of(
+    command: &mut Command,
+    scratch: &Temporary,
+) -> Result<Result<Vec<u8>, String>, String> {
+    command.env("TMPDIR", scratch.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let name = Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string();
+    let output = scratch
+        .run(command, Child::wait_with_output)
+        .map_err(|error| format!("cannot run {name}: {error}"))?;
+    Ok(if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).trim_end().to_owned())
+    })
+}
+
 impl Unit {
     /// An error is the cause, with the compiler's own message.
     pub fn compile(&self) -> Result<Compiled, String> {
         fs::metadata(&self.file).map_err(|error| error.to_string())?;
-        // A name that starts like a flag or a response file stays a file.
-        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
         let ir =
-            self.ir_of(|_| Ok(Path::new(if is_ambiguous { "." } else { "" }).join(&self.file)), false)?;
+            if self.is_crate() { self.ir_of_crate()? } else { self.ir_of(|_| Ok(self.operand()), false)? };
         Ok(Compiled { ir, system_directories: self.system_directories() })
+    }
+
+    /// A name that starts like a flag or a response file stays a file.
+    fn operand(&self) -> PathBuf {
+        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
+        Path::new(if is_ambiguous { "." } else { "" }).join(&self.file)
+    }
+
+    /// A folder with the module files of a Fortran unit.
+    pub(super) fn write_modules(&self) -> Result<Temporary, String> {
+        self.run(|_| Ok(self.operand()), &["-fsyntax-only"], false)
     }
 
     /// Whether its flags give IR for an empty file.
@@ -44,23 +72,33 @@ impl Unit {
         source: impl FnOnce(&Path) -> io::Result<PathBuf>,
         is_trial: bool,
     ) -> Result<Vec<u8>, String> {
-        let compiler = self.language.compiler()?;
+        let scratch = self.run(source, &[], is_trial)?;
+        let name = self.language.compiler_name();
+        fs::read(scratch.path().join(RESULT))
+            .map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))
+    }
+
+    fn run(
+        &self,
+        source: impl FnOnce(&Path) -> io::Result<PathBuf>,
+        further: &[&str],
+        is_trial: bool,
+    ) -> Result<Temporary, String> {
+        let (compiler, modules) = (self.language.compiler()?, self.needs.folders()?);
         let name = Path::new(&compiler).file_name().unwrap_or_default().display().to_string();
         let failure = |error: io::Error| format!("cannot run {name}: {error}");
         let scratch = Temporary::new().map_err(failure)?;
-        let result = scratch.path().join("unit.ll");
 
         let mut command = Command::new(&compiler);
-        command.args(self.arguments(&result, is_trial)).arg(source(scratch.path()).map_err(failure)?);
-        command.env("TMPDIR", scratch.path());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-        let output = scratch.run(&mut command, Child::wait_with_output).map_err(failure)?;
-        if !output.status.success() {
-            let message = String::from_utf8_lossy(&output.stderr);
-            let remedy = self.remedy(&message);
-            return Err(format!("{name} could not compile it:\n{}{remedy}", message.trim_end()));
+        command.args(modules.iter().flat_map(|it| [OsStr::new("-I"), it.as_os_str()]));
+        command.args(self.arguments(&scratch.path().join(RESULT), is_trial)).args(further);
+        match output_of(command.arg(source(scratch.path()).map_err(failure)?), &scratch)? {
+            Ok(_) => Ok(scratch),
+            Err(message) => {
+                let whole = || format!("{name} could not compile it:\n{message}{}", self.remedy(&message));
+                Err(self.needs.complaint(&message).unwrap_or_else(whole))
+            }
         }
-        fs::read(&result).map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))
     }
 
     /// The host's headers are no stand-in for those of another target.
@@ -98,7 +136,7 @@ impl Unit {
         all.chain(["--".into()]).collect()
     }
 
-    fn own_flags(&self, scratch: &Path) -> Vec<OsString> {
+    pub(super) fn own_flags(&self, scratch: &Path) -> Vec<OsString> {
         let level = self.level.as_deref().unwrap_or(self.language.level());
         // Whoever chooses a higher level wants to see what the optimiser makes of the loops.
         let restraints = if matches!(level, "0" | "1") { self.language.restraints() } else { Vec::new() };
@@ -107,8 +145,17 @@ impl Unit {
         match self.language {
             Language::Rust => {
                 // Without this, private and small functions are left out.
-                add(&["-g", "-Awarnings", "-Clink-dead-code", "-Ccodegen-units=1", "--emit=llvm-ir"]);
-                add(&[&format!("-Copt-level={level}")]);
+                add(&[
+                    "-g",
+                    "-Awarnings",
+                    "-Clink-dead-code",
+                    "-Ccodegen-units=1",
+                    &format!("-Copt-level={level}"),
+                ]);
+                if self.is_crate() {
+                    return flags;
+                }
+                add(&["--emit=llvm-ir"]);
                 let is_set = |flag: &str| self.flags.iter().any(|it| it.to_string_lossy().starts_with(flag));
                 let defaults =
                     [("--edition", "2024"), ("--crate-type", "lib"), ("--crate-name", &self.crate_name())];

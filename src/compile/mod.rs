@@ -1,10 +1,12 @@
 //! From source files to IR, through the compilers that the user has.
 
+mod cargo;
 mod command;
 mod compiler;
 mod database;
 mod flags;
 mod language;
+mod modules;
 mod options;
 mod refusals;
 mod tools;
@@ -16,10 +18,13 @@ use std::path::{Path, PathBuf};
 pub use database::{path_of as database_path, read as read_database};
 use flags::BuildFlags;
 pub use language::Language;
+pub use modules::{neighbours, plan_modules};
 pub use refusals::drop_refused_flags;
 pub use tools::installed;
 
-/// One source file, and how to compile it.
+const MANIFEST: &str = "Cargo.toml";
+
+/// One source file or crate, and how to compile it.
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub file: PathBuf,
@@ -27,6 +32,7 @@ pub struct Unit {
     /// They come after loopfacts' own, and so win.
     pub flags: Vec<OsString>,
     build: BuildFlags,
+    needs: modules::Needs,
     /// What follows `-O`, if not the language's own level.
     pub level: Option<String>,
 }
@@ -34,11 +40,17 @@ pub struct Unit {
 impl Unit {
     /// `None` unless the file's name says that it is source code.
     pub fn of(file: &Path) -> Option<Self> {
-        Some(Self::in_language(file, Language::of(file)?))
+        let language = if file.file_name()? == MANIFEST { Language::Rust } else { Language::of(file)? };
+        Some(Self::in_language(file, language))
     }
 
     fn in_language(file: &Path, language: Language) -> Self {
-        Unit { file: file.to_owned(), language, flags: Vec::new(), build: BuildFlags::default(), level: None }
+        let (flags, build, needs, level) = Default::default();
+        Unit { file: file.to_owned(), language, flags, build, needs, level }
+    }
+
+    fn is_crate(&self) -> bool {
+        self.file.ends_with(MANIFEST)
     }
 }
 

@@ -128,9 +128,6 @@ fn text_of(mut ir: Vec<u8>) -> Result<String, FromUtf8Error> {
 fn misplaced(path: &Path) -> Option<&'static str> {
     match (path.file_name()?.to_str()?, path.extension()?.to_str()?) {
         ("compile_commands.json", _) => Some("a build is given with -p"),
-        ("Cargo.toml", _) => {
-            Some("a crate is analysed through its IR; `loopfacts analyze --help` has the commands")
-        }
         (_, "h" | "hh" | "hpp") => Some("a header is analysed through a source file that uses it"),
         _ => None,
     }

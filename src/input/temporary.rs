@@ -27,6 +27,7 @@ fn with_living<R>(work: impl FnOnce(&mut Living) -> R) -> R {
 }
 
 /// A directory that is removed when this is dropped.
+#[derive(Debug)]
 pub struct Temporary(tempfile::TempDir);
 
 impl Temporary {

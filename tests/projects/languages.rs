@@ -99,3 +99,42 @@ fn a_short_rust_loop_is_not_unrolled() {
     let workspace = Workspace::with(&[("r.rs", "pub fn bump(a: &mut [u32; 4]) { for x in a { *x += 1; } }")]);
     assert_has(&workspace.output("analyze r.rs"), &["runs 4 times"]);
 }
+
+#[test]
+fn a_crate_is_built_by_cargo_in_a_folder_of_its_own() {
+    let manifest = "[package]\nname = \"sums\"\nedition = \"2024\"\n[features]\nwide = []\n[profile.release]\nlto = true\n";
+    let code = "#[cfg(feature = \"wide\")]\npub fn total(values: &[u64]) -> u64 {\n    values.iter().fold(0, |sum, x| sum ^ x)\n}\n";
+    let workspace = Workspace::with(&[
+        ("sums/Cargo.toml", manifest),
+        ("sums/src/lib.rs", code),
+        ("Cargo.toml", "[workspace]\nmembers = [\"sums\"]\n"),
+    ]);
+    assert_has(
+        &workspace.output("analyze sums/Cargo.toml -- --features wide"),
+        &["sums::total  sums/src/lib.rs:2", "unit stride 8"],
+    );
+    assert!(!workspace.0.path().join("target").exists());
+    assert_has(
+        &workspace.complaint("analyze Cargo.toml"),
+        &["this is a workspace; name the Cargo.toml of sums"],
+    );
+}
+
+#[test]
+#[ignore = "needs flang"]
+fn fortran_modules_come_before_their_users() {
+    let user = "subroutine clear()\n  USE, non_intrinsic :: Cells\n  do i = 1, n\n    cell(i) = real(i)\n  end do\nend subroutine\n";
+    let cells = "module cells ! of the grid\r\n  use sizes, only: n\r\n  real :: cell(n)\r\nend module\r\n";
+    let sizes = "module sizes\n  integer, parameter :: n = 17\nend module\n";
+    let workspace = Workspace::with(&[("a.f90", user), ("b.F90", cells), ("far/c.f90", sizes)]);
+    let entries = ["a.f90", "b.F90", "far/c.f90"].map(|it| serde_json::json!({ "directory": workspace.0.path(), "file": it, "command": format!("gfortran -c {it}") }));
+    workspace.write("compile_commands.json", serde_json::json!(entries).to_string());
+    for arguments in ["a.f90 b.F90 far/c.f90", "a.f90 far/c.f90", "-p .", "-p . a.f90"] {
+        assert_has(&workspace.output(&format!("analyze {arguments}")), &["runs 17 times"]);
+    }
+    assert_has(
+        &workspace.complaint("analyze a.f90"),
+        &["a.f90: it needs a module of b.F90, but no file defines the module `sizes`"],
+    );
+    assert_eq!(std::fs::read_dir(&workspace.0).unwrap().count(), 4);
+}

@@ -53,7 +53,7 @@ fn what_is_mistaken_for_an_input_gets_a_hint() {
     for (input, hint) in [
         ("b", "with -p"),
         ("b/compile_commands.json", "with -p"),
-        ("Cargo.toml", "its IR"),
+        ("Cargo.toml", "cargo could not compile it"),
         ("a.h", "a source file"),
     ] {
         assert!(workspace.complaint(&format!("analyze {input}")).contains(hint), "{input}");
