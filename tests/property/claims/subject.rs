@@ -104,17 +104,13 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Pairs the accesses of the facts with those of the program, other than of promoted slots and arrays.
+    /// Pairs the accesses of the facts with those of the program, other than of promoted slots.
     fn match_accesses(&mut self, lowered: &Lowered) {
         let (program, facts) = (self.program, lowered.facts);
         let kept_slots = facts.stack_slot.iter().map(|&(slot,)| lowered.name(slot)).collect_vec();
         let is_kept = |&&id: &&Id| {
-            let base = |&it: &Id| {
-                matches!(program.values[it].op, Op::Gep(..)).then(|| program.values[it].operands[0])
-            };
-            let root = &program.values
-                [std::iter::successors(Some(program.values[id].operands[0]), base).last().unwrap()];
-            !matches!(root.op, Op::Slot(_) | Op::Array { .. }) || kept_slots.contains(&root.name.as_str())
+            let pointer = &program.values[program.values[id].operands[0]];
+            !self.touches_slot(id) || kept_slots.contains(&pointer.name.as_str())
         };
         let written =
             program.blocks.iter().flat_map(|block| &block.body).filter(|&&id| program.values[id].is_access());

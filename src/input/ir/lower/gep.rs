@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Lowering;
 use crate::algebra::bits::signed;
 use crate::facts::Flag;
-use crate::ir::body::{Body, Flags, Id, Op};
+use crate::ir::body::{Flags, Id};
 use crate::ir::error::{Result, fail};
 use crate::ir::types::{Shape, Type};
 
@@ -26,7 +26,7 @@ struct Offset {
 impl Lowering<'_, '_> {
     pub(super) fn gep(&mut self, id: Id, source: Type) -> Result<()> {
         let (base, indices) = (self.body.operands(id)[0], &self.body.operands(id)[1..]);
-        let Some(offset) = self.body.offset(id, source, indices)? else {
+        let Some(offset) = self.offset(id, source, indices)? else {
             self.derived_pointer(id, base);
             self.opaque_uses(id, indices);
             if let (Some(scale), &[index]) = (self.body.types.scalable_size(source), indices)
@@ -52,19 +52,10 @@ impl Lowering<'_, '_> {
         }
         Ok(())
     }
-}
-
-impl Body<'_> {
-    /// That of a `getelementptr` without a variable index.
-    pub fn constant_offset(&self, id: Id) -> Option<i128> {
-        let Op::Gep(source) = self[id].op else { return None };
-        let offset = self.offset(id, source, &self.operands(id)[1..]).ok()??;
-        offset.terms.is_empty().then_some(offset.constant)
-    }
 
     /// `None` if a size is not a known constant.
     fn offset(&self, id: Id, source: Type, indices: &[Id]) -> Result<Option<Offset>> {
-        let (body, node) = (self, &self[id]);
+        let (body, node) = (self.body, &self.body[id]);
         let Type::Pointer(space) = node.ty else { return Ok(None) };
         let width = body.types.data_layout.pointer(space).index_width;
         let mut offset = Offset { constant: 0, terms: SmallVec::new(), flags: node.flags };
@@ -104,10 +95,10 @@ impl Body<'_> {
 
     /// The step that an index takes within an aggregate, and the type that it arrives at.
     fn step_into(&self, id: Id, ty: Type, index: Id) -> Result<(Option<Step>, Type)> {
-        let types = &self.types;
+        let types = &self.body.types;
         let element_step = |element| types.allocation_size(element).map(|size| Step::Element { size });
         let complain =
-            |problem: &str| fail(self[id].at, format!("`getelementptr` {problem} `{}`", types.show(ty)));
+            |problem: &str| fail(self.body[id].at, format!("`getelementptr` {problem} `{}`", types.show(ty)));
         match types.shape(ty) {
             Some(&Shape::Array { element, .. }) => Ok((element_step(element), element)),
             // The lanes of a vector are packed, so they lie as in an array only if they need no padding.
@@ -117,7 +108,7 @@ impl Body<'_> {
                 Ok((element_step(element).filter(|_| is_unpadded), element))
             }
             Some(Shape::Struct { .. }) => {
-                let field = self.bits(index).and_then(|bits| u64::try_from(bits).ok());
+                let field = self.body.bits(index).and_then(|bits| u64::try_from(bits).ok());
                 let Some((field, member)) = field.and_then(|field| Some((field, types.member(ty, field)?)))
                 else {
                     return complain("needs a constant that names a field of");

@@ -1,12 +1,11 @@
 //! Turns stack slots whose address does not escape into SSA values, as LLVM's `mem2reg` does.
 //!
-//! `splitting` makes slots of fields, `slots` finds them, `placement` decides where they need phis, `renaming` gives each load its value,
+//! `slots` finds them, `placement` decides where they need phis, `renaming` gives each load its value,
 //! and `trivial` drops the phis that merge only one value.
 
 mod placement;
 mod renaming;
 mod slots;
-mod splitting;
 mod trivial;
 
 use super::body::{Binding, Body, ConstantKey, Id, Node, Op, Span};
@@ -54,7 +53,6 @@ impl Replacements {
 
 pub fn promote(body: &mut Body, graph: &Graph, dominators: &Dominators, metadata: &Metadata) -> Result<()> {
     for _ in 0..MAX_ROUNDS {
-        splitting::split(body, graph);
         let slots = Slots::find(body, graph);
         if slots.list.is_empty() {
             break;
@@ -107,7 +105,7 @@ fn name_phis(body: &mut Body, slots: &[Slot], phis: &[Phi], metadata: &Metadata)
     for phi in phis {
         let slot = &slots[phi.slot];
         let variable = match slot.variable {
-            Some(it) => metadata.node(it.variable)?.get("name").text().filter(|name| !name.is_empty()),
+            Some(variable) => metadata.node(variable)?.get("name").text().filter(|name| !name.is_empty()),
             None => None,
         };
         let stem = match (&body[slot.alloca].name, variable) {
@@ -142,7 +140,7 @@ fn move_bindings(
     // A value takes its first variable's name, so a phi is called after its own slot, not after a copy.
     let held = phis.iter().map(|phi| (phi.slot, phi.id)).chain(stored.iter().copied());
     body.bindings.extend(held.filter_map(|(slot, value)| {
-        Some(Binding { value, is_address: false, ..slots.list[slot].variable? })
+        Some(Binding { value, variable: slots.list[slot].variable?, is_address: false, fragment: None })
     }));
     for binding in &mut body.bindings {
         binding.value = replacements.resolve(binding.value);

@@ -2,14 +2,15 @@
 
 use crate::facts::{Block, UnaryOp};
 use crate::flow::Graph;
-use crate::ir::body::{Binding, Body, Id, Op};
+use crate::ir::body::{Body, Id, Op};
+use crate::ir::metadata::Reference;
 use crate::ir::types::Type;
 
 pub struct Slot {
     pub alloca: Id,
     /// The type of all its loads and stores; `Void` if it has none.
     pub ty: Type,
-    pub variable: Option<Binding>,
+    pub variable: Option<Reference>,
     /// The reachable blocks that store to it.
     pub writers: Vec<Block>,
     /// The reachable blocks that load it before they store to it.
@@ -51,7 +52,7 @@ impl Slots {
         slots.drop_escaping();
         for binding in body.bindings.iter().filter(|binding| binding.is_address) {
             if let Some(slot) = slots.addressed(body, binding.value) {
-                slots.list[slot].variable.get_or_insert(*binding);
+                slots.list[slot].variable.get_or_insert(binding.variable);
             }
         }
         slots.hold_addresses = body
