@@ -60,7 +60,10 @@ struct Forwarding<'a> {
 
 /// The facts with what their loads give.
 pub fn with_loaded_values(facts: FunctionFacts) -> FunctionFacts {
-    if !facts.access.iter().any(|row| row.1 == AccessKind::Load) {
+    let has_source = facts.access.len() > 1
+        || !facts.added.contents.is_empty()
+        || facts.added.behaviours.iter().any(|row| row.1 == Behaviour::Zeroes);
+    if !has_source || !facts.access.iter().any(|row| row.1 == AccessKind::Load) {
         return facts;
     }
     let edits = {

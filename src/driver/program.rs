@@ -254,8 +254,11 @@ impl<'a> Program<'a> {
         match &self.functions {
             Functions::Ir(module, options) => {
                 let held = self.held[function].lock().expect("no holder panics").take();
-                let lower = || module.lower(function, *options).map_err(|error| ir_error(self.name, error));
-                let mut lowered = held.map_or_else(lower, Ok)?;
+                if let Some(ir::Lowered { facts, warnings }) = held {
+                    return Ok((Cow::Owned(facts), warnings));
+                }
+                let mut lowered =
+                    module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
                 lowered.facts.normalize();
                 Ok((Cow::Owned(lowered.facts), lowered.warnings))
             }
