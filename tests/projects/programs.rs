@@ -132,6 +132,7 @@ fn touches_have_keys_and_relations_of_their_own() {
     assert_eq!((&found["call_touches"], &found["accesses"]), (&json!([touch]), &json!([])));
     let own = &found["loops"][0];
     assert_eq!((&own["dependences"], &own["call_dependences"][0]["source_touch"]), (&Value::Null, &json!(0)));
+    assert_eq!(own["blockers"][0]["kind"], "call_dependence");
     assert_eq!(own["blockers"][0]["in_callee"], at_fault);
     let rows = |name: &str| {
         std::fs::read_to_string(workspace.0.path().join(format!("out/{name}.facts"))).unwrap().lines().count()

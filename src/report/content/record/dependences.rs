@@ -117,7 +117,10 @@ fn blocker(it: &Blocker<'_>) -> FaultEntry {
         Blocker::Call(call) => (None, trail_of(*call, BLOCKING)),
         _ => (None, &[][..]),
     };
-    FaultEntry { ends, in_callee: calls::trail(trail), ..fault(it.into(), it.culprit()) }
+    // Readers rely on a `dependence` having both `source` and `sink`.
+    let is_by_call = matches!(it, Blocker::Dependence(pair) if pair.is_by_call());
+    let kind = if is_by_call { "call_dependence" } else { it.into() };
+    FaultEntry { ends, in_callee: calls::trail(trail), ..fault(kind, it.culprit()) }
 }
 
 fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
