@@ -7,7 +7,7 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::Unit;
-use super::command::output_of;
+use super::command::{RESULT, output_of};
 use crate::temporary::Temporary;
 
 #[derive(Deserialize)]
@@ -68,7 +68,7 @@ impl Unit {
             |flag: &OsString| CHOICES.iter().any(|it| flag.to_string_lossy().split('=').next() == Some(it));
         let target =
             if self.flags.iter().any(is_choice) { Vec::new() } else { self.default_target(&scratch)? };
-        let result = scratch.path().join("unit.ll");
+        let result = scratch.path().join(RESULT);
         let mut command = self.cargo("rustc");
         command
             .args(["--release", "--config=profile.release.lto=false", "--target-dir"])

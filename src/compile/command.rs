@@ -18,7 +18,12 @@ pub struct Compiled {
     pub system_directories: Vec<PathBuf>,
 }
 
-const RESULT: &str = "unit.ll";
+pub(super) const RESULT: &str = "unit.ll";
+
+/// What messages call the program.
+fn name_of(program: impl AsRef<Path>) -> String {
+    program.as_ref().file_name().unwrap_or_default().display().to_string()
+}
 
 /// What the program prints, or its messages if it fails. The outer error is that it cannot be run.
 pub(super) fn output_of(
@@ -26,7 +31,7 @@ pub(super) fn output_of(
     scratch: &Temporary,
 ) -> Result<Result<Vec<u8>, String>, String> {
     command.env("TMPDIR", scratch.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let name = Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string();
+    let name = name_of(command.get_program());
     let output = scratch
         .run(command, Child::wait_with_output)
         .map_err(|error| format!("cannot run {name}: {error}"))?;
@@ -85,7 +90,7 @@ impl Unit {
         is_trial: bool,
     ) -> Result<Temporary, String> {
         let (compiler, modules) = (self.language.compiler()?, self.needs.folders()?);
-        let name = Path::new(&compiler).file_name().unwrap_or_default().display().to_string();
+        let name = name_of(&compiler);
         let failure = |error: io::Error| format!("cannot run {name}: {error}");
         let scratch = Temporary::new().map_err(failure)?;
 

@@ -110,16 +110,15 @@ fn reduction(it: &Reduction<'_>) -> ReductionEntry {
 }
 
 fn blocker(it: &Blocker<'_>) -> FaultEntry {
-    let (ends, trail) = match it {
-        Blocker::Dependence(pair) => {
-            (Some(ends(pair)), pair.source.by_call.or(pair.sink.by_call).map_or(&[][..], |it| &it.trail))
-        }
-        Blocker::Call(call) => (None, trail_of(*call, BLOCKING)),
-        _ => (None, &[][..]),
+    let (kind, ends, trail) = match it {
+        Blocker::Dependence(pair) => match pair.source.by_call.or(pair.sink.by_call) {
+            // Readers rely on a `dependence` having both `source` and `sink`.
+            Some(touch) => ("call_dependence", Some(ends(pair)), &touch.trail[..]),
+            None => (it.into(), Some(ends(pair)), &[][..]),
+        },
+        Blocker::Call(call) => (it.into(), None, trail_of(*call, BLOCKING)),
+        _ => (it.into(), None, &[][..]),
     };
-    // Readers rely on a `dependence` having both `source` and `sink`.
-    let is_by_call = matches!(it, Blocker::Dependence(pair) if pair.is_by_call());
-    let kind = if is_by_call { "call_dependence" } else { it.into() };
     FaultEntry { ends, in_callee: calls::trail(trail), ..fault(kind, it.culprit()) }
 }
 
