@@ -44,7 +44,8 @@ impl Default for Concurrency<'_> {
 impl<'a> Analysis<'a> {
     pub(super) fn find_dependences(&mut self, regions: &Regions<'a>) {
         let rules = self.dependence_rules(regions).solved(self.function);
-        let proofs = Proofs::with_open(rules.unproved.iter().map(|&(l, it)| (Scope::of(l), it)));
+        let scoped = |&(l, it): &(Loop<'a>, Assumption<'a>)| (Scope::of(l), it);
+        let proofs = Proofs::new(rules.unproved.iter().map(scoped), rules.by_language.iter().map(scoped));
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
             ($($field:ident from $rows:expr),*) => {$(
@@ -97,6 +98,9 @@ impl<'a> Analysis<'a> {
         rules.footprint = regions.footprint.iter().copied().filter(|row| is_analysed(row.0)).collect();
         rules.subscripts = regions.subscripts.iter().copied().filter(|row| is_analysed(row.0)).collect();
         rules.open = regions.open.iter().map(|&(s, it)| (s.first, it)).collect();
+        rules.by_language = regions.by_language.iter().map(|&(s, it)| (s.first, it)).collect();
+        rules.bounds_of = regions.bounds_of.clone();
+        rules.trusted = regions.trusted.iter().map(|row| (row.0.first,)).collect();
         rules.exit = regions.exit.iter().copied().filter(|row| is_examined[row.0.id.index()]).collect();
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();
         rules.event = regions.event.iter().map(|&(s, it)| (s.first, it)).collect();

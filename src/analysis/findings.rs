@@ -6,7 +6,7 @@ use super::counting::Counted;
 use super::evolution::Settled;
 use super::{Analysis, Concurrency, Options, Subscripted, pairs};
 use crate::algebra::Expr;
-use crate::model::{Access, Function, Loop, ScevPredicate, ScevPredicates, Value};
+use crate::model::{Access, Assumption, Function, Loop, ScevPredicate, ScevPredicates, Value};
 use crate::rules::Solved;
 use crate::rules::aliases::{Pair, Rule, Verdict};
 use crate::rules::counts::Method;
@@ -33,6 +33,8 @@ pub struct LoopFindings<'a> {
     /// Empty exactly where there is a region.
     pub obstacles: Vec<Obstacle<'a>>,
     pub concurrency: Concurrency<'a>,
+    /// Those that lie in no inner loop: the call that reports a failure, and whether it is never reached.
+    pub bounds_checks: Vec<(Value<'a>, bool)>,
 }
 
 pub struct AccessFindings<'a> {
@@ -42,6 +44,8 @@ pub struct AccessFindings<'a> {
     /// The address as a recurrence of the innermost loop in which it is none without assumptions.
     pub conditional: Option<Conditional<'a>>,
     pub subscripted: Option<Subscripted<'a>>,
+    /// The bound of a declared subscript that its loops refute.
+    pub overrun: Option<Assumption<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +71,15 @@ pub enum Proof {
     Open,
     /// Proved by trusting alias metadata.
     ByMetadata,
+    /// The source language forbids it to be false.
+    ByLanguage,
     Proved,
+}
+
+impl Proof {
+    pub fn is_proved(self) -> bool {
+        self >= Proof::ByLanguage
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -132,7 +144,7 @@ impl<'a> Analysis<'a> {
         settled: &Settled<'a>,
     ) -> Self {
         let unknown =
-            |access| AccessFindings { access, movements: Vec::new(), conditional: None, subscripted: None };
+            |access| AccessFindings { access, movements: Vec::new(), conditional: None, subscripted: None, overrun: None };
         let accesses = pairs::accesses(function);
         Analysis {
             function,
@@ -168,6 +180,7 @@ fn counted<'a>(function: &'a Function<'a>, counts: &Counted<'a>) -> Vec<LoopFind
         region: None,
         obstacles: Vec::new(),
         concurrency: Concurrency::default(),
+        bounds_checks: Vec::new(),
     };
     let mut loops = function.loops().map(unknown).collect_vec();
     counts

@@ -45,6 +45,8 @@ const ARENA_BYTES_PER_VALUE: usize = 400;
 pub struct Options {
     /// Also trust type-based and scoped alias metadata.
     pub strict_aliasing: bool,
+    /// Take no assumption as proved because the source language demands it.
+    pub no_language_proofs: bool,
     /// Leave out the verdicts on nearby pairs, regions and dependences, which strength reduction does not read.
     pub is_for_reduction: bool,
 }

@@ -50,15 +50,15 @@ pub struct Subscripted<'a> {
 }
 
 /// Says which assumptions the rules have proved.
-pub(super) struct Proofs<'a>(FxHashSet<(Scope<'a>, Assumption<'a>)>);
+pub(super) struct Proofs<'a>(FxHashMap<(Scope<'a>, Assumption<'a>), Proof>);
 
 impl<'a> Proofs<'a> {
-    pub fn with_open(open: impl Iterator<Item = (Scope<'a>, Assumption<'a>)>) -> Self {
-        Proofs(open.collect())
+    pub fn new<Rows: Iterator<Item = (Scope<'a>, Assumption<'a>)>>(open: Rows, by_language: Rows) -> Self {
+        Proofs(open.map(|it| (it, Proof::Open)).chain(by_language.map(|it| (it, Proof::ByLanguage))).collect())
     }
 
     fn of(rules: &Regions<'a>) -> Self {
-        Self::with_open(rules.open.iter().copied())
+        Self::new(rules.open.iter().copied(), rules.by_language.iter().copied())
     }
 
     pub fn judge(
@@ -66,11 +66,11 @@ impl<'a> Proofs<'a> {
         scope: Scope<'a>,
         all: impl Iterator<Item = Assumption<'a>>,
     ) -> Vec<(Assumption<'a>, Proof)> {
-        let is_open = |it: Assumption<'a>| {
-            matches!(it, Assumption::Private(_) | Assumption::NotNan(_) | Assumption::ErrnoUnread(_))
-                || self.0.contains(&(scope, it))
+        let proof = |it: Assumption<'a>| match it {
+            Assumption::Private(_) | Assumption::NotNan(_) | Assumption::ErrnoUnread(_) => Proof::Open,
+            _ => self.0.get(&(scope, it)).copied().unwrap_or(Proof::Proved),
         };
-        all.ordered().dedup().map(|it| (it, if is_open(it) { Proof::Open } else { Proof::Proved })).collect()
+        all.ordered().dedup().map(|it| (it, proof(it))).collect()
     }
 }
 
@@ -165,6 +165,14 @@ impl<'a> Analysis<'a> {
         for &(scope, obstacle) in rules.obstacle.iter().ordered() {
             let findings = &mut self.loops[scope.first.id.index()];
             findings.obstacles.extend(findings.region.is_none().then_some(obstacle));
+        }
+        for &(access, bound) in rules.overrun.iter().ordered() {
+            self.accesses[access.number as usize].overrun.get_or_insert(bound);
+        }
+        let removable: FxHashSet<_> = rules.removable.iter().map(|row| row.0).collect();
+        let checks = rules.bounds_check.iter().filter(|row| row.1.from.innermost_loop() == Some(row.0));
+        for (l, call) in checks.ordered_by(|row| row.1.from.time()).map(|row| (row.0, row.2)).unique() {
+            self.loops[l.id.index()].bounds_checks.push((call, removable.contains(&call)));
         }
         self.limits.extend((!rules.crowded.is_empty()).then_some(Limit::RegionSize));
         rules

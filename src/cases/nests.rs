@@ -14,7 +14,11 @@ fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
 }
 
 fn assumptions<'a>(wording: &Wording<'a>, all: &[(Assumption<'a>, Proof)]) -> Option<String> {
-    let mark = |proof| if proof == Proof::Proved { " [proved]" } else { "" };
+    let mark = |proof| match proof {
+        Proof::Proved => " [proved]",
+        Proof::ByLanguage => " [by the language]",
+        _ => "",
+    };
     list(all.iter().map(|&(it, proof)| wording.assumption(it) + mark(proof)))
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::compile;
 use crate::directory::{self, Kind};
 use crate::driver::{Denied, Diagnostic, Filter, Group, Outcome, Relations, Request, Run, Shard, Source};
+use crate::report::Detail;
 use clap::Args;
 use itertools::Itertools;
 
@@ -47,6 +48,10 @@ pub struct Analyze {
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// In text, show every access, condition, blocker and region
+    #[arg(short, long)]
+    verbose: bool,
 
     /// Print only findings: those of the rule files with their relations, or else the built-in ones
     #[arg(short = 'q', long)]
@@ -109,6 +114,7 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
         group: group.as_ref(),
         denied,
         form: form.into(),
+        detail: if arguments.verbose { Detail::Full } else { Detail::Brief },
         findings_only: arguments.findings_only,
         names_inputs: !is_lone || arguments.shard.is_some(),
     };
@@ -144,7 +150,7 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     if unmatched.is_none() && (run.reported_inputs > 0 || run.failures.is_empty()) {
         let title =
             build.map_or_else(|| arguments.inputs.iter().take(3).join(", "), |it| it.display().to_string());
-        output.print(&[run.document(request.form, &title)]);
+        output.print(&[run.document(&request, &title)]);
         output.finish()?;
     }
     match arguments.relations.as_ref().zip(run.relations) {

@@ -161,12 +161,17 @@ pub struct Assuming {
     /// Take something for granted that the IR does not prove
     #[arg(long, value_enum, value_name = "ASSUMPTION", value_delimiter = ',')]
     assume: Vec<Assumption>,
+
+    /// Do not count a condition as proved because the language demands it, as it does of declared dimensions
+    #[arg(long)]
+    no_language_proofs: bool,
 }
 
 impl Assuming {
     pub fn options(&self) -> analysis::Options {
         analysis::Options {
             strict_aliasing: self.assume.contains(&Assumption::StrictAliasing),
+            no_language_proofs: self.no_language_proofs,
             ..Default::default()
         }
     }

@@ -29,6 +29,10 @@ pub struct Explain {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    /// In text, also show the derivations
+    #[arg(short, long)]
+    verbose: bool,
+
     #[command(flatten)]
     assuming: Assuming,
 
@@ -47,7 +51,7 @@ pub struct Explain {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
-    /// Trees, for a person
+    /// For a person
     Text,
     /// One JSON object
     Json,
@@ -59,6 +63,7 @@ pub fn run(arguments: &Explain, console: &Console) -> Result<(), Diagnostic> {
     let rules = arguments.rules.load(false, console)?;
     let place = arguments.place.as_deref().map_or(Place::Everywhere, Place::new);
     let (format, stream) = match arguments.format {
+        Format::Text if !arguments.verbose => (explain::Format::Sentences, report::Format::Text),
         Format::Text => (explain::Format::Text, report::Format::Text),
         Format::Json => (explain::Format::Json, report::Format::Jsonl),
         Format::Dot => (explain::Format::Dot, report::Format::Jsonl),

@@ -62,12 +62,11 @@ impl Unit {
     }
 
     /// The user's flags are cargo's. Nothing but a missing `Cargo.lock` is written into the crate.
-    pub(super) fn ir_of_crate(&self) -> Result<Vec<u8>, String> {
-        let scratch = Temporary::new().map_err(|error| error.to_string())?;
+    pub(super) fn ir_of_crate(&self, scratch: &Temporary) -> Result<Vec<u8>, String> {
         let is_choice =
             |flag: &OsString| CHOICES.iter().any(|it| flag.to_string_lossy().split('=').next() == Some(it));
         let target =
-            if self.flags.iter().any(is_choice) { Vec::new() } else { self.default_target(&scratch)? };
+            if self.flags.iter().any(is_choice) { Vec::new() } else { self.default_target(scratch)? };
         let result = scratch.path().join(RESULT);
         let mut command = self.cargo("rustc");
         command
@@ -75,7 +74,7 @@ impl Unit {
             .arg(scratch.path().join("target"));
         command.args(target).args(&self.flags).arg("--").args(self.own_flags(scratch.path()));
         command.arg(OsString::from_iter(["--emit=llvm-ir=".as_ref(), result.as_os_str()]));
-        output_of(&mut command, &scratch)?.map_err(failure)?;
+        output_of(&mut command, scratch)?.map_err(failure)?;
         std::fs::read(&result).map_err(|_| "cargo wrote no IR; check the flags after `--`".into())
     }
 }

@@ -9,13 +9,17 @@ use bstr::{BString, ByteSlice};
 use itertools::Itertools;
 
 use super::options::{CL_WRAPPER, Flag};
+use super::passes::DISABLING;
 use super::{Language, Unit};
+use crate::ir::Module;
 use crate::temporary::Temporary;
 
 pub struct Compiled {
     pub ir: Vec<u8>,
     /// Those of `-isystem`.
     pub system_directories: Vec<PathBuf>,
+    /// No pass has rewritten an address.
+    pub keeps_subscripts: bool,
 }
 
 pub(super) const RESULT: &str = "unit.ll";
@@ -42,13 +46,43 @@ pub(super) fn output_of(
     })
 }
 
+/// If a loop was inlined out of its own function: the table of attributes that keeps all loops in theirs.
+fn functions_to_keep(ir: &[u8], system_directories: &[PathBuf]) -> Option<String> {
+    let text = String::from_utf8_lossy(ir);
+    let mut module = Module::parse(&text).ok()?;
+    module.hide_system_code(system_directories);
+    let owners = module.loop_owners();
+    owners.iter().any(|it| it.1).then(|| owners.iter().map(|it| format!("{},noinline\n", it.0)).collect())
+}
+
 impl Unit {
     /// An error is the cause, with the compiler's own message.
     pub fn compile(&self) -> Result<Compiled, String> {
         fs::metadata(&self.file).map_err(|error| error.to_string())?;
-        let ir =
-            if self.is_crate() { self.ir_of_crate()? } else { self.ir_of(|_| Ok(self.operand()), false)? };
-        Ok(Compiled { ir, system_directories: self.system_directories() })
+        // Cargo's target folder serves all runs.
+        let scratch = Temporary::new().map_err(|error| error.to_string())?;
+        let shaped = |shaping: Vec<String>| {
+            let unit = Unit { shaping, ..self.clone() };
+            if self.is_crate() { unit.ir_of_crate(&scratch) } else { unit.ir_of(|_| Ok(self.operand()), false) }
+        };
+        let system_directories = self.system_directories();
+        let is_level = |flag: &OsString| flag.to_string_lossy().starts_with("-O") || flag.to_string_lossy().contains("opt-level");
+        let has_level = self.level.is_some() || self.flags.iter().any(is_level);
+        let few_passes = if has_level { Vec::new() } else { self.language.few_passes() };
+        let first = (!few_passes.is_empty()).then(|| shaped(few_passes.clone()));
+        let Some(ir) = first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()? else {
+            return Ok(Compiled { ir: shaped(Vec::new())?, system_directories, keeps_subscripts: false });
+        };
+        let ir = match functions_to_keep(&ir, &system_directories) {
+            None => ir,
+            Some(table) => {
+                let file = scratch.path().join("attributes.csv");
+                fs::write(&file, table).map_err(|error| error.to_string())?;
+                let keeping = self.language.for_llvm([format!("-forceattrs-csv-path={}", file.display())]);
+                shaped([few_passes, keeping].concat())?
+            }
+        };
+        Ok(Compiled { ir, system_directories, keeps_subscripts: true })
     }
 
     /// A name that starts like a flag or a response file stays a file.
@@ -145,7 +179,7 @@ impl Unit {
         let level = self.level.as_deref().unwrap_or(self.language.level());
         // Whoever chooses a higher level wants to see what the optimiser makes of the loops.
         let restraints = if matches!(level, "0" | "1") { self.language.restraints() } else { Vec::new() };
-        let mut flags = restraints.into_iter().map(OsString::from).collect_vec();
+        let mut flags = restraints.iter().chain(&self.shaping).map(OsString::from).collect_vec();
         let mut add = |words: &[&str]| flags.extend(words.iter().map(OsString::from));
         match self.language {
             Language::Rust => {

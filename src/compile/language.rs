@@ -1,4 +1,4 @@
-//! The languages, their compilers, and the flags under which their loops stay close to the source.
+//! The languages and their compilers.
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
@@ -31,24 +31,6 @@ impl Language {
     /// C is best as it is written. The abstractions of the others have to be inlined.
     pub(super) fn level(self) -> &'static str {
         if self == Self::C { "0" } else { "1" }
-    }
-
-    /// What turns off unrolling and vectorising, and keeps the loops that LLVM would replace by a library call or a
-    /// formula. It also keeps the loads of what an earlier iteration stored, without which a serial loop looks parallel.
-    pub(super) fn restraints(self) -> Vec<String> {
-        let of_llvm = [
-            "-unroll-max-count=1",
-            "-unroll-full-max-count=0",
-            "-disable-loop-idiom-all",
-            "-replexitval=never",
-            "-max-dependences=0",
-        ];
-        if self == Self::Rust {
-            return of_llvm.map(|flag| format!("-Cllvm-args={flag}")).into();
-        }
-        let passed = of_llvm.into_iter().flat_map(|flag| ["-mllvm", flag]);
-        let own = ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp-vectorize"];
-        own.into_iter().chain(passed).map(Into::into).collect()
     }
 
     pub(super) fn compiler_name(self) -> &'static str {

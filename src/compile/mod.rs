@@ -8,6 +8,7 @@ mod flags;
 mod language;
 mod modules;
 mod options;
+mod passes;
 mod refusals;
 mod tools;
 mod words;
@@ -35,6 +36,8 @@ pub struct Unit {
     needs: modules::Needs,
     /// What follows `-O`, if not the language's own level.
     pub level: Option<String>,
+    /// The flags that keep its loops as they are written, and in their own functions.
+    shaping: Vec<String>,
 }
 
 impl Unit {
@@ -45,8 +48,8 @@ impl Unit {
     }
 
     fn in_language(file: &Path, language: Language) -> Self {
-        let (flags, build, needs, level) = Default::default();
-        Unit { file: file.to_owned(), language, flags, build, needs, level }
+        let (flags, build, needs, level, shaping) = Default::default();
+        Unit { file: file.to_owned(), language, flags, build, needs, level, shaping }
     }
 
     fn is_crate(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use std::mem::take;
 
-use itertools::Itertools;
 use loopfacts_linking::Purpose;
 
 use super::repeats::Repeats;
@@ -10,10 +9,10 @@ use super::study::Evidence;
 use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject};
 use crate::analyst::Stage;
 use crate::directory::Shard;
-use crate::report::{self, Format, Parts, Report, Results, Sheet};
+use crate::report::{Detail, Format, Parts, Report, Results, Sheet, Summary};
 
-/// A text report on more loops or more functions than this starts with a summary.
-const SUMMARY_THRESHOLD: usize = 20;
+/// A full text report on more functions than this leaves out those without loops.
+const MANY_FUNCTIONS: usize = 20;
 
 /// The report on one input.
 pub struct Analyzed {
@@ -26,7 +25,6 @@ pub struct Analyzed {
 
 struct Function {
     number: usize,
-    loop_count: usize,
     report: Report,
     printed: String,
     /// Its text report, where repeats are looked for.
@@ -41,8 +39,7 @@ pub fn analyze(
     selected: &[usize],
     request: &Request,
     input_name: &str,
-    relations: Option<&mut Relations>,
-    mut repeats: Option<&mut Repeats>,
+    (relations, mut repeats, summary): (Option<&mut Relations>, Option<&mut Repeats>, &mut Summary),
     observer: &dyn Observer,
 ) -> Result<Analyzed, Diagnostic> {
     let mut study = Study::begin(program, selected, request.options, request.rules, observer)?;
@@ -50,14 +47,14 @@ pub fn analyze(
         study.purpose = Purpose::Explanation;
     }
     let (format, built_in) = (request.description(), request.built_in());
-    let (is_text, has_many_functions) = (format == Some(Format::Text), selected.len() > SUMMARY_THRESHOLD);
+    let (is_text, has_many_functions) = (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
     let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
     let task = |subject: &Subject<'_, '_>| {
         let Subject { number, analysis } = *subject;
         // Among many functions, the summary speaks for those without loops.
         let has_cycle = !analysis.loops.is_empty() || analysis.function.has_stray_cycle();
         let format = format.filter(|_| has_cycle || !(is_text && has_many_functions));
-        let mut described = Parts::of(format);
+        let mut described = Parts { detail: if is_text { request.detail } else { Detail::Full }, ..Parts::of(format) };
         described.outline |= wants_identity;
         let parts = Parts {
             tallies: is_text,
@@ -78,9 +75,8 @@ pub fn analyze(
             report.forget_description();
         }
         let shard = wants_rows.then(|| Relations::shard(analysis, &report.statements, input_name));
-        let (loop_count, shard, evidence) =
-            (analysis.loops.len(), shard.transpose()?, study.evidence(subject));
-        Ok(Function { number, loop_count, report, printed, identity, shard, evidence })
+        let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
+        Ok(Function { number, report, printed, identity, shard, evidence })
     };
     let mut functions = study.run(selected, task)?;
     let mut results = study.check(functions.iter_mut().filter_map(|it| it.evidence.take()).collect())?;
@@ -95,10 +91,7 @@ pub fn analyze(
 
     let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
     let mut pieces = Vec::new();
-    let loop_count: usize = functions.iter().map(|it| it.loop_count).sum();
-    if is_text && (has_many_functions || loop_count > SUMMARY_THRESHOLD) {
-        pieces.push(report::summary(&functions.iter().map(|it| &it.report).collect_vec()));
-    }
+    functions.iter().for_each(|it| summary.add(&it.report));
     pieces.extend(functions.into_iter().map(|function| match &mut repeats {
         Some(repeats) if is_text && !function.printed.is_empty() => repeats.loops.abridged(&function.report),
         _ => function.printed,

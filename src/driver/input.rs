@@ -57,6 +57,7 @@ pub struct Input {
     pub(super) content: Content,
     /// Present if system code is to be hidden: the directories of that, besides the usual ones.
     pub(super) system_directories: Option<Vec<PathBuf>>,
+    pub(super) keeps_subscripts: bool,
 }
 
 pub(super) enum Content {
@@ -74,6 +75,7 @@ impl Input {
             name: format!("{} (compiled)", unit.file.display()),
             content: Content::Text(text),
             system_directories: hides_system_code.then_some(compiled.system_directories),
+            keeps_subscripts: compiled.keeps_subscripts,
         })
     }
 
@@ -91,7 +93,7 @@ impl Input {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
                 let functions = directory::read(path)?;
                 let content = Content::Facts(Box::new(directory::read_module(path)?), functions);
-                return Ok(Self { name, content, system_directories: None });
+                return Ok(Self { name, content, system_directories: None, keeps_subscripts: false });
             }
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
@@ -109,7 +111,7 @@ impl Input {
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
-        Ok(Self { name, content: Content::Text(text), system_directories: None })
+        Ok(Self { name, content: Content::Text(text), system_directories: None, keeps_subscripts: false })
     }
 }
 

@@ -117,6 +117,7 @@ impl Member {
             name: input.name.clone(),
             content: Content::Text(text),
             system_directories: input.system_directories.clone(),
+            keeps_subscripts: input.keeps_subscripts,
         })
     }
 }

@@ -67,6 +67,7 @@ impl<'a> Program<'a> {
                 if let Some(directories) = &input.system_directories {
                     module.hide_system_code(directories);
                 }
+                module.keeps_subscripts = input.keeps_subscripts;
                 Functions::Ir(Box::new(module), options)
             }
             Content::Facts(module, functions) => Functions::Facts(module, functions),
@@ -80,7 +81,7 @@ impl<'a> Program<'a> {
     /// From now on, the facts of IR lack what is said here.
     pub fn leave_out(&mut self, unwanted: ir::Unwanted) {
         if let Functions::Ir(module, _) = &mut self.functions {
-            module.unwanted = unwanted;
+            module.leave_out(unwanted);
         }
     }
 

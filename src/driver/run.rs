@@ -10,7 +10,7 @@ use super::repeats::Repeats;
 use super::sources::{place_findings, read_sources};
 use super::{Denied, Diagnostic, Filter, Group, Input, Job, Linking, Observer, Program, Relations, Source};
 use crate::analyst::{RuleSet, Stage};
-use crate::report::{self, BuiltIn, CSV_HEADER, Format, Page, PlacedFinding};
+use crate::report::{self, BuiltIn, CSV_HEADER, Detail, Format, Page, PlacedFinding, Summary};
 use crate::{analysis, ir};
 
 /// Each thread compiles this many units before they are analysed.
@@ -34,6 +34,7 @@ pub struct Request<'a> {
     pub rules: &'a RuleSet,
     pub denied: Denied<'a>,
     pub form: Form,
+    pub detail: Detail,
     pub findings_only: bool,
     /// A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
     pub names_inputs: bool,
@@ -78,6 +79,7 @@ pub struct Run {
     pub reported_functions: usize,
     pub denied_findings: usize,
     repeats: Repeats,
+    summary: Summary,
     page: Page,
     /// For SARIF.
     findings: Vec<PlacedFinding>,
@@ -141,7 +143,7 @@ impl Run {
         request.group.into_iter().for_each(|it| it.introduce(number, &program));
         program.link(request.linking, &selected);
         let analyzed =
-            analyze(&program, &selected, request, &name, self.relations.as_mut(), repeats, observer);
+            analyze(&program, &selected, request, &name, (self.relations.as_mut(), repeats, &mut self.summary), observer);
         self.failures.extend(program.losses().iter().map(ToString::to_string));
         let Analyzed { mut pieces, sheets, mut results, profile } = analyzed?;
 
@@ -186,9 +188,10 @@ impl Run {
         }
     }
 
-    /// The report on all inputs, unless that was streamed.
-    pub fn document(&self, form: Form, title: &str) -> String {
-        match form {
+    /// The report on all inputs, or what ends one that was streamed.
+    pub fn document(&self, request: &Request, title: &str) -> String {
+        match request.form {
+            _ if request.description() == Some(Format::Text) => self.summary.print(request.detail, self.reported_inputs),
             Form::Streamed(_) => String::new(),
             Form::Sarif => report::sarif(&self.findings, &self.failures),
             Form::Html => self.page.render(title, &self.failures),

@@ -17,7 +17,7 @@ mod table;
 mod text;
 pub mod wording;
 
-pub use content::{BuiltIn, Grade, Parts, Report, Sheet, Stated};
+pub use content::{BuiltIn, Detail, Grade, Parts, Report, Sheet, Stated};
 pub use demangle::{demangle, without_parameters};
 pub use findings::{
     Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, results_header, sarif,
@@ -28,7 +28,7 @@ pub use isl::isl_listing;
 pub use notation::Notation;
 pub use query::{alias_query, cast_of};
 pub use table::CSV_HEADER;
-pub use text::{ToldLoops, essence, input_heading, summary};
+pub use text::{Summary, ToldLoops, essence, input_heading};
 pub use wording::{Label, SourceLocation, Wording, printable};
 
 use loopfacts_analysis::{self as analysis, Analysis};
@@ -54,9 +54,9 @@ impl Format {
     }
 }
 
-/// Builds the report of one function, and prints it.
+/// Builds the full report of one function, and prints it.
 pub fn render(analysis: &Analysis<'_>, format: Format, input_name: &str) -> String {
-    format.print(&Report::of(analysis, Parts::of(Some(format))), input_name)
+    format.print(&Report::of(analysis, Parts { detail: Detail::Full, ..Parts::of(Some(format)) }), input_name)
 }
 
 fn json_line(entry: impl serde::Serialize) -> String {

@@ -80,6 +80,10 @@ crate::rules! { caveats:
     feeds_exit(l, exit.from.terminator()) <-- moved(_, _, l), exit(l, exit);
     feeds_exit(l, x) <-- feeds_exit(l, v), uses(v, x), if l.defines(*x) && !v.is_phi();
 
+    // flang counts the iterations down, in a phi that follows that of the `do` variable.
+    feeds_exit(l, p) <--
+        feeds_exit(l, left), if l.function.is_fortran() && left.is_header_phi(), induction(l, p, _), if p.position() + 1 == left.position();
+
     /// A header sets one variable, from invariants: not `j = i`, nor a `p++` that goes on from row to row.
     #[rule(induction_from_counters)]
     caveat(inner, outer, Caveat::Induction(*p)) <--

@@ -6,6 +6,8 @@ use crate::model::Assumptions;
 /// The better of two is the lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Disproof<'a> {
+    /// Those of the open ones that the language does not settle.
+    pub doubts: usize,
     pub open_assumptions: usize,
     /// Bounds on subscripts ask more than a flat offset does.
     pub uses_subscripts: bool,
@@ -14,9 +16,12 @@ pub struct Disproof<'a> {
 }
 
 crate::rules! { least_conditions:
+    relation doubtful(Question<'a>, Model<'a>, Assumption<'a>);
+    doubtful(q, m, p) <-- condition(q, m, p), !by_language(q.of, p);
+
     #[cited] relation disproof(Question<'a>, Disproof<'a>);
-    disproof(q, Disproof { open_assumptions, uses_subscripts: !m.is_flat, test: *test, assumptions: m.assumptions }) <--
-        refuted(q, m, test), agg open_assumptions = count() in condition(q, m, _);
+    disproof(q, Disproof { doubts, open_assumptions, uses_subscripts: !m.is_flat, test: *test, assumptions: m.assumptions }) <--
+        refuted(q, m, test), agg doubts = count() in doubtful(q, m, _), agg open_assumptions = count() in condition(q, m, _);
 
     #[cited] relation best_disproof(Question<'a>, Disproof<'a>);
     best_disproof(q, best) <-- question(q), agg best = min(it) in disproof(q, it);
@@ -25,7 +30,7 @@ crate::rules! { least_conditions:
     relation asked(Loop<'a>, Assumption<'a>);
     asked(q.of, p) <-- best_disproof(q, best), if q.is_carried && best.open_assumptions > 0, for p in best.assumptions.all();
     relation asked_in(Loop<'a>, (Block<'a>, Assumption<'a>));
-    asked_in(l, (*b, *p)) <-- asked(l, p), open_in(l, b, p);
+    asked_in(l, (*b, *p)) <-- asked(l, p), open_in(l, b, p), !by_language(l, p);
 
     /// Each can hold alone, but not all together: `j < m` for j up to n, and `k < n` for k up to m.
     relation withdrawn(Loop<'a>, Assumption<'a>);
@@ -39,7 +44,7 @@ crate::rules! { least_conditions:
 
     /// A question within one iteration does not bear on the verdict, so nothing further is assumed for its sake.
     relation asks_too_much(Question<'a>);
-    asks_too_much(q) <-- best_disproof(q, best), if best.open_assumptions > 0, for p in best.assumptions.all(), unproved(q.of, p), !granted(q.of, p);
+    asks_too_much(q) <-- best_disproof(q, best), if best.doubts > 0, for p in best.assumptions.all(), unproved(q.of, p), !by_language(q.of, p), !granted(q.of, p);
 
     #[rules_out(blocker(q.of), carries(q.of))]
     #[cited] relation refutation(q: Question<'a>, SubscriptTest, Assumptions<'a>);
@@ -48,10 +53,11 @@ crate::rules! { least_conditions:
     relation untenable(Question<'a>, Model<'a>);
     untenable(q, m) <-- withdrawn(l, p), condition(q, m, p), if q.of == *l;
 
-    /// Subscripts tell the distances better than a flat offset does. Of equal answers, that which assumes least is taken.
-    #[cited] relation estimate(Question<'a>, (/* is flat */ bool, &'a [Interval]));
+    /// Subscripts tell the distances better than a flat offset does, and a descriptor's best. Of equal answers, that
+    /// which assumes least is taken.
+    #[cited] relation estimate(Question<'a>, (/* rank */ u8, &'a [Interval]));
     relation grounds(Question<'a>, &'a [Interval], (usize, /* uses subscripts */ bool, Assumptions<'a>));
-    estimate(q, (m.is_flat, *distances)), grounds(q, distances, (open_assumptions, !m.is_flat, m.assumptions)) <--
+    estimate(q, (m.rank(), *distances)), grounds(q, distances, (open_assumptions, !m.is_flat, m.assumptions)) <--
         solved(q, m, found), if q.is_carried, if let Some(distances) = found, !untenable(q, m), agg open_assumptions = count() in condition(q, m, _);
 
     #[cited] relation remaining(Question<'a>, &'a [Interval], Assumptions<'a>);

@@ -1,6 +1,7 @@
 //! The nests that walk an array against its layout, and whether their loops may change places.
 
 use super::{Blocker, Caveat};
+use crate::model::Hoisting;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -22,11 +23,39 @@ pub struct CrossWalk<'a> {
     pub caveats: &'a [Caveat<'a>],
 }
 
+/// The bytes by which the address moves with the loop's counter, with all else held still.
+pub fn step<'a>(address: Expr<'a>, l: Loop<'a>) -> Option<Expr<'a>> {
+    match address.coefficients(l.counter())[..] {
+        [_] => Some(address.number(0)),
+        [_, step] => Some(step),
+        _ => None,
+    }
+}
+
+/// Whether the inner loop takes the access far, once the loads of the outer one are hoisted: by a long step, or to
+/// another row of an array of pointers.
+pub fn jumps<'a>(a: Access<'a>, inner: Loop<'a>, h: Hoisting<'a>) -> bool {
+    let (address, outer) = (h.apply(a.address()).0, h.scope.first);
+    let is_still = |it: Expr<'a>, l: Loop<'a>| step(it, l).is_some_and(Expr::is_zero);
+    let values = address.atoms_varying_in(outer.counter()).into_iter().filter_map(|it| outer.function.value_of(it));
+    match values.at_most_one() {
+        Ok(None) => step(address, inner).is_some_and(|it| !it.is_zero() && !it.varies_in(outer.counter()) && !a.is_next_door(it)),
+        Ok(Some(row)) => row.loaded_from().map(|it| h.apply(it).0).is_some_and(|place| {
+            row.is_pointer() && place.is_free_of_values_in(outer.counter()) && is_still(place, outer) && !is_still(place, inner)
+        }),
+        Err(_) => false,
+    }
+}
+
 crate::rules! { interchange:
     #[cited] relation crosses(/* inner */ Loop<'a>, /* outer */ Loop<'a>, Access<'a>);
     crosses(inner, outer, a) <--
         class(a, inner, jump), if inner.is_leaf() && matches!(jump, Class::ConstantStride | Class::SymbolicStride),
         class(a, outer, Class::UnitStride);
+    crosses(inner, outer, a) <--
+        touch(outer, _, a), if let Some(inner) = a.loops().next(), if inner != *outer && inner.is_leaf() && a.by_call.is_none(),
+        !class(a, outer, Class::Invariant), hoisting(outer, h),
+        if interchange::step(h.apply(a.address()).0, *outer).is_some_and(|it| a.is_next_door(it)) && interchange::jumps(*a, inner, *h);
 
     /// The two loops, and those between them.
     relation band(Loop<'a>, Loop<'a>, Loop<'a>);
@@ -60,7 +89,7 @@ crate::rules! { interchange:
     permutable(inner, outer) <-- crosses(inner, outer, _), !forbids(inner, outer, _);
 
     relation imperfect(Loop<'a>, Loop<'a>);
-    imperfect(inner, outer) <-- permutable(inner, outer), touch(outer, _, a), if !inner.contains(a.block);
+    imperfect(inner, outer) <-- permutable(inner, outer), touch(outer, _, a), if !inner.contains(a.block), hoisting(outer, h), if !h.hoists(a.instruction);
 
     /// {walk.access} would have unit stride in {walk.outer}, and an interchange is {word(walk.interchange)}.
     pub relation cross_walk(Loop<'a>, walk: CrossWalk<'a>);

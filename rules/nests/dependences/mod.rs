@@ -2,6 +2,7 @@
 
 mod caveats;
 mod conditions;
+mod descriptors;
 mod extrema;
 mod interchange;
 mod kinship;
@@ -44,6 +45,12 @@ program! {
     pub relation hoisting(Loop<'a>, Hoisting<'a>);
     /// The assumptions of the loop that are not proved.
     pub relation open(Loop<'a>, Assumption<'a>);
+    /// Those of them that the language settles.
+    pub relation by_language(Loop<'a>, Assumption<'a>);
+    /// The language's rules are taken to hold in the loop.
+    pub relation trusted(Loop<'a>);
+    /// The declared subscripts of the access stay within these bounds.
+    pub relation bounds_of(Site<'a>, &'a [Assumption<'a>]);
     /// One of those that is about numbers is to hold in the block.
     pub relation open_in(Loop<'a>, Block<'a>, Assumption<'a>);
     pub relation exit(Loop<'a>, Edge<'a>);
@@ -79,6 +86,7 @@ program! {
 
     include!(kinship::kinship);
     include!(pairs::pairs);
+    include!(descriptors::descriptors);
     include!(subscript_tests::subscript_tests);
     include!(conditions::least_conditions);
     include!(privates::privates);

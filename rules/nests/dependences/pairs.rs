@@ -164,6 +164,16 @@ crate::rules! { pairs:
         if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
         let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
 
+    // An extent that is accessed is positive.
+    relation positive_for(Loop<'a>, Assumption<'a>, Access<'a>);
+    positive_for(q.of, Assumption::InBounds { subscript: size.number(0), span: size.number(1), size }, q.source) <--
+        model(q, m), if let Some(size) = m.positive, trusted(q.of);
+    relation positive_extent(Loop<'a>, Assumption<'a>, Access<'a>);
+    positive_extent(l, p, a) <-- positive_for(l, p, a), bounds_of(l.site(*a), bounds), if crate::regions::follows(*p, bounds, a.block);
+    relation positive_in_doubt(Loop<'a>, Assumption<'a>);
+    positive_in_doubt(l, p) <-- positive_for(l, p, a), !positive_extent(l, p, a);
+    by_language(l, p) <-- positive_extent(l, p, _), !positive_in_doubt(l, p), !open(l, p);
+
     /// In {d.of}, {d}.
     pub relation dependence(d: Dependence<'a>);
 

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::setting::Setting;
-use crate::model::{Assumptions, Node};
+use crate::model::{Assumption, Assumptions, Node};
 use crate::polyhedra::Integer;
 use crate::prelude::*;
 
@@ -34,6 +34,14 @@ pub struct Model<'a> {
     pub positive: Option<Integer<'a>>,
     pub overlaps: &'a [Overlap<'a>],
     pub assumptions: Assumptions<'a>,
+}
+
+impl Model<'_> {
+    /// 0 for the subscripts of a descriptor, 1 for others, and 2 for a flat offset.
+    pub fn rank(self) -> u8 {
+        let is_described = self.assumptions.all().any(|it| matches!(it, Assumption::Conforms(_)));
+        u8::from(!is_described) + u8::from(self.is_flat)
+    }
 }
 
 /// A question has few.

@@ -1,16 +1,29 @@
 //! Each access as an invariant base plus an offset that is a polynomial over the integers.
 
 use crate::model::{Assumptions, Hoisting, Node, Provided, Site};
-use crate::polyhedra::Integer;
+use crate::facts::SourceLanguage;
+use crate::polyhedra::{Integer, Unknown};
 use crate::prelude::*;
 
 /// The pointers that the address adds once, each as a term of its own.
 pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (Value<'a>, Expr<'a>)> {
     address.terms().iter().filter_map(move |term| {
         let (1, &[atom]) = (term.coefficient, term.factors) else { return None };
-        let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
-        Some((t.scope.function().value(id), address.lift(atom))).filter(|it| it.0.is_pointer())
+        Some((t.scope.function().value_behind(atom)?, address.lift(atom))).filter(|it| it.0.is_pointer())
     })
+}
+
+/// Rust's indices are unsigned, as the counts that they are compared with are. Either reading wraps to the offset.
+pub fn with_own_sign<'a>(offset: Integer<'a>, t: Site<'a>) -> Integer<'a> {
+    let known = t.access.block.known();
+    let unsigned = |atom: Atom<'a>| match Unknown::from(atom) {
+        Unknown::Parameter(x, Signed) if x.width() == t.access.address().width() && !known.range(x).is_nonnegative() => {
+            Some(offset.of(Unknown::Parameter(x, Unsigned)))
+        }
+        _ => None,
+    };
+    let factor = |atom: Atom<'a>| unsigned(atom).or_else(|| Some(offset.term(1, &[atom])));
+    if t.scope.function().language() == Some(SourceLanguage::Rust) { offset.substituted(&factor) } else { offset }
 }
 
 /// How many bytes the access touches.
@@ -60,5 +73,5 @@ crate::rules! { addresses:
         fixed_base(t, pointer, start), address(t, found), hoisting(t.scope, h),
         if let Some((offset, assumptions)) = t.scope.read((found.0 - *start, found.1), None, Node::Block(t.access.block)),
         if let Some((length, more)) = addresses::length(*t, *h),
-        let print = Footprint { base: *pointer, offset, length, assumptions: t.scope.assumptions(assumptions, more.all()) };
+        let print = Footprint { base: *pointer, offset: addresses::with_own_sign(offset, *t), length, assumptions: t.scope.assumptions(assumptions, more.all()) };
 }

@@ -10,12 +10,14 @@ mod domains;
 mod elements;
 mod handover;
 mod hoisting;
+mod language;
 mod obstacles;
 mod shapes;
 mod true_addresses;
 
 pub use domains::Domain;
 pub use elements::Array;
+pub use language::follows;
 pub use obstacles::{Hindrance, Obstacle};
 pub use shapes::Subscripts;
 use shapes::indices;
@@ -60,6 +62,10 @@ program! {
     pub relation exit(Loop<'a>, Edge<'a>);
     /// The loop has an error path that ends in this call.
     pub relation error(Loop<'a>, Value<'a>);
+    /// The edge is one of those, or would be if it could be taken, and the call reports an index out of bounds.
+    pub relation bounds_check(Loop<'a>, Edge<'a>, Value<'a>);
+    /// Has a row unless proofs by the language are turned off.
+    pub relation trusts_language(bool);
     pub relation stray_edge(Edge<'a>);
     pub relation branch(Block<'a>, Value<'a>, Block<'a>, Block<'a>);
     pub relation switch(Block<'a>, Value<'a>, Block<'a>);
@@ -88,5 +94,6 @@ program! {
     include!(obstacles::obstacles);
     include!(domains::domains);
     include!(assumptions::assumptions);
+    include!(language::language);
     include!(handover::handover);
 }

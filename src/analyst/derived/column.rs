@@ -63,7 +63,7 @@ pub(super) mod types {
     pub const BinaryOp: Column = Column::words::<facts::BinaryOp>("BinaryOp");
     pub const UnaryOp: Column = Column::words::<facts::UnaryOp>("UnaryOp");
     pub const Limit: Column = Column::words::<analysis::Limit>("Limit");
-    pub const Proof: Column = Column::words::<analysis::Proof>("Proof");
+    pub const Proof: Column = Column::Word { name: "Proof", words: || vec!["open", "by_metadata", "proved"] };
     pub const Verdict: Column = Column::words::<aliases::Verdict>("Verdict");
     pub const Cause: Column = Column::words::<reasons::Cause>("Cause");
     pub const Class: Column = Column::words::<reasons::Class>("Class");

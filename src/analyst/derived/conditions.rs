@@ -19,9 +19,11 @@ impl<'a> Derived<'_, 'a> {
     pub(super) fn add_assumptions(&mut self, assumptions: &[(Assumption<'a>, Proof)]) -> usize {
         let (condition, tables) = (self.conditions.len(), &mut self.tables);
         let weakest = assumptions.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
-        tables.condition_proof.push(row![condition, <&str>::from(weakest)]);
+        let word = |proof: Proof| <&str>::from(if proof.is_proved() { Proof::Proved } else { proof });
+        tables.condition_proof.push(row![condition, word(weakest)]);
+        tables.rests_on_language.extend(assumptions.iter().any(|it| it.1 == Proof::ByLanguage).then(|| row![condition]));
         for &(assumption, proof) in assumptions {
-            let proof = <&str>::from(proof);
+            let proof = word(proof);
             match assumption {
                 Assumption::Scev(ScevPredicate::Unchanged(l, load)) => {
                     tables.assumes_unchanged.push(row![condition, l, load, proof])

@@ -210,6 +210,8 @@ derived! {
     /// That of the condition's weakest assumption. Bounds on subscripts and some other assumptions have no
     /// relation of their own, but count here and show when the condition is printed.
     condition_proof(condition: Condition, proof: Proof);
+    /// One of its assumptions counts as proved only because the source language demands it.
+    rests_on_language(condition: Condition);
     /// The condition assumes that no byte written through one base is touched through the other.
     assumes_no_overlap(condition: Condition, first: Value, second: Value, proof: Proof);
     /// The condition assumes that the load gives one value throughout a run of the loop. The proof is `open`,

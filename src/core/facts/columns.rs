@@ -97,6 +97,9 @@ words! {
         Lifetime,
     }
 
+    /// The language of a function's source.
+    SourceLanguage { C, Cpp, Fortran, Rust }
+
     /// What a function promises, or is compiled for.
     Property { MustProgress, WillReturn, NullIsValid }
 

@@ -30,3 +30,12 @@ impl FunctionFacts {
         last.into_iter().map(|it| it.map(|(_, value)| value)).collect()
     }
 }
+
+/// The text of a designator with the name of its base put in. C++ leaves out `this`.
+pub fn spelled(text: &str, base: &str) -> String {
+    match text.strip_prefix("{}") {
+        Some(rest) if base == "this" && rest.starts_with("->") => rest[2..].to_owned(),
+        Some(rest) if base.starts_with('*') && !rest.is_empty() => format!("({base}){rest}"),
+        _ => text.replacen("{}", base, 1),
+    }
+}

@@ -9,7 +9,7 @@ use super::columns::*;
 use super::relation::{Relation, Table};
 
 /// The version of the fact directories that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 macro_rules! schema {
     (@since) => { 1 };
@@ -109,6 +109,8 @@ schema! {
     property(property: Property);
     /// Where the function is defined in the source.
     function_location(location: Location);
+    /// The language that the debug information names. At most one row.
+    source_language(language: SourceLanguage) since 3;
 
     /// Every block, with its name as the IR spells it.
     block(block: Block, name: Symbol);
@@ -244,6 +246,14 @@ schema! {
     /// The instruction is an `llvm.experimental.noalias.scope.decl`: the scope starts anew here.
     scope_start(value: Value, scope: Symbol);
 
+    /// The language demands `0 <= index < extent` wherever memory is touched at the pointer, or just after it.
+    declared_subscript(pointer: Value, index: Value, extent: Value) since 3;
+    /// The load reads the first member of a Fortran descriptor: the address of an array with elements of this size.
+    /// From 24 bytes on, each dimension has a lower bound, an extent and a stride in bytes, of 8 bytes each.
+    descriptor(value: Value, rank: u32, element: u64) since 3;
+    /// That array is allocatable or a dummy argument, so no other variable reaches what is written through it.
+    exclusive_array(value: Value) since 3;
+
     /// Every source location, with the source name of the function it lies in.
     location(location: Location, file: Symbol, line: u32, column: u32, function: Symbol);
     /// The code at `location` was inlined at `call_site`.
@@ -253,4 +263,9 @@ schema! {
     /// What the source calls the value: a variable such as `n`, or a member such as `s->n`. At most one
     /// row for a value.
     source_name(value: Value, name: Symbol);
+    /// How the source writes what the access touches, as in `{}->t[{0}]`. `{}` is the base, and `{0}` the subscript
+    /// at position 0. The members on the way add `offset` bytes. At most one row for a value.
+    designator(value: Value, base: Value, offset: u64, text: Symbol) since 3;
+    /// That subscript counts from `lower`. Its stride is `bytes` times the factors of this and all later positions.
+    designator_subscript(value: Value, position: u32, bytes: u64, factor: Value, lower: Value) since 3;
 }

@@ -19,6 +19,8 @@ pub enum Assumption<'a> {
         span: Integer<'a>,
         size: Integer<'a>,
     },
+    /// The subscripts of this Fortran array stay within the bounds in its descriptor.
+    Conforms(Value<'a>),
     NonNegative(Integer<'a>),
     Fits(Fit<'a>),
     /// The base plus the offset, as true numbers, is the address.

@@ -15,6 +15,11 @@ pub(super) enum Fate<'a> {
     Error(Value<'a>),
 }
 
+pub fn reports_bad_index(symbol: &str) -> bool {
+    let parts = ["panic_bounds_check", "slice_index_fail", "_index_len_fail", "slice_index_order_fail", "__throw_out_of_range"];
+    parts.iter().any(|it| symbol.contains(it))
+}
+
 impl<'a> Value<'a> {
     /// Whether the IR lacks the value.
     #[inline]
@@ -45,6 +50,11 @@ impl<'a> Value<'a> {
     pub fn callee(self) -> Option<&'a str> {
         let row = rows_with(&self.function.facts.call, self.id, |row| row.0).first()?;
         Some(self.function.text(row.1)).filter(|it| !it.is_empty())
+    }
+
+    /// Whether it is the call by which Rust or the C++ library reports an index that is out of bounds.
+    pub fn reports_bad_index(self) -> bool {
+        self.callee().is_some_and(reports_bad_index)
     }
 
     /// The integers and pointers among them, with their positions.

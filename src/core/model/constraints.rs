@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::journal::Read;
-use super::{Block, Function, Loop, Node, Provided, Value};
+use super::{Block, Edge, Function, Loop, Node, Provided, Value};
 use crate::algebra::{Comparison, Counter, Expr, Sign, Time};
 use crate::facts::{Predicate, Width};
 use crate::polyhedra::{Condition, Integer, System, Unwrapper};
@@ -73,6 +73,26 @@ impl<'a> Loop<'a> {
     /// The count or the bound that the constraints of its blocks state.
     pub fn stated_bound(self) -> Option<Expr<'a>> {
         self.function.constraints.bounds.borrow().get(&self).map(|it| it.most)
+    }
+}
+
+impl<'a> Edge<'a> {
+    /// Whether the constraints of its block contradict a comparison under which it is taken.
+    pub fn is_never_taken(self) -> bool {
+        let Some(never) = self.from.loops().next().map(|l| Counter { header: Time::END, ..l.counter() }) else {
+            return false;
+        };
+        let known = self.from.known();
+        self.own_guards().any(|guard| {
+            let sign = guard.predicate.sign().unwrap_or(Sign::Signed);
+            let sides = guard.map(|side| side.numeric_form(sign, self.from));
+            let read = |side| Unwrapper::new(&known, never, 0).exact(side, sign);
+            let is_readable = !sides.left.is_too_large() && !sides.right.is_too_large();
+            match is_readable.then(|| Condition::comparing(read(sides.left), guard.predicate, read(sides.right))) {
+                Some(Condition::NonNegative(x)) => self.from.proves((-x).plus(-1)),
+                other => other == Some(Condition::NEVER),
+            }
+        })
     }
 }
 

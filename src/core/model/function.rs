@@ -97,6 +97,14 @@ impl<'a> Function<'a> {
         }
     }
 
+    /// The same, even if the value is only assumed to be unchanged.
+    pub fn value_behind(&'a self, atom: Atom<'a>) -> Option<Value<'a>> {
+        match atom.kind() {
+            AtomKind::Value(id, _) | AtomKind::Steady(id, _) => Some(self.value(id)),
+            _ => None,
+        }
+    }
+
     /// The values of the IR that are not instructions of unreachable blocks.
     pub fn live_values(&'a self) -> impl Iterator<Item = Value<'a>> {
         self.records().values.iter().map(Value).filter(|value| value.is_live() && !value.is_added())

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Loop, Value};
 use super::journal::Journal;
-use crate::algebra::{Atom, Comparison, Expr, Knowledge, Memo, Range};
-use crate::facts::Predicate;
+use crate::algebra::{Atom, AtomKind, Comparison, Expr, Knowledge, Memo, Range, Sign};
+use crate::facts::{BinaryOp, Predicate};
 
 /// Only this many guards are used at a place, and for a value: the nearest.
 const NEAREST_AT_A_PLACE: usize = 24;
@@ -204,13 +204,24 @@ impl<'a> Edge<'a> {
         self.own_guards().chain(self.from.guards())
     }
 
-    /// The expression, with the outcome put in for each comparison that one of `guards` decides.
+    /// The expression, with the outcome put in for each comparison that one of `guards` decides, and for each select
+    /// or unsigned minimum on such a comparison.
     pub fn decided<I: Iterator<Item = Guard<'a>>>(self, expr: Expr<'a>, guards: fn(Self) -> I) -> Expr<'a> {
-        let outcome = |atom: Atom<'a>| {
-            let tested = self.from.function.value_of(atom).filter(|it| it.width() == 1)?.comparison()?;
+        let truth = |condition: Value<'a>| {
+            let tested = condition.comparison()?;
             let decides = |it: &Guard<'a>| *it == tested || *it == tested.negated();
-            let guard = guards(self).flat_map(Comparison::both_ways).find(decides)?;
-            Some(expr.algebra().constant(u128::from(guard == tested), 1))
+            Some(guards(self).flat_map(Comparison::both_ways).find(decides)? == tested)
+        };
+        let outcome = |atom: Atom<'a>| {
+            if let AtomKind::Operation(BinaryOp::Umin, x, y) = atom.kind() {
+                let orders = guards(self).map(Comparison::ascending).filter(|it| it.predicate.sign() == Some(Sign::Unsigned));
+                return orders.map(|it| [it.left.form(), it.right.form()]).find(|&it| it == [x, y] || it == [y, x]).map(|it| it[0]);
+            }
+            let value = self.from.function.value_of(atom)?;
+            match value.select() {
+                Some((c, x, y)) => Some(if truth(c)? { x } else { y }.form()).filter(|it| !it.is_too_large()),
+                None => Some(expr.algebra().constant(truth(Some(value).filter(|it| it.width() == 1)?)?.into(), 1)),
+            }
         };
         expr.rewritten(&outcome, &Memo::default())
     }

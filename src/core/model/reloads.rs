@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::{Function, Value};
-use crate::algebra::{Atom, AtomKind, Expr, Memo};
+use crate::algebra::{Atom, Expr, Memo};
 use crate::facts::Width;
 
 /// Two chains of loads, as in `a->b->c`, are compared this far back.
@@ -27,8 +27,7 @@ impl<'a> Function<'a> {
 
     fn without_reloads_within(&'a self, expr: Expr<'a>, loads: u8) -> Expr<'a> {
         let replacement = |atom: Atom<'a>| {
-            let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
-            let value = self.value(id);
+            let value = self.value_behind(atom)?;
             let is_load = value.opcode() == "load";
             is_load.then(|| value.original_within(loads).atom()).filter(|it| it.as_atom() != Some(atom))
         };

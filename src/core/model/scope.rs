@@ -114,8 +114,7 @@ fn hoisted<'a>(scope: Scope<'a>, loads: &Loads<'a>, expr: Expr<'a>) -> Provided<
         return (expr, Assumptions::NONE);
     }
     let replacement = |atom: Atom<'a>| {
-        let (AtomKind::Value(id, _) | AtomKind::Steady(id, _)) = atom.kind() else { return None };
-        let value = scope.function().value(id);
+        let value = scope.function().value_behind(atom)?;
         let steady = |(first, _): Provided<'a, Value<'a>>| {
             expr.algebra().atom(AtomKind::Steady(first.id, scope.since()), atom.width())
         };

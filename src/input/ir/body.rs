@@ -49,8 +49,8 @@ pub enum Op<'t> {
     Phi,
     /// With the type that the first index steps over.
     Gep(Type),
-    /// With its first index.
-    ExtractValue(u64),
+    ExtractValue(Member),
+    InsertValue(Member),
     /// Any other instruction or constant that has no effect.
     Pure,
 
@@ -75,6 +75,24 @@ pub enum Op<'t> {
     /// The selector and the default come first, then the cases.
     Switch,
     Unreachable,
+}
+
+/// The indices that lead to a part of an aggregate, if they are few and small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Member {
+    indices: [u8; 7],
+    depth: u8,
+}
+
+impl Member {
+    pub fn indices(&self) -> &[u8] {
+        &self.indices[..self.depth.into()]
+    }
+
+    pub fn then(mut self, index: u64) -> Option<Self> {
+        *self.indices.get_mut(usize::from(self.depth))? = index.try_into().ok()?;
+        Some(Member { depth: self.depth + 1, ..self })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

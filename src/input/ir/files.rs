@@ -1,10 +1,11 @@
-//! Where the debug information says that its files are. The facts keep only their names.
+//! Where the debug information says that its files are, and in which language. The facts keep only their names.
 
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::Module;
+use super::{FunctionText, Module};
+use crate::facts::SourceLanguage;
 use super::error::Result;
 use super::metadata::Reference;
 use super::syntax::{readable, unescape};
@@ -32,6 +33,21 @@ impl Module<'_> {
     pub fn file_of_function(&self, index: usize) -> Option<SourceFile> {
         let subprogram = self.globals[self.functions()[index].global as usize].debug?;
         self.source_file(self.metadata.node(subprogram).ok()?.get("file").node()?).ok()
+    }
+
+    pub(super) fn language_of(&self, function: &FunctionText) -> Result<Option<SourceLanguage>> {
+        let Some(subprogram) = self.globals[function.global as usize].debug else { return Ok(None) };
+        let Some(unit) = self.metadata.node(subprogram)?.get("unit").node() else { return Ok(None) };
+        let unit = self.metadata.node(unit)?;
+        let words = [("language", "DW_LANG_"), ("sourceLanguageName", "DW_LNAME_")];
+        let word = words.into_iter().find_map(|(field, prefix)| unit.get(field).word()?.strip_prefix(prefix));
+        Ok(match word.unwrap_or_default().trim_end_matches(|it: char| it.is_ascii_digit() || it == '_') {
+            "C" => Some(SourceLanguage::C),
+            "C_plus_plus" => Some(SourceLanguage::Cpp),
+            "Fortran" => Some(SourceLanguage::Fortran),
+            "Rust" => Some(SourceLanguage::Rust),
+            _ => None,
+        })
     }
 
     pub(super) fn source_file(&self, file: Reference) -> Result<SourceFile> {

@@ -46,6 +46,10 @@ impl<'t> Field<'t> {
         if let Field::Text(text) = self { Some(text) } else { None }
     }
 
+    pub fn word(self) -> Option<&'t str> {
+        if let Field::Word(word) = self { Some(word).filter(|&it| it != "null") } else { None }
+    }
+
     pub fn integer<T: TryFrom<u128>>(self) -> Option<T> {
         if let Field::Integer(bits) = self { bits.try_into().ok() } else { None }
     }

@@ -8,6 +8,7 @@ mod body;
 mod data_layout;
 mod error;
 mod files;
+mod inlining;
 mod locals;
 mod lower;
 mod metadata;
@@ -15,6 +16,7 @@ mod module;
 mod parse;
 pub mod patch;
 mod promote;
+mod source_types;
 mod syntax;
 mod system;
 mod types;
@@ -24,7 +26,7 @@ pub use error::{Error, Warning};
 pub use files::{SourceFile, path_named};
 pub use module::{FunctionText, Module};
 
-use crate::facts::FunctionFacts;
+use crate::facts::{FunctionFacts, SourceLanguage};
 use crate::flow::{Dominators, Graph, Loops};
 
 /// How functions are lowered.
@@ -53,6 +55,13 @@ pub struct Lowered {
 }
 
 impl Module<'_> {
+    /// Descriptors and arrays of variable length are known by their debug information, which is then read anyway.
+    pub fn leave_out(&mut self, unwanted: Unwanted) {
+        let has = |words: &str| memchr::memmem::find(self.text.as_bytes(), words.as_bytes()).is_some();
+        let is_needed = || has("_Fortran") || has(" optnone ") && (has("(count: -1)") || has("(count: !"));
+        self.unwanted = Unwanted { source_details: unwanted.source_details && !is_needed(), ..unwanted };
+    }
+
     /// Reads, checks and lowers the body of `self.functions()[index]`.
     pub fn lower(&self, index: usize, options: Options) -> Result<Lowered, Error> {
         self.lower_function(&self.functions()[index], options).map_err(|fault| self.lines.error(*fault))
@@ -65,6 +74,9 @@ impl Module<'_> {
         verify::verify(&body, &graph, &dominators)?;
         if !options.keep_slots {
             promote::promote(&mut body, &graph, &dominators, &self.metadata)?;
+            if self.language_of(function)? == Some(SourceLanguage::Fortran) {
+                promote::unpack_descriptors(&mut body);
+            }
         }
         let is_located = || self.globals[function.global as usize].debug.is_some();
         let loops = (self.unwanted.source_details && is_located()).then(|| Loops::new(&graph, &dominators));

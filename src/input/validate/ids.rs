@@ -8,14 +8,14 @@ use crate::facts::{FunctionFacts, RELATIONS, Relation};
 /// How many leading columns determine the rest of a row, if fewer than all do.
 fn key_columns(relation: &Relation) -> Option<usize> {
     match relation.name {
-        "function" | "function_location" => Some(0),
+        "function" | "function_location" | "source_language" => Some(0),
         "block" | "branch" | "switch" | "latch_location" | "value" | "integer" | "pointer" | "argument"
         | "instruction" | "constant" | "binary" | "unary" | "compare" | "select" | "overflow" | "gep"
         | "derived_pointer" | "declared_range" | "assume" | "alignment" | "object_size"
         | "dereferenceable" | "access_size" | "access_length" | "call" | "access_type" | "location"
         | "float_order" | "float_order_on_nan" | "opaque_select" | "inlined_at" | "located"
-        | "source_name" => Some(1),
-        "switch_case" | "phi_input" | "opaque_phi_input" | "gep_index" | "access" | "call_argument" => {
+        | "source_name" | "descriptor" | "designator" => Some(1),
+        "switch_case" | "phi_input" | "opaque_phi_input" | "gep_index" | "access" | "call_argument" | "designator_subscript" => {
             Some(2)
         }
         _ => None,

@@ -17,6 +17,7 @@ use serde::Serialize;
 pub use findings::BuiltIn;
 pub use grade::Grade;
 pub use line::{Line, Role};
+pub use outline::Detail;
 pub use sheet::Sheet;
 pub use stated::Stated;
 
@@ -49,6 +50,7 @@ pub struct Report {
 pub struct Parts<'p> {
     pub record: bool,
     pub outline: bool,
+    pub detail: Detail,
     pub rows: bool,
     pub tallies: bool,
     pub sheet: bool,
@@ -79,7 +81,7 @@ impl Report {
         if analysis.loops.is_empty() && !analysis.function.has_stray_cycle() {
             report.outline = parts.outline.then(|| outline::Outline::without_loops(analysis));
         } else if parts.outline || has_sheet {
-            let outline = outline::Outline::of(analysis, &wording);
+            let outline = outline::Outline::of(analysis, &wording, if has_sheet { Detail::Full } else { parts.detail });
             report.sheet = has_sheet.then(|| Sheet::of(analysis, &wording, &outline, parts.ir));
             report.outline = parts.outline.then_some(outline);
         }

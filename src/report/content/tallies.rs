@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Grade;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Concurrency};
 use crate::rules::dependences::Parallelism;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -14,6 +14,8 @@ pub enum Topic {
     Count,
     Uncounted,
     Verdict,
+    /// The verdict in fewer words, with whether it is proved.
+    Outlook,
     OutsideRegions,
     /// Once for each loop that has an obstacle of the kind.
     Obstacle,
@@ -30,7 +32,7 @@ pub(super) fn of(analysis: &Analysis<'_>) -> Vec<Tally> {
     tallies.extend(analysis.loops.first().map(|_| Tally(Topic::WithLoops, 0, "")));
     tallies.extend(analysis.limits.first().map(|_| Tally(Topic::AtLimit, 0, "")));
     for findings in &analysis.loops {
-        tallies.extend([count(Grade::of(findings)), verdict(findings.concurrency.verdict)]);
+        tallies.extend([count(Grade::of(findings)), verdict(findings.concurrency.verdict), outlook(&findings.concurrency)]);
         tallies.extend(findings.reason.map(|it| Tally(Topic::Uncounted, it.cause as u8, it.cause.into())));
         tallies.extend(findings.region.is_none().then_some(Tally(Topic::OutsideRegions, 0, "")));
         let obstacles = findings.obstacles.iter().map(|it| it.kind).dedup();
@@ -60,4 +62,14 @@ fn verdict(verdict: Parallelism) -> Tally {
         Parallelism::Blocked => 3,
     };
     Tally(Topic::Verdict, rank, verdict.into())
+}
+
+fn outlook(found: &Concurrency<'_>) -> Tally {
+    let (rank, words) = match found.verdict {
+        Parallelism::Blocked => (3, "not parallel"),
+        Parallelism::Vectorisable(_) => (2, "only vectorisable"),
+        _ if found.assumptions.iter().all(|it| it.1.is_proved()) => (0, "parallel"),
+        _ => (1, "parallel under conditions"),
+    };
+    Tally(Topic::Outlook, rank, words)
 }

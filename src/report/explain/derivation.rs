@@ -10,7 +10,7 @@ use super::places::Subject;
 use super::results::{self, Results};
 use super::sentences::Sentences;
 use crate::analysis::Analysis;
-use crate::content::outline::{accesses, counts};
+use crate::content::outline::{accesses, concurrency, counts};
 use crate::model::journal::Journal;
 use crate::wording::{Wording, limit_phrase, printable};
 
@@ -121,14 +121,9 @@ fn explained<'a>(
     let (kind, name, place, heading) = match subject {
         Subject::Loop(l) => {
             let (findings, place) = (&analysis.loops[l.id.index()], wording.loop_place(l));
-            let at = place.map(|it| format!("  {it}")).unwrap_or_default();
-            let title = format!(
-                "loop {} with the header {}{at}",
-                wording.loop_number(l),
-                printable(l.header().name())
-            );
-            let lines = counts::lines(wording, findings).into_iter().map(|line| format!("  {line}"));
-            let heading = [title].into_iter().chain(lines).collect();
+            let title = format!("{}  {}", wording.loop_title(l), wording.loop_whereabouts(l));
+            let lines = [counts::lines(wording, findings), concurrency::lines(wording, analysis, findings)].concat();
+            let heading = [title].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect();
             results.of_loop(findings);
             ("loop", l.header().name().to_owned(), place, heading)
         }
@@ -142,7 +137,10 @@ fn explained<'a>(
             (kind, name, wording.place_of(a.instruction), heading)
         }
         Subject::Value(v) => {
-            let heading = vec![format!("value {}", wording.instruction(v))];
+            let formula = Some(v.evolution()).filter(|&it| it != v.atom() && !it.is_nameless());
+            let formula = formula.map(|it| format!("  is {}", wording.formula(it, v.innermost_loop())));
+            let range = Some(v.range()).filter(|it| v.is_integer() && !it.is_full()).map(|it| format!("  lies from {} to {}", it.smin, it.smax));
+            let heading = [Some(wording.instruction(v)), formula, range].into_iter().flatten().collect();
             results.of_value(v);
             ("value", v.name().to_owned(), wording.place_of(v), heading)
         }

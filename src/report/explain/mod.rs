@@ -17,10 +17,14 @@ use places::Subject;
 
 use crate::analysis::{self, Options};
 use crate::facts::FunctionFacts;
+use crate::text::style::{FAINT, paint};
 use crate::wording::Wording;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// What holds, and the reasons for it in the source's terms.
+    Sentences,
+    /// The same with the derivations.
     Text,
     Json,
     Dot,
@@ -51,7 +55,11 @@ pub fn of_loops(facts: &FunctionFacts, options: Options) -> String {
 
 pub fn render(functions: &[Derivations], format: Format) -> String {
     match format {
-        Format::Text => functions.iter().map(text::render).join("\n"),
+        Format::Sentences => {
+            let hint = paint(FAINT, "-v derives each of these, rule by rule.");
+            format!("{}\n{hint}\n", functions.iter().map(|it| text::render(it, false)).join("\n"))
+        }
+        Format::Text => functions.iter().map(|it| text::render(it, true)).join("\n"),
         Format::Json => json::render(functions),
         Format::Dot => dot::render(functions),
     }

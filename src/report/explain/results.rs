@@ -177,7 +177,7 @@ impl<'a> Results<'_, 'a> {
             let ScevPredicate::Unchanged(l, load) = assumption else { continue };
             let steps = match proof {
                 Proof::Open => steps!(self, may_change(l, load, true)),
-                Proof::ByMetadata | Proof::Proved => {
+                _ => {
                     self.journal.first("unchanged", &[key(&l), key(&load), ANY])
                 }
             };

@@ -22,7 +22,7 @@ struct Printer<'d> {
     text: String,
 }
 
-pub(super) fn render(derivations: &Derivations) -> String {
+pub(super) fn render(derivations: &Derivations, shows_steps: bool) -> String {
     let mut uses = vec![0; derivations.steps.len()];
     let roots = derivations.subjects.iter().flat_map(|it| &it.results).map(|it| &it.step);
     derivations.steps.iter().flat_map(|it| &it.premises).chain(roots).for_each(|&step| uses[step] += 1);
@@ -38,6 +38,9 @@ pub(super) fn render(derivations: &Derivations) -> String {
     }
     for subject in &derivations.subjects {
         printer.text += &format!("\n{}\n", subject.heading.join("\n"));
+        if !shows_steps {
+            continue;
+        }
         printer.branches(&subject.results.iter().map(|it| it.step).collect_vec(), "", 0);
         while let Some(step) = printer.put_off.pop_front() {
             printer.derive(step, "", "", 0);

@@ -7,7 +7,7 @@ mod summary;
 use itertools::Itertools;
 pub use repeats::{ToldLoops, essence};
 use style::{DOUBTFUL, FAINT, STRONG, paint};
-pub use summary::summary;
+pub use summary::Summary;
 
 use crate::content::Line;
 use crate::content::Role::Faint;
@@ -61,8 +61,8 @@ impl Printer<'_> {
             return;
         }
         self.lines(&l.count, depth + 1);
-        self.lines(&l.region, depth + 1);
         self.lines(&l.iterations, depth + 1);
+        self.lines(&l.region, depth + 1);
         self.items(&l.body, depth + 1);
         self.lines(&l.overlaps, depth + 1);
     }

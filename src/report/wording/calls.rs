@@ -19,7 +19,6 @@ fn called(symbol: &str) -> String {
 
 /// What the source does where the compiler puts a call of these, by a part of their names.
 const ENDINGS: &[(&str, &str)] = &[
-    ("panic_bounds_check", "fails a bounds check"),
     ("core9panicking", "panics"),
     ("__cxa_throw", "throws"),
     ("__cxa_rethrow", "throws"),
@@ -31,6 +30,9 @@ const ENDINGS: &[(&str, &str)] = &[
 
 /// Such as `calls f()`.
 fn calling(symbol: &str) -> String {
+    if crate::model::reports_bad_index(symbol) {
+        return "fails a bounds check".to_owned();
+    }
     ENDINGS
         .iter()
         .find(|it| symbol.contains(it.0))
@@ -93,13 +95,13 @@ pub fn assumed_callee(call: Value<'_>) -> &str {
 }
 
 impl<'a> Wording<'a> {
-    fn call_name(&self, call: Value<'a>) -> String {
+    pub(super) fn call_name(&self, call: Value<'a>) -> String {
         self.callee(call).map_or_else(|| "a call".to_owned(), |it| it + "()")
     }
 
     /// `at line 88` in the loop's own file.
-    fn line_of(&self, instruction: Value<'a>, l: Loop<'a>) -> String {
-        match self.place_of(instruction).zip(self.loop_place(l)) {
+    pub fn line_of(&self, instruction: Value<'a>, l: Loop<'a>) -> String {
+        match self.place_near(instruction).zip(self.loop_place(l)) {
             Some((own, home)) if own.file() == home.file() && own.line != 0 => {
                 format!("at line {}", own.line)
             }

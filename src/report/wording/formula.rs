@@ -5,16 +5,20 @@ use loopfacts_core::sorting::Ordered;
 
 use super::simplify::{is_extension_telling, loses_nothing, simplified, uncut};
 use super::{Wording, printable};
-use crate::algebra::{Atom, AtomKind, Counter, Expr, Sign, Term, bits};
+use crate::algebra::{Atom, AtomKind, Counter, Expr, Sign, Term, Time, bits};
 use crate::facts::BinaryOp::{self, *};
+use crate::facts::SourceLanguage::{C, Cpp, Fortran, Rust};
 use crate::facts::Width;
 use crate::model::{Loop, Value};
 
 /// How many loads without a name are spelled out inside each other.
-const MAX_LOAD_DEPTH: u32 = 2;
+const MAX_LOAD_DEPTH: u32 = 4;
 
-/// A longer address, in bytes, says less than the name of its load.
-const MAX_LOAD_ADDRESS: usize = 48;
+/// A longer text, in bytes, says less than the line of its load or call.
+const MAX_LOAD_TEXT: usize = 72;
+
+/// What the name of a container's end ends in.
+const END: &str = ".end()";
 
 /// How loosely the outermost operator of a text binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -36,7 +40,7 @@ impl Text {
     }
 }
 
-struct Writer<'w, 'a> {
+pub(super) struct Writer<'w, 'a> {
     wording: &'w Wording<'a>,
     /// The innermost loop in which the formula is read.
     place: Option<Loop<'a>>,
@@ -63,14 +67,41 @@ impl<'a> Wording<'a> {
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
-    fn new(wording: &'w Wording<'a>, expr: Expr<'a>, place: Option<Loop<'a>>, load_depth: u32) -> Self {
+    pub fn new(wording: &'w Wording<'a>, expr: Expr<'a>, place: Option<Loop<'a>>, load_depth: u32) -> Self {
         let values =
             expr.atoms_within(|_| true).into_iter().filter_map(|atom| wording.function.value_of(atom));
         Writer { wording, place, values: values.collect(), load_depth }
     }
 
+    pub fn text(&self, expr: Expr<'a>) -> String {
+        self.sum(expr).0
+    }
+
+    /// The end of a container less its start, over the size of an element, is its size. That is the end at the end of time here.
+    fn with_sizes(&self, expr: Expr<'a>) -> Expr<'a> {
+        let size = |distance: Expr<'a>, element: u128| {
+            let name = |term: &Term<'a>| {
+                let value = self.wording.function.value_behind(term.factors[0]).filter(|it| it.is_pointer() && term.factors.len() == 1)?;
+                Some((value, self.value(value)))
+            };
+            let (end, container) = distance.terms().iter().filter(|it| it.coefficient == 1).filter_map(name).find(|it| it.1.ends_with(END))?;
+            let start = distance.terms().iter().find(|it| name(it).is_some_and(|it| it.1 + END == container))?;
+            let own = distance.terms().iter().find(|it| name(it).is_some_and(|it| it.0 == end))?;
+            let rest = distance - distance.product_of(1, own.factors) + distance.product_of(1, start.factors);
+            let (elements, _) = rest.split_multiple(element).filter(|it| it.1 == 0).or(rest.is_zero().then_some((rest, 0)))?;
+            Some(elements + distance.algebra().atom(AtomKind::Value(end.id, Time::END), distance.width()))
+        };
+        let quotient = |atom: Atom<'a>| match atom.kind() {
+            AtomKind::Operation(Udiv | Sdiv, x, d) => size(x, d.constant()?),
+            AtomKind::Operation(Ashr | Lshr, x, d) => size(x, 1u128.checked_shl(d.constant()?.try_into().ok()?)?),
+            _ => None,
+        };
+        let expr = expr.atoms().fold(expr, |expr, atom| quotient(atom).map_or(expr, |it| expr.with(atom, it)));
+        size(expr, 1).unwrap_or(expr)
+    }
+
     fn sum(&self, expr: Expr<'a>) -> Text {
-        let expr = simplified(self.wording.with_variables(simplified(expr), self.place));
+        let expr = self.with_sizes(simplified(self.wording.with_variables(simplified(expr), self.place)));
         let signed = |bits| if expr.width() == 1 { bits as i128 } else { bits::signed(bits, expr.width()) };
         let order = |term: &&Term<'a>| (!self.is_base(term), expr.product_of(1, term.factors).time());
         let mut terms = expr
@@ -121,8 +152,11 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn atom(&self, atom: Atom<'a>) -> Text {
         match atom.kind() {
+            AtomKind::Value(id, Time::END) => Text(self.value(self.wording.function.value(id)).replace(END, ".size()"), Binding::Word),
             AtomKind::Value(id, _) | AtomKind::Steady(id, _) | AtomKind::Nameless(id) => {
-                Text(self.value(self.wording.function.value(id)), Binding::Word)
+                let name = self.value(self.wording.function.value(id));
+                let binding = if name.starts_with('*') { Binding::Quotient } else { Binding::Word };
+                Text(name, binding)
             }
             AtomKind::Binomial(counter, order) => match (self.counter(counter, atom.width()), order) {
                 (k, 1) => Text(k, Binding::Word),
@@ -138,7 +172,20 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn cast(&self, sign: Sign, width: Width, operand: Expr<'a>) -> Text {
-        let operand = self.sum(operand);
+        let (operand, is_signed) = (self.sum(operand), sign == Sign::Signed);
+        let c_type = [(8, "char"), (16, "short"), (32, "int"), (64, "long long")].into_iter().find(|it| it.0 == width).map(|it| it.1);
+        match (self.wording.function.language(), c_type) {
+            // Fortran's integers do not wrap, and the optimiser masks only bits that no size has.
+            (Some(Fortran), Some(_)) if is_signed => return operand,
+            (Some(_), None) if width > 48 => return operand,
+            (Some(Rust), Some(_)) => {
+                return Text(format!("{} as {}{width}", operand.within(Binding::Word), if is_signed { 'i' } else { 'u' }), Binding::Loose);
+            }
+            (Some(C | Cpp), Some(name)) => {
+                return Text(format!("({}{name}){}", if is_signed { "" } else { "unsigned " }, operand.within(Binding::Word)), Binding::Word);
+            }
+            _ => {}
+        }
         match (sign, width) {
             (Sign::Signed, _) => Text(format!("i{width}({})", operand.0), Binding::Word),
             (Sign::Unsigned, 8 | 16..) => Text(format!("u{width}({})", operand.0), Binding::Word),
@@ -194,45 +241,30 @@ impl<'w, 'a> Writer<'w, 'a> {
         if is_running { number } else { format!("last({number})") }
     }
 
-    fn value(&self, value: Value<'a>) -> String {
+    pub fn value(&self, value: Value<'a>) -> String {
         let wording = self.wording;
         if let Some(induction) = wording.inductions_around(self.place).find(|it| it.phi == value) {
             return induction.name.clone();
         }
         let Some(name) = wording.source_name(value) else {
-            return self
-                .load(value)
-                .or_else(|| self.call(value))
-                .unwrap_or_else(|| wording.plain_name(value));
+            let spelled = (self.load_depth < MAX_LOAD_DEPTH && wording.has_source()).then(|| self.load(value).or_else(|| self.call(value)));
+            return spelled.flatten().filter(|it| it.len() <= MAX_LOAD_TEXT).unwrap_or_else(|| wording.plain_name(value));
         };
-        // A variable has many values, which only the IR tells apart.
-        let mut others =
-            wording.inductions_around(self.place).map(|it| it.phi).chain(self.values.iter().copied());
-        let is_ambiguous = others.any(|other| other != value && wording.source_name(other) == Some(name));
-        printable(&if is_ambiguous { format!("{name}{{{}}}", value.name()) } else { name.to_owned() })
+        // A variable has many values. Those that are not its current one get primes, the earlier the more.
+        let is_namesake = |other: &Value<'a>| other.original() != value.original() && wording.source_name(*other) == Some(name);
+        let later = self.values.iter().copied().filter(|&it| it > value);
+        let others = wording.inductions_around(self.place).map(|it| it.phi).chain(later).filter(is_namesake);
+        printable(name) + &"'".repeat(others.map(Value::original).unique().count())
     }
 
     /// A pure call of integers and pointers, such as `size(v)`.
     fn call(&self, call: Value<'a>) -> Option<String> {
-        let is_wanted =
-            self.load_depth < MAX_LOAD_DEPTH && !self.wording.function.facts.source_name.is_empty();
-        let callee = self
-            .wording
-            .callee(call)
-            .filter(|_| is_wanted && call.is_pure_call() && call.operands().all(Value::is_scalar))?;
-        let text = call
-            .argument_forms()
-            .map(|it| Writer::new(self.wording, it, self.place, self.load_depth + 1).sum(it).0)
-            .join(", ");
-        (text.len() <= MAX_LOAD_ADDRESS).then(|| format!("{callee}({text})"))
+        let callee = self.wording.callee(call).filter(|_| call.is_pure_call() && call.operands().all(Value::is_scalar))?;
+        let mut arguments = call.argument_forms().map(|it| Writer::new(self.wording, it, self.place, self.load_depth + 1).text(it));
+        Some(format!("{callee}({})", arguments.join(", ")))
     }
 
-    /// Whoever has no source names reads the IR, and is better served by its names.
     fn load(&self, value: Value<'a>) -> Option<String> {
-        let is_wanted =
-            self.load_depth < MAX_LOAD_DEPTH && !self.wording.function.facts.source_name.is_empty();
-        let address = self.wording.loads.get(&value).filter(|_| is_wanted)?.address;
-        let text = Writer::new(self.wording, address, self.place, self.load_depth + 1).sum(address).0;
-        (text.len() <= MAX_LOAD_ADDRESS).then(|| format!("load({text})"))
+        self.wording.designator_within(*self.wording.loads.get(&value)?, self.load_depth)
     }
 }

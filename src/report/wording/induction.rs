@@ -9,8 +9,8 @@ use crate::algebra::{AtomKind, Expr, Line, Sign, bits};
 use crate::facts::Width;
 use crate::model::{Loop, Value, rows_with};
 
-/// In bytes.
-const MAX_IR_NAME: usize = 8;
+/// A variable of the source is worth this many more atoms than a loop's number.
+const SLACK: u32 = 6;
 
 /// Each formula tries every variable of a loop, so their number is capped.
 const MAX_INDUCTIONS: usize = 8;
@@ -80,10 +80,7 @@ impl<'a> Wording<'a> {
         let tested = tested.collect_vec();
         let induction = |&phi: &Value<'a>| {
             let mut name = self.plain_name(phi);
-            // Beside the source's names, one that the optimiser made up says less than the loop's number.
-            let is_made_up = name.starts_with('%')
-                && name.len() > MAX_IR_NAME
-                && !self.function.facts.source_name.is_empty();
+            let is_made_up = self.has_source() && self.source_name(phi).is_none();
             let is_numbered =
                 is_made_up || name.trim_start_matches(['%', '?']).bytes().all(|byte| byte.is_ascii_digit());
             let line = phi.evolution().line(l.counter()).filter(|_| phi.is_integer() && !is_numbered)?;
@@ -115,11 +112,12 @@ impl<'a> Wording<'a> {
         self.named(l).inductions.iter().find(counts).map(|it| it.name.as_str())
     }
 
-    /// Puts variables in place of the counters of the loops around a place, where that makes nothing longer.
+    /// Puts variables in place of the counters of the loops around a place, where that makes it little longer.
     pub(super) fn with_variables(&self, expr: Expr<'a>, place: Option<Loop<'a>>) -> Expr<'a> {
+        let slack = if self.has_source() { SLACK } else { 0 };
         std::iter::successors(place, |l| l.parent()).fold(expr, |expr, l| {
             let candidates = self.named(l).inductions.iter().filter_map(|it| it.put_into(expr));
-            candidates.chain([expr]).min_by_key(|it| it.size()).unwrap_or(expr)
+            candidates.min_by_key(|it| it.size()).filter(|it| it.size() <= expr.size() + slack).unwrap_or(expr)
         })
     }
 

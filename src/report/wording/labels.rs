@@ -44,8 +44,10 @@ pub struct Label {
 impl Label {
     pub fn of_function<'a>(function: &'a Function<'a>) -> Self {
         let (name, location) = (function.facts.function_name(), function.facts.function_location.first());
-        let location = location.and_then(|row| Place::new(function, row.0)).map(Into::into);
-        Label { text: printable(&demangle(name)), exact: name.to_owned(), location }
+        let place = location.and_then(|row| Place::new(function, row.0));
+        // flang marks the program and procedures outside modules in ways that their names alone do not show.
+        let plain = place.filter(|_| function.is_fortran() && (name.ends_with('_') || name == "@_QQmain")).map(|it| it.within.to_lowercase());
+        Label { text: printable(&plain.unwrap_or_else(|| demangle(name))), exact: name.to_owned(), location: place.map(Into::into) }
     }
 }
 
@@ -55,10 +57,8 @@ impl<'a> Wording<'a> {
         Some(Label { text: place.short(), exact: place.full(), location: Some(place.into()) })
     }
 
-    /// An instruction that was moved may have lost its line, and is then near the end of its block.
     fn location(&self, instruction: Value<'a>) -> Option<SourceLocation> {
-        let near = || Place::of(instruction.block()?.terminator());
-        Place::of(instruction).or_else(near).map(Into::into)
+        self.place_near(instruction).map(Into::into)
     }
 
     pub fn value_label(&self, value: Value<'a>) -> Label {
@@ -98,13 +98,13 @@ impl<'a> Wording<'a> {
     pub fn operation(&self, access: Access<'a>) -> String {
         let kind = access.kind.map_or_else(|| "anything".to_owned(), |kind| spaced(kind.into()));
         let size = access.size().map(|bytes| format!(" {bytes} B")).unwrap_or_default();
-        kind + &size + &self.member_at(access).map(|name| format!(" of {name}")).unwrap_or_default()
+        kind + &size + &self.designator(access).map(|name| format!(" of {name}")).unwrap_or_default()
     }
 
     pub fn access_label(&self, access: Access<'a>) -> Label {
-        let address = self.formula(access.address, access.block.innermost_loop());
+        let address = || format!(" at {}", self.formula(access.address, access.block.innermost_loop()));
         Label {
-            text: format!("{} at {address}", self.operation(access)),
+            text: self.operation(access) + &self.designator(access).map_or_else(address, |_| String::new()),
             exact: format!("{}:{}", access.block.name(), access.instruction.position()),
             location: self.location(access.instruction),
         }

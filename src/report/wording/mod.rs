@@ -3,6 +3,7 @@
 //! All text from the input passes through `printable` here.
 
 mod calls;
+mod designators;
 mod formula;
 mod induction;
 mod labels;
@@ -22,15 +23,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use calls::{BLOCKING, assumed_callee, trail_of, trail_phrase};
 use induction::Induction;
 pub use labels::{Label, SourceLocation};
+pub(crate) use names::abridged;
 pub use names::printable;
 pub(crate) use obstacles::remedy;
 pub use phrases::conditional_stride;
 pub(crate) use phrases::{limit_phrase, rule_phrase, spaced};
 pub(crate) use places::{Place, exiting_blocks};
-pub(crate) use polyhedra::listed;
+pub(crate) use polyhedra::{listed, listed_up_to};
 pub(crate) use testing::Testing;
 
-use crate::algebra::Expr;
 use crate::analysis::{AccessFindings, Analysis};
 use crate::facts::AccessKind;
 use crate::model::{Access, Block, Function, Loop, Value};
@@ -43,8 +44,6 @@ pub struct Wording<'a> {
     /// By their numbers, each with its subscripts if those move.
     accesses: Vec<(Access<'a>, Option<Subscripts<'a>>)>,
     loads: FxHashMap<Value<'a>, Access<'a>>,
-    /// A load of a named member, by its address and size.
-    members: FxHashMap<(Expr<'a>, Option<u64>), Value<'a>>,
     has_shown_counter: Cell<bool>,
 }
 
@@ -57,6 +56,8 @@ struct NamedLoop<'a> {
     testing: Testing,
     /// The one that names the loop comes first.
     inductions: Vec<Induction<'a>>,
+    /// The pointer or reference by which it walks through memory.
+    cursor: Option<&'a str>,
 }
 
 impl<'a> Wording<'a> {
@@ -70,12 +71,9 @@ impl<'a> Wording<'a> {
             function,
             loops: vec![NamedLoop::default(); analysis.loops.len()],
             accesses: analysis.accesses.iter().map(|it| (it.access, subscripts(it))).collect(),
-            loads: loads.clone().map(|load| (load.instruction, load)).collect(),
-            members: FxHashMap::default(),
+            loads: loads.map(|load| (load.instruction, load)).collect(),
             has_shown_counter: Cell::new(false),
         };
-        let named = loads.filter(|load| wording.member(load.instruction).is_some());
-        wording.members = named.map(|load| ((load.address, load.size()), load.instruction)).collect();
         wording.loops.iter_mut().zip(exiting_blocks(function)).for_each(|(named, exits)| named.exits = exits);
         let writes = analysis.accesses.iter().filter(|it| it.access.may_write());
         let writing_blocks: FxHashSet<_> = writes.map(|it| it.access.block).collect();
@@ -86,6 +84,8 @@ impl<'a> Wording<'a> {
         for (number, l) in (1..).zip(function.loops().sorted_by_cached_key(path)) {
             let named = &mut wording.loops[l.id.index()];
             (named.number, named.testing) = (number, Testing::of(l, &named.exits, &writing_blocks));
+            let mut pointers = phis.get(&l).into_iter().flatten().filter(|it| it.is_pointer());
+            wording.loops[l.id.index()].cursor = pointers.find_map(|&it| wording.source_name(it));
             wording.loops[l.id.index()].inductions =
                 wording.inductions(l, phis.get(&l).map_or(&[], Vec::as_slice));
         }
@@ -103,6 +103,24 @@ impl<'a> Wording<'a> {
     /// Its induction variable, or else its number.
     pub fn loop_name(&self, l: Loop<'a>) -> String {
         self.named(l).inductions.first().map_or_else(|| self.loop_number(l), |it| it.name.clone())
+    }
+
+    /// Such as `loop over i`, or else `loop #2`.
+    pub fn loop_in_brief(&self, l: Loop<'a>) -> String {
+        match (self.has_variable(l), self.named(l).cursor) {
+            (true, _) => format!("loop over {}", self.loop_name(l)),
+            (_, Some(cursor)) => format!("loop {} over {}", self.loop_number(l), printable(cursor)),
+            _ => format!("loop {}", self.loop_number(l)),
+        }
+    }
+
+    pub fn has_variable(&self, l: Loop<'a>) -> bool {
+        !self.named(l).inductions.is_empty()
+    }
+
+    /// Otherwise the reader has the IR, and is better served by its names.
+    pub fn has_source(&self) -> bool {
+        !self.function.facts.source_name.is_empty() || self.function.language().is_some()
     }
 
     pub(crate) fn testing(&self, l: Loop<'a>) -> Testing {

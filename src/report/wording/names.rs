@@ -1,7 +1,7 @@
 //! What to call a value.
 
-use super::Wording;
-use crate::model::{Access, Value, rows_with};
+use super::{Place, Wording};
+use crate::model::{Value, rows_with};
 use crate::{demangle, without_parameters};
 
 /// In bytes.
@@ -22,7 +22,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Leaves out the arguments of templates, if they make the name long.
-pub(super) fn abridged(name: &str) -> String {
+pub fn abridged(name: &str) -> String {
     let is_balanced = name.matches('<').count() == name.matches('>').count();
     if name.len() <= MAX_TEMPLATE_NAME || !is_balanced {
         return name.to_owned();
@@ -49,18 +49,32 @@ impl<'a> Wording<'a> {
     pub fn callee(&self, call: Value<'a>) -> Option<String> {
         let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
         let name = demangle(self.function.text(row.1));
-        Some(without_parameters(&name)).filter(|it| !it.is_empty()).map(|it| printable(&abridged(it)))
+        let name = if self.function.is_fortran() { name.strip_suffix('_').unwrap_or(&name) } else { &name };
+        Some(without_parameters(name)).filter(|it| !it.is_empty()).map(|it| printable(&abridged(it)))
     }
 
-    /// The source's name, or else the IR's.
+    /// The source's name. Without one, where the value comes from; and without a source, the IR's name.
     pub fn plain_name(&self, value: Value<'a>) -> String {
         match (self.source_name(value), value.name(), value.signed_constant()) {
             (Some(name), ..) => printable(name),
             (_, _, Some(0)) if value.is_pointer() => "null".to_owned(),
             (_, _, Some(number)) => number.to_string(),
+            (_, name, _) if name.starts_with("@_") || name.starts_with('@') && self.has_source() => printable(&demangle(name)),
+            _ if self.has_source() => self.description(value),
             (_, "", _) => "?".to_owned(),
-            (_, name, _) if name.starts_with("@_") => printable(&demangle(name)),
             (_, name, _) => printable(name),
+        }
+    }
+
+    /// Such as `<value at line 12>`.
+    fn description(&self, value: Value<'a>) -> String {
+        let argument = rows_with(&self.function.facts.argument, value.id, |row| row.0).first();
+        let line = self.place_near(value).map(|it| format!(" at line {}", it.line)).unwrap_or_default();
+        match (argument, self.callee(value)) {
+            (Some(row), _) => format!("<argument {}>", row.1 + 1),
+            (_, Some(callee)) => format!("<{callee}(){line}>"),
+            _ if value.opcode() == "alloca" => "<temporary>".to_owned(),
+            _ => format!("<value{line}>"),
         }
     }
 
@@ -69,22 +83,14 @@ impl<'a> Wording<'a> {
         self.formula(value.atom(), value.innermost_loop())
     }
 
-    /// With the IR's name in braces, if another of these values is called the same.
+    /// With its line, or else its name in the IR, if another of these values is called the same.
     pub(super) fn name_among(&self, value: Value<'a>, others: &[Value<'a>]) -> String {
         let name = self.name(value);
-        let is_ambiguous = others.iter().any(|&other| other != value && self.name(other) == name);
-        if is_ambiguous { format!("{name}{{{}}}", printable(value.name())) } else { name }
-    }
-
-    /// The member that a load reads, such as `s->n`.
-    pub fn member(&self, load: Value<'a>) -> Option<String> {
-        self.source_name(load).filter(|name| name.contains("->") || name.contains('.')).map(printable)
-    }
-
-    /// The same for any access: a store goes by the loads of its address.
-    pub(super) fn member_at(&self, access: Access<'a>) -> Option<String> {
-        self.member(access.instruction)
-            .or_else(|| self.member(*self.members.get(&(access.address, access.size()))?))
+        match others.iter().any(|&other| other != value && self.name(other) == name) {
+            true if self.has_source() => format!("{name} {}", self.whereabouts(value)),
+            true => format!("{name}{{{}}}", printable(value.name())),
+            false => name,
+        }
     }
 
     /// Whether both are loads of what the source calls by one name.
@@ -93,28 +99,41 @@ impl<'a> Wording<'a> {
         a.address == b.address || self.name(first) == self.name(second)
     }
 
+    /// An instruction that was moved may have lost its line, and is then near the end of its block.
+    pub(super) fn place_near(&self, instruction: Value<'a>) -> Option<Place<'a>> {
+        self.place_of(instruction).or_else(|| self.place_of(instruction.block()?.terminator()))
+    }
+
     /// `at a.c:7`; for an instruction that was moved and has no line, that of its block; or else the block.
     pub fn whereabouts(&self, instruction: Value<'a>) -> String {
         let Some(block) = instruction.block() else { return "outside the function".to_owned() };
-        match (self.place_of(instruction), self.place_of(block.terminator())) {
+        let around = || self.loop_place(block.innermost_loop()?);
+        match (self.place_of(instruction), self.place_near(instruction).or_else(around)) {
             (Some(place), _) => format!("at {}", place.short()),
             (None, Some(place)) => format!("near {}", place.short()),
+            (None, None) if self.has_source() => "at an unknown line".to_owned(),
             (None, None) => format!("in {}", printable(block.name())),
         }
     }
 
-    /// An instruction, so that it can be found in the source and in the IR: `v->n (load %3 at a.c:7)`.
+    /// An instruction, so that it can be found: `v->n at a.c:7`, or without a source `load %3 in %loop`.
     pub fn instruction(&self, value: Value<'a>) -> String {
         if value.block().is_none() {
             return self.plain_name(value);
         }
-        let place = self.whereabouts(value);
-        let found = format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
-        let name = Some(value).filter(|it| it.is_scalar()).map(|it| self.name(it));
-        let name = name.filter(|name| !name.starts_with(['%', '?']) && !name.starts_with("load("));
-        match name.or_else(|| self.callee(value).map(|callee| callee + "()")) {
-            Some(name) => format!("{name} ({found})"),
-            None => found,
+        let (place, callee) = (self.whereabouts(value), self.callee(value).map(|it| it + "()"));
+        if !self.has_source() {
+            let found = format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
+            return callee.map_or(found.clone(), |callee| format!("{callee} ({found})"));
         }
+        let access = || self.accesses.iter().rev().find(|it| it.0.instruction == value).map(|it| self.cell(it.0));
+        let kind = match value.opcode() {
+            "icmp" | "fcmp" | "br" | "switch" => "the test",
+            "call" | "invoke" => "a call",
+            _ if value.width() == 1 => "the test",
+            _ => "the value",
+        };
+        let name = callee.or_else(access).or_else(|| self.source_name(value).map(printable));
+        format!("{} {place}", name.as_deref().unwrap_or(kind))
     }
 }

@@ -7,7 +7,7 @@ use super::calls::blocking_phrase;
 use super::{Wording, spaced};
 use crate::facts::Operator;
 use crate::model::{Access, Loop, Value};
-use crate::rules::dependences::{Blocker, Caveat, Dependence, Reduction, Undecided};
+use crate::rules::dependences::{Blocker, Caveat, Dependence, Hazard, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
 
 fn has_open_extent(call: Value<'_>) -> bool {
@@ -58,7 +58,8 @@ impl<'a> Wording<'a> {
         if kind == Hindrance::NonAffineAccess && has_open_extent(culprit) {
             return format!("an unknown number of bytes is touched by {}", self.instruction(culprit));
         }
-        let subject = match (expr, kind) {
+        let is_access = self.has_source() && self.accesses.iter().any(|it| it.0.instruction == culprit);
+        let subject = match (expr.filter(|_| !is_access), kind) {
             (Some(expr), _) => {
                 format!("{} {}", self.formula(expr, culprit.innermost_loop()), self.whereabouts(culprit))
             }
@@ -76,13 +77,11 @@ impl<'a> Wording<'a> {
         let Some(&(_, subscripts)) = self.accesses.get(access.number as usize) else {
             return self.extent(access);
         };
-        match subscripts {
+        self.designator(access).unwrap_or_else(|| match subscripts {
             Some(subscripts) => self.element(access, subscripts),
             None if access.address.is_nameless() => "?".to_owned(),
-            None => self.member_at(access).unwrap_or_else(|| {
-                format!("*({})", self.formula(access.address, access.block.innermost_loop()))
-            }),
-        }
+            None => format!("*({})", self.formula(access.address, access.block.innermost_loop())),
+        })
     }
 
     pub fn dependence(&self, pair: Dependence<'a>) -> String {
@@ -122,6 +121,46 @@ impl<'a> Wording<'a> {
         format!("{source} may meet {sink} in another iteration: {why}")
     }
 
+    /// The same in fewer words, for a dependence that the loop carries.
+    pub fn dependence_in_brief(&self, pair: Dependence<'a>) -> String {
+        let side = |it: Access<'a>| match it.by_call {
+            Some(_) => format!("{} (through {})", self.call_name(it.instruction), self.base_of(it)),
+            None => self.cell(it),
+        };
+        let (source, sink, place) = (side(pair.source), side(pair.sink), self.line_of(pair.sink.instruction, pair.of));
+        let when = match pair.distances.map(|all| all[0].constant()) {
+            Ok(Some(1)) => "in the iteration before".to_owned(),
+            Ok(Some(distance)) => format!("{distance} iterations before"),
+            Ok(None) => "in an earlier iteration".to_owned(),
+            Err(Undecided::TooManyAccesses) => return format!("it has too many accesses to {} to compare", self.base_of(pair.source)),
+            Err(_) if source == sink => return format!("{sink} {place} may be the same place in two iterations"),
+            Err(_) => return format!("{sink} {place} may meet {source} of another iteration"),
+        };
+        match pair.hazard() {
+            Hazard::Flow => format!("{sink} {place} may read what {source} wrote {when}"),
+            Hazard::Anti => format!("{sink} {place} may overwrite what {source} read {when}"),
+            Hazard::Output if source == sink => format!("several iterations may write {sink} {place}"),
+            Hazard::Output => format!("{sink} {place} may overwrite what {source} wrote {when}"),
+        }
+    }
+
+    /// What a bounds check is for, given the call that reports its failure: `on a[i]`, or else its line.
+    pub fn checked(&self, failure: Value<'a>, l: Loop<'a>) -> String {
+        let at = |it: Value<'a>| self.place_of(it).map(|it| (it.line, it.column));
+        let index = failure.arguments().next().map(|it| it.1);
+        let is_checked = |it: &Access<'a>| l.contains(it.block) && it.pointer.indices().any(|it| Some(it.0) == index);
+        let check = failure.block().and_then(|it| it.immediate_dominator());
+        let guarded = self.accesses.iter().map(|it| it.0).filter(|it| is_checked(it) && check.is_some_and(|check| check.dominates(it.block)));
+        let nearest = guarded.min_by_key(|it| (at(it.instruction) != at(failure), it.block.time()));
+        nearest.map_or_else(|| self.line_of(failure, l), |it| format!("on {}", self.cell(it)))
+    }
+
+    /// The pointer that the address starts from.
+    fn base_of(&self, access: Access<'a>) -> String {
+        let pointer = access.address.atoms().filter_map(|it| self.function.value_behind(it)).find(|it| it.is_pointer());
+        pointer.map_or_else(|| "memory".to_owned(), |it| self.name(it))
+    }
+
     pub fn blocker(&self, blocker: Blocker<'a>) -> String {
         match blocker {
             Blocker::Unanalysed => {
@@ -141,11 +180,15 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub fn reduction(&self, reduction: Reduction<'a>) -> String {
+    /// Such as `a sum in s`.
+    pub fn accumulation(&self, reduction: Reduction<'a>) -> String {
         let target =
             reduction.store.map_or_else(|| self.plain_name(reduction.accumulator), |it| self.cell(it));
-        let note = if reduction.operator.rounds() { " (reorders floating point)" } else { "" };
-        format!("{} in {target}{note}", operator_phrase(reduction.operator))
+        format!("{} in {target}", operator_phrase(reduction.operator))
+    }
+
+    pub fn reduction(&self, reduction: Reduction<'a>) -> String {
+        self.accumulation(reduction) + if reduction.operator.rounds() { " (reorders floating point)" } else { "" }
     }
 
     pub fn caveat(&self, caveat: Caveat<'a>) -> String {

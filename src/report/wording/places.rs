@@ -17,7 +17,7 @@ pub struct Place<'a> {
     pub line: u32,
     pub column: u32,
     /// The source's name of the function that the line lies in.
-    within: &'a str,
+    pub within: &'a str,
 }
 
 impl<'a> Place<'a> {
@@ -38,8 +38,11 @@ impl<'a> Place<'a> {
         let row =
             |latch: Block<'a>| rows_with(&l.function.facts.latch_location, latch.id, |row| row.0).first();
         let stated = l.latches().find_map(|latch| Place::new(l.function, row(latch)?.1));
-        let mut blocks = exits.iter().copied().chain(l.latches()).chain([l.header()]);
-        stated.or_else(|| blocks.find_map(|block| Place::of(block.terminator())))
+        // The test of a `for` or a `do` comes before its body, and an error path or an inlined call lies in the body.
+        let is_usual = |block: &Block<'a>| !block.successors().any(|to| !l.contains(to) && to.error().is_some());
+        let branches = exits.iter().copied().filter(is_usual).chain(l.latches()).chain([l.header()]);
+        let first = || branches.filter_map(|it| Place::of(it.terminator())).min_by_key(|it| (it.and_call_sites().count(), it.line));
+        stated.or_else(first)
     }
 
     /// This place, and then the calls that it was inlined at, from the inside out.
@@ -87,6 +90,14 @@ impl Display for Place<'_> {
 impl<'a> Wording<'a> {
     pub fn place_of(&self, instruction: Value<'a>) -> Option<Place<'a>> {
         Place::of(instruction)
+    }
+
+    pub fn loop_whereabouts(&self, l: Loop<'a>) -> String {
+        match self.loop_place(l) {
+            Some(place) => place.to_string(),
+            None if self.has_source() => "at an unknown line".to_owned(),
+            None => format!("at {}", printable(l.header().name())),
+        }
     }
 
     pub fn loop_place(&self, l: Loop<'a>) -> Option<Place<'a>> {

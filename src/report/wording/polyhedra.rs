@@ -19,9 +19,13 @@ fn readable(number: Integer<'_>) -> Expr<'_> {
 
 /// `a, b and c`, and how many more there are.
 pub fn listed(items: impl IntoIterator<Item = String>, last: &str) -> String {
+    listed_up_to(LISTED_BASES, items, last)
+}
+
+pub fn listed_up_to(most: usize, items: impl IntoIterator<Item = String>, last: &str) -> String {
     let mut items = items.into_iter().unique().collect_vec();
-    if items.len() > LISTED_BASES + 1 {
-        let others = items.drain(LISTED_BASES..).count();
+    if items.len() > most + 1 {
+        let others = items.drain(most..).count();
         items.push(format!("{others} more"));
     }
     match &items[..] {
@@ -39,14 +43,12 @@ impl<'a> Wording<'a> {
     pub fn element(&self, access: Access<'a>, found: Subscripts<'a>) -> String {
         let place = access.block.innermost_loop();
         let base = self.formula(found.base.atom(), place);
-        let base = if base.contains(' ') && !base.starts_with("load(") { format!("({base})") } else { base };
         let subscripts = found.strided().map_or_else(|| found.subscripts.to_vec(), |flat| vec![flat]);
-        let member = Some(found.member).filter(|&it| it != 0).map(|bytes| format!("+{bytes}"));
-        format!(
-            "{base}[{}]{}",
-            subscripts.iter().map(|&it| self.integer(it, place)).join("]["),
-            member.unwrap_or_default()
-        )
+        let member = Some(found.member).filter(|&it| it != 0).map(|bytes| format!("+{bytes}")).unwrap_or_default();
+        match self.function.is_fortran() {
+            true => format!("{base}({}){member}", subscripts.iter().rev().map(|&it| self.integer(it.plus(1), place)).join(", ")),
+            false => format!("{base}[{}]{member}", subscripts.iter().map(|&it| self.integer(it, place)).join("][")),
+        }
     }
 
     /// Such as `[*][m]`.
@@ -136,6 +138,7 @@ impl<'a> Wording<'a> {
                     _ => format!("0 <= {} <= {}", text(subscript), text(size - span)),
                 }
             }
+            Assumption::Conforms(array) => format!("the subscripts of {} stay within its bounds", self.name(array)),
             Assumption::NonNegative(number) => {
                 self.condition(Condition::NonNegative(number), self.home(&[number]))
             }
@@ -144,6 +147,7 @@ impl<'a> Wording<'a> {
                 let number = self.integer(fit.number, self.home(&[fit.number]));
                 format!("{number} does not wrap as {sign} {}-bit number", fit.width)
             }
+            Assumption::AddressFits(_) if self.has_source() => "no index overflows".to_owned(),
             Assumption::AddressFits(_) => "no address wraps".to_owned(),
             Assumption::Scev(assumption) => self.scev_predicate(assumption),
             Assumption::Returns(call) => format!("{} returns", self.instruction(call)),
@@ -155,7 +159,16 @@ impl<'a> Wording<'a> {
         }
     }
 
-    fn apart(&self, base: Value<'a>, partners: &[Value<'a>]) -> String {
+    /// Of an access that breaks the bound of a declared subscript.
+    pub fn overrun(&self, access: Access<'a>, bound: Assumption<'a>) -> String {
+        let verb = if access.loops().all(|l| l.always_runs(access.block)) { "leaves" } else { "may leave" };
+        format!("{} {verb} its declared extent", self.cell(access)) + &match bound {
+            Assumption::InBounds { size, .. } => format!(" of {}", self.integer(size, access.block.innermost_loop())),
+            _ => String::new(),
+        }
+    }
+
+    pub fn apart(&self, base: Value<'a>, partners: &[Value<'a>]) -> String {
         let others = listed(partners.iter().map(|&it| self.name_among(it, &[base])), "or");
         format!("{} does not overlap {others}", self.name_among(base, partners))
     }
@@ -163,7 +176,7 @@ impl<'a> Wording<'a> {
     /// Those that are not proved, with the overlaps of each base in one phrase.
     pub fn assumptions(&self, all: &[(Assumption<'a>, Proof)]) -> Vec<String> {
         let (mut overlaps, others): (Vec<_>, Vec<_>) =
-            all.iter().filter(|it| it.1 != Proof::Proved).partition_map(|it| match it.0 {
+            all.iter().filter(|it| !it.1.is_proved()).partition_map(|it| match it.0 {
                 Assumption::NoOverlap(a, b) => itertools::Either::Left([a, b]),
                 other => itertools::Either::Right(self.assumption(other)),
             });

@@ -24,6 +24,7 @@ pub enum Mark {
     NoUnwind,
     NullIsValid,
     ReturnsTwice,
+    OptNone,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

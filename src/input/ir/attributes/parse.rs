@@ -125,6 +125,7 @@ impl AttributeParser {
             "willreturn" => (&[Mark::WillReturn], Effects::ALL),
             "nounwind" => (&[Mark::NoUnwind], Effects::ALL),
             "returns_twice" => (&[Mark::ReturnsTwice], Effects::ALL),
+            "optnone" => (&[Mark::OptNone], Effects::ALL),
             "null_pointer_is_valid" => (&[Mark::NullIsValid], Effects::ALL),
             "readnone" => (&[Mark::NoRead, Mark::NoWrite], Effects::NONE),
             "readonly" => (&[Mark::NoWrite], Effects::READS),

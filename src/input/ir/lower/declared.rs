@@ -28,7 +28,8 @@ impl Lowering<'_, '_> {
             self.facts.argument.push((value, position));
             self.attributes(Id(position), &parameter.attributes);
         }
-        match self.module.globals[function.global as usize].debug {
+        self.facts.source_language.extend(self.language.map(|it| (it,)));
+        match self.subprogram {
             Some(subprogram) => self.locate_function(subprogram),
             None => Ok(()),
         }

@@ -171,7 +171,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Describes an `extractvalue` from an overflow intrinsic's result, and tells whether it is one.
-    pub(super) fn overflow_field(&mut self, id: Id, pair: Id, field: u64) -> bool {
+    pub(super) fn overflow_field(&mut self, id: Id, pair: Id, field: u8) -> bool {
         let call = self.checked_call(pair).filter(|call| !self.may_define_itself(id, &[call.2, call.3]));
         match (call, field) {
             (Some((op, _, left, right)), 0) => self.binary(id, op, left, right),

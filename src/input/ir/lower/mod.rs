@@ -6,23 +6,26 @@ mod aliasing;
 mod calls;
 mod control;
 mod declared;
+mod designators;
 mod gep;
 mod intrinsics;
 mod locations;
 mod memory;
 mod operations;
-mod source_names;
+mod subscripts;
+mod variables;
 
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
-use super::attributes::Effects;
+use super::attributes::{Effects, Mark};
 use super::body::{Attachment, Body, Flags, Id, Op};
 use super::error::Result;
+use super::metadata::Reference;
 use super::module::{FunctionText, Module};
 use super::syntax::Name;
 use super::types::Type;
-use crate::facts::{Block, Effect, Flag, FunctionFacts, Memory, Symbol, Value};
+use crate::facts::{Block, Effect, Flag, FunctionFacts, Memory, SourceLanguage, Symbol, Value};
 use crate::flow::{Graph, Loops};
 
 /// Values are numbered in this order: arguments, instructions, then constants as they are first used.
@@ -45,6 +48,9 @@ pub fn lower<'t>(
         values: vec![None; body.nodes.len()],
         nodes: Vec::with_capacity(body.nodes.len()),
         null_is_valid: false,
+        subprogram: module.globals[function.global as usize].debug,
+        language: module.language_of(function)?,
+        numbers: FxHashMap::default(),
         spelling: String::new(),
         opcodes: FxHashMap::default(),
         locations: locations::Locations::default(),
@@ -64,8 +70,13 @@ pub fn lower<'t>(
         lowering.definition(constant)?;
         next += 1;
     }
-    if !module.unwanted.source_details {
-        lowering.source_names()?;
+    let sources = (!module.unwanted.source_details).then(|| lowering.variables()).transpose()?;
+    let designators = sources.map(|it| lowering.designate(it));
+    let is_as_written = module.keeps_subscripts || module.signature(function).attributes.marks.has(Mark::OptNone);
+    match lowering.language {
+        Some(SourceLanguage::Fortran) => lowering.declare_subscripts(designators),
+        Some(SourceLanguage::C | SourceLanguage::Cpp) if is_as_written => lowering.declare_subscripts(designators),
+        _ => {}
     }
     Ok((lowering.facts, lowering.nodes))
 }
@@ -81,6 +92,10 @@ struct Lowering<'a, 't> {
     /// The node of each value.
     nodes: Vec<Id>,
     null_is_valid: bool,
+    subprogram: Option<Reference>,
+    language: Option<SourceLanguage>,
+    /// The constants that only the debug information or a type has.
+    numbers: FxHashMap<i128, Value>,
     nameless: Symbol,
     /// Scratch space for names.
     spelling: String,
@@ -111,6 +126,18 @@ impl<'t> Lowering<'_, 't> {
             self.facts.integer.push((value, width));
         }
         value
+    }
+
+    /// A constant of 64 bits. No instruction uses it, so any node will do for it.
+    fn number(&mut self, number: i128) -> Value {
+        *self.numbers.entry(number).or_insert_with(|| {
+            let value = Value(self.nodes.len() as u32);
+            self.nodes.push(Id(0));
+            self.facts.value.push((value, self.nameless));
+            self.facts.integer.push((value, 64));
+            self.facts.constant.push((value, u128::from(number as u64)));
+            value
+        })
     }
 
     fn name(&mut self, sigil: char, name: &Name) -> Symbol {

@@ -13,8 +13,8 @@ impl Lowering<'_, '_> {
         if !self.is_scalar(id) || self.may_define_itself(id, operands) {
             return Ok(false);
         }
-        if let Op::ExtractValue(field) = node.op {
-            return Ok(self.overflow_field(id, operands[0], field));
+        if let Op::ExtractValue(member) = node.op {
+            return Ok(self.overflow_field(id, operands[0], member.indices()[0]));
         }
         if !operands.iter().all(|&operand| self.is_scalar(operand)) && !matches!(node.op, Op::Gep(_)) {
             return Ok(false);

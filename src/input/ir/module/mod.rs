@@ -33,7 +33,9 @@ pub struct Module<'t> {
     pub(super) remarks: Vec<Remark>,
     /// Empty unless system code is hidden.
     pub(super) system_directories: Vec<PathBuf>,
-    pub unwanted: Unwanted,
+    pub(super) unwanted: Unwanted,
+    /// No pass has rewritten an address, so the types of `getelementptr`s are those that the source declares.
+    pub keeps_subscripts: bool,
     functions: Vec<FunctionText>,
     triple: Option<&'t str>,
 }

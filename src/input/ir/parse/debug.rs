@@ -36,29 +36,27 @@ impl Parser<'_, '_> {
             self.cursor.eat_word("metadata");
             operands.push(self.debug_operand()?);
         }
-        // Only for arguments, such as the two halves of a slice: optimised code has a great many others.
-        if let ("value", &[Value(value), Node(variable), Node(expression), ..]) = (kind, &*operands)
-            && self.body[value].op == Op::Argument
-            && let fragment @ Some(_) = self.module.metadata.fragment(expression)
-        {
-            self.body.bindings.push(Binding { value, variable, is_address: false, fragment });
-        }
-        let mut bind = |value, variable, is_address| {
+        let mut bind = |value, variable, is_address, fragment| {
             if self.body[value].is_local() || self.body[value].op == Op::Forward {
-                self.body.bindings.push(Binding { value, variable, is_address, fragment: None });
+                self.body.bindings.push(Binding { value, variable, is_address, fragment });
             }
         };
+        if let ("value", &[Value(value), Node(variable), Node(expression), ..]) = (kind, &*operands)
+            && let fragment @ Some(_) = self.module.metadata.fragment(expression)
+        {
+            bind(value, variable, false, fragment);
+        }
         if let (
             "value" | "assign" | "declare" | "addr",
             &[Value(value), Node(variable), EmptyExpression, ..],
         ) = (kind, &*operands)
         {
-            bind(value, variable, matches!(kind, "declare" | "addr"));
+            bind(value, variable, matches!(kind, "declare" | "addr"), None);
         }
         if let ("assign", &[_, Node(variable), EmptyExpression, _, Value(address), EmptyExpression, ..]) =
             (kind, &*operands)
         {
-            bind(address, variable, true);
+            bind(address, variable, true, None);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::facts::{Flag, NanOutcome, UnaryOp};
-use crate::ir::body::{Node, Op};
+use crate::ir::body::{Member, Node, Op};
 use crate::ir::error::{Result, fail};
 use crate::ir::syntax::{Form, Kind, form_of};
 use crate::ir::types::{Shape, Type, starts_type};
@@ -189,12 +189,10 @@ impl<'t> Parser<'_, 't> {
         if inserted.is_some() {
             self.cursor.expect(b',')?;
         }
-        let mut member = aggregate;
+        let (mut member, mut path) = (aggregate, Some(Member::default()));
         loop {
             let index = self.cursor.number()?;
-            if inserted.is_none() && node.op == Op::Pure {
-                node.op = Op::ExtractValue(index);
-            }
+            path = path.and_then(|it| it.then(index));
             let Some(inner) = self.body.types.member(member, index) else {
                 return fail(node.at, format!("`{}` has no member {index}", self.body.types.show(member)));
             };
@@ -203,6 +201,7 @@ impl<'t> Parser<'_, 't> {
                 break;
             }
         }
+        node.op = path.map_or(Op::Pure, if inserted.is_some() { Op::InsertValue } else { Op::ExtractValue });
         match inserted {
             None => Ok(member),
             Some(ty) if ty == member => Ok(aggregate),

@@ -3,6 +3,7 @@
 //! `slots` finds them, `placement` decides where they need phis, `renaming` gives each load its value,
 //! and `trivial` drops the phis that merge only one value.
 
+mod descriptors;
 mod placement;
 mod renaming;
 mod slots;
@@ -15,6 +16,7 @@ use super::metadata::Metadata;
 use super::syntax::{Name, unescape};
 use crate::facts::Block;
 use crate::flow::{Dominators, Graph};
+pub use descriptors::unpack_descriptors;
 use slots::{Slot, Slots};
 
 /// Promoting a slot that holds another's address can free that one too. Each round is linear, and

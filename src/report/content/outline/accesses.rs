@@ -8,7 +8,7 @@ use crate::content::Line;
 use crate::content::Role::{Bad, Doubtful, Faint, Good, Strong};
 use crate::model::{Access, Assumption, ScevPredicate};
 use crate::rules::reasons::{Blame, Class};
-use crate::wording::{Place, Wording, conditional_stride, printable, spaced};
+use crate::wording::{Place, Wording, conditional_stride, spaced};
 
 pub fn lines<'a>(
     wording: &Wording<'a>,
@@ -16,8 +16,11 @@ pub fn lines<'a>(
     placement: Placement<'a>,
 ) -> Vec<Line> {
     let access = findings.access;
-    let mut title = Line::from(wording.operation(access)) + " at " + address(wording, access, placement);
-    let mut details = Vec::new();
+    let mut title = Line::from(wording.operation(access));
+    if wording.designator(access).is_none() {
+        title = title + " at " + address(wording, access, placement);
+    }
+    let mut details = Vec::from_iter(findings.overrun.map(|it| Bad.span(wording.overrun(access, it))));
     details.extend(findings.subscripted.as_ref().and_then(|found| subscripts(wording, access, found)));
     let (regular, irregular): (Vec<&Movement<'a>>, _) =
         findings.movements.iter().partition(|it| it.stride.is_some());
@@ -38,13 +41,17 @@ pub fn lines<'a>(
     for alike in irregular.chunk_by(|a, b| (a.class, a.reason) == (b.class, b.reason)) {
         details.extend(obstacle(wording, alike, conditional.filter(|it| it.of == alike[0].of)));
     }
-    let title = title + "  " + Faint.span(whereabouts(access));
+    let title = title + "  " + Faint.span(whereabouts(wording, access));
     std::iter::once(title).chain(details.into_iter().map(Line::indented)).collect()
 }
 
 /// Such as `a[i][j] of sizes [*][m], where 0 <= j < m (proved)`.
 fn subscripts<'a>(wording: &Wording<'a>, access: Access<'a>, found: &Subscripted<'a>) -> Option<Line> {
-    let whole = Some(found.subscripts).filter(|it| it.moves())?;
+    // The strides of a descriptor are no sizes.
+    let whole = Some(found.subscripts).filter(|it| it.moves() && it.base.descriptor().is_none())?;
+    if whole.sizes.is_empty() && wording.designator(access).is_some() {
+        return None;
+    }
     let mut line = Line::from("is ") + Strong.span(wording.element(access, whole));
     if whole.length.constant() != Some(whole.element) {
         line += format!(" in elements of {} B", whole.element);
@@ -108,10 +115,8 @@ pub fn address<'a>(wording: &Wording<'a>, access: Access<'a>, placement: Placeme
 }
 
 /// The source's line; for an access that was moved and has none, that of its block; or else the IR's block.
-pub fn whereabouts(access: Access<'_>) -> String {
-    let near = || Place::of(access.block.terminator()).map(|place| format!("near {place}"));
-    let place = Place::of(access.instruction).map(|place| place.to_string()).or_else(near);
-    place.unwrap_or_else(|| format!("in {}", printable(access.block.name())))
+pub fn whereabouts<'a>(wording: &Wording<'a>, access: Access<'a>) -> String {
+    Place::of(access.instruction).map_or_else(|| wording.whereabouts(access.instruction), |place| place.to_string())
 }
 
 fn stride<'a>(wording: &Wording<'a>, movement: &Movement<'a>) -> Line {

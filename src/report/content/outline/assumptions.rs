@@ -12,6 +12,7 @@ pub fn with_status(assumption: String, proof: Proof) -> Line {
     let status = match proof {
         Proof::Open => Doubtful.span("(not proved)"),
         Proof::ByMetadata => Doubtful.span("(proved only by --assume strict-aliasing)"),
+        Proof::ByLanguage => Good.span("(proved by the language)"),
         Proof::Proved => Good.span("(proved)"),
     };
     Line::from(assumption) + " " + status

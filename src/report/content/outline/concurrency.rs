@@ -4,28 +4,35 @@ use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
 
 use super::assumptions::{assuming, bullet};
-use crate::analysis::{Analysis, LoopFindings};
+use crate::analysis::{Analysis, LoopFindings, Proof};
 use crate::content::Line;
 use crate::content::Role::{Bad, Doubtful, Good};
-use crate::model::Loop;
+use crate::model::{Assumption, Loop};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
 use crate::wording::{Wording, listed};
 
 /// Further blockers are only counted.
 const LISTED_BLOCKERS: usize = 4;
 
-pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<Line> {
-    let found = &findings.concurrency;
-    let verdict = match found.verdict {
+pub fn verdict(verdict: Parallelism) -> Line {
+    match verdict {
         Parallelism::Parallel => Good.span("parallel"),
         Parallelism::Reduction => Good.span("parallel with a reduction"),
         Parallelism::Vectorisable(None) => Doubtful.span("vectorisable at any width"),
         Parallelism::Vectorisable(Some(width)) => Doubtful.span(format!("vectorisable up to width {width}")),
         Parallelism::Blocked => Bad.span("not parallel:"),
-    };
+    }
+}
+
+pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<Line> {
+    let found = &findings.concurrency;
+    let verdict = verdict(found.verdict);
     let mut lines = vec![verdict.clone()];
     if found.verdict != Parallelism::Blocked {
         lines = assuming(wording, verdict, &found.assumptions);
+        let by_language = found.assumptions.iter().filter(|it| it.1 == Proof::ByLanguage && !matches!(it.0, Assumption::Invariant(_)));
+        let demanded = listed(by_language.map(|it| wording.assumption(it.0)), "and");
+        lines.extend((!demanded.is_empty()).then(|| format!("  proved by the language: {demanded}").into()));
         let reductions = found.reductions.iter().map(|&it| wording.reduction(it)).unique();
         lines.extend(reductions.map(|it| format!("  accumulates {it}").into()));
     }

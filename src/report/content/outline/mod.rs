@@ -2,7 +2,8 @@
 
 pub mod accesses;
 mod assumptions;
-mod concurrency;
+pub mod brief;
+pub mod concurrency;
 pub mod counts;
 pub(super) mod overlaps;
 pub(super) mod regions;
@@ -17,7 +18,16 @@ use super::Line;
 use super::Role::{Doubtful, Faint, Strong};
 use crate::analysis::{Analysis, LoopFindings};
 use crate::model::{Access, Block, Loop};
-use crate::wording::{Label, Wording, limit_phrase, printable};
+use crate::wording::{Label, Wording, abridged, limit_phrase};
+use crate::without_parameters;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Detail {
+    /// A line or two for each loop.
+    #[default]
+    Brief,
+    Full,
+}
 
 #[derive(PartialEq, Serialize)]
 pub struct Outline {
@@ -74,17 +84,17 @@ impl Item {
 impl LoopOutline {
     pub fn lines(&self) -> Vec<&Line> {
         let body = self.body.iter().flat_map(Item::lines);
-        chain![[&self.title], &self.count, &self.region, &self.iterations, body, &self.overlaps].collect()
+        chain![[&self.title], &self.count, &self.iterations, &self.region, body, &self.overlaps].collect()
     }
 }
 
 impl Outline {
     pub(super) fn without_loops(analysis: &Analysis<'_>) -> Self {
-        Outline { title: title(analysis) + "  no loops", loops: Vec::new(), notes: Vec::new() }
+        Outline { title: title(analysis, Detail::Full) + "  no loops", loops: Vec::new(), notes: Vec::new() }
     }
 
-    pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Self {
-        let loops = tree(analysis, wording);
+    pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, detail: Detail) -> Self {
+        let loops = tree(analysis, wording, detail);
         let mut notes = Vec::new();
         if wording.has_shown_counter() {
             notes.push(Faint.span("#N in a formula is the iteration of loop #N, from 0."));
@@ -93,24 +103,25 @@ impl Outline {
             notes.push(Doubtful.span("not analysed:") + " a cycle that is no natural loop");
         }
         notes.extend(analysis.limits.iter().map(|&it| Doubtful.span("limit hit:") + " " + limit_phrase(it)));
-        Outline { title: title(analysis), loops, notes }
+        Outline { title: title(analysis, detail), loops, notes }
     }
 }
 
-fn title(analysis: &Analysis<'_>) -> Line {
+fn title(analysis: &Analysis<'_>, detail: Detail) -> Line {
     let Label { text, location, .. } = Label::of_function(analysis.function);
+    let text = if detail == Detail::Brief && location.is_some() { abridged(without_parameters(&text)) } else { text };
     match location {
         Some(location) => Strong.span(text) + "  " + Faint.span(location.file_and_line()),
         None => Strong.span(text),
     }
 }
 
-fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Vec<Item> {
+fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, detail: Detail) -> Vec<Item> {
     let mut bodies: HashMap<Option<Loop<'a>>, Vec<(Block<'a>, Item)>> = HashMap::new();
     let in_order = |body: Option<Vec<(Block<'a>, Item)>>| {
         body.into_iter().flatten().ordered_by(|it| it.0).map(|it| it.1).collect_vec()
     };
-    let in_loops = || analysis.accesses.iter().filter(|it| it.access.block.innermost_loop().is_some());
+    let in_loops = || analysis.accesses.iter().filter(|it| detail == Detail::Full && it.access.block.innermost_loop().is_some());
     for (findings, placement) in in_loops().zip(analysis.placements(in_loops().map(|it| it.access))) {
         let (block, index) = (findings.access.block, findings.access.number as usize);
         let access = AccessOutline { index, lines: accesses::lines(wording, findings, placement) };
@@ -119,7 +130,8 @@ fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>) -> Vec<Item> {
     // From the end, inner loops come before their outer ones.
     for findings in analysis.loops.iter().rev() {
         let l = findings.of;
-        let outline = natural_loop(analysis, wording, findings, in_order(bodies.remove(&Some(l))));
+        let describe = if detail == Detail::Brief { brief::natural_loop } else { natural_loop };
+        let outline = describe(analysis, wording, findings, in_order(bodies.remove(&Some(l))));
         bodies.entry(l.parent()).or_default().push((l.header(), Item::Loop(Box::new(outline))));
     }
     in_order(bodies.remove(&None))
@@ -132,7 +144,6 @@ fn natural_loop<'a>(
     body: Vec<Item>,
 ) -> LoopOutline {
     let (l, place) = (findings.of, wording.loop_place(findings.of));
-    let at = place.map_or_else(|| format!("at {}", printable(l.header().name())), |it| it.to_string());
     let inner = body.iter().filter_map(|item| match item {
         Item::Loop(inner) => Some(&analysis.loops[inner.index]),
         Item::Access(_) => None,
@@ -144,17 +155,17 @@ fn natural_loop<'a>(
         .filter(|it| it.block.innermost_loop() == Some(l) && it.instruction.is_told_by_touches())
         .collect_vec();
     let call = |all: &[Access<'a>]| {
-        Line::from(wording.touches(all)) + "  " + Faint.span(accesses::whereabouts(all[0]))
+        Line::from(wording.touches(all)) + "  " + Faint.span(accesses::whereabouts(wording, all[0]))
     };
     let calls = touches.chunk_by(|a, b| a.instruction == b.instruction).map(call);
     LoopOutline {
         index: l.id.index(),
-        title: Strong.span(wording.loop_title(l)) + "  " + Faint.span(at),
+        title: Strong.span(wording.loop_title(l)) + "  " + Faint.span(wording.loop_whereabouts(l)),
         is_located: place.is_some(),
         count: counts::lines(wording, findings),
         region: regions::lines(wording, analysis, findings, &inner.collect_vec()),
         iterations: concurrency::lines(wording, analysis, findings),
-        overlaps: calls.chain(overlaps::lines(wording, findings)).collect(),
+        overlaps: calls.chain(overlaps::lines(wording, findings)).chain(brief::bounds_checks(wording, findings)).collect(),
         body,
     }
 }

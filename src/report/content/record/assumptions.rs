@@ -70,6 +70,9 @@ enum Claim {
         elements: String,
         size: String,
     },
+    Conforms {
+        array: String,
+    },
     NonNegative {
         expression: String,
     },
@@ -110,6 +113,8 @@ struct ProofEntry {
     proved: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     proved_by_metadata: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    proved_by_language: bool,
 }
 
 pub fn conditional(conditional: &Conditional<'_>, answer: Answer) -> ConditionalEntry {
@@ -141,6 +146,7 @@ fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
         Assumption::InBounds { subscript, span, size } => {
             Claim::InBounds { subscript: wide(subscript), elements: wide(span), size: wide(size) }
         }
+        Assumption::Conforms(array) => Claim::Conforms { array: name(array) },
         Assumption::NonNegative(number) => Claim::NonNegative { expression: wide(number) },
         Assumption::Fits(fit) => {
             let signed = fit.sign == Sign::Signed;
@@ -164,5 +170,5 @@ fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
 }
 
 fn proof(proof: Proof) -> ProofEntry {
-    ProofEntry { proved: proof == Proof::Proved, proved_by_metadata: proof == Proof::ByMetadata }
+    ProofEntry { proved: proof.is_proved(), proved_by_metadata: proof == Proof::ByMetadata, proved_by_language: proof == Proof::ByLanguage }
 }

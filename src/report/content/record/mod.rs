@@ -58,6 +58,15 @@ struct LoopEntry {
     obstacles: Vec<FaultEntry>,
     #[serde(flatten)]
     concurrency: dependences::ConcurrencyEntry,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bounds_checks: Vec<CheckEntry>,
+}
+
+#[derive(Serialize)]
+struct CheckEntry {
+    #[serde(flatten)]
+    failure: InstructionEntry,
+    removable: bool,
 }
 
 #[serde_with::skip_serializing_none]
@@ -184,6 +193,7 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         region: findings.region,
         obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
         concurrency: dependences::concurrency(findings),
+        bounds_checks: findings.bounds_checks.iter().map(|&(call, removable)| CheckEntry { failure: instruction(call), removable }).collect(),
     }
 }
 
