@@ -249,11 +249,13 @@ fn several_inputs_are_named_under_one_csv_header() {
 }
 
 #[test]
-fn a_big_input_starts_with_a_summary() {
+fn a_run_ends_with_one_summary() {
     let workspace = Workspace::new();
-    let first_function = workspace.output("analyze many.ll -f ^f0$");
-    assert!(workspace.output("analyze many.ll -f ^f[0-9]$").starts_with(&first_function));
-    assert!(workspace.output("analyze many.ll").find(&first_function).unwrap() > 0);
+    let brief = workspace.output("analyze one.ll three.ll");
+    assert_eq!(brief.matches(" loops in ").count(), 1, "{brief}");
+    assert!(brief.lines().rev().nth(1).unwrap().starts_with("4 loops in 4 of 4 functions: "), "{brief}");
+    assert!(!workspace.output("analyze -v many.ll -f ^f[0-9]$").contains("functions: "));
+    assert_eq!(workspace.output("analyze -v many.ll one.ll").matches("functions: ").count(), 1);
 }
 
 #[test]

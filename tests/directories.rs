@@ -11,7 +11,7 @@ use tempfile::{TempDir, tempdir};
 /// `for (i = 0; i < n; i++) p[i] = i`, rotated, as another front end might state it.
 /// Spaces stand for tabs, `_` for an empty cell, and commas for line ends.
 const LOOP: &[(&str, &str)] = &[
-    ("format", "loopfacts-facts 2"),
+    ("format", "loopfacts-facts 3"),
     ("function", "0 @fill"),
     ("block", "0 0 %entry, 0 1 %loop, 0 2 %done"),
     ("edge", "0 0 1, 0 1 1, 0 1 2"),
@@ -135,7 +135,7 @@ fn normalizing_orders_symbols_by_their_text() {
 
 /// Each case is edits, then the start of the error. `R + ROWS` adds rows, and `R = ROWS` replaces them.
 const BAD_DIRECTORIES: &[(&str, &str)] = &[
-    ("format = loopfacts-facts 3", "format.facts:1: format version 3 is newer than this loopfacts"),
+    ("format = loopfacts-facts 4", "format.facts:1: format version 4 is newer than this loopfacts"),
     ("format = loopfacts-facts one", "format.facts:1: `one` is not a format version"),
     ("format = loopfacts-relations 1", "format.facts:1: this is a directory of derived relations"),
     ("format = ", "format.facts: the file is empty"),

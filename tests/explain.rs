@@ -227,11 +227,12 @@ fn optimised_code_is_explained() {
 fn derivations() {
     assert_snapshot!(transcript(&[
         "explain facts/matmul matmul.c:7",
-        "explain facts/matmul matmul.c:9",
-        "explain facts/matmul matmul.c:15",
-        "explain facts/obstacles obstacles.c:7",
-        "explain facts/obstacles --function total_weight %for.cond",
-        "explain facts/obstacles --function keep_positive kept",
+        "explain -v facts/matmul matmul.c:7",
+        "explain -v facts/matmul matmul.c:9",
+        "explain -v facts/matmul matmul.c:15",
+        "explain -v facts/obstacles obstacles.c:7",
+        "explain -v facts/obstacles --function total_weight %for.cond",
+        "explain -v facts/obstacles --function keep_positive kept",
     ]));
 }
 

@@ -53,7 +53,7 @@ fn the_samples_in_each_format() {
     for (name, format) in itertools::iproduct!(SAMPLES, ["text", "csv", "jsonl"]) {
         assert_snapshot!(
             format!("{name}_{format}"),
-            output(&format!("analyze facts/{name} --format {format}"))
+            output(&format!("analyze -v facts/{name} --format {format}"))
         );
     }
 }
@@ -68,7 +68,7 @@ fn one_report_outlives_its_analysis_and_prints_in_each_format() {
         loopfacts_analysis::analyze(facts, Default::default(), |analysis| Report::of(analysis, parts));
     for (format, name) in [(Format::Text, "text"), (Format::Jsonl, "jsonl"), (Format::Csv, "csv")] {
         let printed = anstream::adapter::strip_str(&format.print(&report, "")).to_string();
-        let whole = output(&format!("analyze facts/obstacles -f clear --format {name}"));
+        let whole = output(&format!("analyze -v facts/obstacles -f clear --format {name}"));
         assert_eq!(whole.trim_start_matches(loopfacts_report::CSV_HEADER), printed);
     }
     let stored = serde_json::json!(report);
@@ -78,7 +78,7 @@ fn one_report_outlives_its_analysis_and_prints_in_each_format() {
 
 #[test]
 fn wording() {
-    assert_snapshot!(output(&format!("analyze {WORDING} --assume strict-aliasing")));
+    assert_snapshot!(output(&format!("analyze -v {WORDING} --assume strict-aliasing")));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn summary() {
     let module = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(WORDING)).unwrap();
     let fillers =
         (0..20).map(|number| format!("define void @filler{number}() {{\n  ret void\n}}\n")).join("");
-    let report = succeed(command("analyze -").write_stdin(module + &fillers));
+    let report = succeed(command("analyze -v -").write_stdin(module + &fillers));
     assert!(!report.contains("filler"), "{report}");
     assert_snapshot!(report.split("\n\n").next().unwrap());
 }
@@ -194,7 +194,7 @@ fn bases_of_one_name_are_told_apart() {
     let path = facts.path().join("source_name.facts");
     fs::write(&path, fs::read_to_string(&path).unwrap().replace("out", "in")).unwrap();
     let text = succeed(command("analyze").arg(facts.path()));
-    assert!(text.contains("parallel if in{%in} does not overlap in{%out}"), "{text}");
+    assert!(text.contains("parallel if in (argument 1) does not overlap in (argument 2)"), "{text}");
 }
 
 #[test]

@@ -98,8 +98,8 @@ impl<'a> Analysis<'a> {
         rules.footprint = regions.footprint.iter().copied().filter(|row| is_analysed(row.0)).collect();
         rules.subscripts = regions.subscripts.iter().copied().filter(|row| is_analysed(row.0)).collect();
         rules.open = regions.open.iter().map(|&(s, it)| (s.first, it)).collect();
-        rules.by_language = regions.by_language.iter().map(|&(s, it)| (s.first, it)).collect();
-        rules.bounds_of = regions.bounds_of.clone();
+        rules.settled = regions.by_language.iter().map(|&(s, it)| (s.first, it)).collect();
+        rules.bounds_of = regions.bounds_of.iter().copied().filter(|row| !row.1.is_empty()).collect();
         rules.trusted = regions.trusted.iter().map(|row| (row.0.first,)).collect();
         rules.exit = regions.exit.iter().copied().filter(|row| is_examined[row.0.id.index()]).collect();
         rules.hoisting = regions.hoisting.iter().map(|&(s, it)| (s.first, it)).collect();

@@ -143,8 +143,13 @@ impl<'a> Analysis<'a> {
         structure: Box<Solved<Structure<'a>>>,
         settled: &Settled<'a>,
     ) -> Self {
-        let unknown =
-            |access| AccessFindings { access, movements: Vec::new(), conditional: None, subscripted: None, overrun: None };
+        let unknown = |access| AccessFindings {
+            access,
+            movements: Vec::new(),
+            conditional: None,
+            subscripted: None,
+            overrun: None,
+        };
         let accesses = pairs::accesses(function);
         Analysis {
             function,

@@ -54,7 +54,9 @@ pub(super) struct Proofs<'a>(FxHashMap<(Scope<'a>, Assumption<'a>), Proof>);
 
 impl<'a> Proofs<'a> {
     pub fn new<Rows: Iterator<Item = (Scope<'a>, Assumption<'a>)>>(open: Rows, by_language: Rows) -> Self {
-        Proofs(open.map(|it| (it, Proof::Open)).chain(by_language.map(|it| (it, Proof::ByLanguage))).collect())
+        Proofs(
+            open.map(|it| (it, Proof::Open)).chain(by_language.map(|it| (it, Proof::ByLanguage))).collect(),
+        )
     }
 
     fn of(rules: &Regions<'a>) -> Self {

@@ -280,7 +280,8 @@ fn common_inputs<'a>(
         .map(|&id| function.block(id))
         .filter_map(|it| it.innermost_loop().zip(it.error()));
     rules.error = analysis.errors.iter().copied().chain(stops).unique().collect();
-    rules.bounds_check = structure.error_exit.iter().copied().filter(|row| row.2.reports_bad_index()).collect();
+    rules.bounds_check =
+        structure.error_exit.iter().copied().filter(|row| row.2.reports_bad_index()).collect();
     rules.trusts_language.extend((!analysis.options.no_language_proofs).then_some((true,)));
     (rules.apart, rules.assumed_apart) = (objects.apart.clone(), objects.assumed_apart.clone());
     rules.enters_with = structure.enters_with.iter().copied().filter(|row| row.1.is_pointer()).collect();

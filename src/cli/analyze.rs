@@ -164,7 +164,9 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
 
 fn show(outcome: Outcome, arguments: &Analyze, output: &mut Output, console: &Console) {
     // A build has units that are all data, or all left out by the preprocessor.
-    if !outcome.defines_functions && arguments.compiling.build.is_none() {
+    let is_module = outcome.source.unit().is_some_and(|it| it.language == compile::Language::Fortran)
+        && arguments.inputs.len() > 1;
+    if !outcome.defines_functions && arguments.compiling.build.is_none() && !is_module {
         console.warn_of_emptiness(outcome.source);
     }
     output.print(&outcome.pieces);

@@ -63,14 +63,21 @@ impl Unit {
         let scratch = Temporary::new().map_err(|error| error.to_string())?;
         let shaped = |shaping: Vec<String>| {
             let unit = Unit { shaping, ..self.clone() };
-            if self.is_crate() { unit.ir_of_crate(&scratch) } else { unit.ir_of(|_| Ok(self.operand()), false) }
+            if self.is_crate() {
+                unit.ir_of_crate(&scratch)
+            } else {
+                unit.ir_of(|_| Ok(self.operand()), false)
+            }
         };
         let system_directories = self.system_directories();
-        let is_level = |flag: &OsString| flag.to_string_lossy().starts_with("-O") || flag.to_string_lossy().contains("opt-level");
+        let is_level = |flag: &OsString| {
+            flag.to_string_lossy().starts_with("-O") || flag.to_string_lossy().contains("opt-level")
+        };
         let has_level = self.level.is_some() || self.flags.iter().any(is_level);
         let few_passes = if has_level { Vec::new() } else { self.language.few_passes() };
         let first = (!few_passes.is_empty()).then(|| shaped(few_passes.clone()));
-        let Some(ir) = first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()? else {
+        let Some(ir) = first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()?
+        else {
             return Ok(Compiled { ir: shaped(Vec::new())?, system_directories, keeps_subscripts: false });
         };
         let ir = match functions_to_keep(&ir, &system_directories) {

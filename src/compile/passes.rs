@@ -18,17 +18,20 @@ const RESTRAINTS: &[&str] = &[
 pub const DISABLING: &str = "-opt-disable";
 
 /// These move code across loops, make or delete loops, rewrite addresses and tests, or change signatures.
-const REWRITING: &str = "licm indvars simple-loop-unswitch loop-deletion loop-sink loop-rotate loop-instsimplify \
-    loop-simplifycfg lcssa reassociate tailcallelim deadargelim instcombine ipsccp sccp globalopt bdce memcpyopt \
+const REWRITING: &str = "indvars simple-loop-unswitch loop-deletion loop-sink loop-rotate loop-instsimplify \
+    loop-simplifycfg reassociate tailcallelim deadargelim instcombine ipsccp sccp globalopt bdce memcpyopt \
     libcalls-shrinkwrap float2int vector-combine div-rem-pairs openmp-opt";
-/// These fold the arithmetic by which flang's subscripts are known.
-const FOLDING: &str = "early-cse instsimplify simplifycfg";
+/// These fold the arithmetic by which flang's subscripts are known. C++ needs them to see that its containers' members
+/// stay as they are, which follows from their types.
+const FOLDING: &str = "licm lcssa early-cse instsimplify simplifycfg";
 
 /// Rust's iterators become counters once their `Option`s are threaded, which a branch that is made a select prevents.
 /// `0..=n` is counted only if it tests at the bottom.
 fn rust_pipeline() -> String {
     let tidy = |control: &str| {
-        format!("sroa,early-cse,jump-threading,correlated-propagation,instcombine<no-verify-fixpoint>,{control}")
+        format!(
+            "sroa,early-cse,jump-threading,correlated-propagation,instcombine<no-verify-fixpoint>,{control}"
+        )
     };
     let (threading, selecting) = (tidy("simplifycfg<no-speculate-blocks>"), tidy("simplifycfg"));
     format!(
@@ -57,10 +60,13 @@ impl Language {
     pub(super) fn few_passes(self) -> Vec<String> {
         let disabled: &[&str] = match self {
             Self::C => return Vec::new(),
-            Self::Rust => return vec!["-Cno-prepopulate-passes".into(), format!("-Cpasses={}", rust_pipeline())],
+            Self::Rust => {
+                return vec!["-Cno-prepopulate-passes".into(), format!("-Cpasses={}", rust_pipeline())];
+            }
             Self::Cpp => &[REWRITING],
             Self::Fortran => &[REWRITING, FOLDING],
         };
-        self.for_llvm([format!("{DISABLING}={}", disabled.iter().flat_map(|it| it.split_whitespace()).join(","))])
+        let disabled = disabled.iter().flat_map(|it| it.split_whitespace()).join(",");
+        self.for_llvm([format!("{DISABLING}={disabled}"), "-disable-licm-promotion".into()])
     }
 }

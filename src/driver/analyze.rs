@@ -9,7 +9,7 @@ use super::study::Evidence;
 use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject};
 use crate::analyst::Stage;
 use crate::directory::Shard;
-use crate::report::{Detail, Format, Parts, Report, Results, Sheet, Summary};
+use crate::report::{Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary};
 
 /// A full text report on more functions than this leaves out those without loops.
 const MANY_FUNCTIONS: usize = 20;
@@ -25,6 +25,8 @@ pub struct Analyzed {
 
 struct Function {
     number: usize,
+    /// Compilers emit functions in an order of their own.
+    location: Option<SourceLocation>,
     report: Report,
     printed: String,
     /// Its text report, where repeats are looked for.
@@ -47,14 +49,16 @@ pub fn analyze(
         study.purpose = Purpose::Explanation;
     }
     let (format, built_in) = (request.description(), request.built_in());
-    let (is_text, has_many_functions) = (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
+    let (is_text, has_many_functions) =
+        (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
     let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
     let task = |subject: &Subject<'_, '_>| {
         let Subject { number, analysis } = *subject;
         // Among many functions, the summary speaks for those without loops.
         let has_cycle = !analysis.loops.is_empty() || analysis.function.has_stray_cycle();
         let format = format.filter(|_| has_cycle || !(is_text && has_many_functions));
-        let mut described = Parts { detail: if is_text { request.detail } else { Detail::Full }, ..Parts::of(format) };
+        let mut described =
+            Parts { detail: if is_text { request.detail } else { Detail::Full }, ..Parts::of(format) };
         described.outline |= wants_identity;
         let parts = Parts {
             tallies: is_text,
@@ -76,7 +80,8 @@ pub fn analyze(
         }
         let shard = wants_rows.then(|| Relations::shard(analysis, &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
-        Ok(Function { number, report, printed, identity, shard, evidence })
+        let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
+        Ok(Function { number, location, report, printed, identity, shard, evidence })
     };
     let mut functions = study.run(selected, task)?;
     let mut results = study.check(functions.iter_mut().filter_map(|it| it.evidence.take()).collect())?;
@@ -91,6 +96,9 @@ pub fn analyze(
 
     let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
     let mut pieces = Vec::new();
+    if is_text && wants_identity {
+        functions.sort_by(|a, b| a.location.cmp(&b.location));
+    }
     functions.iter().for_each(|it| summary.add(&it.report));
     pieces.extend(functions.into_iter().map(|function| match &mut repeats {
         Some(repeats) if is_text && !function.printed.is_empty() => repeats.loops.abridged(&function.report),

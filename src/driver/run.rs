@@ -142,8 +142,14 @@ impl Run {
             (program.select(request.filter), job.unit.as_ref().map(|_| &mut self.repeats));
         request.group.into_iter().for_each(|it| it.introduce(number, &program));
         program.link(request.linking, &selected);
-        let analyzed =
-            analyze(&program, &selected, request, &name, (self.relations.as_mut(), repeats, &mut self.summary), observer);
+        let analyzed = analyze(
+            &program,
+            &selected,
+            request,
+            &name,
+            (self.relations.as_mut(), repeats, &mut self.summary),
+            observer,
+        );
         self.failures.extend(program.losses().iter().map(ToString::to_string));
         let Analyzed { mut pieces, sheets, mut results, profile } = analyzed?;
 
@@ -191,7 +197,9 @@ impl Run {
     /// The report on all inputs, or what ends one that was streamed.
     pub fn document(&self, request: &Request, title: &str) -> String {
         match request.form {
-            _ if request.description() == Some(Format::Text) => self.summary.print(request.detail, self.reported_inputs),
+            _ if request.description() == Some(Format::Text) => {
+                self.summary.print(request.detail, self.reported_inputs)
+            }
             Form::Streamed(_) => String::new(),
             Form::Sarif => report::sarif(&self.findings, &self.failures),
             Form::Html => self.page.render(title, &self.failures),

@@ -45,7 +45,7 @@ fn a_build_is_read_and_left_as_it_was() {
             .collect_vec()
     };
     let before = listing();
-    let run = workspace.command("analyze -p build").assert().code(1);
+    let run = workspace.command("analyze -v -p build").assert().code(1);
     let [report, errors] =
         [&run.get_output().stdout, &run.get_output().stderr].map(|it| String::from_utf8_lossy(it));
     for part in
@@ -87,7 +87,7 @@ fn a_bad_database_is_refused() {
 #[test]
 #[ignore = "needs clang"]
 fn a_file_of_a_build_is_explained_with_its_flags() {
-    let explanation = project().output("explain -p build src/two.c two.c:4");
+    let explanation = project().output("explain -v -p build src/two.c two.c:4");
     assert!(explanation.contains("takes its back edges 22 times"), "{explanation}");
 }
 
@@ -99,7 +99,7 @@ fn outcome(workspace: &Workspace, entries: &[(&str, &str)], status: i32) -> [Str
         |(file, command): &(&str, &str)| json!({ "directory": ".", "file": file, "command": command });
     workspace
         .write("build/compile_commands.json", json!(entries.iter().map(entry).collect_vec()).to_string());
-    let run = workspace.command("analyze -p build").assert().code(status);
+    let run = workspace.command("analyze -v -p build").assert().code(status);
     [&run.get_output().stdout, &run.get_output().stderr].map(|it| String::from_utf8_lossy(it).into_owned())
 }
 
@@ -194,7 +194,7 @@ fn a_link_with_a_latin_1_name_gets_the_headers_beside_it() {
         "db.json",
         b"[{\"directory\": \"\xe0\", \"file\": \"\xe9.c\", \"command\": \"cc -I. \xe9.c\"}]",
     );
-    assert!(workspace.output("analyze -p db.json").contains("runs 5 times"));
+    assert!(workspace.output("analyze -v -p db.json").contains("runs 5 times"));
     assert!(workspace.output("analyze -p db.json -q").contains("a[a[i]] = 0"));
     assert!(workspace.output("analyze -p db.json --format sarif").contains(r#""uri": "%E0/%E9.c""#));
 }

@@ -19,7 +19,7 @@ fn the_extension_chooses_the_form_unless_a_flag_does() {
         ("", "r.out", "f "),
         ("--format text", "r.html", "f "),
     ] {
-        workspace.output(&format!("analyze a.ll {flags} -o {name}"));
+        workspace.output(&format!("analyze -v a.ll {flags} -o {name}"));
         assert!(read(&workspace, name).starts_with(start), "{name}: {}", read(&workspace, name));
     }
 }

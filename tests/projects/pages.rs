@@ -28,10 +28,7 @@ fn the_page_is_one_file_in_which_source_stays_text() {
     let index: Value = serde_json::from_str(index).unwrap();
     assert_eq!((&index["files"][0], &index["files"][1]), (&json!("matmul.c"), &json!("moved/signal (IR)")));
     let own = index["findings"].as_array().unwrap().iter().find(|it| it["rule"] == "column-walk").unwrap();
-    assert_eq!(
-        index["marks"][own["mark"].as_u64().unwrap() as usize]["title"],
-        "load 8 B at b + 8*j + 8*n*k"
-    );
+    assert_eq!(index["marks"][own["mark"].as_u64().unwrap() as usize]["title"], "load 8 B of b[j + n*k]");
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn touches_have_keys_and_relations_of_their_own() {
 #[test]
 fn an_explanation_follows_a_result_into_the_callee() {
     let workspace = modules();
-    let text = workspace.output("explain apply.ll --with step.ll -f apply %loop");
+    let text = workspace.output("explain -v apply.ll --with step.ll -f apply %loop");
     assert!(text.contains("may write through its argument 1: it writes through an argument in %0"), "{text}");
     assert!(workspace.complaint("explain apply.ll --with absent.ll").contains("absent.ll"));
 }
@@ -214,7 +214,7 @@ fn source_files_are_one_program_and_a_build_may_be() {
     let entries = ["grid.c", "helpers.c"]
         .map(|it| json!({ "directory": workspace.0.path(), "file": it, "command": format!("cc -c {it}") }));
     workspace.write("compile_commands.json", json!(entries).to_string());
-    let text = workspace.output("analyze grid.c helpers.c");
+    let text = workspace.output("analyze -v grid.c helpers.c");
     for part in [
         "clear() writes 8*width B at image + 8*width*i",
         "store 8 B at image + 16*width + 8*j: unit stride",

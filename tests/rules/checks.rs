@@ -40,10 +40,10 @@ fn results_come_out_in_each_format() {
 #[test]
 fn results_follow_the_report_whatever_the_jobs_and_line_ends() {
     let workspace = language();
-    let expected = workspace.output("analyze //facts/matmul") + &workspace.output(&format!("{RUN} -q"));
+    let expected = workspace.output("analyze -v //facts/matmul") + &workspace.output(&format!("{RUN} -q"));
     workspace.write("all.ascent", format!("\u{feff}{}", LANGUAGE.replace('\n', "\r\n")));
     for jobs in [1, 3] {
-        assert_eq!(workspace.output(&format!("{RUN} --jobs {jobs}")), expected);
+        assert_eq!(workspace.output(&format!("{RUN} -v --jobs {jobs}")), expected);
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Workspace;
 
-const RUN: &str = "analyze hooks.ll --rules hooks.ascent";
+const RUN: &str = "analyze -v hooks.ll --rules hooks.ascent";
 
 fn workspace() -> Workspace {
     Workspace::with(&[("hooks.ll", include_str!("hooks.ll")), ("hooks.ascent", include_str!("hooks.ascent"))])

@@ -126,7 +126,7 @@ crate::rules! { caveats:
         uses(test, c), if !caveats::is_invariant(*c, *outer);
 
     relation live_out(Loop<'a>, Value<'a>);
-    live_out(l, x) <-- uses(v, x), if let Some(l) = x.innermost_loop(), if !l.defines(*v), !induction(_, v, _);
+    live_out(l, x) <-- uses(v, x), if let Some(l) = x.innermost_loop(), if !l.defines(*v) && v.block().is_none_or(|b| b.error().is_none()), !induction(_, v, _);
 
     /// A value that is read after its loop is left at another time.
     #[rule(live_out)]

@@ -15,8 +15,11 @@ pub fn stretches<'a>(print: Footprint<'a>, block: Block<'a>) -> Option<&'a [[Int
     };
     let (mut all, mut within) = (vec![[offset.number(0), offset.number(1)]; array.rank], offset);
     for (coefficient, monomial) in offset.terms() {
-        if let Some((at, dimension)) = monomial.iter().enumerate().find_map(|(at, &it)| Some((at, dimension(it)?))) {
-            all[dimension][0] = all[dimension][0] + offset.term(coefficient, &[&monomial[..at], &monomial[at + 1..]].concat());
+        if let Some((at, dimension)) =
+            monomial.iter().enumerate().find_map(|(at, &it)| Some((at, dimension(it)?)))
+        {
+            all[dimension][0] = all[dimension][0]
+                + offset.term(coefficient, &[&monomial[..at], &monomial[at + 1..]].concat());
             within = within - offset.term(coefficient, monomial);
         }
     }

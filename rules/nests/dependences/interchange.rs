@@ -37,11 +37,16 @@ pub fn step<'a>(address: Expr<'a>, l: Loop<'a>) -> Option<Expr<'a>> {
 pub fn jumps<'a>(a: Access<'a>, inner: Loop<'a>, h: Hoisting<'a>) -> bool {
     let (address, outer) = (h.apply(a.address()).0, h.scope.first);
     let is_still = |it: Expr<'a>, l: Loop<'a>| step(it, l).is_some_and(Expr::is_zero);
-    let values = address.atoms_varying_in(outer.counter()).into_iter().filter_map(|it| outer.function.value_of(it));
+    let values =
+        address.atoms_varying_in(outer.counter()).into_iter().filter_map(|it| outer.function.value_of(it));
     match values.at_most_one() {
-        Ok(None) => step(address, inner).is_some_and(|it| !it.is_zero() && !it.varies_in(outer.counter()) && !a.is_next_door(it)),
+        Ok(None) => step(address, inner)
+            .is_some_and(|it| !it.is_zero() && !it.varies_in(outer.counter()) && !a.is_next_door(it)),
         Ok(Some(row)) => row.loaded_from().map(|it| h.apply(it).0).is_some_and(|place| {
-            row.is_pointer() && place.is_free_of_values_in(outer.counter()) && is_still(place, outer) && !is_still(place, inner)
+            row.is_pointer()
+                && place.is_free_of_values_in(outer.counter())
+                && is_still(place, outer)
+                && !is_still(place, inner)
         }),
         Err(_) => false,
     }

@@ -46,6 +46,8 @@ program! {
     /// The assumptions of the loop that are not proved.
     pub relation open(Loop<'a>, Assumption<'a>);
     /// Those of them that the language settles.
+    pub relation settled(Loop<'a>, Assumption<'a>);
+    /// The same, with those that only these rules make.
     pub relation by_language(Loop<'a>, Assumption<'a>);
     /// The language's rules are taken to hold in the loop.
     pub relation trusted(Loop<'a>);

@@ -148,6 +148,24 @@ crate::rules! { pairs:
         if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
         let assumptions = Scope::of(q.of).assumptions(x.assumptions, y.assumptions.all().chain(more.iter().copied()));
 
+    /// The access has dimensions, and their bounds are not in doubt.
+    relation well_shaped(Site<'a>);
+    relation doubtful_shape(Site<'a>);
+    doubtful_shape(t) <-- bounds_of(t, _), subscripts(t, x), for p in x.stated_bounds(), open(t.scope.first, p), !settled(t.scope.first, p);
+    well_shaped(t) <-- bounds_of(t, _), subscripts(t, x), if !x.sizes.is_empty(), !doubtful_shape(t);
+
+    // Otherwise declared subscripts still confine the offsets, as in two arrays of one struct. Each is one more dimension.
+    relation confined(Question<'a>, Model<'a>, &'a [Assumption<'a>]);
+    confined(q, Model { is_flat: true, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }, q.of.function.list(&bounds)) <--
+        unwrapped(q, overlap, own, true), let (s, t) = (q.of.site(q.source), q.of.site(q.sink)), trusted(q.of),
+        bounds_of(s, first), bounds_of(t, second), (!well_shaped(s) | !well_shaped(t)), address_assumptions(q, more),
+        let bounds = [*first, *second].concat(), let overlaps = q.setting().confined(*overlap, first, second),
+        let assumptions = Scope::of(q.of).assumptions(*own, bounds.iter().chain(*more).copied());
+    model(q, m) <-- confined(q, m, _);
+    unproved(q.of, p), declared(q.of, p) <-- confined(q, _, bounds), for p in bounds.iter(), if ![q.source, q.sink].iter().all(|it| p.is_proved_in(it.block));
+    relation declared(Loop<'a>, Assumption<'a>);
+    by_language(l, p) <-- (settled(l, p) | declared(l, p), !open(l, p));
+
     /// The gap is `step * distance + rest`, for a symbolic step and an affine rest.
     #[cited] relation strided(Question<'a>, Model<'a>, /* step */ Integer<'a>, /* rest */ Integer<'a>);
     strided(q, m, step, rest) <--

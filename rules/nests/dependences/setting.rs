@@ -3,6 +3,7 @@
 use super::question::Overlap;
 use crate::algebra::Counter;
 use crate::facts::Width;
+use crate::model::Assumption;
 use crate::polyhedra::{Integer, Interval, System, Unknown};
 use crate::prelude::*;
 
@@ -49,6 +50,22 @@ impl<'a> Setting<'a> {
             source_length: source[1],
             sink_length: self.later(sink[1])?,
         })
+    }
+
+    /// The overlap, and one more for each bound of the source and of the sink: 0 <= x < size is -1 < x < size.
+    pub fn confined(
+        self,
+        overlap: Overlap<'a>,
+        source: &[Assumption<'a>],
+        sink: &[Assumption<'a>],
+    ) -> Vec<Overlap<'a>> {
+        let within = |bound: &Assumption<'a>, is_sinks: bool| {
+            let Assumption::InBounds { subscript, span, size } = *bound else { return None };
+            let seen = |number| self.later(number).map(|later| if is_sinks { later } else { number });
+            Some(Overlap { gap: seen(subscript)?, source_length: seen(size)?, sink_length: span })
+        };
+        let bounds = source.iter().map(|it| within(it, false)).chain(sink.iter().map(|it| within(it, true)));
+        std::iter::once(overlap).chain(bounds.flatten()).collect()
     }
 
     /// By how many iterations of a loop the sink is later.

@@ -1,7 +1,7 @@
 //! Each access as an invariant base plus an offset that is a polynomial over the integers.
 
-use crate::model::{Assumptions, Hoisting, Node, Provided, Site};
 use crate::facts::SourceLanguage;
+use crate::model::{Assumptions, Hoisting, Node, Provided, Site};
 use crate::polyhedra::{Integer, Unknown};
 use crate::prelude::*;
 
@@ -15,15 +15,20 @@ pub fn pointers_in<'a>(t: Site<'a>, address: Expr<'a>) -> impl Iterator<Item = (
 
 /// Rust's indices are unsigned, as the counts that they are compared with are. Either reading wraps to the offset.
 pub fn with_own_sign<'a>(offset: Integer<'a>, t: Site<'a>) -> Integer<'a> {
-    let known = t.access.block.known();
+    let known = t.scope.function().known();
     let unsigned = |atom: Atom<'a>| match Unknown::from(atom) {
-        Unknown::Parameter(x, Signed) if x.width() == t.access.address().width() && !known.range(x).is_nonnegative() => {
+        Unknown::Parameter(x, Signed)
+            if x.width() == t.access.address().width() && !known.range(x).is_nonnegative() =>
+        {
             Some(offset.of(Unknown::Parameter(x, Unsigned)))
         }
         _ => None,
     };
-    let factor = |atom: Atom<'a>| unsigned(atom).or_else(|| Some(offset.term(1, &[atom])));
-    if t.scope.function().language() == Some(SourceLanguage::Rust) { offset.substituted(&factor) } else { offset }
+    if t.scope.function().language() == Some(SourceLanguage::Rust) {
+        offset.substituted(&unsigned)
+    } else {
+        offset
+    }
 }
 
 /// How many bytes the access touches.

@@ -35,7 +35,9 @@ pub fn unwrapped<'a>(like: Integer<'a>, atom: Atom<'a>) -> Option<(Integer<'a>, 
         Unknown::Max(x, y) => {
             x.constant().map(|floor| (y, floor)).or(y.constant().map(|floor| (x, floor)))?
         }
-        Unknown::Parameter(x, Unsigned) if (32..64).contains(&x.width()) => (like.of(Unknown::Parameter(x, Signed)), 0),
+        Unknown::Parameter(x, Unsigned) if (32..64).contains(&x.width()) => {
+            (like.of(Unknown::Parameter(x, Signed)), 0)
+        }
         _ => return None,
     };
     Some((bare, Assumption::NonNegative(bare.plus(-floor)))).filter(|_| floor <= 1)

@@ -8,8 +8,13 @@ use crate::prelude::*;
 pub fn declared_bounds<'a>(t: Site<'a>, h: Hoisting<'a>) -> impl Iterator<Item = Assumption<'a>> {
     let block = t.access.block;
     let read = move |x: Value<'a>| {
-        let (number, assumed) = t.scope.read(h.apply(x.numeric_form(Signed, block)), Some(Signed), Node::Block(block))?;
-        let holds = |it: Assumption<'a>| matches!(it, Assumption::Invariant(_)) || never_overflows(it, block.function) || it.is_proved_in(block);
+        let (number, assumed) =
+            t.scope.read(h.apply(x.numeric_form(Signed, block)), Some(Signed), Node::Block(block))?;
+        let holds = |it: Assumption<'a>| {
+            matches!(it, Assumption::Invariant(_))
+                || never_overflows(it, block.function)
+                || it.is_proved_in(block)
+        };
         assumed.all().all(holds).then_some(number)
     };
     t.access.declared_subscripts().filter_map(move |(index, extent)| {
@@ -25,7 +30,8 @@ pub fn declared_bounds<'a>(t: Site<'a>, h: Hoisting<'a>) -> impl Iterator<Item =
 /// Whether the assumption holds in the block wherever the bounds do.
 pub fn follows<'a>(assumption: Assumption<'a>, bounds: &[Assumption<'a>], block: Block<'a>) -> bool {
     let given: Vec<Integer<'a>> = bounds.iter().filter_map(|it| it.inequalities()).flatten().collect();
-    let follows = |claim| given.contains(&claim) || block.follows(claim, &[&given, block.constraints()].concat());
+    let follows =
+        |claim| given.contains(&claim) || block.follows(claim, &[&given, block.constraints()].concat());
     assumption.inequalities().is_some_and(|claims| claims.into_iter().all(follows))
 }
 
@@ -34,19 +40,23 @@ pub fn never_overflows<'a>(assumption: Assumption<'a>, function: &Function<'a>) 
     function.is_fortran()
         && match assumption {
             Assumption::Fits(fit) => fit.sign == Signed,
-            other => matches!(other, Assumption::AddressFits(_) | Assumption::Scev(ScevPredicate::NoWrap(_, _, Signed))),
+            other => matches!(
+                other,
+                Assumption::AddressFits(_) | Assumption::Scev(ScevPredicate::NoWrap(_, _, Signed))
+            ),
         }
 }
 
 /// Whether the object is one variable's own.
 pub fn is_owned(f: Family<'_>) -> bool {
-    f.root.is_exclusive_array() || matches!(f.kind, Kind::Local | Kind::Global | Kind::Hidden | Kind::ReadOnly)
+    f.root.is_exclusive_array()
+        || matches!(f.kind, Kind::Local | Kind::Global | Kind::Hidden | Kind::ReadOnly)
 }
 
 crate::rules! { language:
     pub relation bounds_of(Site<'a>, &'a [Assumption<'a>]);
     bounds_of(t, t.scope.function().list(&bounds)) <--
-        site(t, _, _), if t.access.declared_subscripts().next().is_some(), hoisting(t.scope, h),
+        site(t, _, _), hoisting(t.scope, h),
         let bounds = language::declared_bounds(*t, *h).collect_vec();
 
     /// In some iteration, {a} breaks that {bound}.
@@ -64,7 +74,7 @@ crate::rules! { language:
     trusted(s) <-- trusts_language(_), scope(s), !breaks_language(s);
 
     relation declares(Scope<'a>);
-    declares(t.scope) <-- bounds_of(t, _), trusted(t.scope);
+    declares(t.scope) <-- bounds_of(t, bounds), if !bounds.is_empty(), trusted(t.scope);
     relation open_bound(Site<'a>, Assumption<'a>);
     open_bound(t, p) <--
         (subscripts(t, found) | own_subscripts(t, found)), declares(t.scope),
@@ -72,13 +82,13 @@ crate::rules! { language:
 
     relation implied(Block<'a>, &'a [Assumption<'a>], Assumption<'a>);
     relation to_imply(Block<'a>, &'a [Assumption<'a>], Assumption<'a>);
-    to_imply(t.access.block, bounds, p) <-- open_bound(t, p), bounds_of(t, bounds);
+    to_imply(t.access.block, bounds, p) <-- open_bound(t, p), bounds_of(t, bounds), if !bounds.is_empty();
     implied(b, bounds, p) <-- to_imply(b, bounds, p), if language::follows(*p, bounds, *b);
 
     #[absent("each access of {s} that needs {p} has declared subscripts that imply it")]
     relation undeclared(s: Scope<'a>, p: Assumption<'a>);
     undeclared(t.scope, p) <--
-        open_bound(t, p), (!bounds_of(t, _) | bounds_of(t, bounds), !implied(t.access.block, bounds, p)), if !p.is_proved_in(t.access.block);
+        open_bound(t, p), bounds_of(t, bounds), !implied(t.access.block, bounds, p), if !p.is_proved_in(t.access.block);
 
     /// The language demands that {p}.
     pub relation by_language(Scope<'a>, p: Assumption<'a>);

@@ -34,9 +34,20 @@ impl<'a> Subscripts<'a> {
         index: Integer<'a>,
         sizes: &'a [Integer<'a>],
         h: Hoisting<'a>,
-        block: Block<'a>,
+        (block, declared): (Block<'a>, &[Assumption<'a>]),
     ) -> Option<Self> {
-        let found = Subscripts { sizes, subscripts: index.subscripts(sizes), ..self };
+        let pair = |it: &Assumption<'a>| {
+            if let Assumption::InBounds { subscript, size, .. } = *it {
+                Some((subscript, size))
+            } else {
+                None
+            }
+        };
+        let found = Subscripts {
+            sizes,
+            subscripts: index.subscripts(sizes, &declared.iter().filter_map(pair).collect_vec()),
+            ..self
+        };
         if !found.subscripts.iter().chain([&self.length]).all(|&it| h.scope.is_affine(it, block)) {
             return None;
         }
@@ -145,10 +156,12 @@ crate::rules! { shapes:
     /// {a.base} may have the shape [*]{indices(sizes)}.
     relation proposal(a: Array<'a>, sizes: &'a [Integer<'a>], shapes::Source);
 
-    /// The sizes of an array are the ratios of its strides, or of the scales that its type gives.
+    /// The sizes of an array are the ratios of its strides, or of the scales that its type gives. That in `max(n, 0)` is `n`.
     #[rule(shape_from_strides)]
     proposal(a, sizes, source) <--
-        source(a, source), agg steps = all(it) in spacing(a, source, it), let sizes = sizes_from(&steps), if !sizes.is_empty();
+        source(a, source), agg steps = all(it) in spacing(a, source, it), let found = sizes_from(&steps), if !found.is_empty(),
+        agg wrappers = all(it) in wrapper(a, it), let oriented = |&size: &Integer<'a>| if wrappers.iter().any(|it| it.1 == -size) { -size } else { size },
+        let sizes = a.base.function.list(&found.iter().map(oriented).collect_vec());
 
     /// Any array has one dimension.
     #[rule(flat_shape)]
@@ -160,7 +173,8 @@ crate::rules! { shapes:
     /// The access has these subscripts in the shape, which are affine and can stay in bounds.
     relation fits(Array<'a>, &'a [Integer<'a>], Site<'a>, Subscripts<'a>);
     fits(a, sizes, t, found) <--
-        shape(a, sizes), hoisting(a.scope, h), flat(a, t, index, whole), if let Some(found) = whole.split(*index, sizes, *h, t.access.block);
+        shape(a, sizes), hoisting(a.scope, h), flat(a, t, index, whole), bounds_of(t, declared),
+        if let Some(found) = whole.split(*index, sizes, *h, (t.access.block, declared));
 
     relation bound_at(Array<'a>, &'a [Integer<'a>], Block<'a>, Assumption<'a>);
     bound_at(a, sizes, t.access.block, bound), claim(t.access.block, bound) <-- fits(a, sizes, t, found), for bound in found.stated_bounds();
@@ -204,7 +218,7 @@ crate::rules! { shapes:
     /// An access that fits no shape of the others may still have one of its own. That makes no region.
     #[rule(own_strides)]
     own_subscripts(t, found) <--
-        flat(_, t, index, whole), !subscripts(t, _), hoisting(t.scope, h),
+        flat(_, t, index, whole), !subscripts(t, _), hoisting(t.scope, h), bounds_of(t, declared),
         let steps = index.counters().map(|k| index.coefficient(k).magnitude().primitive()).filter(|it| !it.varies_in(t.scope.since())),
-        if let Some(found) = whole.split(*index, sizes_from(&steps.unique().collect_vec()), *h, t.access.block);
+        if let Some(found) = whole.split(*index, sizes_from(&steps.unique().collect_vec()), *h, (t.access.block, declared));
 }

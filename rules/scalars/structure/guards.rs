@@ -7,9 +7,16 @@ use crate::prelude::*;
 
 /// x - min(x, c) != 0 is x > c, as where `chunks` takes what is left.
 fn leftover<'a>(test: Comparison<Value<'a>>) -> Option<Comparison<Value<'a>>> {
-    let (x, c) = match test.left.binary().filter(|_| test.right.constant() == Some(0) && test.predicate.sign().is_none())? {
+    let (x, c) = match test
+        .left
+        .binary()
+        .filter(|_| test.right.constant() == Some(0) && test.predicate.sign().is_none())?
+    {
         (UsubSat, x, c) => (x, c),
-        (Sub, x, taken) => taken.binary().filter(|it| it.0 == Umin).and_then(|(_, a, b)| [(a, b), (b, a)].into_iter().find(|it| it.0 == x))?,
+        (Sub, x, taken) => taken
+            .binary()
+            .filter(|it| it.0 == Umin)
+            .and_then(|(_, a, b)| [(a, b), (b, a)].into_iter().find(|it| it.0 == x))?,
         _ => return None,
     };
     Some(Comparison::new(x, Predicate::Ugt.given(test.predicate == Ne), c))

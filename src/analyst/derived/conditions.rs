@@ -21,7 +21,9 @@ impl<'a> Derived<'_, 'a> {
         let weakest = assumptions.iter().map(|it| it.1).min().unwrap_or(Proof::Proved);
         let word = |proof: Proof| <&str>::from(if proof.is_proved() { Proof::Proved } else { proof });
         tables.condition_proof.push(row![condition, word(weakest)]);
-        tables.rests_on_language.extend(assumptions.iter().any(|it| it.1 == Proof::ByLanguage).then(|| row![condition]));
+        tables
+            .rests_on_language
+            .extend(assumptions.iter().any(|it| it.1 == Proof::ByLanguage).then(|| row![condition]));
         for &(assumption, proof) in assumptions {
             let proof = word(proof);
             match assumption {

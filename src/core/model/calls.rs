@@ -16,7 +16,13 @@ pub(super) enum Fate<'a> {
 }
 
 pub fn reports_bad_index(symbol: &str) -> bool {
-    let parts = ["panic_bounds_check", "slice_index_fail", "_index_len_fail", "slice_index_order_fail", "__throw_out_of_range"];
+    let parts = [
+        "panic_bounds_check",
+        "slice_index_fail",
+        "_index_len_fail",
+        "slice_index_order_fail",
+        "__throw_out_of_range",
+    ];
     parts.iter().any(|it| symbol.contains(it))
 }
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::journal::Read;
 use super::{Block, Edge, Function, Loop, Node, Provided, Value};
-use crate::algebra::{Comparison, Counter, Expr, Sign, Time};
-use crate::facts::{Predicate, Width};
+use crate::algebra::{AtomKind, Comparison, Counter, Expr, Sign, Time};
+use crate::facts::{BinaryOp, Predicate, Width};
 use crate::polyhedra::{Condition, Integer, System, Unwrapper};
 
 /// The most back edges that a loop takes.
@@ -79,7 +79,8 @@ impl<'a> Loop<'a> {
 impl<'a> Edge<'a> {
     /// Whether the constraints of its block contradict a comparison under which it is taken.
     pub fn is_never_taken(self) -> bool {
-        let Some(never) = self.from.loops().next().map(|l| Counter { header: Time::END, ..l.counter() }) else {
+        let Some(never) = self.from.loops().next().map(|l| Counter { header: Time::END, ..l.counter() })
+        else {
             return false;
         };
         let known = self.from.known();
@@ -88,7 +89,9 @@ impl<'a> Edge<'a> {
             let sides = guard.map(|side| side.numeric_form(sign, self.from));
             let read = |side| Unwrapper::new(&known, never, 0).exact(side, sign);
             let is_readable = !sides.left.is_too_large() && !sides.right.is_too_large();
-            match is_readable.then(|| Condition::comparing(read(sides.left), guard.predicate, read(sides.right))) {
+            match is_readable
+                .then(|| Condition::comparing(read(sides.left), guard.predicate, read(sides.right)))
+            {
                 Some(Condition::NonNegative(x)) => self.from.proves((-x).plus(-1)),
                 other => other == Some(Condition::NEVER),
             }
@@ -140,11 +143,21 @@ impl<'a> Block<'a> {
         let mut conditions = Vec::new();
         for l in self.loops() {
             let Some(Bound { most, exits }) = bounds.get(&l) else { continue };
-            let most = read(*most, Sign::Unsigned);
             let is_passed =
                 |exit: &Block<'a>| *exit != self && exit.dominates(self) && exit.innermost_loop() == Some(l);
             let goes_on = exits.as_ref().is_some_and(|exits| exits.iter().all(is_passed));
-            conditions.push(Condition::below(most.counter(l.counter()), most.plus((!goes_on).into())));
+            let (mut arms, mut next) = (vec![*most], 0);
+            // Each exit bounds the loop, even where the bound of another may wrap.
+            while let Some(arm) = arms.get(next) {
+                match arm.kind() {
+                    Some(AtomKind::Operation(BinaryOp::Umin, x, y)) => _ = arms.splice(next..=next, [x, y]),
+                    _ => next += 1,
+                }
+            }
+            let arms = arms.into_iter().map(|arm| read(arm, Sign::Unsigned));
+            conditions.extend(
+                arms.map(|most| Condition::below(most.counter(l.counter()), most.plus((!goes_on).into()))),
+            );
         }
         for guard in self.guards() {
             let sign = guard.predicate.sign().unwrap_or(Sign::Signed);

@@ -214,13 +214,20 @@ impl<'a> Edge<'a> {
         };
         let outcome = |atom: Atom<'a>| {
             if let AtomKind::Operation(BinaryOp::Umin, x, y) = atom.kind() {
-                let orders = guards(self).map(Comparison::ascending).filter(|it| it.predicate.sign() == Some(Sign::Unsigned));
-                return orders.map(|it| [it.left.form(), it.right.form()]).find(|&it| it == [x, y] || it == [y, x]).map(|it| it[0]);
+                let orders = guards(self)
+                    .map(Comparison::ascending)
+                    .filter(|it| it.predicate.sign() == Some(Sign::Unsigned));
+                return orders
+                    .map(|it| [it.left.form(), it.right.form()])
+                    .find(|&it| it == [x, y] || it == [y, x])
+                    .map(|it| it[0]);
             }
             let value = self.from.function.value_of(atom)?;
             match value.select() {
                 Some((c, x, y)) => Some(if truth(c)? { x } else { y }.form()).filter(|it| !it.is_too_large()),
-                None => Some(expr.algebra().constant(truth(Some(value).filter(|it| it.width() == 1)?)?.into(), 1)),
+                None => {
+                    Some(expr.algebra().constant(truth(Some(value).filter(|it| it.width() == 1)?)?.into(), 1))
+                }
             }
         };
         expr.rewritten(&outcome, &Memo::default())

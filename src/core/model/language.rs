@@ -49,8 +49,12 @@ impl<'a> Value<'a> {
         let place = |it: Value<'a>| Some(self.function.without_reloads(it.loaded_from()?));
         let (start, own) = (place(self)?, place(load)?);
         let offset = Some(own).filter(|it| it.width() == start.width())?.offset_from(start)?;
-        let dimension = usize::try_from(offset / DIMENSION_BYTES).ok()?.checked_sub(1).filter(|&it| it < rank)?;
-        Some(([Inquiry::Lower, Inquiry::Extent, Inquiry::Stride][(offset % DIMENSION_BYTES / 8) as usize], dimension))
+        let dimension =
+            usize::try_from(offset / DIMENSION_BYTES).ok()?.checked_sub(1).filter(|&it| it < rank)?;
+        Some((
+            [Inquiry::Lower, Inquiry::Extent, Inquiry::Stride][(offset % DIMENSION_BYTES / 8) as usize],
+            dimension,
+        ))
     }
 }
 
@@ -58,7 +62,10 @@ impl<'a> Access<'a> {
     /// Each subscript on the way to the address, with the extent that it may not leave.
     pub fn declared_subscripts(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> {
         let function = self.block.function;
-        let argument = self.pointer.gep().filter(|it| self.pointer.is_added() && it.1 >= 0 && self.pointer.indices().next().is_none());
+        let argument = self
+            .pointer
+            .gep()
+            .filter(|it| self.pointer.is_added() && it.1 >= 0 && self.pointer.indices().next().is_none());
         let pointer = argument.map_or(self.pointer, |it| it.0);
         let is_touched = self.is_forward() && (self.by_call.is_some() || self.least_size > 0);
         let rows = rows_with(&function.facts.declared_subscript, pointer.id, |row| row.0);
@@ -70,7 +77,9 @@ impl<'a> Access<'a> {
     pub fn is_next_door(self, step: Expr<'a>) -> bool {
         let is_first_stride = |stride: Expr<'a>| {
             let arrays = self.address.atoms().filter_map(|it| self.block.function.value_behind(it));
-            arrays.into_iter().any(|array| stride.as_atom().and_then(|it| array.inquiry(it)) == Some((Inquiry::Stride, 0)))
+            arrays
+                .into_iter()
+                .any(|array| stride.as_atom().and_then(|it| array.inquiry(it)) == Some((Inquiry::Stride, 0)))
         };
         match step.signed_constant() {
             Some(bytes) => self.size().is_some_and(|size| bytes.unsigned_abs() == size.into()),

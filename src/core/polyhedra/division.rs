@@ -86,11 +86,14 @@ impl<'a> Integer<'a> {
         }
     }
 
-    /// The subscripts of a flat index, given the sizes of all dimensions but the first.
-    pub fn subscripts(self, sizes: &[Self]) -> &'a [Self] {
+    /// The subscripts of a flat index, given the sizes of all dimensions but the first. Where one of the `declared`
+    /// subscripts has a dimension's size and leaves whole rows, it is taken.
+    pub fn subscripts(self, sizes: &[Self], declared: &[(Self, Self)]) -> &'a [Self] {
         let mut subscripts = vec![self];
         for &size in sizes.iter().rev() {
-            let (row, column) = subscripts[0].row_and_column(size);
+            let mut columns = declared.iter().filter(|it| it.1 == size).map(|it| it.0);
+            let as_written = columns.find_map(|column| Some(((subscripts[0] - column).over(size)?, column)));
+            let (row, column) = as_written.unwrap_or_else(|| subscripts[0].row_and_column(size));
             subscripts.splice(..1, [row, column]);
         }
         self.algebra().arena().alloc_slice_copy(&subscripts)

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::{FunctionText, Module};
-use crate::facts::SourceLanguage;
 use super::error::Result;
 use super::metadata::Reference;
 use super::syntax::{readable, unescape};
+use super::{FunctionText, Module};
+use crate::facts::SourceLanguage;
 
 /// A `DIFile`.
 pub struct SourceFile {

@@ -106,14 +106,18 @@ impl<'m, 't> SourceTypes<'m, 't> {
     }
 
     fn elements(self, node: &Node<'t>, field: &str) -> Vec<Cow<'m, Node<'t>>> {
-        self.node(node.get(field)).map_or(Vec::new(), |list| list.fields().filter_map(|it| self.node(it)).collect())
+        self.node(node.get(field))
+            .map_or(Vec::new(), |list| list.fields().filter_map(|it| self.node(it)).collect())
     }
 
     /// The type behind typedefs and qualifiers.
     fn underlying(self, mut ty: Reference) -> Option<(Reference, Cow<'m, Node<'t>>)> {
         for _ in 0..MAX_STEPS {
             let node = self.node(Field::Node(ty))?;
-            if !matches!(tag(&node), "typedef" | "const_type" | "volatile_type" | "restrict_type" | "atomic_type") {
+            if !matches!(
+                tag(&node),
+                "typedef" | "const_type" | "volatile_type" | "restrict_type" | "atomic_type"
+            ) {
                 return Some((ty, node));
             }
             ty = node.get("baseType").node()?;
@@ -121,10 +125,16 @@ impl<'m, 't> SourceTypes<'m, 't> {
         None
     }
 
+    pub fn is_signed(self, ty: Reference) -> bool {
+        self.underlying(ty).is_some_and(|it| it.1.get("encoding").word() == Some("DW_ATE_signed"))
+    }
+
     fn bound(self, field: Field<'t>, default: Bound) -> Bound {
         match field {
             Field::Integer(bits) => Bound::Constant(bits as i128),
-            Field::Node(it) if self.node(field).is_some_and(|it| it.kind == "DILocalVariable") => Bound::Variable(it),
+            Field::Node(it) if self.node(field).is_some_and(|it| it.kind == "DILocalVariable") => {
+                Bound::Variable(it)
+            }
             _ => default,
         }
     }
@@ -135,7 +145,8 @@ impl<'m, 't> SourceTypes<'m, 't> {
         for _ in 0..MAX_STEPS {
             let (_, node) = self.underlying(ty)?;
             if tag(&node) != "array_type" {
-                let mut stride = bytes(&node, "size").or(tag(&node).ends_with("pointer_type").then_some(8))?;
+                let mut stride =
+                    bytes(&node, "size").or(tag(&node).ends_with("pointer_type").then_some(8))?;
                 for dimension in dimensions.iter_mut().rev() {
                     *dimension = Dimension { bytes: stride, ..*dimension };
                     if let Bound::Constant(count) = dimension.extent {
@@ -162,7 +173,8 @@ impl<'m, 't> SourceTypes<'m, 't> {
 
     pub fn path(self, pointer: Pointer, sought: Sought) -> Option<Path> {
         let start = Path { text: "{}".into(), ..Path::default() };
-        let (Pointer::Address(ty) | Pointer::Value(ty) | Pointer::Elements(ty) | Pointer::Described(ty)) = pointer;
+        let (Pointer::Address(ty) | Pointer::Value(ty) | Pointer::Elements(ty) | Pointer::Described(ty)) =
+            pointer;
         match pointer {
             Pointer::Address(_) => self.within(ty, start, sought, 0),
             Pointer::Elements(_) => self.element(ty, true, start, sought, 0),
@@ -171,29 +183,47 @@ impl<'m, 't> SourceTypes<'m, 't> {
                 let (_, node) = self.underlying(ty).filter(|it| tag(&it.1).ends_with("_type"))?;
                 let pointee = node.get("baseType").node().filter(|_| node.kind == "DIDerivedType")?;
                 let (_, target) = self.underlying(pointee)?;
-                let is_implicit = tag(&node) != "pointer_type" || matches!(self.language, Some(Fortran | Rust));
+                let is_implicit =
+                    tag(&node) != "pointer_type" || matches!(self.language, Some(Fortran | Rust));
                 let is_single = |size: u64| {
-                    (0..size.into()).contains(&sought.offset) && (sought.scale == 0 || sought.scale % size != 0)
+                    (0..size.into()).contains(&sought.offset)
+                        && (sought.scale == 0 || sought.scale % size != 0)
                 };
                 let single = match tag(&target) {
                     "array_type" => is_implicit.then(|| start.clone()),
                     _ if !bytes(&target, "size").is_none_or(is_single) => None,
-                    "structure_type" | "class_type" | "union_type" => Some(Path { has_arrow: !is_implicit, ..start.clone() }),
+                    "structure_type" | "class_type" | "union_type" => {
+                        Some(Path { has_arrow: !is_implicit, ..start.clone() })
+                    }
                     _ if is_implicit && self.language != Some(Rust) => Some(start.clone()),
                     _ => Some(Path { text: "*{}".into(), ..Path::default() }),
                 };
-                single.and_then(|it| self.within(pointee, it, sought, 0)).or_else(|| self.element(pointee, true, start, sought, 0))
+                single
+                    .and_then(|it| self.within(pointee, it, sought, 0))
+                    .or_else(|| self.element(pointee, true, start, sought, 0))
             }
         }
     }
 
     /// Through the subscripts of an array of this type, or with `is_pointed_to` of an array of such.
-    fn element(self, ty: Reference, is_pointed_to: bool, mut path: Path, sought: Sought, depth: usize) -> Option<Path> {
+    fn element(
+        self,
+        ty: Reference,
+        is_pointed_to: bool,
+        mut path: Path,
+        sought: Sought,
+        depth: usize,
+    ) -> Option<Path> {
         let (mut dimensions, element) = self.shape(ty)?;
         let size = dimensions.last().map(|it| it.bytes).or_else(|| self.size(element))?;
         if is_pointed_to {
-            let row = |it: &Dimension| if let Bound::Constant(count) = it.extent { it.bytes * count as u64 } else { it.bytes };
-            let (bytes, lower) = (dimensions.first().map_or(size, row), Bound::Constant((self.language == Some(Fortran)).into()));
+            let row = |it: &Dimension| {
+                if let Bound::Constant(count) = it.extent { it.bytes * count as u64 } else { it.bytes }
+            };
+            let (bytes, lower) = (
+                dimensions.first().map_or(size, row),
+                Bound::Constant((self.language == Some(Fortran)).into()),
+            );
             dimensions.insert(0, Dimension { bytes, lower, extent: Bound::Unknown, is_first: false });
         }
         dimensions.first_mut()?.is_first = true;
@@ -219,7 +249,9 @@ impl<'m, 't> SourceTypes<'m, 't> {
             && sought.size.is_none_or(|size| self.size(ty).is_none_or(|own| own == size))
             && (sought.scale == 0 || !path.dimensions.is_empty());
         match tag(&node) {
-            "array_type" if node.get("dataLocation").node().is_some() => self.in_descriptor(ty, &node, path, sought),
+            "array_type" if node.get("dataLocation").node().is_some() => {
+                self.in_descriptor(ty, &node, path, sought)
+            }
             "array_type" => self.element(ty, false, path, sought, depth),
             "structure_type" | "class_type" | "union_type" => {
                 let whole = Some(path.clone()).filter(|_| is_whole).map(|it| match it.has_arrow {
@@ -240,8 +272,12 @@ impl<'m, 't> SourceTypes<'m, 't> {
 
     fn in_record(self, record: &Node<'t>, mut path: Path, sought: Sought, depth: usize) -> Option<Path> {
         let name = record.get("name").text().unwrap_or_default();
-        if self.language == Some(Rust) && path.container.is_none() && RUST_CONTAINERS.iter().any(|it| name.starts_with(it)) {
-            let parameter = self.elements(record, "templateParams").first().and_then(|it| it.get("type").node());
+        if self.language == Some(Rust)
+            && path.container.is_none()
+            && RUST_CONTAINERS.iter().any(|it| name.starts_with(it))
+        {
+            let parameter =
+                self.elements(record, "templateParams").first().and_then(|it| it.get("type").node());
             path.container = Some((None, parameter.filter(|_| name.starts_with("Vec<"))));
         }
         self.elements(record, "elements").iter().find_map(|member| {
@@ -254,9 +290,11 @@ impl<'m, 't> SourceTypes<'m, 't> {
                 ("member", None) => self.shape(ty).filter(|it| !it.0.is_empty()).map(|_| u64::MAX)?,
                 _ => return None,
             };
-            let offset = Some(sought.offset - i128::from(start)).filter(|it| (0..size.into()).contains(it))?;
+            let offset =
+                Some(sought.offset - i128::from(start)).filter(|it| (0..size.into()).contains(it))?;
             let inner = Path { offset: path.offset + start, ..path.clone() };
-            let named = member.get("name").text().map_or(inner.clone(), |name| self.member(inner, &readable(name)));
+            let named =
+                member.get("name").text().map_or(inner.clone(), |name| self.member(inner, &readable(name)));
             self.within(ty, named, Sought { offset, ..sought }, depth + 1)
         })
     }
@@ -284,13 +322,16 @@ impl<'m, 't> SourceTypes<'m, 't> {
         let (dimensions, _) = self.shape(ty)?;
         let (rank, element) = (dimensions.len() as u32, dimensions.last()?.bytes);
         if sought.offset == 0 {
-            let [is_pointer, is_allocatable] = ["associated", "allocated"].map(|it| array.get(it).node().is_some());
+            let [is_pointer, is_allocatable] =
+                ["associated", "allocated"].map(|it| array.get(it).node().is_some());
             let descriptor = Descriptor { rank, element, is_pointer, is_allocatable };
             let descriptor = Some(descriptor).filter(|_| sought.size == Some(8));
             return Some(Path { target: Some(Pointer::Described(ty)), descriptor, ..path });
         }
         let (dimension, field) = (sought.offset / 24, sought.offset % 24 / 8);
-        let inquiry = ["lbound", "size", "stride"].get(field as usize).filter(|_| (1..=rank.into()).contains(&dimension))?;
+        let inquiry = ["lbound", "size", "stride"]
+            .get(field as usize)
+            .filter(|_| (1..=rank.into()).contains(&dimension))?;
         let which = if rank == 1 && field == 1 { String::new() } else { format!(", {dimension}") };
         Some(Path { text: format!("{inquiry}({}{which})", path.text), ..path })
     }

@@ -147,7 +147,9 @@ fn check_memory(facts: &FunctionFacts, types: &Types) -> Result<(), Violation> {
     }
     of_pointers!(global stack_slot gep derived_pointer alignment object_size dereferenceable);
     let integers = |values: [Value; 2]| values.into_iter().try_for_each(|it| types.integer(it).map(drop));
-    check_rows!(facts.declared_subscript, |(pointer, index, extent)| types.pointer(pointer).and(integers([index, extent])));
+    check_rows!(facts.declared_subscript, |(pointer, index, extent)| types
+        .pointer(pointer)
+        .and(integers([index, extent])));
     check_rows!(facts.descriptor, |(value, ..)| types.pointer(value).map(drop));
     check_rows!(facts.designator, |(_, base, ..)| types.pointer(base).map(drop));
     check_rows!(facts.designator_subscript, |(.., factor, lower)| integers([factor, lower]));

@@ -42,16 +42,20 @@ impl BuiltIn {
             Self::IndirectAccess => "An address depends on data that its innermost loop loads.",
             Self::IrregularAccess => "An address has no fixed stride in its innermost loop.",
             Self::LimitHit => "A limit made the answers about a function less precise.",
-            Self::SubscriptOutOfBounds => "The bounds of its loops take a subscript outside its declared extent.",
+            Self::SubscriptOutOfBounds => {
+                "The bounds of its loops take a subscript outside its declared extent."
+            }
             Self::RemovableBoundsCheck => "A bounds check in a loop can never fail.",
         }
     }
 
     pub fn severity(self) -> Severity {
         match self {
-            Self::SubscriptOutOfBounds | Self::UncountedLoop | Self::AgainstLayout | Self::IndirectAccess | Self::IrregularAccess => {
-                Severity::Warning
-            }
+            Self::SubscriptOutOfBounds
+            | Self::UncountedLoop
+            | Self::AgainstLayout
+            | Self::IndirectAccess
+            | Self::IrregularAccess => Severity::Warning,
             _ => Severity::Note,
         }
     }
@@ -65,10 +69,18 @@ pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, kinds: &[Bu
     let walks = analysis.loops.iter().flat_map(|it| &it.concurrency.cross_walks);
     let of_walks = walks.map(|it| about_walk(wording, it));
     let of_overruns = analysis.accesses.iter().filter_map(|it| {
-        Some((BuiltIn::SubscriptOutOfBounds, wording.access_label(it.access), wording.overrun(it.access, it.overrun?)))
+        Some((
+            BuiltIn::SubscriptOutOfBounds,
+            wording.access_label(it.access),
+            wording.overrun(it.access, it.overrun?),
+        ))
     });
     let of_checks = analysis.loops.iter().flat_map(|it| &it.bounds_checks).filter(|it| it.1).map(|it| {
-        (BuiltIn::RemovableBoundsCheck, wording.value_label(it.0), "this bounds check can never fail".to_owned())
+        (
+            BuiltIn::RemovableBoundsCheck,
+            wording.value_label(it.0),
+            "this bounds check can never fail".to_owned(),
+        )
     });
     let of_limits =
         analysis.limits.iter().map(|&it| (BuiltIn::LimitHit, function.clone(), limit_phrase(it).to_owned()));
@@ -76,8 +88,8 @@ pub(super) fn of<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, kinds: &[Bu
         let (rule, severity) = (<&str>::from(kind).to_owned(), kind.severity());
         Finding { function: function.clone(), subject, severity, rule, message, is_stated: false }
     };
-    let all =
-        itertools::chain![of_loops, of_walks, of_accesses, of_overruns, of_checks, of_limits].filter(|it| kinds.contains(&it.0));
+    let all = itertools::chain![of_loops, of_walks, of_accesses, of_overruns, of_checks, of_limits]
+        .filter(|it| kinds.contains(&it.0));
     // The accesses of one macro share their line and column.
     let is_repeat = |a: &Finding, b: &Finding| {
         a.rule == b.rule && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
@@ -111,7 +123,13 @@ fn about_access<'a>(
     let (label, within) = (wording.access_label(findings.access), wording.loop_title(movement.of));
     let conditional = findings.conditional.as_ref();
     let (kind, claim) = match (movement.stride, movement.class) {
-        _ if movement.stride.or(conditional.and_then(conditional_stride)).is_some_and(|it| it.constant().is_none() && findings.access.is_next_door(it)) => return None,
+        _ if movement
+            .stride
+            .or(conditional.and_then(conditional_stride))
+            .is_some_and(|it| it.constant().is_none() && findings.access.is_next_door(it)) =>
+        {
+            return None;
+        }
         (Some(stride), _) => (
             BuiltIn::StridedAccess,
             format!("moves by {} B in {within}", wording.formula(stride, Some(movement.of))),

@@ -14,7 +14,7 @@ pub enum Role {
     Bad,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Line {
     pub spans: Vec<(Role, String)>,
     /// Without what hooks state, the report would not have this line.

@@ -81,7 +81,8 @@ impl Report {
         if analysis.loops.is_empty() && !analysis.function.has_stray_cycle() {
             report.outline = parts.outline.then(|| outline::Outline::without_loops(analysis));
         } else if parts.outline || has_sheet {
-            let outline = outline::Outline::of(analysis, &wording, if has_sheet { Detail::Full } else { parts.detail });
+            let outline =
+                outline::Outline::of(analysis, &wording, if has_sheet { Detail::Full } else { parts.detail });
             report.sheet = has_sheet.then(|| Sheet::of(analysis, &wording, &outline, parts.ir));
             report.outline = parts.outline.then_some(outline);
         }

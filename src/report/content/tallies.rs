@@ -32,7 +32,11 @@ pub(super) fn of(analysis: &Analysis<'_>) -> Vec<Tally> {
     tallies.extend(analysis.loops.first().map(|_| Tally(Topic::WithLoops, 0, "")));
     tallies.extend(analysis.limits.first().map(|_| Tally(Topic::AtLimit, 0, "")));
     for findings in &analysis.loops {
-        tallies.extend([count(Grade::of(findings)), verdict(findings.concurrency.verdict), outlook(&findings.concurrency)]);
+        tallies.extend([
+            count(Grade::of(findings)),
+            verdict(findings.concurrency.verdict),
+            outlook(&findings.concurrency),
+        ]);
         tallies.extend(findings.reason.map(|it| Tally(Topic::Uncounted, it.cause as u8, it.cause.into())));
         tallies.extend(findings.region.is_none().then_some(Tally(Topic::OutsideRegions, 0, "")));
         let obstacles = findings.obstacles.iter().map(|it| it.kind).dedup();

@@ -122,8 +122,10 @@ fn explained<'a>(
         Subject::Loop(l) => {
             let (findings, place) = (&analysis.loops[l.id.index()], wording.loop_place(l));
             let title = format!("{}  {}", wording.loop_title(l), wording.loop_whereabouts(l));
-            let lines = [counts::lines(wording, findings), concurrency::lines(wording, analysis, findings)].concat();
-            let heading = [title].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect();
+            let lines =
+                [counts::lines(wording, findings), concurrency::lines(wording, analysis, findings)].concat();
+            let heading =
+                [title].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect();
             results.of_loop(findings);
             ("loop", l.header().name().to_owned(), place, heading)
         }
@@ -139,7 +141,9 @@ fn explained<'a>(
         Subject::Value(v) => {
             let formula = Some(v.evolution()).filter(|&it| it != v.atom() && !it.is_nameless());
             let formula = formula.map(|it| format!("  is {}", wording.formula(it, v.innermost_loop())));
-            let range = Some(v.range()).filter(|it| v.is_integer() && !it.is_full()).map(|it| format!("  lies from {} to {}", it.smin, it.smax));
+            let range = Some(v.range())
+                .filter(|it| v.is_integer() && !it.is_full())
+                .map(|it| format!("  lies from {} to {}", it.smin, it.smax));
             let heading = [Some(wording.instruction(v)), formula, range].into_iter().flatten().collect();
             results.of_value(v);
             ("value", v.name().to_owned(), wording.place_of(v), heading)

@@ -177,9 +177,7 @@ impl<'a> Results<'_, 'a> {
             let ScevPredicate::Unchanged(l, load) = assumption else { continue };
             let steps = match proof {
                 Proof::Open => steps!(self, may_change(l, load, true)),
-                _ => {
-                    self.journal.first("unchanged", &[key(&l), key(&load), ANY])
-                }
+                _ => self.journal.first("unchanged", &[key(&l), key(&load), ANY]),
             };
             self.add("proved", Some(load.name()), &(proof != Proof::Open), steps);
         }

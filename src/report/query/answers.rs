@@ -91,7 +91,11 @@ impl<'a> Side<'a> {
         let address = address(wording, access, self.placement);
         let title = match access.kind {
             Some(_) => {
-                format!("{} at {address}  {}", wording.operation(access), paint(FAINT, whereabouts(wording, access)))
+                format!(
+                    "{} at {address}  {}",
+                    wording.operation(access),
+                    paint(FAINT, whereabouts(wording, access))
+                )
             }
             None => format!("anything reached through {address}"),
         };

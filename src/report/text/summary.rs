@@ -58,34 +58,41 @@ impl Summary {
         if loops == 0 {
             return format!("no loops in {functions}");
         }
-        let title = paint(STRONG, format!("{} in {} of {functions}", plural(loops, "loop"), self.total(Topic::WithLoops)));
+        let title = paint(
+            STRONG,
+            format!("{} in {} of {functions}", plural(loops, "loop"), self.total(Topic::WithLoops)),
+        );
         let verdicts = self.rows(Topic::Outlook).map(|(words, count)| format!("{count} {words}")).join(", ");
-        format!("{title}: {verdicts}\n{}", paint(FAINT, "-v shows every access and condition, and `loopfacts explain` says why."))
+        format!(
+            "{title}: {verdicts}\n{}",
+            paint(FAINT, "-v shows every access and condition, and `loopfacts explain` says why.")
+        )
     }
 
     fn tables(&self) -> String {
-    let (rows, total) = (|topic| self.rows(topic), |topic| self.total(topic));
-    let title = paint(STRONG, format!("functions: {}", self.functions));
-    let mut text = format!("{title}, {} with loops", total(Topic::WithLoops));
-    if let limited @ 1.. = total(Topic::AtLimit) {
-        text += &format!(", {limited} at a limit");
-    }
-    for (topic, title) in [
-        (Topic::Count, "loops"),
-        (Topic::Uncounted, "loops without an exact count, by reason"),
-        (Topic::Verdict, "loops, by whether they may run in parallel"),
-        (Topic::Obstacle, "loops outside affine regions, by obstacle (one may have several)"),
-        (Topic::Access, "accesses in loops, by class in the innermost"),
-    ] {
-        let whole = total(if topic == Topic::Obstacle { Topic::OutsideRegions } else { topic });
-        if whole > 0 {
-            text += &format!("\n{}", paint(STRONG, format!("{title}: {whole}")));
+        let (rows, total) = (|topic| self.rows(topic), |topic| self.total(topic));
+        let title = paint(STRONG, format!("functions: {}", self.functions));
+        let mut text = format!("{title}, {} with loops", total(Topic::WithLoops));
+        if let limited @ 1.. = total(Topic::AtLimit) {
+            text += &format!(", {limited} at a limit");
         }
-        let is_commonest_first = matches!(topic, Topic::Uncounted | Topic::Obstacle);
-        for (word, count) in rows(topic).ordered_by(|row| is_commonest_first.then_some(Reverse(row.1))) {
-            text += &format!("\n{count:>8} {:>5.1}%  {}", 100.0 * count as f64 / whole as f64, spaced(word));
+        for (topic, title) in [
+            (Topic::Count, "loops"),
+            (Topic::Uncounted, "loops without an exact count, by reason"),
+            (Topic::Verdict, "loops, by whether they may run in parallel"),
+            (Topic::Obstacle, "loops outside affine regions, by obstacle (one may have several)"),
+            (Topic::Access, "accesses in loops, by class in the innermost"),
+        ] {
+            let whole = total(if topic == Topic::Obstacle { Topic::OutsideRegions } else { topic });
+            if whole > 0 {
+                text += &format!("\n{}", paint(STRONG, format!("{title}: {whole}")));
+            }
+            let is_commonest_first = matches!(topic, Topic::Uncounted | Topic::Obstacle);
+            for (word, count) in rows(topic).ordered_by(|row| is_commonest_first.then_some(Reverse(row.1))) {
+                text +=
+                    &format!("\n{count:>8} {:>5.1}%  {}", 100.0 * count as f64 / whole as f64, spaced(word));
+            }
         }
+        text
     }
-    text
-}
 }

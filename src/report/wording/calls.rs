@@ -5,16 +5,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use loopfacts_core::summary::{Behaviour, Deed, Spot, Trail};
 
-use super::names::abridged;
+use super::names::callable;
 use super::{Wording, listed, printable};
 use crate::algebra::Sign;
+use crate::demangle;
 use crate::facts::Effect;
 use crate::model::{Access, Loop, Value, rows_with};
-use crate::{demangle, without_parameters};
 
 /// Such as `f()`.
 fn called(symbol: &str) -> String {
-    printable(&abridged(without_parameters(&demangle(symbol)))) + "()"
+    printable(&callable(symbol)) + "()"
 }
 
 /// What the source does where the compiler puts a call of these, by a part of their names.
@@ -28,8 +28,15 @@ const ENDINGS: &[(&str, &str)] = &[
     ("llvm.trap", "traps"),
 ];
 
+fn is_fortran_io(symbol: &str) -> bool {
+    symbol.starts_with("@_FortranAio")
+}
+
 /// Such as `calls f()`.
 fn calling(symbol: &str) -> String {
+    if is_fortran_io(symbol) {
+        return "does I/O".to_owned();
+    }
     if crate::model::reports_bad_index(symbol) {
         return "fails a bounds check".to_owned();
     }
@@ -97,6 +104,22 @@ pub fn assumed_callee(call: Value<'_>) -> &str {
 impl<'a> Wording<'a> {
     pub(super) fn call_name(&self, call: Value<'a>) -> String {
         self.callee(call).map_or_else(|| "a call".to_owned(), |it| it + "()")
+    }
+
+    /// A call that blocks the loop, with only the last of the statements behind that.
+    pub fn call_in_brief(&self, call: Value<'a>, l: Loop<'a>) -> String {
+        let (name, place) = (self.call_name(call), self.line_of(call, l));
+        match trail_of(call, BLOCKING) {
+            _ if call.callee().is_some_and(is_fortran_io) => format!("it does I/O {place}"),
+            [] if call.behaves(Behaviour::Summarised) => {
+                format!("it calls {name} {place}{}", blocking_phrase(call))
+            }
+            [] => format!("it calls {name} {place}, whose effects are not known"),
+            [only] => format!("it calls {name} {place}, which {}", deed(only)),
+            [.., last] => {
+                format!("it calls {name} {place}, under which {} {}", called(&last.function), deed(last))
+            }
+        }
     }
 
     /// `at line 88` in the loop's own file.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Wording;
 use super::formula::Writer;
 use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
-use crate::facts::{AccessKind, spelled};
+use crate::facts::{AccessKind, SourceLanguage, spelled};
 use crate::model::{Access, Inquiry, Value, rows_with};
 
 /// A division stops after this many terms of the quotient.
@@ -46,10 +46,17 @@ fn divided<'a>(offset: Expr<'a>, stride: Expr<'a>) -> (Expr<'a>, Expr<'a>) {
 /// The part of a flat index that lies within a row of this size. Its constant is the one that a programmer would write.
 fn column<'a>(index: Expr<'a>, size: i128, lower: i128) -> Expr<'a> {
     let nearest = |number: i128| (number.rem_euclid(size) + (size - 1) / 2) % size - (size - 1) / 2;
-    let own = index.terms().iter().map(|it| (nearest(signed(it.coefficient, index)), it.factors)).filter(|it| it.0 != 0).collect_vec();
+    let own = index
+        .terms()
+        .iter()
+        .map(|it| (nearest(signed(it.coefficient, index)), it.factors))
+        .filter(|it| it.0 != 0)
+        .collect_vec();
     let constant = signed(index.constant_term(), index);
     let constant = match own.iter().all(|it| it.1.iter().all(|atom| atom.is_counter())) {
-        true if size > 4 * NEIGHBOURHOOD && own.iter().any(|it| it.0 > 0) => (constant.rem_euclid(size) + NEIGHBOURHOOD) % size - NEIGHBOURHOOD,
+        true if size > 4 * NEIGHBOURHOOD && own.iter().any(|it| it.0 > 0) => {
+            (constant.rem_euclid(size) + NEIGHBOURHOOD) % size - NEIGHBOURHOOD
+        }
         true => constant.rem_euclid(size),
         false => nearest(constant.wrapping_add(lower)).wrapping_sub(lower),
     };
@@ -69,9 +76,13 @@ fn split<'a>(mut offset: Expr<'a>, axes: &[Axis<'a>]) -> Option<Vec<Expr<'a>>> {
         }
     }
     while let Some((at, bytes)) = fixed.pop() {
-        let (index, _) = offset.split_multiple(bytes).filter(|it| it.1 == 0).or_else(|| Some((offset.number(0), 0)).filter(|_| offset.is_zero()))?;
+        let (index, _) = offset
+            .split_multiple(bytes)
+            .filter(|it| it.1 == 0)
+            .or_else(|| Some((offset.number(0), 0)).filter(|_| offset.is_zero()))?;
         let row = fixed.last().map(|it| (it.1 / bytes).max(1) as i128);
-        let own = row.map_or(index, |size| column(index, size, axes[at].lower.signed_constant().unwrap_or(0)));
+        let own =
+            row.map_or(index, |size| column(index, size, axes[at].lower.signed_constant().unwrap_or(0)));
         (subscripts[at], offset) = (subscripts[at] + own, offset - own.times(bytes));
     }
     offset.is_zero().then_some(subscripts)
@@ -85,17 +96,26 @@ impl<'a> Wording<'a> {
     /// `depth` is the number of designators that it is a part of.
     pub(super) fn designator_within(&self, access: Access<'a>, depth: u32) -> Option<String> {
         let (function, id, place) = (self.function, access.instruction.id, access.block.innermost_loop());
-        let is_described = access.by_call.is_none() && !matches!(access.kind?, AccessKind::MemcpyRead | AccessKind::MemmoveRead);
-        let &(_, base, members, text) = rows_with(&function.facts.designator, id, |row| row.0).first().filter(|_| is_described)?;
+        let is_described = access.by_call.is_none()
+            && !matches!(access.kind?, AccessKind::MemcpyRead | AccessKind::MemmoveRead);
+        let &(_, base, members, text) =
+            rows_with(&function.facts.designator, id, |row| row.0).first().filter(|_| is_described)?;
         let (base, mut text) = (function.value(base), super::printable(function.text(text)));
         let write = |expr: Expr<'a>| Writer::new(self, expr, place, depth + 1);
+        if self.arrays.contains(&base) && text == "*{}" && function.language() != Some(SourceLanguage::Rust) {
+            text = "{}[0]".into();
+        }
         if text.contains("{0}") {
-            let start = Some(access.instruction.closed_here(base.form())).filter(|it| it.width() == access.address.width())?;
-            let offset = Some(access.address - start).filter(|it| !it.is_nameless())?.plus(-i128::from(members));
+            let start = Some(access.instruction.closed_here(base.form()))
+                .filter(|it| it.width() == access.address.width())?;
+            let offset =
+                Some(access.address - start).filter(|it| !it.is_nameless())?.plus(-i128::from(members));
             let is_pointer = |atom: Atom<'a>| function.value_behind(atom).is_some_and(Value::is_pointer);
-            let subscripts = split(offset, &self.axes(access, base, offset)).filter(|_| !offset.atoms().any(is_pointer))?;
+            let subscripts = split(offset, &self.axes(access, base, offset))
+                .filter(|_| !offset.atoms().any(is_pointer))?;
             for (position, subscript) in subscripts.into_iter().enumerate() {
-                let written = if self.is_section(subscript) { ":".into() } else { write(subscript).text(subscript) };
+                let written =
+                    if self.is_section(subscript) { ":".into() } else { write(subscript).text(subscript) };
                 text = text.replace(&format!("{{{position}}}"), &written);
             }
         }
@@ -110,20 +130,36 @@ impl<'a> Wording<'a> {
 
     /// Outermost first.
     fn axes(&self, access: Access<'a>, base: Value<'a>, offset: Expr<'a>) -> Vec<Axis<'a>> {
-        let form = |id| access.instruction.closed_here(self.function.value(id).form()).resized(Sign::Signed, offset.width());
+        let form = |id| {
+            access
+                .instruction
+                .closed_here(self.function.value(id).form())
+                .resized(Sign::Signed, offset.width())
+        };
         let (mut axes, mut factors) = (Vec::new(), offset.number(1));
-        for &(.., bytes, factor, lower) in rows_with(&self.function.facts.designator_subscript, access.instruction.id, |row| row.0).iter().rev() {
+        for &(.., bytes, factor, lower) in
+            rows_with(&self.function.facts.designator_subscript, access.instruction.id, |row| row.0)
+                .iter()
+                .rev()
+        {
             factors = factors * form(factor);
             axes.insert(0, Axis { stride: Some(factors.times(bytes.into())), lower: form(lower) });
         }
         let Some(array) = base.descriptor().filter(|it| it.rank <= axes.len()) else { return axes };
         let read = |inquiry: Inquiry, dimension: usize| {
-            offset.atoms().find(|&it| base.inquiry(it) == Some((inquiry, dimension))).map(|it| offset.lift(it))
+            offset
+                .atoms()
+                .find(|&it| base.inquiry(it) == Some((inquiry, dimension)))
+                .map(|it| offset.lift(it))
         };
         let mut contiguous = Some(offset.number(array.element.into()));
         for (dimension, axis) in axes[..array.rank].iter_mut().rev().enumerate() {
-            *axis = Axis { stride: read(Inquiry::Stride, dimension).or(contiguous), lower: read(Inquiry::Lower, dimension).unwrap_or(axis.lower) };
-            contiguous = contiguous.zip(read(Inquiry::Extent, dimension)).map(|(stride, extent)| stride * extent);
+            *axis = Axis {
+                stride: read(Inquiry::Stride, dimension).or(contiguous),
+                lower: read(Inquiry::Lower, dimension).unwrap_or(axis.lower),
+            };
+            contiguous =
+                contiguous.zip(read(Inquiry::Extent, dimension)).map(|(stride, extent)| stride * extent);
         }
         axes
     }

@@ -81,22 +81,38 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn with_sizes(&self, expr: Expr<'a>) -> Expr<'a> {
         let size = |distance: Expr<'a>, element: u128| {
             let name = |term: &Term<'a>| {
-                let value = self.wording.function.value_behind(term.factors[0]).filter(|it| it.is_pointer() && term.factors.len() == 1)?;
+                let value = self
+                    .wording
+                    .function
+                    .value_behind(term.factors[0])
+                    .filter(|it| it.is_pointer() && term.factors.len() == 1)?;
                 Some((value, self.value(value)))
             };
-            let (end, container) = distance.terms().iter().filter(|it| it.coefficient == 1).filter_map(name).find(|it| it.1.ends_with(END))?;
-            let start = distance.terms().iter().find(|it| name(it).is_some_and(|it| it.1 + END == container))?;
+            let (end, container) = distance
+                .terms()
+                .iter()
+                .filter(|it| it.coefficient == 1)
+                .filter_map(name)
+                .find(|it| it.1.ends_with(END))?;
+            let start =
+                distance.terms().iter().find(|it| name(it).is_some_and(|it| it.1 + END == container))?;
             let own = distance.terms().iter().find(|it| name(it).is_some_and(|it| it.0 == end))?;
             let rest = distance - distance.product_of(1, own.factors) + distance.product_of(1, start.factors);
-            let (elements, _) = rest.split_multiple(element).filter(|it| it.1 == 0).or(rest.is_zero().then_some((rest, 0)))?;
+            let (elements, _) = rest
+                .split_multiple(element)
+                .filter(|it| it.1 == 0)
+                .or(rest.is_zero().then_some((rest, 0)))?;
             Some(elements + distance.algebra().atom(AtomKind::Value(end.id, Time::END), distance.width()))
         };
         let quotient = |atom: Atom<'a>| match atom.kind() {
             AtomKind::Operation(Udiv | Sdiv, x, d) => size(x, d.constant()?),
-            AtomKind::Operation(Ashr | Lshr, x, d) => size(x, 1u128.checked_shl(d.constant()?.try_into().ok()?)?),
+            AtomKind::Operation(Ashr | Lshr, x, d) => {
+                size(x, 1u128.checked_shl(d.constant()?.try_into().ok()?)?)
+            }
             _ => None,
         };
-        let expr = expr.atoms().fold(expr, |expr, atom| quotient(atom).map_or(expr, |it| expr.with(atom, it)));
+        let expr =
+            expr.atoms().fold(expr, |expr, atom| quotient(atom).map_or(expr, |it| expr.with(atom, it)));
         size(expr, 1).unwrap_or(expr)
     }
 
@@ -152,7 +168,9 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn atom(&self, atom: Atom<'a>) -> Text {
         match atom.kind() {
-            AtomKind::Value(id, Time::END) => Text(self.value(self.wording.function.value(id)).replace(END, ".size()"), Binding::Word),
+            AtomKind::Value(id, Time::END) => {
+                Text(self.value(self.wording.function.value(id)).replace(END, ".size()"), Binding::Word)
+            }
             AtomKind::Value(id, _) | AtomKind::Steady(id, _) | AtomKind::Nameless(id) => {
                 let name = self.value(self.wording.function.value(id));
                 let binding = if name.starts_with('*') { Binding::Quotient } else { Binding::Word };
@@ -173,16 +191,33 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn cast(&self, sign: Sign, width: Width, operand: Expr<'a>) -> Text {
         let (operand, is_signed) = (self.sum(operand), sign == Sign::Signed);
-        let c_type = [(8, "char"), (16, "short"), (32, "int"), (64, "long long")].into_iter().find(|it| it.0 == width).map(|it| it.1);
+        let c_type = [(8, "char"), (16, "short"), (32, "int"), (64, "long long")]
+            .into_iter()
+            .find(|it| it.0 == width)
+            .map(|it| it.1);
         match (self.wording.function.language(), c_type) {
             // Fortran's integers do not wrap, and the optimiser masks only bits that no size has.
             (Some(Fortran), Some(_)) if is_signed => return operand,
             (Some(_), None) if width > 48 => return operand,
             (Some(Rust), Some(_)) => {
-                return Text(format!("{} as {}{width}", operand.within(Binding::Word), if is_signed { 'i' } else { 'u' }), Binding::Loose);
+                return Text(
+                    format!(
+                        "{} as {}{width}",
+                        operand.within(Binding::Word),
+                        if is_signed { 'i' } else { 'u' }
+                    ),
+                    Binding::Loose,
+                );
             }
             (Some(C | Cpp), Some(name)) => {
-                return Text(format!("({}{name}){}", if is_signed { "" } else { "unsigned " }, operand.within(Binding::Word)), Binding::Word);
+                return Text(
+                    format!(
+                        "({}{name}){}",
+                        if is_signed { "" } else { "unsigned " },
+                        operand.within(Binding::Word)
+                    ),
+                    Binding::Word,
+                );
             }
             _ => {}
         }
@@ -247,11 +282,17 @@ impl<'w, 'a> Writer<'w, 'a> {
             return induction.name.clone();
         }
         let Some(name) = wording.source_name(value) else {
-            let spelled = (self.load_depth < MAX_LOAD_DEPTH && wording.has_source()).then(|| self.load(value).or_else(|| self.call(value)));
-            return spelled.flatten().filter(|it| it.len() <= MAX_LOAD_TEXT).unwrap_or_else(|| wording.plain_name(value));
+            let spelled = (self.load_depth < MAX_LOAD_DEPTH && wording.has_source())
+                .then(|| self.load(value).or_else(|| self.call(value)));
+            return spelled
+                .flatten()
+                .filter(|it| it.len() <= MAX_LOAD_TEXT)
+                .unwrap_or_else(|| wording.plain_name(value));
         };
         // A variable has many values. Those that are not its current one get primes, the earlier the more.
-        let is_namesake = |other: &Value<'a>| other.original() != value.original() && wording.source_name(*other) == Some(name);
+        let is_namesake = |other: &Value<'a>| {
+            other.original() != value.original() && wording.source_name(*other) == Some(name)
+        };
         let later = self.values.iter().copied().filter(|&it| it > value);
         let others = wording.inductions_around(self.place).map(|it| it.phi).chain(later).filter(is_namesake);
         printable(name) + &"'".repeat(others.map(Value::original).unique().count())
@@ -259,8 +300,13 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// A pure call of integers and pointers, such as `size(v)`.
     fn call(&self, call: Value<'a>) -> Option<String> {
-        let callee = self.wording.callee(call).filter(|_| call.is_pure_call() && call.operands().all(Value::is_scalar))?;
-        let mut arguments = call.argument_forms().map(|it| Writer::new(self.wording, it, self.place, self.load_depth + 1).text(it));
+        let callee = self
+            .wording
+            .callee(call)
+            .filter(|_| call.is_pure_call() && call.operands().all(Value::is_scalar))?;
+        let mut arguments = call
+            .argument_forms()
+            .map(|it| Writer::new(self.wording, it, self.place, self.load_depth + 1).text(it));
         Some(format!("{callee}({})", arguments.join(", ")))
     }
 

@@ -117,7 +117,10 @@ impl<'a> Wording<'a> {
         let slack = if self.has_source() { SLACK } else { 0 };
         std::iter::successors(place, |l| l.parent()).fold(expr, |expr, l| {
             let candidates = self.named(l).inductions.iter().filter_map(|it| it.put_into(expr));
-            candidates.min_by_key(|it| it.size()).filter(|it| it.size() <= expr.size() + slack).unwrap_or(expr)
+            candidates
+                .min_by_key(|it| it.size())
+                .filter(|it| it.size() <= expr.size() + slack)
+                .unwrap_or(expr)
         })
     }
 

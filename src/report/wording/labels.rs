@@ -46,8 +46,14 @@ impl Label {
         let (name, location) = (function.facts.function_name(), function.facts.function_location.first());
         let place = location.and_then(|row| Place::new(function, row.0));
         // flang marks the program and procedures outside modules in ways that their names alone do not show.
-        let plain = place.filter(|_| function.is_fortran() && (name.ends_with('_') || name == "@_QQmain")).map(|it| it.within.to_lowercase());
-        Label { text: printable(&plain.unwrap_or_else(|| demangle(name))), exact: name.to_owned(), location: place.map(Into::into) }
+        let plain = place
+            .filter(|_| function.is_fortran() && (name.ends_with('_') || name == "@_QQmain"))
+            .map(|it| it.within.to_lowercase());
+        Label {
+            text: printable(&plain.unwrap_or_else(|| demangle(name))),
+            exact: name.to_owned(),
+            location: place.map(Into::into),
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) use polyhedra::{listed, listed_up_to};
 pub(crate) use testing::Testing;
 
 use crate::analysis::{AccessFindings, Analysis};
-use crate::facts::AccessKind;
+use crate::facts::{AccessKind, SourceLanguage};
 use crate::model::{Access, Block, Function, Loop, Value};
 use crate::rules::regions::Subscripts;
 
@@ -44,6 +44,8 @@ pub struct Wording<'a> {
     /// By their numbers, each with its subscripts if those move.
     accesses: Vec<(Access<'a>, Option<Subscripts<'a>>)>,
     loads: FxHashMap<Value<'a>, Access<'a>>,
+    /// The pointers that the source subscripts.
+    arrays: FxHashSet<Value<'a>>,
     has_shown_counter: Cell<bool>,
 }
 
@@ -72,16 +74,26 @@ impl<'a> Wording<'a> {
             loops: vec![NamedLoop::default(); analysis.loops.len()],
             accesses: analysis.accesses.iter().map(|it| (it.access, subscripts(it))).collect(),
             loads: loads.map(|load| (load.instruction, load)).collect(),
+            arrays: function
+                .facts
+                .designator
+                .iter()
+                .filter(|row| function.text(row.3).starts_with("{}["))
+                .map(|row| function.value(row.1))
+                .collect(),
             has_shown_counter: Cell::new(false),
         };
         wording.loops.iter_mut().zip(exiting_blocks(function)).for_each(|(named, exits)| named.exits = exits);
         let writes = analysis.accesses.iter().filter(|it| it.access.may_write());
         let writing_blocks: FxHashSet<_> = writes.map(|it| it.access.block).collect();
-        let path =
-            |l: &Loop<'a>| l.header().loops().map(Loop::header).collect_vec().into_iter().rev().collect_vec();
+        // rustc does not keep the source's order of blocks.
+        let is_shuffled = function.language() == Some(SourceLanguage::Rust);
+        let order = |l: Loop<'a>| (is_shuffled.then(|| wording.loop_place(l).map(|it| it.line)), l.header());
+        let path = |l: &Loop<'a>| l.header().loops().map(order).collect_vec().into_iter().rev().collect_vec();
+        let in_order = function.loops().sorted_by_cached_key(path);
         let phis = function.facts.phi_input.iter().map(|row| function.value(row.0)).dedup();
         let phis = phis.filter_map(|phi| Some((phi.block()?.headed_loop()?, phi))).into_group_map();
-        for (number, l) in (1..).zip(function.loops().sorted_by_cached_key(path)) {
+        for (number, l) in (1..).zip(in_order) {
             let named = &mut wording.loops[l.id.index()];
             (named.number, named.testing) = (number, Testing::of(l, &named.exits, &writing_blocks));
             let mut pointers = phis.get(&l).into_iter().flatten().filter(|it| it.is_pointer());
@@ -94,6 +106,11 @@ impl<'a> Wording<'a> {
 
     fn named(&self, l: Loop<'a>) -> &NamedLoop<'a> {
         &self.loops[l.id.index()]
+    }
+
+    /// From 1, in the order of the text report.
+    pub fn loop_position(&self, l: Loop<'a>) -> usize {
+        self.named(l).number
     }
 
     pub fn loop_number(&self, l: Loop<'a>) -> String {

@@ -39,6 +39,13 @@ pub fn abridged(name: &str) -> String {
     short
 }
 
+/// A function as a call names it: without parameters, and in Fortran without its module.
+pub(super) fn callable(symbol: &str) -> String {
+    let name = demangle(symbol);
+    let name = if symbol.starts_with("@_Q") { name.rsplit("::").next().unwrap_or_default() } else { &name };
+    abridged(without_parameters(name))
+}
+
 impl<'a> Wording<'a> {
     pub fn source_name(&self, value: Value<'a>) -> Option<&'a str> {
         let rows = rows_with(&self.function.facts.source_name, value.id, |row| row.0);
@@ -48,9 +55,9 @@ impl<'a> Wording<'a> {
     /// The demangled name of the function that the instruction calls, without its parameters.
     pub fn callee(&self, call: Value<'a>) -> Option<String> {
         let row = rows_with(&self.function.facts.call, call.id, |row| row.0).first()?;
-        let name = demangle(self.function.text(row.1));
+        let name = callable(self.function.text(row.1));
         let name = if self.function.is_fortran() { name.strip_suffix('_').unwrap_or(&name) } else { &name };
-        Some(without_parameters(name)).filter(|it| !it.is_empty()).map(|it| printable(&abridged(it)))
+        Some(printable(name)).filter(|it| !it.is_empty())
     }
 
     /// The source's name. Without one, where the value comes from; and without a source, the IR's name.
@@ -59,7 +66,9 @@ impl<'a> Wording<'a> {
             (Some(name), ..) => printable(name),
             (_, _, Some(0)) if value.is_pointer() => "null".to_owned(),
             (_, _, Some(number)) => number.to_string(),
-            (_, name, _) if name.starts_with("@_") || name.starts_with('@') && self.has_source() => printable(&demangle(name)),
+            (_, name, _) if name.starts_with("@_") || name.starts_with('@') && self.has_source() => {
+                printable(&demangle(name))
+            }
             _ if self.has_source() => self.description(value),
             (_, "", _) => "?".to_owned(),
             (_, name, _) => printable(name),
@@ -87,6 +96,15 @@ impl<'a> Wording<'a> {
     pub(super) fn name_among(&self, value: Value<'a>, others: &[Value<'a>]) -> String {
         let name = self.name(value);
         match others.iter().any(|&other| other != value && self.name(other) == name) {
+            // A container and its elements.
+            true if self.has_source()
+                && others.iter().any(|it| self.loads.contains_key(it) != self.loads.contains_key(&value)) =>
+            {
+                name + if self.loads.contains_key(&value) { "[…]" } else { "" }
+            }
+            true if self.has_source() && value.block().is_none() => {
+                format!("{name} ({})", self.description(value).trim_matches(['<', '>']))
+            }
             true if self.has_source() => format!("{name} {}", self.whereabouts(value)),
             true => format!("{name}{{{}}}", printable(value.name())),
             false => name,
@@ -123,10 +141,12 @@ impl<'a> Wording<'a> {
         }
         let (place, callee) = (self.whereabouts(value), self.callee(value).map(|it| it + "()"));
         if !self.has_source() {
-            let found = format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
+            let found =
+                format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
             return callee.map_or(found.clone(), |callee| format!("{callee} ({found})"));
         }
-        let access = || self.accesses.iter().rev().find(|it| it.0.instruction == value).map(|it| self.cell(it.0));
+        let access =
+            || self.accesses.iter().rev().find(|it| it.0.instruction == value).map(|it| self.cell(it.0));
         let kind = match value.opcode() {
             "icmp" | "fcmp" | "br" | "switch" => "the test",
             "call" | "invoke" => "a call",

@@ -127,13 +127,18 @@ impl<'a> Wording<'a> {
             Some(_) => format!("{} (through {})", self.call_name(it.instruction), self.base_of(it)),
             None => self.cell(it),
         };
-        let (source, sink, place) = (side(pair.source), side(pair.sink), self.line_of(pair.sink.instruction, pair.of));
+        let (source, sink, place) =
+            (side(pair.source), side(pair.sink), self.line_of(pair.sink.instruction, pair.of));
         let when = match pair.distances.map(|all| all[0].constant()) {
             Ok(Some(1)) => "in the iteration before".to_owned(),
             Ok(Some(distance)) => format!("{distance} iterations before"),
             Ok(None) => "in an earlier iteration".to_owned(),
-            Err(Undecided::TooManyAccesses) => return format!("it has too many accesses to {} to compare", self.base_of(pair.source)),
-            Err(_) if source == sink => return format!("{sink} {place} may be the same place in two iterations"),
+            Err(Undecided::TooManyAccesses) => {
+                return format!("it has too many accesses to {} to compare", self.base_of(pair.source));
+            }
+            Err(_) if source == sink => {
+                return format!("{sink} {place} may be the same place in two iterations");
+            }
             Err(_) => return format!("{sink} {place} may meet {source} of another iteration"),
         };
         match pair.hazard() {
@@ -148,16 +153,22 @@ impl<'a> Wording<'a> {
     pub fn checked(&self, failure: Value<'a>, l: Loop<'a>) -> String {
         let at = |it: Value<'a>| self.place_of(it).map(|it| (it.line, it.column));
         let index = failure.arguments().next().map(|it| it.1);
-        let is_checked = |it: &Access<'a>| l.contains(it.block) && it.pointer.indices().any(|it| Some(it.0) == index);
+        let is_checked =
+            |it: &Access<'a>| l.contains(it.block) && it.pointer.indices().any(|it| Some(it.0) == index);
         let check = failure.block().and_then(|it| it.immediate_dominator());
-        let guarded = self.accesses.iter().map(|it| it.0).filter(|it| is_checked(it) && check.is_some_and(|check| check.dominates(it.block)));
+        let guarded = self
+            .accesses
+            .iter()
+            .map(|it| it.0)
+            .filter(|it| is_checked(it) && check.is_some_and(|check| check.dominates(it.block)));
         let nearest = guarded.min_by_key(|it| (at(it.instruction) != at(failure), it.block.time()));
         nearest.map_or_else(|| self.line_of(failure, l), |it| format!("on {}", self.cell(it)))
     }
 
     /// The pointer that the address starts from.
     fn base_of(&self, access: Access<'a>) -> String {
-        let pointer = access.address.atoms().filter_map(|it| self.function.value_behind(it)).find(|it| it.is_pointer());
+        let pointer =
+            access.address.atoms().filter_map(|it| self.function.value_behind(it)).find(|it| it.is_pointer());
         pointer.map_or_else(|| "memory".to_owned(), |it| self.name(it))
     }
 
@@ -188,7 +199,8 @@ impl<'a> Wording<'a> {
     }
 
     pub fn reduction(&self, reduction: Reduction<'a>) -> String {
-        self.accumulation(reduction) + if reduction.operator.rounds() { " (reorders floating point)" } else { "" }
+        self.accumulation(reduction)
+            + if reduction.operator.rounds() { " (reorders floating point)" } else { "" }
     }
 
     pub fn caveat(&self, caveat: Caveat<'a>) -> String {

@@ -39,9 +39,14 @@ impl<'a> Place<'a> {
             |latch: Block<'a>| rows_with(&l.function.facts.latch_location, latch.id, |row| row.0).first();
         let stated = l.latches().find_map(|latch| Place::new(l.function, row(latch)?.1));
         // The test of a `for` or a `do` comes before its body, and an error path or an inlined call lies in the body.
-        let is_usual = |block: &Block<'a>| !block.successors().any(|to| !l.contains(to) && to.error().is_some());
+        let is_usual =
+            |block: &Block<'a>| !block.successors().any(|to| !l.contains(to) && to.error().is_some());
         let branches = exits.iter().copied().filter(is_usual).chain(l.latches()).chain([l.header()]);
-        let first = || branches.filter_map(|it| Place::of(it.terminator())).min_by_key(|it| (it.and_call_sites().count(), it.line));
+        let first = || {
+            branches
+                .filter_map(|it| Place::of(it.terminator()))
+                .min_by_key(|it| (it.and_call_sites().count(), it.line))
+        };
         stated.or_else(first)
     }
 

@@ -44,10 +44,16 @@ impl<'a> Wording<'a> {
         let place = access.block.innermost_loop();
         let base = self.formula(found.base.atom(), place);
         let subscripts = found.strided().map_or_else(|| found.subscripts.to_vec(), |flat| vec![flat]);
-        let member = Some(found.member).filter(|&it| it != 0).map(|bytes| format!("+{bytes}")).unwrap_or_default();
+        let member =
+            Some(found.member).filter(|&it| it != 0).map(|bytes| format!("+{bytes}")).unwrap_or_default();
         match self.function.is_fortran() {
-            true => format!("{base}({}){member}", subscripts.iter().rev().map(|&it| self.integer(it.plus(1), place)).join(", ")),
-            false => format!("{base}[{}]{member}", subscripts.iter().map(|&it| self.integer(it, place)).join("][")),
+            true => format!(
+                "{base}({}){member}",
+                subscripts.iter().rev().map(|&it| self.integer(it.plus(1), place)).join(", ")
+            ),
+            false => {
+                format!("{base}[{}]{member}", subscripts.iter().map(|&it| self.integer(it, place)).join("]["))
+            }
         }
     }
 
@@ -138,7 +144,9 @@ impl<'a> Wording<'a> {
                     _ => format!("0 <= {} <= {}", text(subscript), text(size - span)),
                 }
             }
-            Assumption::Conforms(array) => format!("the subscripts of {} stay within its bounds", self.name(array)),
+            Assumption::Conforms(array) => {
+                format!("the subscripts of {} stay within its bounds", self.name(array))
+            }
             Assumption::NonNegative(number) => {
                 self.condition(Condition::NonNegative(number), self.home(&[number]))
             }
@@ -161,11 +169,22 @@ impl<'a> Wording<'a> {
 
     /// Of an access that breaks the bound of a declared subscript.
     pub fn overrun(&self, access: Access<'a>, bound: Assumption<'a>) -> String {
-        let verb = if access.loops().all(|l| l.always_runs(access.block)) { "leaves" } else { "may leave" };
-        format!("{} {verb} its declared extent", self.cell(access)) + &match bound {
-            Assumption::InBounds { size, .. } => format!(" of {}", self.integer(size, access.block.innermost_loop())),
-            _ => String::new(),
-        }
+        let verb = if access
+            .loops()
+            .zip(std::iter::once(access.block).chain(access.loops().map(Loop::header)))
+            .all(|(l, part)| l.always_runs(part))
+        {
+            "leaves"
+        } else {
+            "may leave"
+        };
+        format!("{} {verb} its declared extent", self.cell(access))
+            + &match bound {
+                Assumption::InBounds { size, .. } => {
+                    format!(" of {}", self.integer(size, access.block.innermost_loop()))
+                }
+                _ => String::new(),
+            }
     }
 
     pub fn apart(&self, base: Value<'a>, partners: &[Value<'a>]) -> String {

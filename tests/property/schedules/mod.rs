@@ -106,7 +106,7 @@ fn kind_of(assumption: Assumption<'_>) -> &'static str {
     match assumption {
         Assumption::NoOverlap(..) => "no_overlap",
         Assumption::Invariant(_) | Assumption::Scev(ScevPredicate::Unchanged(..)) => "invariant_load",
-        Assumption::InBounds { .. } => "in_bounds",
+        Assumption::InBounds { .. } | Assumption::Conforms(_) => "in_bounds",
         Assumption::NonNegative(_) => "non_negative",
         Assumption::Fits(_) => "fits",
         Assumption::AddressFits(_) => "address_fits",

@@ -7,6 +7,7 @@ use super::Lowering;
 use super::variables::{Source, Sources};
 use crate::facts::{AccessKind, Attribute, SourceLanguage, Symbol, UnaryOp, Value, spelled};
 use crate::ir::body::{Attachment, Op};
+use crate::ir::metadata::Reference;
 use crate::ir::source_types::{Bound, Descriptor, Path, Pointer, Sought, SourceTypes};
 
 /// How many steps back from an address are followed.
@@ -31,16 +32,22 @@ pub struct Designators {
 }
 
 impl Designators {
+    pub(super) fn type_of(&self, value: Value) -> Option<Reference> {
+        if let Pointer::Value(ty) = self.sources.get(&value)?.pointer? { Some(ty) } else { None }
+    }
+
     pub(super) fn of(&mut self, types: SourceTypes, pointer: Value, size: Option<u64>) -> Option<Designator> {
         let (mut base, mut sought) = (pointer, Sought { offset: 0, size, scale: 0 });
         for _ in 0..MAX_STEPS {
             if let Some(kind) = self.sources.get(&base).and_then(|it| it.pointer)
-                && let Some(path) = self.paths.entry((kind, sought)).or_insert_with(|| types.path(kind, sought))
+                && let Some(path) =
+                    self.paths.entry((kind, sought)).or_insert_with(|| types.path(kind, sought))
             {
                 return Some(Designator { base, path: path.clone() });
             }
             let (earlier, offset, scale) = self.steps[base.index()]?;
-            (base, sought.offset, sought.scale) = (earlier, sought.offset.checked_add(offset)?, sought.scale.max(scale));
+            (base, sought.offset, sought.scale) =
+                (earlier, sought.offset.checked_add(offset)?, sought.scale.max(scale));
         }
         None
     }
@@ -61,7 +68,12 @@ impl<'a, 't> Lowering<'a, 't> {
         let mut all = Designators { sources, steps: self.steps(), paths: FxHashMap::default() };
         let (passing, types) = (self.passing_values(), self.source_types());
         let sizes: FxHashMap<Value, u64> = self.facts.access_size.iter().copied().collect();
-        let rank = |value: Value| self.body[self.nodes[value.index()]].block.filter(|&it| self.graph.is_reachable(it)).map(|it| self.graph.rank(it));
+        let rank = |value: Value| {
+            self.body[self.nodes[value.index()]]
+                .block
+                .filter(|&it| self.graph.is_reachable(it))
+                .map(|it| self.graph.rank(it))
+        };
         let is_first = |kind: AccessKind| !matches!(kind, AccessKind::MemcpyRead | AccessKind::MemmoveRead);
         let accesses = self.facts.access.iter().filter(|row| is_first(row.1) && !all.sources.is_empty());
         for (access, kind, pointer) in accesses.copied().sorted_by_key(|row| rank(row.0)) {
@@ -71,6 +83,13 @@ impl<'a, 't> Lowering<'a, 't> {
             };
             self.state_designator(access, pointer, &found);
             let (ty, Designator { base, path }) = (self.body[self.nodes[access.index()]].ty, found);
+            // A `do` variable that lives in memory is also a phi.
+            if let (AccessKind::Store, Some(name), "{}") = (kind, all.sources[&base].name, &path.text[..])
+                && let stored = self.body.operands(self.nodes[access.index()])[0]
+                && self.body[stored].op == Op::Phi
+            {
+                all.sources.entry(self.value(stored)).or_insert(Source { name: Some(name), pointer: None });
+            }
             if kind != AccessKind::Load || !ty.is_scalar() {
                 continue;
             }
@@ -80,12 +99,18 @@ impl<'a, 't> Lowering<'a, 't> {
                 self.facts.exclusive_array.extend(is_exclusive.then_some((access,)));
             }
             if !all.sources.contains_key(&access) || !ty.is_pointer() && passing.contains(&access) {
-                let name = all.sources[&base].name.filter(|_| path.dimensions.is_empty() && path.text.len() <= MAX_LENGTH);
-                let name = name.map(|it| self.spelled(&path.text, it)).filter(|it| self.facts.symbols.resolve(it).len() <= MAX_LENGTH);
+                let name = all.sources[&base]
+                    .name
+                    .filter(|_| path.dimensions.is_empty() && path.text.len() <= MAX_LENGTH);
+                let name = name
+                    .map(|it| self.spelled(&path.text, it))
+                    .filter(|it| self.facts.symbols.resolve(it).len() <= MAX_LENGTH);
                 all.sources.insert(access, Source { name, pointer: path.target });
             }
         }
-        self.facts.source_name.extend(all.sources.iter().filter_map(|(&value, source)| Some((value, source.name?))));
+        self.facts
+            .source_name
+            .extend(all.sources.iter().filter_map(|(&value, source)| Some((value, source.name?))));
         self.facts.source_name.sort_unstable_by_key(|row| row.0);
         all
     }
@@ -102,8 +127,13 @@ impl<'a, 't> Lowering<'a, 't> {
         }
         for &(phi, from, input) in facts.phi_input.iter().filter(|row| self.graph.is_reachable(row.1)) {
             let node = &self.body[self.nodes[phi.index()]];
-            let goes_round = |&it: &_| node.block.is_some_and(|own| self.graph.is_reachable(it) && self.graph.is_retreating(it, own));
-            if node.ty.is_pointer() && !goes_round(&from) && self.body.targets(self.nodes[phi.index()]).iter().any(goes_round) {
+            let goes_round = |&it: &_| {
+                node.block.is_some_and(|own| self.graph.is_reachable(it) && self.graph.is_retreating(it, own))
+            };
+            if node.ty.is_pointer()
+                && !goes_round(&from)
+                && self.body.targets(self.nodes[phi.index()]).iter().any(goes_round)
+            {
                 steps[phi.index()] = Some((input, 0, 1));
             }
         }
@@ -113,7 +143,9 @@ impl<'a, 't> Lowering<'a, 't> {
     /// flang leaves `noalias` off a dummy argument that is a pointer or a target.
     fn is_exclusive(&self, variable: Value, array: Descriptor) -> bool {
         match self.body[self.nodes[variable.index()]].op {
-            Op::Argument => !array.is_pointer && self.facts.attribute.contains(&(variable, Attribute::Noalias)),
+            Op::Argument => {
+                !array.is_pointer && self.facts.attribute.contains(&(variable, Attribute::Noalias))
+            }
             op => array.is_allocatable && matches!(op, Op::Global(_) | Op::Alloca { .. }),
         }
     }
@@ -123,9 +155,12 @@ impl<'a, 't> Lowering<'a, 't> {
         self.facts.designator.push((access, *base, path.offset, text));
         let rows = self.variable_extents(self.nodes[pointer.index()]);
         for (position, dimension) in path.dimensions.iter().enumerate() {
-            let factor = match path.dimensions.get(position + 1).filter(|it| !it.is_first).map(|it| it.extent) {
+            let factor = match path.dimensions.get(position + 1).filter(|it| !it.is_first).map(|it| it.extent)
+            {
                 None | Some(Bound::Constant(_)) => None,
-                Some(Bound::Unknown) if self.language != Some(SourceLanguage::Fortran) => rows.get(position).map(|&it| self.value(it)),
+                Some(Bound::Unknown) if self.language != Some(SourceLanguage::Fortran) => {
+                    rows.get(position).map(|&it| self.value(it))
+                }
                 Some(extent) => self.bound(extent),
             };
             let factor = factor.unwrap_or_else(|| self.number(1));
@@ -138,7 +173,8 @@ impl<'a, 't> Lowering<'a, 't> {
         match bound {
             Bound::Constant(number) => Some(self.number(number)),
             Bound::Variable(variable) => {
-                let binding = self.body.bindings.iter().find(|it| it.variable == variable && !it.is_address)?;
+                let binding =
+                    self.body.bindings.iter().find(|it| it.variable == variable && !it.is_address)?;
                 self.values[binding.value.index()].filter(|_| self.body[binding.value].ty.width().is_some())
             }
             Bound::Unknown => None,
@@ -147,15 +183,28 @@ impl<'a, 't> Lowering<'a, 't> {
 
     /// flang has no debug record for a local allocatable array, but names it in the tags of its accesses.
     fn name_by_tag(&mut self, access: Value, pointer: Value, all: &mut Designators) {
-        let (metadata, attachments) = (&self.module.metadata, self.body.attachments(self.nodes[access.index()]));
+        let (metadata, attachments) =
+            (&self.module.metadata, self.body.attachments(self.nodes[access.index()]));
         let name = || {
             let tag = attachments.iter().find(|it| it.0 == Attachment::Tbaa)?.1;
-            let symbol = metadata.node(metadata.node(tag).ok()?.at(0).node()?).ok()?.at(0).text()?.split_once("/_Q")?.1;
+            let symbol = metadata
+                .node(metadata.node(tag).ok()?.at(0).node()?)
+                .ok()?
+                .at(0)
+                .text()?
+                .split_once("/_Q")?
+                .1;
             symbol.rsplit_once(char::is_uppercase).map(|it| it.1)
         };
-        let root = std::iter::successors(Some(pointer), |it| all.steps[it.index()].map(|step| step.0)).take(MAX_STEPS).last();
-        if let Some((root, name)) = root.zip(name()).filter(|it| !matches!(self.body[self.nodes[it.0.index()]].op, Op::Global(_))) {
-            all.sources.entry(root).or_insert(Source { name: Some(self.facts.symbols.get_or_intern(name)), pointer: None });
+        let root = std::iter::successors(Some(pointer), |it| all.steps[it.index()].map(|step| step.0))
+            .take(MAX_STEPS)
+            .last();
+        if let Some((root, name)) =
+            root.zip(name()).filter(|it| !matches!(self.body[self.nodes[it.0.index()]].op, Op::Global(_)))
+        {
+            all.sources
+                .entry(root)
+                .or_insert(Source { name: Some(self.facts.symbols.get_or_intern(name)), pointer: None });
         }
     }
 }

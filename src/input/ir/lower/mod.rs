@@ -72,10 +72,13 @@ pub fn lower<'t>(
     }
     let sources = (!module.unwanted.source_details).then(|| lowering.variables()).transpose()?;
     let designators = sources.map(|it| lowering.designate(it));
-    let is_as_written = module.keeps_subscripts || module.signature(function).attributes.marks.has(Mark::OptNone);
+    let is_as_written =
+        module.keeps_subscripts || module.signature(function).attributes.marks.has(Mark::OptNone);
     match lowering.language {
         Some(SourceLanguage::Fortran) => lowering.declare_subscripts(designators),
-        Some(SourceLanguage::C | SourceLanguage::Cpp) if is_as_written => lowering.declare_subscripts(designators),
+        Some(SourceLanguage::C | SourceLanguage::Cpp) if is_as_written => {
+            lowering.declare_subscripts(designators)
+        }
         _ => {}
     }
     Ok((lowering.facts, lowering.nodes))

@@ -26,22 +26,33 @@ impl Lowering<'_, '_> {
         let mut sources = Sources::default();
         let bindings = &self.body.bindings;
         // Of several variables the first is kept, and a whole one before a part.
-        let (parts, wholes): (Vec<&Binding>, Vec<_>) = bindings.iter().partition(|it| it.fragment.is_some() && self.body[it.value].op != Op::Argument);
+        let (parts, wholes): (Vec<&Binding>, Vec<_>) =
+            bindings.iter().partition(|it| it.fragment.is_some() && self.body[it.value].op != Op::Argument);
         for binding in wholes.into_iter().chain(parts) {
             // Constants are shared, so they are no variable's own.
             let value = self.values[binding.value.index()].filter(|_| self.body[binding.value].is_local());
             let is_slot = matches!(self.body[binding.value].op, Op::Alloca { .. });
             // A slot is better known as itself than as a pointer that holds its address.
-            let is_better = |known: &Source| is_slot && binding.is_address && !matches!(known.pointer, Some(Pointer::Address(_)));
-            let Some(value) = value.filter(|value| sources.get(value).is_none_or(is_better)) else { continue };
+            let is_better = |known: &Source| {
+                is_slot && binding.is_address && !matches!(known.pointer, Some(Pointer::Address(_)))
+            };
+            let Some(value) = value.filter(|value| sources.get(value).is_none_or(is_better)) else {
+                continue;
+            };
             if !self.is_handed_to_callee(binding)? {
-                let whole = self.variable_source(binding.variable, binding.is_address || binding.fragment.is_some())?;
+                let whole =
+                    self.variable_source(binding.variable, binding.is_address || binding.fragment.is_some())?;
                 let source = binding.fragment.map_or(whole, |bits| self.part_of(whole?, bits));
                 sources.extend(source.map(|source| (value, source)));
             }
         }
-        for binding in bindings.iter().filter(|it| self.body[it.value].op == Op::Phi && it.fragment.is_some_and(|it| it.0 == 0)) {
-            if let Some((value, variable)) = self.values[binding.value.index()].zip(self.counter_of_range(binding.variable)?) {
+        for binding in bindings
+            .iter()
+            .filter(|it| self.body[it.value].op == Op::Phi && it.fragment.is_some_and(|it| it.0 == 0))
+        {
+            if let Some((value, variable)) =
+                self.values[binding.value.index()].zip(self.counter_of_range(binding.variable)?)
+            {
                 let source = self.variable_source(variable, false)?;
                 sources.extend(source.map(|source| (value, source)));
             }
@@ -67,25 +78,36 @@ impl Lowering<'_, '_> {
     fn counter_of_range(&self, range: Reference) -> Result<Option<Reference>> {
         let (metadata, range) = (&self.module.metadata, self.module.metadata.node(range)?);
         let name = |field: Field<'_>| field.node().and_then(|it| metadata.node(it).ok()?.get("name").text());
-        let is_range = range.get("name").text() == Some("iter") && name(range.get("type")).is_some_and(|it| it.starts_with("Range"));
+        let is_range = range.get("name").text() == Some("iter")
+            && name(range.get("type")).is_some_and(|it| it.starts_with("Range"));
         let Some(subprogram) = self.subprogram.filter(|_| is_range) else { return Ok(None) };
         let Some(locals) = metadata.node(subprogram)?.get("retainedNodes").node() else { return Ok(None) };
-        let outer_scope = |local: Reference| metadata.node(metadata.node(local).ok()?.get("scope").node()?).ok()?.get("scope").node();
-        Ok(metadata.node(locals)?.fields().filter_map(Field::node).find(|&it| outer_scope(it) == range.get("scope").node()))
+        let outer_scope = |local: Reference| {
+            metadata.node(metadata.node(local).ok()?.get("scope").node()?).ok()?.get("scope").node()
+        };
+        Ok(metadata
+            .node(locals)?
+            .fields()
+            .filter_map(Field::node)
+            .find(|&it| outer_scope(it) == range.get("scope").node()))
     }
 
     /// A parameter of an inlined function names only what that function makes of it.
     fn is_handed_to_callee(&self, binding: &Binding) -> Result<bool> {
         let variable = self.module.metadata.node(binding.variable)?;
         let is_parameter = variable.get("arg").integer::<u32>().is_some();
-        Ok(is_parameter && variable.get("scope").node() != self.subprogram && self.body[binding.value].op != Op::Phi)
+        Ok(is_parameter
+            && variable.get("scope").node() != self.subprogram
+            && self.body[binding.value].op != Op::Phi)
     }
 
     fn variable_source(&mut self, variable: Reference, is_address: bool) -> Result<Option<Source>> {
         let node = self.module.metadata.node(variable)?;
         let is_made_up = |name: &str| match self.language {
             Some(SourceLanguage::Rust) => name == "iter",
-            Some(SourceLanguage::Cpp) => ["__range", "__begin", "__end"].iter().any(|it| name.starts_with(it)),
+            Some(SourceLanguage::Cpp) => {
+                ["__range", "__begin", "__end"].iter().any(|it| name.starts_with(it))
+            }
             _ => name.starts_with('.') || name.starts_with("__vla_expr"),
         };
         let Some(name) = node.get("name").text().filter(|name| !name.is_empty() && !is_made_up(name)) else {
@@ -93,7 +115,8 @@ impl Lowering<'_, '_> {
         };
         let pointer = node.get("type").node().map(if is_address { Pointer::Address } else { Pointer::Value });
         let is_hidden = self.is_hidden_variable(&node)?;
-        Ok((!is_hidden).then(|| Source { name: Some(self.facts.symbols.get_or_intern(readable(name))), pointer }))
+        Ok((!is_hidden)
+            .then(|| Source { name: Some(self.facts.symbols.get_or_intern(readable(name))), pointer }))
     }
 
     fn part_of(&mut self, whole: Source, (offset, size): (u32, u32)) -> Option<Source> {

@@ -116,7 +116,8 @@ pub fn address<'a>(wording: &Wording<'a>, access: Access<'a>, placement: Placeme
 
 /// The source's line; for an access that was moved and has none, that of its block; or else the IR's block.
 pub fn whereabouts<'a>(wording: &Wording<'a>, access: Access<'a>) -> String {
-    Place::of(access.instruction).map_or_else(|| wording.whereabouts(access.instruction), |place| place.to_string())
+    Place::of(access.instruction)
+        .map_or_else(|| wording.whereabouts(access.instruction), |place| place.to_string())
 }
 
 fn stride<'a>(wording: &Wording<'a>, movement: &Movement<'a>) -> Line {

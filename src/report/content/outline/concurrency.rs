@@ -30,7 +30,10 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     let mut lines = vec![verdict.clone()];
     if found.verdict != Parallelism::Blocked {
         lines = assuming(wording, verdict, &found.assumptions);
-        let by_language = found.assumptions.iter().filter(|it| it.1 == Proof::ByLanguage && !matches!(it.0, Assumption::Invariant(_)));
+        let by_language = found
+            .assumptions
+            .iter()
+            .filter(|it| it.1 == Proof::ByLanguage && !matches!(it.0, Assumption::Invariant(_)));
         let demanded = listed(by_language.map(|it| wording.assumption(it.0)), "and");
         lines.extend((!demanded.is_empty()).then(|| format!("  proved by the language: {demanded}").into()));
         let reductions = found.reductions.iter().map(|&it| wording.reduction(it)).unique();

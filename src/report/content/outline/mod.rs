@@ -18,8 +18,8 @@ use super::Line;
 use super::Role::{Doubtful, Faint, Strong};
 use crate::analysis::{Analysis, LoopFindings};
 use crate::model::{Access, Block, Loop};
-use crate::wording::{Label, Wording, abridged, limit_phrase};
 use crate::without_parameters;
+use crate::wording::{Label, Wording, abridged, limit_phrase};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Detail {
@@ -43,7 +43,7 @@ pub enum Item {
     Access(AccessOutline),
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 pub struct LoopOutline {
     /// Among the record's loops.
     pub index: usize,
@@ -109,7 +109,11 @@ impl Outline {
 
 fn title(analysis: &Analysis<'_>, detail: Detail) -> Line {
     let Label { text, location, .. } = Label::of_function(analysis.function);
-    let text = if detail == Detail::Brief && location.is_some() { abridged(without_parameters(&text)) } else { text };
+    let text = if detail == Detail::Brief && location.is_some() {
+        abridged(without_parameters(&text))
+    } else {
+        text
+    };
     match location {
         Some(location) => Strong.span(text) + "  " + Faint.span(location.file_and_line()),
         None => Strong.span(text),
@@ -118,10 +122,27 @@ fn title(analysis: &Analysis<'_>, detail: Detail) -> Line {
 
 fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, detail: Detail) -> Vec<Item> {
     let mut bodies: HashMap<Option<Loop<'a>>, Vec<(Block<'a>, Item)>> = HashMap::new();
+    // The loops keep their places among the accesses, and take them in the order of their numbers.
     let in_order = |body: Option<Vec<(Block<'a>, Item)>>| {
-        body.into_iter().flatten().ordered_by(|it| it.0).map(|it| it.1).collect_vec()
+        let mut items = body.into_iter().flatten().ordered_by(|it| it.0).map(|it| it.1).collect_vec();
+        let mut loops = items
+            .iter_mut()
+            .filter_map(|it| if let Item::Loop(l) = it { Some(l) } else { None })
+            .collect_vec();
+        let taken = loops
+            .iter_mut()
+            .map(|it| std::mem::take(*it))
+            .ordered_by(|it| wording.loop_position(analysis.loops[it.index].of))
+            .collect_vec();
+        loops.into_iter().zip(taken).for_each(|(place, l)| *place = l);
+        items
     };
-    let in_loops = || analysis.accesses.iter().filter(|it| detail == Detail::Full && it.access.block.innermost_loop().is_some());
+    let in_loops = || {
+        analysis
+            .accesses
+            .iter()
+            .filter(|it| detail == Detail::Full && it.access.block.innermost_loop().is_some())
+    };
     for (findings, placement) in in_loops().zip(analysis.placements(in_loops().map(|it| it.access))) {
         let (block, index) = (findings.access.block, findings.access.number as usize);
         let access = AccessOutline { index, lines: accesses::lines(wording, findings, placement) };
@@ -130,6 +151,9 @@ fn tree<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, detail: Detail) -> V
     // From the end, inner loops come before their outer ones.
     for findings in analysis.loops.iter().rev() {
         let l = findings.of;
+        if detail == Detail::Brief && brief::is_made_up(analysis, wording, l) {
+            continue;
+        }
         let describe = if detail == Detail::Brief { brief::natural_loop } else { natural_loop };
         let outline = describe(analysis, wording, findings, in_order(bodies.remove(&Some(l))));
         bodies.entry(l.parent()).or_default().push((l.header(), Item::Loop(Box::new(outline))));
@@ -165,7 +189,10 @@ fn natural_loop<'a>(
         count: counts::lines(wording, findings),
         region: regions::lines(wording, analysis, findings, &inner.collect_vec()),
         iterations: concurrency::lines(wording, analysis, findings),
-        overlaps: calls.chain(overlaps::lines(wording, findings)).chain(brief::bounds_checks(wording, findings)).collect(),
+        overlaps: calls
+            .chain(overlaps::lines(wording, findings))
+            .chain(brief::bounds_checks(wording, findings))
+            .collect(),
         body,
     }
 }

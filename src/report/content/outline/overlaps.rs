@@ -13,8 +13,13 @@ use crate::wording::Wording;
 const LISTED_PAIRS: usize = 8;
 
 pub fn lines<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Vec<Line> {
-    let has_restrict = !matches!(findings.of.function.language(), Some(SourceLanguage::Fortran | SourceLanguage::Rust));
-    let line = |list| Doubtful.span(if has_restrict { "may overlap, unless declared restrict:" } else { "may overlap:" }) + " " + list;
+    let has_restrict =
+        !matches!(findings.of.function.language(), Some(SourceLanguage::Fortran | SourceLanguage::Rust));
+    let line = |list| {
+        Doubtful.span(if has_restrict { "may overlap, unless declared restrict:" } else { "may overlap:" })
+            + " "
+            + list
+    };
     list(wording, findings).map(line).into_iter().collect()
 }
 
@@ -29,7 +34,8 @@ pub fn list<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Option<St
     let arrays = findings.may_overlap.iter().flat_map(|&(a, b)| [a, b]).unique();
     let names: rustc_hash::FxHashMap<_, _> = arrays.map(|array| (array, wording.name(array))).collect();
     // No `restrict` can part two reloads of one pointer.
-    let distinct = findings.may_overlap.iter().filter(|&&(a, b)| !wording.are_reloads(a, b) && !are_separate(a, b));
+    let distinct =
+        findings.may_overlap.iter().filter(|&&(a, b)| !wording.are_reloads(a, b) && !are_separate(a, b));
     let pairs =
         distinct.map(|(a, b)| (&names[a], &names[b])).unique_by(|&(a, b)| (a.min(b), a.max(b))).collect_vec();
     if pairs.is_empty() {

@@ -170,5 +170,9 @@ fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
 }
 
 fn proof(proof: Proof) -> ProofEntry {
-    ProofEntry { proved: proof.is_proved(), proved_by_metadata: proof == Proof::ByMetadata, proved_by_language: proof == Proof::ByLanguage }
+    ProofEntry {
+        proved: proof.is_proved(),
+        proved_by_metadata: proof == Proof::ByMetadata,
+        proved_by_language: proof == Proof::ByLanguage,
+    }
 }

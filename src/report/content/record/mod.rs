@@ -193,7 +193,11 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         region: findings.region,
         obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
         concurrency: dependences::concurrency(findings),
-        bounds_checks: findings.bounds_checks.iter().map(|&(call, removable)| CheckEntry { failure: instruction(call), removable }).collect(),
+        bounds_checks: findings
+            .bounds_checks
+            .iter()
+            .map(|&(call, removable)| CheckEntry { failure: instruction(call), removable })
+            .collect(),
     }
 }
 
