@@ -217,7 +217,7 @@ fn source_files_are_one_program_and_a_build_may_be() {
     let text = workspace.output("analyze -v grid.c helpers.c");
     for part in [
         "clear() writes 8*width B at image + 8*width*i",
-        "store 8 B at image + 16*width + 8*j: unit stride",
+        "store 8 B of image[j]: unit stride",
         "parallel, unless it calls abort() at line 11",
         "which calls draw() at helpers.c:4, which calls rand() at helpers.c:3",
     ] {

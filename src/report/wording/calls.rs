@@ -111,6 +111,9 @@ impl<'a> Wording<'a> {
         let (name, place) = (self.call_name(call), self.line_of(call, l));
         match trail_of(call, BLOCKING) {
             _ if call.callee().is_some_and(is_fortran_io) => format!("it does I/O {place}"),
+            _ if call.callee().is_some_and(|it| it.starts_with("@_FortranAAssign")) => {
+                format!("the array assignment {place} is left to flang's run time, and is not looked into")
+            }
             [] if call.behaves(Behaviour::Summarised) => {
                 format!("it calls {name} {place}{}", blocking_phrase(call))
             }

@@ -100,7 +100,8 @@ impl<'a> Wording<'a> {
             true if self.has_source()
                 && others.iter().any(|it| self.loads.contains_key(it) != self.loads.contains_key(&value)) =>
             {
-                name + if self.loads.contains_key(&value) { "[…]" } else { "" }
+                let elements = if value.function.is_fortran() { "(…)" } else { "[…]" };
+                name + if self.loads.contains_key(&value) { elements } else { "" }
             }
             true if self.has_source() && value.block().is_none() => {
                 format!("{name} ({})", self.description(value).trim_matches(['<', '>']))
