@@ -32,6 +32,7 @@ use loopfacts_report::{self as report, explain};
 use loopfacts_rules as rules;
 
 pub use api::{Error, Relations};
+pub use exchange::formula::Formula;
 pub use exchange::ids::{Access, Block, Condition, Expr, Function, Id, Location, Loop, Value};
 pub use exchange::wire::Row;
 pub use report::SourceLocation;

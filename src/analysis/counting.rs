@@ -55,6 +55,7 @@ impl<'r, 'a> Counting<'r, 'a> {
         let mut rules = inputs(self.function, self.structure, phis, is_wanted);
         rules.enters_with =
             self.structure.enters_with.iter().copied().filter(|row| is_wanted(row.0)).collect();
+        rules.stated_count = stated_counts(self.function).filter(|row| is_wanted(row.0)).collect();
         rules.obstacle = obstacles.into_iter().filter(|row| is_wanted(row.0)).collect();
         let rules = rules.solved(self.function);
 
@@ -122,6 +123,7 @@ impl<'r, 'a> Counting<'r, 'a> {
             .iter()
             .filter(|row| row.1.is_integer())
             .for_each(|&(l, phi, _)| add(l, phi.evolution()));
+        stated_counts(function).for_each(|(l, count)| add(l, count.evolution()));
         obstacles.iter().for_each(|&(l, atom)| add(l, function.algebra.atom(atom.kind(), atom.width())));
         // A test that had no count may turn out never to fail within the bound that another gives.
         for l in self.results.uncounted.iter().map(|row| row.0).unique() {
@@ -164,4 +166,8 @@ fn may_stall<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> impl 
         .flat_map(|l| l.header().loops().skip(1))
         .chain(structure.has_stray_cycle.iter().map(|row| row.0))
         .unique()
+}
+
+fn stated_counts<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Loop<'a>, Value<'a>)> {
+    lifted(function, &function.facts.added.counts).filter_map(|(header, count)| Some((header.headed_loop()?, count)))
 }

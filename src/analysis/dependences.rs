@@ -3,18 +3,20 @@
 use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
 
-use super::Analysis;
+use super::{Analysis, Depth};
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::model::{Assumption, Function, Loop, Scope, Site, Value};
+use crate::polyhedra::Interval;
+use crate::model::{Access, Assumption, Function, Loop, Scope, Site, Value};
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };
 use crate::rules::regions::Regions;
 
 /// Whether the iterations of a loop may run at once.
+#[derive(Default)]
 pub struct Concurrency<'a> {
     pub verdict: Parallelism,
     /// No two iterations touch one byte through one base, one of them writing. This assumes nothing.
@@ -25,20 +27,8 @@ pub struct Concurrency<'a> {
     pub blockers: Vec<Blocker<'a>>,
     pub assumptions: Vec<(Assumption<'a>, Proof)>,
     pub cross_walks: Vec<CrossWalk<'a>>,
-}
-
-impl Default for Concurrency<'_> {
-    fn default() -> Self {
-        Concurrency {
-            verdict: Parallelism::Blocked,
-            is_independent: false,
-            dependences: Vec::new(),
-            reductions: Vec::new(),
-            blockers: Vec::new(),
-            assumptions: Vec::new(),
-            cross_walks: Vec::new(),
-        }
-    }
+    /// From an access of this loop to one of the next, with the distance. Found only at `Depth::Neighbours`.
+    pub onward: Vec<(Access<'a>, Access<'a>, Interval)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -56,7 +46,8 @@ impl<'a> Analysis<'a> {
             dependences from rules.dependence.iter().map(|&(it,)| (it.of, it)),
             reductions from rules.reduction.iter().copied(),
             blockers from rules.blocker.iter().copied(),
-            cross_walks from rules.cross_walk.iter().copied()
+            cross_walks from rules.cross_walk.iter().copied(),
+            onward from rules.neighbour_dependence.iter().map(|row| (row.0, (row.2, row.3, row.4)))
         );
         rules.verdict.iter().for_each(|&(l, verdict)| found[l.id.index()].verdict = verdict);
         rules.independent.iter().for_each(|(l,)| found[l.id.index()].is_independent = true);
@@ -109,6 +100,12 @@ impl<'a> Analysis<'a> {
         rules.errno_reader =
             self.function.facts.added.errno_readers.iter().map(|&it| (self.function.value(it),)).collect();
         rules.count_culprit = self.loops.iter().filter_map(|it| Some((it.of, it.reason?.culprit))).collect();
+        rules.stated_accumulator = lifted(self.function, &self.function.facts.added.accumulators).collect();
+        if self.options.depth == Depth::Neighbours {
+            let is_analysed = |l: &Loop<'a>| !is_unanalysed[l.id.index()];
+            rules.next_loop = self.function.loops().filter_map(|l| Some((l, l.way_to_next()?.1))).collect();
+            rules.next_loop.retain(|(first, second)| is_analysed(first) && is_analysed(second));
+        }
         let nested = self.accesses.iter().filter(|it| it.movements.len() > 1);
         rules.class =
             nested.flat_map(|it| it.movements.iter().map(|step| (it.access, step.of, step.class))).collect();

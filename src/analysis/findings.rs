@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::counting::Counted;
-use super::evolution::Settled;
 use super::{Analysis, Concurrency, Options, Subscripted, pairs};
 use crate::algebra::Expr;
 use crate::model::{Access, Assumption, Function, Loop, ScevPredicate, ScevPredicates, Value};
@@ -90,7 +89,7 @@ pub struct AliasFinding<'a> {
     pub rule: Rule,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
 pub enum Limit {
     /// Some formula was too large, and its value stands for itself.
@@ -141,7 +140,7 @@ impl<'a> Analysis<'a> {
         function: &'a Function<'a>,
         options: Options,
         structure: Box<Solved<Structure<'a>>>,
-        settled: &Settled<'a>,
+        counts: &Counted<'a>,
     ) -> Self {
         let unknown = |access| AccessFindings {
             access,
@@ -154,7 +153,7 @@ impl<'a> Analysis<'a> {
         Analysis {
             function,
             options,
-            loops: counted(function, &settled.counted),
+            loops: counted(function, counts),
             touches: pairs::touches(function, accesses.len() as u32),
             accesses: accesses.into_iter().map(unknown).collect(),
             aliases: Vec::new(),

@@ -10,6 +10,7 @@ use super::inputs::lifted;
 use crate::algebra::{Algebra, Range};
 use crate::facts::{self, AccessKind, Editor, FunctionFacts, Type, UnaryOp};
 use crate::model::{Change, Function, Kind, Place, Places, Target, Value, Version, Versions, rows_with};
+use crate::rules::Solved;
 use crate::rules::memory::{
     Bytes, Counter, Memory, Reading, Search, SearchRecord, Source, Write, WriteRecord,
 };
@@ -74,11 +75,27 @@ pub fn with_loaded_values(facts: FunctionFacts) -> FunctionFacts {
     edits.applied(facts)
 }
 
+/// The memory rules, run for all the writes that may reach each load.
+pub fn reaching_writes<'a>(function: &'a Function<'a>) -> Solved<Memory<'a>> {
+    let all = Forwarding::new(function);
+    let (mut rules, writes) = all.rules(&FxHashSet::default());
+    // Without its indices, a write that steps back would seem to stay after a cell.
+    for write in writes {
+        let Change::Write(_, target) = write.change else { continue };
+        rules.index.extend(all.places.indices(target.pointer).map(|it| (Write(write), it)));
+    }
+    let is_read = |kind: AccessKind| matches!(kind, AccessKind::Load | AccessKind::MemcpyRead | AccessKind::MemmoveRead);
+    for (load, _, pointer) in lifted(function, &function.facts.access).filter(|row| is_read(row.1)) {
+        let Some(block) = load.block() else { continue };
+        let (cell, start) = (all.bytes(load.target(pointer)), all.versions.at(block, load.position()));
+        let search = |cell| SearchRecord { reach: *REACH.end() as u32, ..all.search(writes, load, cell, start, None) };
+        rules.traced.push((Search::new(search(cell)), Search::new(search(Bytes { place: None, ..cell }))));
+    }
+    rules.solved(function)
+}
+
 pub(super) fn search<'a>(function: &'a Function<'a>) -> Found<'a> {
-    let (places, versions) = (Places::of(function), Versions::of(function));
-    let uses = uses(function, &places, &versions);
-    let (settled, tried) = (vec![false; uses.len()], vec![None; uses.len()]);
-    let mut all = Forwarding { function, places, versions, uses, settled, tried, found: Found::default() };
+    let mut all = Forwarding::new(function);
     let mut placed = all.placed();
     for _ in 0..MAX_ROUNDS {
         if !all.find_values(&placed) {
@@ -115,6 +132,13 @@ fn uses<'a>(function: &'a Function<'a>, places: &Places<'a>, versions: &Versions
 }
 
 impl<'a> Forwarding<'a> {
+    fn new(function: &'a Function<'a>) -> Self {
+        let (places, versions) = (Places::of(function), Versions::of(function));
+        let uses = uses(function, &places, &versions);
+        let (settled, tried) = (vec![false; uses.len()], vec![None; uses.len()]);
+        Forwarding { function, places, versions, uses, settled, tried, found: Found::default() }
+    }
+
     fn bytes(&self, Target { pointer, span }: Target<'a>) -> Bytes<'a> {
         let (place, object) = (self.places.place(pointer), self.places.object(pointer));
         let place =
@@ -240,7 +264,7 @@ impl<'a> Forwarding<'a> {
             load,
             cell,
             start,
-            reach: (TOTAL_REACH / self.uses.len()).clamp(*REACH.start(), *REACH.end()) as u32,
+            reach: (TOTAL_REACH / self.uses.len().max(1)).clamp(*REACH.start(), *REACH.end()) as u32,
             until: earlier.filter(|it| it.value == it.instruction).map(|it| (it.version, it.value)),
             expected: earlier.filter(|it| it.value.is_pointer() && load.is_pointer()).map(pointee),
             round: None,

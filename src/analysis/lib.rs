@@ -26,7 +26,7 @@ pub use dependences::Concurrency;
 pub use evolution::MAX_SOLVING_PASSES;
 pub use findings::{AccessFindings, AliasFinding, Conditional, Limit, LoopFindings, Movement, Proof};
 pub use first_round::FirstRound;
-pub use forwarding::with_loaded_values;
+pub use forwarding::{reaching_writes, with_loaded_values};
 use itertools::Itertools;
 use loopfacts_core::{algebra, facts, flow, model, polyhedra};
 use loopfacts_rules as rules;
@@ -49,6 +49,23 @@ pub struct Options {
     pub no_language_proofs: bool,
     /// Leave out the verdicts on nearby pairs, regions and dependences, which strength reduction does not read.
     pub is_for_reduction: bool,
+    pub depth: Depth,
+}
+
+/// How far the stages run. Each depth has the findings of those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// Loops, dominators and guards.
+    Structure,
+    /// Ranges, scalar evolutions, counts, strides, and the reasons for missing ones.
+    Scalars,
+    /// Conditional answers and alias verdicts.
+    Aliases,
+    Regions,
+    #[default]
+    Dependences,
+    /// Those from each loop to the next, which no report shows.
+    Neighbours,
 }
 
 /// All that is known of one function. The forms and ranges of values are asked of `function`'s handles.

@@ -6,7 +6,8 @@ use itertools::{Itertools, izip};
 
 use super::evolution::Evolution;
 use super::stopwatch::{Stage, Stopwatch};
-use super::{Analysis, Limit, Options, inputs};
+use super::counting::Counted;
+use super::{Analysis, Depth, Limit, Options, inputs};
 use crate::model::Function;
 use crate::rules::Solved;
 use crate::rules::structure::Structure;
@@ -28,9 +29,13 @@ pub(super) fn run<'a>(
     stopwatch: &Stopwatch,
 ) -> Vec<Analysis<'a>> {
     let structures = stopwatch.time(Stage::Structure, || functions.iter().map(structure).collect_vec());
+    if options.depth == Depth::Structure {
+        let bare = |(function, structure)| Analysis::new(function, options, structure, &Counted::default());
+        return zip(functions, structures).map(bare).collect();
+    }
     let settled = Evolution::run(zip(functions, structures.iter().map(|it| &***it)), stopwatch);
     let mut analyses = izip!(functions, structures, &settled)
-        .map(|(function, structure, settled)| Analysis::new(function, options, structure, settled))
+        .map(|(function, structure, settled)| Analysis::new(function, options, structure, &settled.counted))
         .collect_vec();
     let has_loops = |analysis: &Analysis<'a>| !analysis.loops.is_empty();
 
@@ -39,6 +44,9 @@ pub(super) fn run<'a>(
             .filter(|it| has_loops(it.0))
             .for_each(|(it, settled)| it.explain(settled))
     });
+    if options.depth == Depth::Scalars {
+        return analyses;
+    }
     let reloads = stopwatch.time(Stage::Predicated, || {
         zip(&mut analyses, &settled)
             .map(
@@ -66,11 +74,17 @@ pub(super) fn run<'a>(
         ];
         analysis.limits.splice(..0, limits.into_iter().filter_map(|(limit, is_hit)| is_hit.then_some(limit)));
     }
+    if options.depth == Depth::Aliases || options.is_for_reduction {
+        return analyses;
+    }
 
-    let nests = zip(&mut analyses, objects).filter(|it| has_loops(it.0) && !options.is_for_reduction);
+    let nests = zip(&mut analyses, objects).filter(|it| has_loops(it.0));
     let regions = stopwatch
         .time(Stage::Regions, || nests.map(|(it, objects)| (it.find_regions(objects), it)).collect_vec());
-    stopwatch
-        .time(Stage::Dependences, || regions.into_iter().for_each(|(rules, it)| it.find_dependences(&rules)));
+    if options.depth > Depth::Regions {
+        stopwatch.time(Stage::Dependences, || regions.into_iter().for_each(|(rules, it)| it.find_dependences(&rules)));
+    } else {
+        drop(regions);
+    }
     analyses
 }

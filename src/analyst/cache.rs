@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
 
+use super::compiler::Effort;
 use super::source::Source;
 use super::{compiler, generate};
 use crate::files::Diagnostic;
@@ -23,20 +24,32 @@ fn directory() -> Option<PathBuf> {
         .ok()
 }
 
-/// The program of these sources, compiled now unless it was before.
-pub fn program(
-    source: &Source,
-    files: &[generate::File],
-    announce: &dyn Fn(&str),
-) -> Result<PathBuf, Diagnostic> {
+/// The cache, the key of the program, and its place there.
+fn place(source: &Source, files: &[generate::File], effort: Effort) -> Result<(PathBuf, String, PathBuf), Diagnostic> {
     let cache = directory().ok_or_else(|| {
         Diagnostic::new(&source.name, "there is no cache directory; set LOOPFACTS_CACHE to one")
     })?;
     let mut hasher = DefaultHasher::new();
-    files.iter().for_each(|file| (&file.path, &file.text).hash(&mut hasher));
+    files.iter().for_each(|file| (&file.path, &file.text, effort).hash(&mut hasher));
     let key = format!("{:016x}", hasher.finish());
+    let program = cache.join("programs").join(&key).with_extension(std::env::consts::EXE_EXTENSION);
+    Ok((cache, key, program))
+}
+
+/// The program of these sources, if it was compiled before.
+pub fn kept(source: &Source, files: &[generate::File], effort: Effort) -> Option<PathBuf> {
+    Some(place(source, files, effort).ok()?.2).filter(|it| it.exists())
+}
+
+/// The same, compiled now if it was not.
+pub fn program(
+    source: &Source,
+    files: &[generate::File],
+    effort: Effort,
+    announce: &dyn Fn(&str),
+) -> Result<PathBuf, Diagnostic> {
+    let (cache, key, program) = place(source, files, effort)?;
     let (programs, package) = (cache.join("programs"), cache.join("package"));
-    let program = programs.join(&key).with_extension(std::env::consts::EXE_EXTENSION);
     if program.exists() {
         return Ok(program);
     }
@@ -52,7 +65,7 @@ pub fn program(
             announce(&format!("compiling Ascent into {}, which is needed only once", cache.display()));
         }
         write_package(&package, files).map_err(unusable)?;
-        let built = compiler::build(source, files, &package, &key)?;
+        let built = compiler::build(source, files, &package, &key, effort)?;
         store(&built, &programs, &program).map_err(unusable)?;
     }
     Ok(program)

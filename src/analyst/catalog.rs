@@ -11,6 +11,9 @@ use crate::report::Severity;
 
 pub const FINDING: &str = "finding";
 
+/// No file may declare these. Any other name is free, so that a new relation breaks no file.
+pub const RESERVED: [&str; 5] = [FINDING, "pure_call", "call_computes", "value_in_range", "disjoint_bases"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// With its index in `RELATIONS`.
@@ -42,7 +45,7 @@ const HOOKS: &[(&str, Columns, &str)] = &[
     ),
     (
         "call_computes",
-        &[("call", VALUE), ("formula", Column::Other("Formula"))],
+        &[("call", VALUE), ("formula", Column::Formula)],
         "The call is pure and gives this formula of its arguments, such as `arg(0) * arg(2) + arg(1)`. The \
          arguments are read as signed, and no step overflows the result's type. A pointer plus an integer \
          counts bytes.",
@@ -56,6 +59,41 @@ const HOOKS: &[(&str, Columns, &str)] = &[
         "disjoint_bases",
         &[("first", VALUE), ("second", VALUE)],
         "The two pointers of one function, both made outside its loops, point into different objects.",
+    ),
+    (
+        "call_reads",
+        &[("call", VALUE), ("position", Column::Number), ("bytes", Column::Formula)],
+        "The call may read this many bytes from its pointer argument on. It returns, keeps no pointer, and touches \
+         only what this hook and the next state.",
+    ),
+    (
+        "call_writes",
+        &[("call", VALUE), ("position", Column::Number), ("bytes", Column::Formula)],
+        "The same for bytes that it may write. Those that it also reads need a row of `call_reads` too.",
+    ),
+    (
+        "value_computes",
+        &[("value", VALUE), ("formula", Column::Formula)],
+        "The integer or pointer instruction equals this formula of earlier values and of `iteration(l)` for loops \
+         around it. Those are read as signed, and no step overflows its type.",
+    ),
+    (
+        "loop_takes",
+        &[("header", Column::Id(Kind::Loop)), ("runs", Column::Formula)],
+        "The body of the loop runs this often, or not at all if that is negative, as in `loop_runs`. The formula is of \
+         values from before the loop.",
+    ),
+    (
+        "accumulator",
+        &[("phi", VALUE), ("operator", Column::Text)],
+        "Its loop only accumulates into the header phi, with an associative and commutative operator: one of \
+         `Operator`, such as `\"add\"`, or any other word.",
+    ),
+    (
+        "distinct_indices",
+        &[("load", VALUE)],
+        "The cells that the load reads in one run of a loop hold different indices, or pointers to rows that do not \
+         overlap.",
     ),
 ];
 

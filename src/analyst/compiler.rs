@@ -14,6 +14,13 @@ use super::generate::File;
 use super::source::{Source, Span};
 use crate::files::Diagnostic;
 
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Effort {
+    /// Several times as quick to compile, and as slow to run.
+    Quick,
+    Optimised,
+}
+
 /// A line of cargo's output.
 #[derive(Deserialize)]
 struct Event {
@@ -46,10 +53,11 @@ struct Expansion {
 }
 
 /// Builds the package, and gives its program.
-pub fn build(source: &Source, files: &[File], package: &Path, key: &str) -> Result<PathBuf, Diagnostic> {
+pub fn build(source: &Source, files: &[File], package: &Path, key: &str, effort: Effort) -> Result<PathBuf, Diagnostic> {
     let failure = |cause: String| Diagnostic::new(&source.name, cause);
     let output = Command::new("cargo")
-        .args(["build", "--quiet", "--message-format=json", "--target-dir=target"])
+        .args(["rustc", "--bin=rules", "--quiet", "--message-format=json", "--target-dir=target", "--"])
+        .args((effort == Effort::Quick).then_some("-Copt-level=0"))
         .current_dir(package)
         // The program reads this as it compiles, so cargo sees an edit however coarse the files' times are.
         .env("LOOPFACTS_PROGRAM", key)
@@ -71,7 +79,7 @@ pub fn build(source: &Source, files: &[File], package: &Path, key: &str) -> Resu
     let errors = || events.iter().filter_map(|it| it.message.as_ref()).filter(|it| it.level == "error");
     let origin = Origin { source, files };
     let placed = errors().filter_map(|error| Some((origin.primary(error)?, error)));
-    Err(match (placed.min_by_key(|((span, _), _)| source.line_of(span.start)), errors().next()) {
+    Err(match (placed.min_by_key(|((span, _), _)| (source.is_imported(span.start), source.place(span.start).1)), errors().next()) {
         (Some(((span, label), error)), _) => origin.explain(error, &span, label),
         (None, Some(error)) => {
             failure(std::iter::once(error).chain(&error.children).map(|it| &it.message).join("\n"))

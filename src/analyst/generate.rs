@@ -46,11 +46,18 @@ pub mod memory;
 pub mod runtime;
 pub mod wire;
 
+// Ascent's code finds this crate under its own name, and so tells which rule is running.
+pub use ascent::*;
+pub mod internal {
+    pub use ascent::internal::*;
+    pub use crate::runtime::comment;
+}
+
 pub mod prelude {
     pub use ascent::aggregators::{count, max, mean, min, percentile, sum};
     pub use ascent::lattice::{bounded_set::BoundedSet, ord_lattice::OrdLattice, set::Set};
     pub use ascent::{Dual, Lattice};
-    pub use crate::formula::*;
+    pub use crate::formula::{Formula, arg, iteration};
     pub use crate::ids::{Id as Place, *};
     pub use crate::words::*;
 }
@@ -73,7 +80,7 @@ pub fn program(source: &Source, plan: &Plan, counts_matches: bool) -> Vec<File> 
     let mut stages = vec![Stage::Hooks, Stage::Checks];
     stages.retain(|&it| !plan.part(it).outputs.is_empty());
     let mut main = String::from(
-        "#![allow(warnings)]\nuse loopfacts::prelude::*;\ninclude!(\"items.rs\");\n\
+        "#![allow(warnings)]\nextern crate loopfacts as ascent;\nuse loopfacts::prelude::*;\ninclude!(\"items.rs\");\n\
          const _: &str = env!(\"LOOPFACTS_PROGRAM\");\n\
          #[global_allocator] static __ALLOCATOR: loopfacts::memory::Limited = loopfacts::memory::Limited;\n",
     );
@@ -114,6 +121,15 @@ fn rules(source: &Source, plan: &Plan, stage: Stage, counts_matches: bool) -> Fi
         let types = relation.columns.iter().map(|(_, column)| column.rust_type()).join(", ");
         opening += &format!("relation {}({types}); ", relation.name);
     }
+    let mut text = source.text.clone();
+    for (output, head) in part.outputs.iter().filter_map(|it| Some((it, it.head.as_ref()?))) {
+        let (field, columns) = (output.field(), (0..output.types.len()).map(|it| format!("x{it}")).join(", "));
+        opening += &format!("relation {field}({}); ", output.types.join(", "));
+        if part.rules.iter().flat_map(|&it| &outline.rules[it].body).any(|it| it.name == output.name) {
+            opening += &format!("{}({columns}) <-- {field}({columns}); ", output.name);
+        }
+        text.replace_range(head.span.clone(), &field);
+    }
     let counted = |&index: &usize| {
         let rule = &outline.rules[index];
         let link = if rule.has_body { "," } else { " <--" };
@@ -124,7 +140,7 @@ fn rules(source: &Source, plan: &Plan, stage: Stage, counts_matches: bool) -> Fi
     let shared =
         outline.declarations.iter().map(|it| &it.span).chain(outline.macros.iter().map(|it| &it.span));
     let text =
-        only(&source.text, shared.map(|span| (span, String::new())).chain(part.rules.iter().map(counted)));
+        only(&text, shared.map(|span| (span, String::new())).chain(part.rules.iter().map(counted)));
     let text = format!("{opening}{text}\n}}\n");
     File { path: format!("src/{stage}.rs"), text, offset: Some(opening.len()) }
 }
@@ -145,10 +161,12 @@ fn runner(plan: &Plan, stage: Stage, counts_matches: bool) -> String {
     lines.extend(inputs.map(|name| format!("program.{name}.append(&mut input.section().rows().collect());")));
     lines.push("program.run();".to_owned());
     for output in &part.outputs {
-        let name = &output.name;
-        let cells = (0..output.types.len())
-            .map(|column| format!("output.text(&(&Cell(&row.{column})).text());"))
-            .join(" ");
+        let name = output.field();
+        let cell = |(column, of): (usize, &String)| match of == "Formula" && output.head.is_some() {
+            true => format!("output.text(&row.{column}.postfix());"),
+            false => format!("output.text(&(&Cell(&row.{column})).text());"),
+        };
+        let cells = output.types.iter().enumerate().map(cell).join(" ");
         lines.push(format!(
             "output.unsigned(program.{name}.len() as u128); for row in &program.{name} {{ {cells} }}"
         ));

@@ -19,7 +19,7 @@ impl Legend {
         let own = Id { function: function as u32, kind: Kind::Function, number: 0 };
         let mut labels = FxHashMap::from_iter([(own, Label::of_function(derived.analysis.function))]);
         if ids.peek().is_some() {
-            let wording = Wording::new(derived.analysis);
+            let wording = derived.wording();
             labels.extend(ids.filter_map(|id| Some((id, label(derived, &wording, id)?))));
         }
         Legend(labels)
@@ -32,6 +32,11 @@ impl Legend {
     pub fn get(&self, id: Id) -> Option<&Label> {
         self.0.get(&id)
     }
+}
+
+/// The ids whose tokens the text has.
+pub fn tokens(text: &str) -> impl Iterator<Item = Id> {
+    std::iter::successors(Id::first_in(text), |(_, _, rest)| Id::first_in(rest)).map(|it| it.1)
 }
 
 /// The text with a name or a formula for each token of an id.
@@ -67,9 +72,7 @@ fn label<'a>(derived: &Derived<'_, 'a>, wording: &Wording<'a>, id: Id) -> Option
         Kind::Expr => wording.expression_label(*derived.expressions.get(number)?),
         Kind::Location => wording.location_label(facts::Location(id.number))?,
         Kind::Condition => {
-            let assumptions = derived.conditions.get(number)?.iter();
-            let text = assumptions.map(|&it| wording.assumption(it)).unique().join(" and ");
-            let text = if text.is_empty() { "nothing".to_owned() } else { text };
+            let text = derived.condition_text(number)?;
             Label { exact: text.clone(), text, location: None }
         }
     })

@@ -1,7 +1,8 @@
 //! Analysts' rule files: read, checked, compiled on demand, and run as programs of their own.
 //!
-//! A file has up to two stages. Its hooks see base facts and run before the analyses; its checks run after them.
+//! A file has up to two stages. Its hooks run before the analyses, or in turns with them; its checks run after them.
 
+pub mod built_in;
 mod cache;
 pub mod catalog;
 mod compiler;
@@ -10,6 +11,8 @@ pub mod exchange;
 mod generate;
 pub mod hooks;
 pub mod legend;
+pub mod library;
+mod lints;
 mod own_facts;
 mod plan;
 mod process;
@@ -20,6 +23,7 @@ mod source;
 mod syntax;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -27,6 +31,7 @@ use itertools::Itertools;
 use crate::exchange::wire::Writer;
 use crate::files::Diagnostic;
 use catalog::Relation;
+use compiler::Effort;
 use plan::Plan;
 pub use plan::Stage;
 pub use process::{Outcome, Table};
@@ -49,7 +54,10 @@ pub struct Settings {
 pub struct RuleFile {
     source: Source,
     plan: Plan,
-    program: PathBuf,
+    quick: PathBuf,
+    optimised: OnceLock<PathBuf>,
+    /// The heads of hooks that have stated nothing so far, by their indices among the outputs.
+    idle: Mutex<Vec<usize>>,
     /// The rows of each declared relation that come from `--facts`.
     own_facts: Vec<Writer>,
     settings: Settings,
@@ -68,6 +76,25 @@ impl RuleSet {
         }
         let files = paths.iter().unique().map(|path| RuleFile::load(path, settings, announce));
         Ok(Self { files: files.try_collect()? })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// About the text of the files.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.files.iter().flat_map(|file| lints::of(&file.source, &file.plan))
+    }
+
+    /// A warning for each hook's rule that has matched nothing so far.
+    pub fn idle_hooks(&self) -> Vec<Diagnostic> {
+        let of_file = |file: &RuleFile| {
+            let idle = file.idle.lock().expect("no holder panics").iter().map(|&it| &file.plan.hooks.outputs[it]).collect_vec();
+            let heads = idle.into_iter().filter_map(|it| it.head.as_ref()).filter(|it| !file.source.is_imported(it.span.start));
+            heads.map(|it| file.source.error(&it.span, "this hook matches nothing, so it changes no answer")).collect_vec()
+        };
+        self.files.iter().flat_map(of_file).collect()
     }
 
     /// The files that have the stage.
@@ -104,14 +131,24 @@ impl RuleSet {
 
 impl RuleFile {
     fn load(path: &Path, settings: &Settings, announce: &dyn Fn(&str)) -> Result<Self, Diagnostic> {
-        let source = Source::read(path)?;
-        let plan = Plan::of(&source, syntax::parse(&source)?)?;
+        let (source, outline) = Source::read(path)?;
+        let plan = Plan::of(&source, outline)?;
         let own_facts = own_facts::read(&source, &plan, &settings.facts)?;
-        let build = |profile| cache::program(&source, &generate::program(&source, &plan, profile), announce);
         // Counting changes the text of the rules, so errors are taken from the plain program.
-        let plain = build(false)?;
-        let program = if settings.profile { build(true)? } else { plain };
-        Ok(Self { source, plan, program, own_facts, settings: settings.clone() })
+        let plain = generate::program(&source, &plan, false);
+        let quick = cache::program(&source, &plain, Effort::Quick, announce)?;
+        let optimised = match settings.profile {
+            true => Some(cache::program(&source, &generate::program(&source, &plan, true), Effort::Optimised, announce)?),
+            false => cache::kept(&source, &plain, Effort::Optimised),
+        };
+        let (optimised, idle) = (optimised.map_or(OnceLock::new(), OnceLock::from), (0..plan.hooks.outputs.len()).collect_vec().into());
+        Ok(Self { source, plan, quick, optimised, idle, own_facts, settings: settings.clone() })
+    }
+
+    /// Without cargo, the quick build has to do.
+    fn optimise(&self) -> &Path {
+        let build = || cache::program(&self.source, &generate::program(&self.source, &self.plan, false), Effort::Optimised, &|_| {});
+        self.optimised.get_or_init(|| build().unwrap_or_else(|_| self.quick.clone()))
     }
 
     pub fn name(&self) -> &str {
@@ -119,8 +156,8 @@ impl RuleFile {
     }
 
     /// Runs a stage on the rows of all functions.
-    pub fn run(&self, stage: Stage, wanted: &Wanted, extracts: &[Extract]) -> Result<Outcome, Diagnostic> {
-        let pieces = |relation: &'static Relation| wanted.pieces(relation, extracts).collect_vec();
+    pub fn run(&self, stage: Stage, wanted: &Wanted, extracts: &[&Extract]) -> Result<Outcome, Diagnostic> {
+        let pieces = |relation: &'static Relation| wanted.pieces(relation, extracts.iter().copied());
         let own = self.plan.loadable().map(|(index, _)| vec![&self.own_facts[index].0[..]]);
         process::run(self, stage, self.plan.part(stage).inputs().map(pieces).chain(own))
     }

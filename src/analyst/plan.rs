@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::catalog::{CATALOG, Origin, Relation, closest, variant, word_types};
+use super::catalog::{CATALOG, Origin, RESERVED, Relation, closest, variant, word_types};
 use super::own_facts;
-use super::source::Source;
+use super::source::{Source, Span};
 use super::syntax::{Declaration, Form, Macro, Mention, Outline, Rule};
 use crate::files::Diagnostic;
 
@@ -35,6 +35,23 @@ pub struct Part {
 pub struct Output {
     pub name: String,
     pub types: Vec<String>,
+    /// For a hook: the one head whose rows these are.
+    pub head: Option<Head>,
+}
+
+#[derive(Clone)]
+pub struct Head {
+    /// An index of a rule.
+    pub rule: usize,
+    pub span: Span,
+}
+
+impl Output {
+    /// What the program calls the relation. Each head of a hook fills one of its own, so that a row knows its rule. That
+    /// has a name of the same length, so that the text keeps its offsets.
+    pub fn field(&self) -> String {
+        self.head.as_ref().map_or(self.name.clone(), |it| format!("h{:01$x}", it.span.start, self.name.len() - 1))
+    }
 }
 
 impl Part {
@@ -54,12 +71,14 @@ impl Plan {
         plan.check_declarations(source)?;
         plan.outline.rules.iter().try_for_each(|rule| plan.check_rule(source, rule))?;
 
-        let is_reported = |it: &&Declaration| it.is_marked_output || plan.is_final(&it.name);
+        let is_reported = |it: &&Declaration| {
+            it.is_marked_output || !source.is_imported(it.span.start) && plan.is_final(&it.name)
+        };
         let own = plan.outline.declarations.iter().filter(is_reported);
-        let own = own.map(|it| Output { name: it.name.clone(), types: it.types.clone() });
-        let checks = plan.part_for(plan.derived_built_in(Origin::Finding).chain(own).collect());
+        let own = own.map(|it| Output { name: it.name.clone(), types: it.types.clone(), head: None });
+        let findings = plan.derived_built_in(Origin::Finding).take(1).map(|it| Output { head: None, ..it });
+        let checks = plan.part_for(findings.chain(own).collect());
         (plan.hooks, plan.checks) = (plan.part_for(plan.derived_built_in(Origin::Hook).collect()), checks);
-        plan.check_hooks(source)?;
         if plan.hooks.outputs.is_empty() && plan.checks.outputs.is_empty() {
             return Err(Diagnostic::new(&source.name, "the file has no rules"));
         }
@@ -84,17 +103,35 @@ impl Plan {
     }
 
     /// A file's own declaration hides a built-in relation, so that a new release breaks no file.
-    fn built_in(&self, name: &str) -> Option<&'static Relation> {
+    pub fn built_in(&self, name: &str) -> Option<&'static Relation> {
         Relation::named(name).filter(|_| self.outline.declarations.iter().all(|it| it.name != name))
     }
 
+    /// One for each head.
     fn derived_built_in(&self, origin: Origin) -> impl Iterator<Item = Output> {
-        let relations =
-            CATALOG.iter().filter(move |it| it.origin == origin && self.heads(it.name).next().is_some());
-        relations.map(|it| Output {
-            name: it.name.to_owned(),
-            types: it.columns.iter().map(|(_, column)| column.rust_type().to_owned()).collect(),
+        let heads = self.outline.rules.iter().enumerate().flat_map(|(rule, it)| it.heads.iter().map(move |it| (rule, it)));
+        heads.unique_by(|it| it.1.span.start).filter_map(move |(rule, head)| {
+            let relation = self.built_in(&head.name).filter(|it| it.origin == origin)?;
+            Some(Output {
+                name: relation.name.to_owned(),
+                types: relation.columns.iter().map(|(_, column)| column.rust_type().to_owned()).collect(),
+                head: Some(Head { rule, span: head.span.clone() }),
+            })
         })
+    }
+
+    /// The rule that Ascent summarises so, as in `a <-- b_indices_0_delta, if ⋯`.
+    pub fn rule_summarised(&self, stage: Stage, summary: &str) -> Option<&Rule> {
+        let (part, (heads, body)) = (self.part(stage), summary.split_once(" <-- ")?);
+        let field = |it: &Mention| {
+            let is_its = |output: &&Output| output.head.as_ref().is_some_and(|head| head.span == it.span);
+            part.outputs.iter().find(is_its).map_or(it.name.clone(), Output::field)
+        };
+        let read = || body.split([',', ' ']).filter_map(|it| Some(it.split_once("_indices_")?.0));
+        let fits = |rule: &&Rule| {
+            rule.heads.iter().map(field).eq(heads.split(", ")) && read().all(|name| rule.body.iter().any(|it| it.name == name))
+        };
+        part.rules.iter().map(|&it| &self.outline.rules[it]).filter(fits).min_by_key(|it| it.body.len())
     }
 
     /// The relations that are reached from the first ones, going from one side of rules to the other.
@@ -134,10 +171,13 @@ impl Plan {
 
     fn check_declarations(&self, source: &Source) -> Result<(), Diagnostic> {
         if let Some(again) = self.outline.declarations.iter().duplicates_by(|it| &it.name).next() {
-            return Err(source.error(&again.name_span, format!("`{}` is declared twice", again.name)));
+            let first = self.outline.declarations.iter().find(|it| it.name == again.name).unwrap_or(again);
+            let (file, line) = source.place(again.span.start);
+            let cause = format!("`{}` is declared again at {file}:{line}", again.name);
+            return Err(source.error(&first.name_span, cause));
         }
         let is_taken =
-            |it: &&Declaration| Relation::named(&it.name).is_some_and(|relation| !relation.is_given());
+            |it: &&Declaration| RESERVED.contains(&&it.name[..]);
         self.outline.declarations.iter().find(is_taken).map_or(Ok(()), |it| {
             Err(source.error(&it.name_span, format!("`{}` is built in; leave out this declaration", it.name)))
         })
@@ -167,24 +207,12 @@ impl Plan {
             let owners = word_types().filter(|(_, words)| words.iter().any(|word| variant(word) == *name));
             let spellings = owners.map(|(owner, _)| format!("`{owner}::{name}`")).join(" or ");
             let help = if spellings.is_empty() {
-                format!("write `?&{name}` to match a constant")
+                format!("a variable starts in lower case, as `{}`; to match a constant, write `?&{name}`", name.to_lowercase())
             } else {
                 format!("write {spellings}")
             };
             let cause = format!("`{name}` would be a variable here, and match anything");
             Err(source.error_with(span, &cause, "", &[help]))
-        })
-    }
-
-    fn check_hooks(&self, source: &Source) -> Result<(), Diagnostic> {
-        let is_derived =
-            |it: &&Mention| self.built_in(&it.name).is_some_and(|it| matches!(it.origin, Origin::Derived(_)));
-        let mut read = self.hooks.rules.iter().flat_map(|&rule| &self.outline.rules[rule].body);
-        read.find(is_derived).map_or(Ok(()), |it| {
-            let cause =
-                format!("a hook depends on this rule, which reads the derived relation `{}`", it.name);
-            let help = "hooks run before the analyses, so they can read base relations only".to_owned();
-            Err(source.error_with(&it.span, &cause, "", &[help]))
         })
     }
 }
@@ -208,7 +236,7 @@ fn expanded(mentions: &[Mention], macros: &[Macro], declarations: &[Declaration]
     let is_relation =
         |name: &str| Relation::named(name).is_some() || declarations.iter().any(|it| it.name == name);
     let passed = passed.into_iter().filter(|(name, _)| takes_relations && is_relation(name));
-    let mention = |(name, span)| Mention { name, span, form: Form::Relation, arguments: Vec::new() };
+    let mention = |(name, span)| Mention { name, span, form: Form::Relation, arguments: Vec::new(), texts: Vec::new() };
     found.extend(passed.map(mention));
     found
 }

@@ -4,16 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use itertools::Itertools;
 use wait_timeout::ChildExt;
 
 use super::plan::{Output, Stage};
 use super::{RuleFile, profile};
-use crate::exchange::runtime::{OUT_OF_MEMORY, PANICKED};
+use crate::exchange::runtime::{OUT_OF_MEMORY, PANICKED, STOPPED};
 use crate::exchange::wire::{Reader, Writer};
 use crate::files::Diagnostic;
 use crate::temporary::Temporary;
+
+/// How long the quick build of a file may run.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The rows of a relation as text, with tokens for ids.
 pub struct Table {
@@ -21,6 +25,13 @@ pub struct Table {
     /// For each column, whether it is declared as text, whatever it looks like.
     pub is_text: Vec<bool>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn take_rows(&mut self, is_taken: impl Fn(&[String]) -> bool) -> Table {
+        let rows = self.rows.extract_if(.., |row| is_taken(row)).collect();
+        Table { name: self.name.clone(), is_text: self.is_text.clone(), rows }
+    }
 }
 
 pub struct Outcome {
@@ -39,55 +50,62 @@ pub fn run<'p>(
     let (status, output) =
         exchange(file, stage, inputs).map_err(|error| failure(format!("cannot run the rules: {error}")))?;
     let mut reader = Reader(&output);
-    match status {
-        Some(status) if status.success() && !output.is_empty() => {
+    match status.code() {
+        Some(0) if !output.is_empty() => {
             let tables = file.plan.part(stage).outputs.iter().map(|it| table(it, &mut reader)).collect();
             let profile =
                 if file.settings.profile { profile::table(file, stage, &mut reader) } else { String::new() };
             Ok(Outcome { tables, profile })
         }
-        Some(status) if status.code() == Some(PANICKED) && !output.is_empty() => {
-            Err(panic(file, &mut reader))
-        }
-        Some(status) if status.code() == Some(OUT_OF_MEMORY) => {
-            Err(failure(lack_of_memory(file, &mut reader)))
-        }
-        Some(status) => Err(failure(format!("the rules ended without a result ({status})"))),
-        None => Err(failure(format!(
-            "the rules were stopped after {:?}; look for a recursion that keeps making new values, or raise --timeout",
-            file.settings.timeout.unwrap_or_default()
-        ))),
+        Some(PANICKED) if !output.is_empty() => Err(panic(file, &mut reader)),
+        Some(OUT_OF_MEMORY) => Err(failure(lack_of_memory(file, &mut reader))),
+        Some(STOPPED) if !output.is_empty() => Err(timeout(file, stage, reader.text())),
+        _ => Err(failure(format!("the rules ended without a result ({status})"))),
     }
 }
 
-/// The program's status, unless its time ran out, and its output.
+/// The program's status and its output. If the quick build takes long, an optimised one starts anew.
 fn exchange<'p>(
     file: &RuleFile,
     stage: Stage,
     inputs: impl Iterator<Item = Vec<&'p [u8]>>,
-) -> io::Result<(Option<ExitStatus>, Vec<u8>)> {
+) -> io::Result<(ExitStatus, Vec<u8>)> {
     let directory = Temporary::new()?;
-    let (input, output) = (directory.path().join("input"), directory.path().join("output"));
-    write_input(&input, inputs)?;
-    File::create(&output)?;
-    let mut command = Command::new(&file.program);
-    let memory_limit = file.settings.memory_limit.unwrap_or(0);
-    command.arg(stage.to_string()).arg(directory.path()).arg(memory_limit.to_string());
-    // What a rule prints must not mix with the report.
-    let status = directory.run(command.stdin(Stdio::piped()).stdout(io::stderr()), |mut child| {
-        // The program ends when this pipe closes, as it does however loopfacts ends. Waiting would close it.
-        let _lifeline = child.stdin.take();
-        let status = match file.settings.timeout {
-            Some(timeout) => child.wait_timeout(timeout)?,
-            None => Some(child.wait()?),
-        };
-        if status.is_none() {
-            child.kill()?;
-            child.wait()?;
-        }
-        Ok(status)
-    })?;
+    let (output, timeout) = (directory.path().join("output"), file.settings.timeout);
+    write_input(&directory.path().join("input"), inputs)?;
+    let attempt = |program: &Path, patience: Option<Duration>| {
+        File::create(&output)?;
+        let mut command = Command::new(program);
+        let memory_limit = file.settings.memory_limit.unwrap_or(0);
+        command.arg(stage.to_string()).arg(directory.path()).arg(memory_limit.to_string());
+        // What a rule prints must not mix with the report.
+        directory.run(command.stdin(Stdio::piped()).stdout(io::stderr()), |mut child| {
+            // The program ends when this pipe closes, as it does however loopfacts ends. Waiting would close it.
+            let mut lifeline = child.stdin.take();
+            if let Some(patience) = patience && child.wait_timeout(patience)?.is_none() {
+                // It may have ended just now.
+                let _ = lifeline.as_mut().map(|it| it.write_all(b"."));
+            }
+            child.wait()
+        })
+    };
+    let mut status = match file.optimised.get() {
+        Some(program) => return Ok((attempt(program, timeout)?, fs::read(output)?)),
+        None => attempt(&file.quick, Some(timeout.map_or(PATIENCE, |it| it.min(PATIENCE))))?,
+    };
+    if status.code() == Some(STOPPED) {
+        status = attempt(file.optimise(), timeout)?;
+    }
     Ok((status, fs::read(output)?))
+}
+
+fn timeout(file: &RuleFile, stage: Stage, summary: &str) -> Diagnostic {
+    let cause = format!("the rules were stopped after {:?}", file.settings.timeout.unwrap_or_default());
+    let help = "look for a recursion that keeps making new values, or clauses that share no variable; or raise --timeout";
+    match file.plan.rule_summarised(stage, summary) {
+        Some(rule) => file.source.error_with(&rule.span, &format!("{cause}, in this one"), "", &[help.to_owned()]),
+        None => Diagnostic::new(file.name(), format!("{cause}; {help}")),
+    }
 }
 
 fn write_input<'p>(path: &Path, inputs: impl Iterator<Item = Vec<&'p [u8]>>) -> io::Result<()> {

@@ -20,9 +20,9 @@ pub fn table(file: &RuleFile, stage: Stage, reader: &mut Reader<'_>) -> String {
     let mut rules = rules.collect_vec();
     sort_by(&mut rules, |a, b| b.0.total_cmp(&a.0));
     for (time, tuples, rule) in rules {
-        let (line, heads) =
-            (file.source.line_of(rule.span.start), rule.heads.iter().map(|it| &it.name).join(", "));
-        text += &format!("{time:>12.2} {tuples:>10}  line {line}: {heads}\n");
+        let ((name, line), heads) = (file.source.place(rule.span.start), rule.heads.iter().map(|it| &it.name).join(", "));
+        let within = if name == file.name() { String::new() } else { format!(" of {name}") };
+        text += &format!("{time:>12.2} {tuples:>10}  line {line}{within}: {heads}\n");
     }
     text += &format!("{:>23}  relation\n", "rows");
     text.extend(relation_sizes(sizes).map(|(name, rows)| format!("{rows:>23}  {name}\n")));

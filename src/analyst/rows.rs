@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::catalog::{Origin, Relation};
 use super::derived::{Column, DERIVED, Derived};
+use crate::analysis::Depth;
 use crate::exchange::ids::{Id, Kind};
 use crate::exchange::wire::Writer;
-use crate::facts::{Datum, FunctionFacts, RELATIONS};
+use crate::facts::{Datum, FunctionFacts, RELATIONS, Type};
+use crate::model::rows_with;
 
 /// Some of the base and derived relations.
 pub struct Wanted {
@@ -28,6 +30,12 @@ impl Wanted {
             .collect()
     }
 
+    /// How far the analyses must run for them. `None` if all are base relations.
+    pub fn depth(&self) -> Option<Depth> {
+        let depth = |it: &&Relation| if let Origin::Derived(index) = it.origin { Some(DERIVED[index].depth) } else { None };
+        self.relations.iter().filter_map(depth).max()
+    }
+
     pub fn includes(&self, name: &str) -> bool {
         self.relations.iter().any(|it| it.name == name)
     }
@@ -36,10 +44,10 @@ impl Wanted {
     pub fn pieces<'e>(
         &self,
         relation: &Relation,
-        extracts: &'e [Extract],
-    ) -> impl Iterator<Item = &'e [u8]> + use<'e> {
+        extracts: impl IntoIterator<Item = &'e Extract>,
+    ) -> Vec<&'e [u8]> {
         let index = self.relations.iter().position(|it| it.name == relation.name).expect("a wanted relation");
-        extracts.iter().map(move |extract| &extract.0[index].0[..])
+        extracts.into_iter().map(|extract| &extract.0[index].0[..]).collect()
     }
 
     /// `notice` sees the ids of each row.
@@ -68,6 +76,12 @@ impl Wanted {
                     unreachable!("only given relations are wanted, and derived ones only after the analysis")
                 }
             }
+            if relation.name == "call_argument" {
+                let is_call = |value| !rows_with(&facts.call, value, |row| row.0).is_empty();
+                for row in facts.operand.iter().filter(|row| is_call(row.0) && Type::of(facts, row.2).is_none()) {
+                    visit(&[row.0.0, row.1, row.2.0].map(|it| Datum::Unsigned(it.into())));
+                }
+            }
             out
         };
         Extract(self.relations.iter().map(encode).collect())
@@ -86,6 +100,10 @@ fn write(function: u32, column: Column, cell: Datum<'_>, out: &mut Writer) -> Op
         (Column::Unsigned, Datum::Unsigned(number)) => out.unsigned(number),
         (_, Datum::Unsigned(number)) => out.signed(number as i128),
         (_, Datum::Signed(number)) => out.signed(number),
+        (Column::Formula, Datum::Text(postfix)) => {
+            out.small(function);
+            out.text(postfix);
+        }
         (_, Datum::Text(text)) => out.text(text),
     }
     None

@@ -18,6 +18,14 @@ pub struct Outline {
     pub rules: Vec<Rule>,
     pub macros: Vec<Macro>,
     pub rust_items: Vec<Span>,
+    pub imports: Vec<Import>,
+}
+
+/// `import "path";`, or `import name;` for a file of the standard library.
+pub struct Import {
+    pub name: String,
+    pub span: Span,
+    pub is_path: bool,
 }
 
 pub struct Declaration {
@@ -51,6 +59,8 @@ pub struct Mention {
     pub form: Form,
     /// Each argument, if it is a lone name.
     pub arguments: Vec<Option<(String, Span)>>,
+    /// Each argument without its quotes, if it is a text.
+    pub texts: Vec<Option<(String, Span)>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +88,11 @@ fn inside(group: &Group) -> Vec<TokenTree> {
     group.stream().into_iter().collect()
 }
 
+fn text_of(tokens: &[TokenTree]) -> Option<(String, Span)> {
+    let [token @ TokenTree::Literal(_)] = tokens else { return None };
+    Some((token.to_string().strip_prefix('"')?.strip_suffix('"')?.to_owned(), span(token)))
+}
+
 fn is_braces(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace)
 }
@@ -102,6 +117,10 @@ pub fn parse(source: &Source) -> Result<Outline, Diagnostic> {
     }
     if let Some(group) = level.iter().find(|it| matches!(it, TokenTree::Group(_))) {
         return Err(source.error(&span(group), format!("brackets may nest at most {MAX_NESTING} deep")));
+    }
+    if let Some(signs) = tokens.windows(2).find(|it| is_sign(&it[0], ':') && is_sign(&it[1], '-')) {
+        let help = "write `head(x) <-- body(x);`, and declare the head with `relation head(Type);`".to_owned();
+        return Err(source.error_with(&(span(&signs[0]).start..span(&signs[1]).end), "a rule has `<--` in place of `:-`", "", &[help]));
     }
     let mut parser = Parser { source, outline: Outline::default() };
     let mut rest = &tokens[..];
@@ -155,6 +174,10 @@ impl Parser<'_> {
         }
         match (item, &tokens[last]) {
             ([], end) => return Err(self.error(end, "expected a declaration or a rule")),
+            ([word, name], _) if is_word(word, &["import"]) && !matches!(name, TokenTree::Group(_)) => {
+                let path = text_of(&item[1..]).map(|it| it.0);
+                self.outline.imports.push(Import { is_path: path.is_some(), name: path.unwrap_or(name.to_string()), span: span(name) });
+            }
             _ if is_rust => self.outline.rust_items.push(start..whole.end),
             _ if is_declaration => self.declaration(item, whole, !attributes.is_empty())?,
             ([_, name, ..], TokenTree::Group(body)) => {
@@ -190,6 +213,11 @@ impl Parser<'_> {
         if types.iter().any(|it| it.replace("::", "").contains(':')) {
             let cause = "columns have types and no names, as in `relation name(Loop, i128);`";
             return Err(self.error(columns, cause));
+        }
+        if types.iter().any(|it| it == "f64" || it == "f32") {
+            let help = "keep a whole number, such as thousandths, or the text that `format!` makes of it".to_owned();
+            let cause = "rows are hashed and compared, so a column cannot hold a floating-point number";
+            return Err(self.source.error_with(&span(columns), cause, "", &[help]));
         }
         self.outline.declarations.push(Declaration {
             span: whole,
@@ -271,8 +299,8 @@ impl Parser<'_> {
             [name @ Ident(_)] => Some((name.to_string(), span(name))),
             _ => None,
         };
-        let arguments = inside(group).split(|it| is_sign(it, ',')).map(lone_name).collect();
-        mentions.push(Mention { name: name.to_string(), span: span(name), form, arguments });
+        let (arguments, texts) = inside(group).split(|it| is_sign(it, ',')).map(|it| (lone_name(it), text_of(it))).unzip();
+        mentions.push(Mention { name: name.to_string(), span: span(name), form, arguments, texts });
         Ok(rest)
     }
 }

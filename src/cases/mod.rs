@@ -28,6 +28,8 @@ pub struct Settings {
 pub struct Outcome {
     pub held: usize,
     pub failures: Vec<Diagnostic>,
+    /// About the text of the rule files.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// The answer, if there is one, or what is wrong with the question.
@@ -84,9 +86,9 @@ pub fn run(path: &Path, settings: &Settings, announce: &dyn Fn(&str)) -> Result<
         Ok((case.expectations[subject.number].iter().map(answer).collect_vec(), study.evidence(subject)))
     };
     let (answers, evidence): (Vec<_>, Vec<_>) = study.run(&all, ask)?.into_iter().unzip();
-    let results = study.check(evidence.into_iter().flatten().collect())?;
+    let results = study.check(evidence.into_iter().flatten().collect())?.remove(0);
 
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome { warnings: rules.warnings().collect(), ..Outcome::default() };
     for (function, (expectations, answers)) in case.expectations.iter().zip(answers).enumerate() {
         for (expectation, built_in) in expectations.iter().zip(answers) {
             let own =

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::compile;
 use crate::directory::{self, Kind};
-use crate::driver::{Denied, Diagnostic, Filter, Group, Outcome, Relations, Request, Run, Shard, Source};
+use crate::driver::{Denied, Diagnostic, Filter, Group, Observer, Outcome, Relations, Request, Run, Shard, Source};
 use crate::report::Detail;
 use clap::Args;
 use itertools::Itertools;
@@ -139,6 +139,9 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     });
     console.finish_inputs();
 
+    if arguments.shard.is_none() && arguments.function.is_none() && run.failures.is_empty() {
+        rules.idle_hooks().into_iter().for_each(|it| console.warn(it));
+    }
     // Another shard may have the function.
     let is_unmatched = arguments.shard.is_none() && run.reported_inputs > 0 && run.reported_functions == 0;
     let unmatched = request.filter.filter(|_| is_unmatched);
@@ -170,7 +173,7 @@ fn show(outcome: Outcome, arguments: &Analyze, output: &mut Output, console: &Co
         console.warn_of_emptiness(outcome.source);
     }
     output.print(&outcome.pieces);
-    if arguments.profile {
+    if arguments.profile && !outcome.profile.is_empty() {
         console.note(&format!("the profile of {}\n{}", outcome.source, outcome.profile.trim_end()));
     }
 }

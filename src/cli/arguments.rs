@@ -60,6 +60,8 @@ pub enum Command {
     Reduce(super::reduce::Reduce),
     /// Print the reference of the relations that rule files can use
     Relations(super::rules::Reference),
+    /// List or print the rule files that ship with loopfacts: its library, and the built-in findings
+    Rules(super::rules::Library),
     /// Run .ll files whose comments say what the analyses and rule files must find
     Test(super::rules::Test),
     /// List the loops and accesses that became worse or better between two JSON Lines reports

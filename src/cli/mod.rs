@@ -56,6 +56,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
         Command::Isl(arguments) => isl(arguments, console),
         Command::Reduce(arguments) => reduce::run(arguments, console),
         Command::Relations(arguments) => rules::reference(arguments, console),
+        Command::Rules(arguments) => rules::library(arguments, console),
         Command::Test(arguments) => rules::test(arguments, console),
         Command::Diff(arguments) => diff::run(arguments, console),
         Command::Completions { shell } => {

@@ -53,7 +53,7 @@ pub fn run(arguments: &Reduce, console: &Console) -> Result<(), Diagnostic> {
     }
     let input = Input::load(&arguments.input)?;
     let mut program = Program::open(&input, ir::Options { keep_slots: true })?;
-    program.leave_out(ir::Unwanted { alias_metadata: true, ..Default::default() });
+    program.leave_out(ir::Unwanted { alias_metadata: true, operands: true, ..Default::default() });
     let target = target.unwrap_or_else(|| target_of(&program, &arguments.input, console));
     let selected = super::selected(&program, &arguments.input, arguments.function.as_ref(), console)?;
     let style = Style { is_json: arguments.format == Format::Jsonl, is_verbose: arguments.verbose };

@@ -1,11 +1,11 @@
-//! What serves analysts' rules: their options, `loopfacts relations` and `loopfacts test`.
+//! What serves analysts' rules: their options, `loopfacts relations`, `loopfacts rules` and `loopfacts test`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::analyst::{self, RuleSet, reference};
+use crate::analyst::{self, RuleSet, library, reference};
 use crate::cases;
-use crate::driver::Diagnostic;
+use crate::driver::{Diagnostic, Observer};
 use crate::report::Format;
 use clap::Args;
 
@@ -57,7 +57,9 @@ impl Rules {
             let cause = "only rule files read --facts, and there is no --rules";
             return Err(Diagnostic::new(directory.display(), cause));
         }
-        RuleSet::load(&self.rules, &self.settings(profile), &|news| console.note(news))
+        let rules = RuleSet::load(&self.rules, &self.settings(profile), &|news| console.note(news))?;
+        rules.warnings().for_each(|it| console.warn(it));
+        Ok(rules)
     }
 }
 
@@ -72,6 +74,22 @@ pub fn reference(arguments: &Reference, console: &Console) -> Result<(), Diagnos
     let text = match &arguments.name {
         Some(name) => reference::about(name).map_err(|cause| Diagnostic::new(name, cause))?,
         None => reference::everything(),
+    };
+    console.print(Format::Text, &[text]);
+    Ok(())
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  loopfacts rules\n  loopfacts rules serial-loop > mine.ascent")]
+pub struct Library {
+    /// The file to print [default: list them all]
+    name: Option<String>,
+}
+
+pub fn library(arguments: &Library, console: &Console) -> Result<(), Diagnostic> {
+    let text = match &arguments.name {
+        Some(name) => library::named(name).map_err(|cause| Diagnostic::new(name, cause))?.1.to_owned(),
+        None => library::listing(),
     };
     console.print(Format::Text, &[text]);
     Ok(())
@@ -103,6 +121,7 @@ pub fn test(arguments: &Test, console: &Console) -> Result<(), Diagnostic> {
         match cases::run(&path, &settings, &|news| console.note(news)) {
             Ok(outcome) => {
                 (held, failed) = (held + outcome.held, failed + outcome.failures.len());
+                outcome.warnings.into_iter().for_each(|warning| console.warn(warning));
                 outcome.failures.into_iter().for_each(|failure| console.error(failure));
             }
             Err(error) => {

@@ -2,12 +2,14 @@
 
 use std::mem::take;
 
+use itertools::{Itertools, izip};
 use loopfacts_linking::Purpose;
 
 use super::repeats::Repeats;
 use super::study::Evidence;
 use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject};
-use crate::analyst::Stage;
+use crate::analysis::{Depth, Options};
+use crate::analyst::{Stage, built_in};
 use crate::directory::Shard;
 use crate::report::{Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary};
 
@@ -35,25 +37,56 @@ struct Function {
     evidence: Option<Evidence>,
 }
 
-/// Analyses the selected functions, adds their derived rows to `relations`, and leaves out the `repeats`.
+/// An input that is ready to be analysed.
+pub struct Opened<'a> {
+    pub program: Program<'a>,
+    pub selected: Vec<usize>,
+    /// Empty for a lone input.
+    pub name: String,
+    /// Whether it may have what other inputs have too, from their headers.
+    pub may_repeat: bool,
+}
+
+/// What a run gathers over its inputs.
+pub type Totals<'t> = (Option<&'t mut Relations>, &'t mut Repeats, &'t mut Summary);
+
+/// Analyses inputs that rule files see at once. Adds their derived rows to the relations, and leaves out the repeats.
 pub fn analyze(
-    program: &Program,
-    selected: &[usize],
+    inputs: &[&Opened],
     request: &Request,
-    input_name: &str,
-    (relations, mut repeats, summary): (Option<&mut Relations>, Option<&mut Repeats>, &mut Summary),
+    (mut relations, repeats, summary): Totals,
     observer: &dyn Observer,
-) -> Result<Analyzed, Diagnostic> {
-    let mut study = Study::begin(program, selected, request.options, request.rules, observer)?;
+) -> Result<Vec<Analyzed>, Diagnostic> {
+    let is_shown = request.description().is_some() || request.form == Form::Html || !request.built_in().is_empty();
+    let depth = match (&relations, is_shown) {
+        (Some(_), _) => Depth::Neighbours,
+        (_, true) => Depth::Dependences,
+        _ => Depth::Structure,
+    };
+    let programs = inputs.iter().map(|it| (&it.program, &it.selected[..])).collect_vec();
+    let mut study = Study::of_inputs(&programs, Options { depth, ..request.options }, request.rules, observer)?;
     if request.form == Form::Html {
         study.purpose = Purpose::Explanation;
     }
+    let describe = |(at, input): (usize, &&Opened)| describe(&study, input, study.first_function(at), request, relations.is_some());
+    let mut described: Vec<_> = inputs.iter().enumerate().map(describe).try_collect()?;
+    let results = study.check(described.iter_mut().flatten().filter_map(|it| it.evidence.take()).collect())?;
+    let conclude = |(input, functions, results): (&&Opened, _, _)| {
+        conclude(input, functions, results, request, (relations.as_deref_mut(), repeats, summary))
+    };
+    let mut all = izip!(inputs, described, results).map(conclude).collect_vec();
+    all.last_mut().into_iter().for_each(|it| it.profile = study.profile().to_string());
+    Ok(all)
+}
+
+fn describe(study: &Study, input: &Opened, first: usize, request: &Request, wants_rows: bool) -> Result<Vec<Function>, Diagnostic> {
+    let Opened { program, selected, name: input_name, may_repeat } = input;
     let (format, built_in) = (request.description(), request.built_in());
     let (is_text, has_many_functions) =
         (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
-    let (wants_rows, wants_identity) = (relations.is_some(), repeats.is_some());
+    let wants_identity = *may_repeat && (format.is_some() || request.form == Form::Html);
     let task = |subject: &Subject<'_, '_>| {
-        let Subject { number, analysis } = *subject;
+        let (number, analysis) = (subject.number - first, subject.analysis);
         // Among many functions, the summary speaks for those without loops.
         let has_cycle = !analysis.loops.is_empty() || analysis.function.has_stray_cycle();
         let format = format.filter(|_| has_cycle || !(is_text && has_many_functions));
@@ -63,12 +96,12 @@ pub fn analyze(
         let parts = Parts {
             tallies: is_text,
             sheet: request.form == Form::Html,
-            findings: &built_in,
             has_hooks: request.rules.has(Stage::Hooks),
             ir: program.function_text(number),
             ..described
         };
         let mut report = Report::of(analysis, parts);
+        report.findings = built_in::findings(analysis, &built_in);
         study.without_hooks(subject, |plain, statements| {
             report.rest_on(statements, Report::of(plain, described))
         });
@@ -78,25 +111,29 @@ pub fn analyze(
         if !(is_text && wants_identity) {
             report.forget_description();
         }
-        let shard = wants_rows.then(|| Relations::shard(analysis, &report.statements, input_name));
+        let shard = wants_rows.then(|| Relations::shard(analysis, &study.overview(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
         let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
         Ok(Function { number, location, report, printed, identity, shard, evidence })
     };
-    let mut functions = study.run(selected, task)?;
-    let mut results = study.check(functions.iter_mut().filter_map(|it| it.evidence.take()).collect())?;
+    study.run(&selected.iter().map(|it| first + it).collect_vec(), task)
+}
+
+fn conclude(input: &Opened, mut functions: Vec<Function>, mut results: Results, request: &Request, totals: Totals) -> Analyzed {
+    let ((relations, repeats, summary), is_text) = (totals, request.description() == Some(Format::Text));
+    let mut repeats = input.may_repeat.then_some(repeats);
     results.findings.splice(..0, functions.iter_mut().flat_map(|it| take(&mut it.report.findings)));
     if let Some(relations) = relations {
-        relations.add(program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
+        relations.add(&input.program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
     }
     if let Some(repeats) = &mut repeats {
-        functions.retain_mut(|it| it.identity.take().is_some_and(|text| repeats.functions.insert(text)));
+        functions.retain_mut(|it| it.identity.take().is_none_or(|text| repeats.functions.insert(text)));
         repeats.drop_old(&mut results.findings);
     }
 
     let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
     let mut pieces = Vec::new();
-    if is_text && wants_identity {
+    if is_text && input.may_repeat {
         functions.sort_by(|a, b| a.location.cmp(&b.location));
     }
     functions.iter().for_each(|it| summary.add(&it.report));
@@ -104,6 +141,5 @@ pub fn analyze(
         Some(repeats) if is_text && !function.printed.is_empty() => repeats.loops.abridged(&function.report),
         _ => function.printed,
     }));
-    let profile = study.profile().to_string();
-    Ok(Analyzed { pieces, sheets, results, profile })
+    Analyzed { pieces, sheets, results, profile: String::new() }
 }

@@ -1,20 +1,18 @@
 //! From the rows that checks report, with tokens for ids, to findings and readable rows in a fixed order.
 
 use std::collections::HashMap;
-use std::iter::successors;
 
 use itertools::Itertools;
 
 use crate::analyst::Table;
 use crate::analyst::catalog::FINDING;
-use crate::analyst::legend::{Legend, decoded};
+use crate::analyst::legend::{Legend, decoded, tokens};
 use crate::exchange::ids::Id;
 use crate::report::{Finding, Label, OwnCell, OwnRelation, Results};
 
-/// Every id that the table mentions.
-pub fn ids(table: &Table) -> impl Iterator<Item = Id> {
-    let tokens = |cell| successors(Id::first_in(cell), |(_, _, rest)| Id::first_in(rest));
-    table.rows.iter().flatten().map(String::as_str).flat_map(tokens).map(|it| it.1)
+/// Every id that the row mentions.
+pub fn ids(row: &[String]) -> impl Iterator<Item = Id> {
+    row.iter().flat_map(|cell| tokens(cell))
 }
 
 /// Each table comes with its rule file. There is a legend for each function.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use loopfacts_linking::{Library, Linked, Outline, Purpose, Review, Table, Trust, Unit};
+use loopfacts_linking::{Library, Linked, Outline, Overview, Purpose, Review, Table, Trust, Unit};
 use rayon::prelude::*;
 
 use super::input::Content;
@@ -75,6 +75,11 @@ impl Program<'_> {
         })
     }
 
+    pub(super) fn overview(&self, function: usize) -> Overview {
+        let (linked, unit) = self.membership.get().expect("an input is linked before it is analysed");
+        linked.overview(*unit, function)
+    }
+
     /// A function's facts with all that the program tells of it.
     pub fn informed(
         &self,
@@ -125,7 +130,7 @@ impl Member {
 /// For the passes in which no report is made.
 fn open(input: &Input, lowering: ir::Options) -> Result<Program<'_>, Diagnostic> {
     let mut program = Program::open(input, lowering)?;
-    program.leave_out(ir::Unwanted { source_details: false, alias_metadata: true });
+    program.leave_out(ir::Unwanted { source_details: false, alias_metadata: true, operands: true });
     Ok(program)
 }
 

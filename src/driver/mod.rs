@@ -11,6 +11,7 @@ mod explain;
 mod export;
 mod filter;
 mod guard;
+mod hooking;
 mod input;
 mod jobs;
 mod linking;

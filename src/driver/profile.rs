@@ -23,7 +23,7 @@ impl Profile {
 impl Display for Profile {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "built-in rules, summed over threads\n{:>12}  stage", "ms")?;
-        for (stage, spent) in Stage::iter().zip(self.stages) {
+        for (stage, spent) in Stage::iter().zip(self.stages).filter(|it| !it.1.is_zero()) {
             writeln!(out, "{:>12.2}  {}", spent.as_secs_f64() * 1e3, <&str>::from(stage))?;
         }
         out.write_str(&self.rules)

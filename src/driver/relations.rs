@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use loopfacts_linking::Overview;
+
 use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
 use crate::analyst::derived::{DERIVED, derived_rows};
@@ -19,6 +21,7 @@ pub struct Relations {
 impl Relations {
     pub(super) fn shard(
         analysis: &Analysis,
+        overview: &Overview,
         statements: &[Stated],
         input_name: &str,
     ) -> Result<Shard, String> {
@@ -29,7 +32,7 @@ impl Relations {
         ]])?;
         let stated = |it: &Stated| vec![it.hook.clone(), it.value.clone(), it.text.clone()];
         shard.push_relation(&statements.iter().map(stated).collect::<Vec<_>>())?;
-        derived_rows(analysis).iter().try_for_each(|rows| shard.push_relation(rows))?;
+        derived_rows(analysis, overview).iter().try_for_each(|rows| shard.push_relation(rows))?;
         Ok(shard)
     }
 

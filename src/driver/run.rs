@@ -1,11 +1,14 @@
 //! One report on many inputs, whatever becomes of each.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+use loopfacts_linking::Trust;
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
-use super::analyze::{Analyzed, analyze};
+use super::analyze::{Analyzed, Opened, analyze};
 use super::repeats::Repeats;
 use super::sources::{place_findings, read_sources};
 use super::{Denied, Diagnostic, Filter, Group, Input, Job, Linking, Observer, Program, Relations, Source};
@@ -46,6 +49,17 @@ impl Request<'_> {
         let is_document = !matches!(self.form, Form::Streamed(_));
         let wants_all = if self.findings_only { !self.rules.has(Stage::Checks) } else { is_document };
         if wants_all { BuiltIn::iter().collect() } else { self.denied.built_in() }
+    }
+
+    /// Those of the jobs that rule files see at once: the inputs of a program that is surely one.
+    fn shared_inputs<'j>(&self, jobs: &'j [Result<Job, Diagnostic>], numbers: &[usize]) -> Vec<(usize, &'j Job)> {
+        let group = self.group.filter(|_| !self.rules.is_empty() && self.linking.trust > Trust::Assumed);
+        let members = numbers.iter().filter(|&&number| group.is_some_and(|it| it.has(number)));
+        members.filter_map(|&number| Some((number, jobs[number].as_ref().ok()?))).collect()
+    }
+
+    fn load(&self, number: usize, job: &Job) -> Result<Input, Diagnostic> {
+        job.guarded(|| self.group.and_then(|it| it.load(number, job)).unwrap_or_else(|| job.load()))
     }
 
     /// The format in which functions are described, if they are.
@@ -95,6 +109,8 @@ impl Run {
         observer: &dyn Observer,
         mut hear: impl FnMut(Result<Outcome, Diagnostic>) -> ControlFlow<()>,
     ) {
+        let members = request.shared_inputs(jobs, numbers);
+        let mut shared = HashMap::new();
         for batch in numbers.chunks(UNITS_AHEAD * rayon::current_num_threads()) {
             // IR may be large, and is loaded only when its turn comes.
             let compile = |&number: &usize| {
@@ -103,15 +119,25 @@ impl Run {
                 jobs[number].as_ref().ok().filter(is_due).map(|it| it.guarded(|| it.load()))
             };
             for (&number, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
-                let outcome = jobs[number].as_ref().map_err(Clone::clone).and_then(|job| {
-                    let input = || {
-                        compiled.or_else(|| request.group?.load(number, job)).unwrap_or_else(|| job.load())
-                    };
-                    job.guarded(|| {
-                        self.add((number, job), input()?, numbers.last() == Some(&number), request, observer)
-                    })
-                });
-                self.failures.extend(outcome.as_ref().err().map(ToString::to_string));
+                let is_last = numbers.last() == Some(&number);
+                let outcome = match (&jobs[number], members.iter().position(|it| it.0 == number)) {
+                    (Err(error), _) => Some(Err(error.clone())),
+                    (Ok(job), None) => {
+                        let input = compiled.unwrap_or_else(|| request.load(number, job));
+                        self.add(vec![(number, job, input)], is_last, request, observer).remove(&number)
+                    }
+                    (_, Some(0)) => {
+                        let inputs = members.iter().map(|&(number, job)| (number, job, request.load(number, job)));
+                        shared = self.add(inputs.collect(), false, request, observer);
+                        shared.remove(&number)
+                    }
+                    _ => shared.remove(&number),
+                };
+                let Some(mut outcome) = outcome else { continue };
+                match &mut outcome {
+                    Ok(outcome) => self.put_heading(outcome, request),
+                    Err(error) => self.failures.push(error.to_string()),
+                }
                 if hear(outcome).is_break() {
                     return;
                 }
@@ -119,66 +145,82 @@ impl Run {
         }
     }
 
+    /// Reports on inputs that rule files see at once. An error of them all is that of the first, and the others get no outcome.
     fn add<'j>(
         &mut self,
-        (number, job): (usize, &'j Job),
-        input: Input,
+        inputs: Vec<(usize, &'j Job, Result<Input, Diagnostic>)>,
         is_last: bool,
         request: &Request,
         observer: &dyn Observer,
-    ) -> Result<Outcome<'j>, Diagnostic> {
-        let (source, rules) = (&job.source, request.rules);
-        let mut program = Program::open(&input, request.lowering)?;
-        let reads_facts = self.relations.is_some() || rules.has(Stage::Hooks) || rules.has(Stage::Checks);
+    ) -> HashMap<usize, Result<Outcome<'j>, Diagnostic>> {
+        let (mut outcomes, mut opened) = (HashMap::new(), Vec::new());
+        for (number, job, input) in &inputs {
+            match job.guarded(|| self.open(*number, job, input.as_ref().map_err(Clone::clone)?, request)) {
+                Ok(it) => opened.push((*number, *job, it)),
+                Err(error) => _ = outcomes.insert(*number, Err(error)),
+            }
+        }
+        let Some(&(first, first_job, _)) = opened.first() else { return outcomes };
+        let report = || {
+            let totals = (self.relations.as_mut(), &mut self.repeats, &mut self.summary);
+            let all = analyze(&opened.iter().map(|it| &it.2).collect_vec(), request, totals, observer);
+            self.failures.extend(opened.iter().flat_map(|it| it.2.program.losses()).map(|it| it.to_string()));
+            let outcome = |((number, job, input), analyzed): (&(usize, &'j Job, _), _)| (*number, Ok(self.render(&job.source, input, analyzed, request)));
+            Ok(opened.iter().zip(all?).map(outcome).collect_vec())
+        };
+        outcomes.extend(first_job.guarded(report).unwrap_or_else(|error| vec![(first, Err(error))]));
+        if is_last {
+            // The process is about to end, which frees memory faster.
+            std::mem::forget(opened);
+            std::mem::forget(inputs);
+        }
+        outcomes
+    }
+
+    fn open<'i>(&self, number: usize, job: &Job, input: &'i Input, request: &Request) -> Result<Opened<'i>, Diagnostic> {
+        let mut program = Program::open(input, request.lowering)?;
+        let reads_facts = self.relations.is_some() || !request.rules.is_empty();
         let is_terse = request.description() == Some(Format::Jsonl)
             && request.built_in().is_empty()
             && job.unit.is_none();
         program.leave_out(ir::Unwanted {
             source_details: is_terse && !reads_facts,
             alias_metadata: !request.options.strict_aliasing && !reads_facts,
+            operands: !reads_facts,
         });
-        let name = if request.names_inputs { source.to_string() } else { String::new() };
-        let (selected, repeats) =
-            (program.select(request.filter), job.unit.as_ref().map(|_| &mut self.repeats));
+        let (name, selected) = (if request.names_inputs { job.source.to_string() } else { String::new() }, program.select(request.filter));
         request.group.into_iter().for_each(|it| it.introduce(number, &program));
         program.link(request.linking, &selected);
-        let analyzed = analyze(
-            &program,
-            &selected,
-            request,
-            &name,
-            (self.relations.as_mut(), repeats, &mut self.summary),
-            observer,
-        );
-        self.failures.extend(program.losses().iter().map(ToString::to_string));
-        let Analyzed { mut pieces, sheets, mut results, profile } = analyzed?;
+        Ok(Opened { program, selected, name, may_repeat: job.unit.is_some() })
+    }
 
+    fn render<'j>(&mut self, source: &'j Source, input: &Opened, analyzed: Analyzed, request: &Request) -> Outcome<'j> {
+        let (Analyzed { mut pieces, sheets, mut results, profile }, program) = (analyzed, &input.program);
         self.denied_findings += request.denied.apply(&mut results.findings);
         let quoted = results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
         match request.form {
             Form::Streamed(format) => {
-                let sources = read_sources(quoted.filter(|_| format == Format::Text), &program, source);
-                pieces.push(results.render(format, &name, &sources, rules.widest_output()));
-                let is_blank = pieces.iter().all(String::is_empty);
-                pieces.insert(0, self.heading(request, format, &name, is_blank));
+                let sources = read_sources(quoted.filter(|_| format == Format::Text), program, source);
+                pieces.push(results.render(format, &input.name, &sources, request.rules.widest_output()));
             }
             Form::Html => {
                 let sources =
-                    read_sources(sheets.iter().flat_map(|it| it.files()).chain(quoted), &program, source);
+                    read_sources(sheets.iter().flat_map(|it| it.files()).chain(quoted), program, source);
                 self.page.add(&source.to_string(), sheets, &results, &sources);
             }
-            Form::Sarif => self.findings.extend(place_findings(results.findings, &program, source)),
+            Form::Sarif => self.findings.extend(place_findings(results.findings, program, source)),
+        }
+        self.reported_functions += input.selected.len();
+        Outcome { source, defines_functions: program.function_count() > 0, pieces, profile }
+    }
+
+    fn put_heading(&mut self, outcome: &mut Outcome, request: &Request) {
+        if let Form::Streamed(format) = request.form {
+            let name = if request.names_inputs { outcome.source.to_string() } else { String::new() };
+            let is_blank = outcome.pieces.iter().all(String::is_empty);
+            outcome.pieces.insert(0, self.heading(request, format, &name, is_blank));
         }
         self.reported_inputs += 1;
-        self.reported_functions += selected.len();
-
-        let defines_functions = program.function_count() > 0;
-        if is_last {
-            // The process is about to end, which frees memory faster.
-            std::mem::forget(program);
-            std::mem::forget(input);
-        }
-        Ok(Outcome { source, defines_functions, pieces, profile })
     }
 
     fn heading(&self, request: &Request, format: Format, input_name: &str, is_blank: bool) -> String {

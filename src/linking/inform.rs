@@ -69,6 +69,10 @@ impl Linked {
         facts.memory_effect.retain(|row| !replaced.contains(row));
         facts.flag.retain(|row| row.1 != Flag::MayNotReturn || !returning.contains(&row.0));
         facts.added.contents.sort_by_key(|it| it.0);
+        // Hooks have put theirs first.
+        facts.added.touches.sort_by_key(|it| it.call);
+        facts.added.behaviours.sort_unstable();
+        facts.added.behaviours.dedup();
         facts.added.is_for_summary = purpose == Purpose::Summary;
         analysis::with_loaded_values(editor.finish())
     }

@@ -12,6 +12,7 @@ mod grounds;
 mod inform;
 mod library;
 mod outline;
+mod overview;
 mod reader;
 mod review;
 mod summarise;
@@ -25,6 +26,7 @@ use loopfacts_analysis as analysis;
 use loopfacts_core::{algebra, facts, flow, model, polyhedra, sorting, summary};
 use loopfacts_rules as rules;
 pub use outline::Outline;
+pub use overview::Overview;
 pub use review::Review;
 pub use symbols::{Table, Unit};
 

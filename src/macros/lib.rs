@@ -2,6 +2,7 @@
 //! explanations that are derived from the text of the rules. `docs/architecture.md` describes the attributes.
 
 mod explanations;
+mod rule_files;
 mod storage;
 mod syntax;
 
@@ -23,6 +24,13 @@ pub fn rules(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         pub(crate) use #hidden as #name;
     }
     .into()
+}
+
+/// `rule_files! { "folder" relation name(…); … }` compiles the folder's rule files into one `Program`, which reads
+/// the declared relations.
+#[proc_macro]
+pub fn rule_files(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    rule_files::expand(input.into()).into()
 }
 
 #[proc_macro]

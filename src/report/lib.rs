@@ -17,10 +17,11 @@ mod table;
 mod text;
 pub mod wording;
 
-pub use content::{BuiltIn, Detail, Grade, Parts, Report, Sheet, Stated};
+pub use content::outline::overlaps::list as overlap_phrase;
+pub use content::{Detail, Grade, Parts, Report, Sheet, Stated};
 pub use demangle::{demangle, without_parameters};
 pub use findings::{
-    Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, results_header, sarif,
+    BuiltIn, Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, results_header, sarif,
     whereabouts,
 };
 pub use html::Page;

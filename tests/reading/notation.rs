@@ -95,7 +95,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         access_length stored_value call call_argument call_promise memory_effect access_type type_member
         returns returns_twice float_order_on_nan
         combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name
-        source_language declared_subscript descriptor exclusive_array designator designator_subscript
+        source_language declared_subscript descriptor exclusive_array designator designator_subscript operand value_type
     }
     lines.iter().map(|line| line.split(' ').map(str::to_owned).collect()).collect()
 }

@@ -32,7 +32,11 @@ fn faults_that_need_no_compiler() {
         "ascent! { relation r(u8); }",
         "natural_loop(l, 1) <-- loop_parent(l, _);",
         "relation r(Access);\nr(a) <-- loop_access(_, a, _, Store);",
-        "relation hot(Value);\nhot(c) <-- instruction_loop(c, _);\npure_call(c) <-- call(c, _), hot(c);",
+        "relation r(Loop);\nr(L) <-- natural_loop(L, _);",
+        "relation r(Loop, f64);",
+        "import lops;",
+        "import \"absent.ascent\";",
+        "import loops;\nrelation within(u8);",
     ]));
 }
 

@@ -6,6 +6,7 @@ mod descriptors;
 mod extrema;
 mod interchange;
 mod kinship;
+mod neighbours;
 mod pairs;
 mod privates;
 mod question;
@@ -85,6 +86,10 @@ program! {
     pub relation stored_value(Value<'a>, Value<'a>);
     /// The instruction writes through the pointer, and does not read what was there.
     pub relation overwrites(Value<'a>, Value<'a>);
+    /// A hook states that its loop only accumulates into the header phi.
+    pub relation stated_accumulator(Value<'a>, Operator);
+    /// The second loop starts once the first has ended, with no branch between them. Filled only on demand.
+    pub relation next_loop(Loop<'a>, Loop<'a>);
 
     include!(kinship::kinship);
     include!(pairs::pairs);
@@ -97,4 +102,5 @@ program! {
     include!(verdicts::loop_verdicts);
     include!(interchange::interchange);
     include!(caveats::caveats);
+    include!(neighbours::neighbours);
 }

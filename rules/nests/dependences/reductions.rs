@@ -138,6 +138,10 @@ crate::rules! { reductions:
     #[rule(one_operator)]
     accumulates(l, acc, op) <-- link(l, acc, acc), !broken(l, acc), agg op = only(it) in operator(l, acc, it);
 
+    /// Where the rules find no reduction, that of a hook is believed.
+    #[rule(stated_accumulator)]
+    accumulates(l, p, op) <-- stated_accumulator(p, op), carried(l, p), broken(l, p);
+
     #[cited] relation candidate(Loop<'a>, Reduction<'a>);
     candidate(l, Reduction { accumulator: *acc, operator: *op, store: Some(store) }) <--
         accumulates(l, acc, op), agg store = only(it) in deposit(l, acc, it);

@@ -4,7 +4,7 @@ use super::Dependence;
 use crate::model::Assumption;
 use crate::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Parallelism {
     Parallel,
@@ -12,6 +12,7 @@ pub enum Parallelism {
     Reduction,
     /// This many iterations may run in step, statement by statement; `None` is any number.
     Vectorisable(Option<i128>),
+    #[default]
     Blocked,
 }
 

@@ -4,6 +4,7 @@
 
 mod clobbers;
 mod counters;
+mod reaching;
 mod search;
 mod signs;
 mod sources;
@@ -29,9 +30,12 @@ program! {
     pub relation equals(Value<'a>, Value<'a>);
     /// All callers and all stores of the program make {x} and {y} two objects.
     pub relation distinct(x: Value<'a>, y: Value<'a>);
+    /// Two searches for all the writes that may reach a load: for its cell, and for any cell of its object.
+    pub relation traced(Search<'a>, Search<'a>);
 
     include!(signs::signs);
     include!(clobbers::clobbers);
     include!(sources::sources);
     include!(counters::counters);
+    include!(reaching::reaching);
 }

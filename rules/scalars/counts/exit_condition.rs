@@ -40,6 +40,7 @@ pub enum Method {
     LandsOnBound,
     ModularInverse,
     LeavesEquality,
+    Stated,
 }
 
 /// An ordered test, `iv predicate bound`, of an induction variable (IV), in which the bound stands still.

@@ -19,6 +19,10 @@ impl<'a> Count<'a> {
         Count { cost: (assumed.all().len(), value.width() > 64, value.size()), method, value, assumed }
     }
 
+    pub(super) fn stated(count: Value<'a>) -> Self {
+        Count { cost: Default::default(), method: Method::Stated, value: count.evolution(), assumed: ScevPredicates::NOTHING }
+    }
+
     /// The least of some counts, at the width of the widest.
     pub(super) fn least(l: Loop<'a>, mut counts: impl Iterator<Item = Count<'a>>) -> Option<Self> {
         let lesser = |a: Count<'a>, b: Count<'a>| {
@@ -99,7 +103,12 @@ crate::rules! { loops:
     /// No other test can make a loop end before its first iteration does.
     #[rule(ends_at_once)]
     loop_count(l, count) <--
-        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing();
+        has_count(l), is_uncounted(l), agg count = min(it) in test_count(l, _, it), if count.value.is_zero() && count.assumed.is_nothing(),
+        !stated_count(l, _);
+
+    /// Where the tests give no count, that of a hook is believed.
+    #[rule(stated_count)]
+    loop_count(l, Count::stated(*k)) <-- stated_count(l, k), is_uncounted(l);
 
     #[cited] relation count_of(Loop<'a>, Expr<'a>, ScevPredicates<'a>);
     count_of(l, count.value, count.assumed) <-- explaining(_), loop_count(l, count);

@@ -43,6 +43,8 @@ program! {
     pub relation carried(l: Loop<'a>, it: simulation::Carried<'a>);
     /// A cast or division of something that varies in the loop, in an address or a step.
     pub relation obstacle(Loop<'a>, Atom<'a>);
+    /// A hook states that the loop takes its back edges so often.
+    pub relation stated_count(Loop<'a>, Value<'a>);
     /// Counts of this loop may rest on assumptions.
     pub relation may_assume(Loop<'a>);
     /// The test {t} fails only on the way to {cited(call)}, which is assumed not to happen.

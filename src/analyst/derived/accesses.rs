@@ -1,7 +1,11 @@
 //! The rows about memory accesses.
 
+use itertools::Itertools;
+use loopfacts_linking::Overview;
+
 use super::Derived;
 use super::cell::row;
+use crate::analysis::reaching_writes;
 use crate::report::wording::conditional_stride;
 
 impl Derived<'_, '_> {
@@ -32,6 +36,25 @@ impl Derived<'_, '_> {
         }
     }
 
+    pub(super) fn add_program(&mut self, overview: &Overview) {
+        let (arena, tables) = (self.analysis.function.algebra.arena(), &mut self.tables);
+        tables.function_definition.extend(overview.definition.map(|it| row![it]));
+        tables.call_definition.extend(overview.callees.iter().map(|&(call, it)| row![call.0, it]));
+        tables.function_behaviour.extend(overview.behaviours.iter().map(|&it| row![<&str>::from(it)]));
+        let (arguments, globals) = (overview.touched_arguments.iter().unique(), overview.touched_globals.iter().unique());
+        tables.function_touches_argument.extend(arguments.map(|&(effect, position)| row![effect, position]));
+        tables.function_touches_global.extend(globals.map(|(effect, name)| row![*effect, &*arena.alloc_str(name)]));
+    }
+
+    pub(super) fn add_reaching_stores(&mut self) {
+        let tables = &mut self.tables;
+        if tables.reaching_store.is_wanted || tables.reaching_stores_cut.is_wanted {
+            let rules = reaching_writes(self.analysis.function);
+            tables.reaching_store.extend(rules.may_reach.iter().map(|&(load, store)| row![load, store]));
+            tables.reaching_stores_cut.extend(rules.is_cut.iter().map(|&(load,)| row![load]));
+        }
+    }
+
     pub(super) fn add_accesses(&mut self) {
         let analysis = self.analysis;
         for findings in &analysis.accesses {
@@ -39,6 +62,9 @@ impl Derived<'_, '_> {
             tables.memory_access.extend(a.kind.map(|kind| row![a, a.instruction, kind, a.address]));
             let innermost = a.block.innermost_loop().zip(a.kind);
             tables.loop_access.extend(innermost.map(|(l, kind)| row![l, a, a.instruction, kind]));
+            let likely = || findings.conditional.as_ref().and_then(conditional_stride);
+            let stride = findings.movements.first().and_then(|it| it.stride.or_else(likely));
+            tables.moves_by_element.extend(stride.filter(|&it| it.constant().is_none() && a.is_next_door(it)).map(|_| row![a]));
             for movement in &findings.movements {
                 tables.access_class.push(row![a, movement.of, movement.class]);
                 tables.access_stride.extend(movement.stride.map(|stride| row![a, movement.of, stride]));

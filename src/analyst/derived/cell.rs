@@ -2,7 +2,7 @@
 
 use crate::algebra::Expr;
 use crate::analysis::Limit;
-use crate::facts::{AccessKind, BinaryOp, UnaryOp};
+use crate::facts::{AccessKind, BinaryOp, Effect, Predicate, UnaryOp};
 use crate::model::{Access, Block, Loop, Value};
 use crate::rules::aliases::{Rule, Verdict};
 use crate::rules::counts::Method;
@@ -13,7 +13,7 @@ use crate::rules::regions::Hindrance;
 pub enum Cell<'a> {
     Signed(i128),
     Unsigned(u128),
-    Word(&'static str),
+    Word(&'a str),
     /// Gets its id once all expressions are known.
     Expr(Expr<'a>),
 }
@@ -43,6 +43,6 @@ cells! {
     Value<'a>, Block<'a> => |it| it.id.0.into();
     Loop<'a> => |it| it.header().into();
     Access<'a> => |it| it.number.into();
-    &'static str => |it| Cell::Word(it);
-    AccessKind, BinaryOp, UnaryOp, Cause, Class, Hindrance, Limit, Method, Rule, Verdict => |it| Cell::Word(it.into());
+    &'a str => |it| Cell::Word(it);
+    AccessKind, BinaryOp, Effect, Predicate, UnaryOp, Cause, Class, Hindrance, Limit, Method, Rule, Verdict => |it| Cell::Word(it.into());
 }

@@ -16,6 +16,8 @@ pub enum Column {
         name: &'static str,
         words: fn() -> Vec<&'static str>,
     },
+    /// Its steps as text.
+    Formula,
     /// A type that only rules write.
     Other(&'static str),
 }
@@ -36,6 +38,7 @@ impl Column {
             Column::Small | Column::Number => "i128",
             Column::Unsigned => "u128",
             Column::Text => "&'static str",
+            Column::Formula => "Formula",
             Column::Word { name, .. } | Column::Other(name) => name,
         }
     }
@@ -52,6 +55,7 @@ pub(super) mod types {
     pub const i128: Column = Column::Number;
     pub const u128: Column = Column::Unsigned;
     pub const text: Column = Column::Text;
+    pub const Formula: Column = Column::Formula;
     pub const Value: Column = Column::Id(Kind::Value);
     pub const Block: Column = Column::Id(Kind::Block);
     pub const Loop: Column = Column::Id(Kind::Loop);
@@ -62,8 +66,10 @@ pub(super) mod types {
     pub const AccessKind: Column = Column::words::<facts::AccessKind>("AccessKind");
     pub const BinaryOp: Column = Column::words::<facts::BinaryOp>("BinaryOp");
     pub const UnaryOp: Column = Column::words::<facts::UnaryOp>("UnaryOp");
+    pub const Predicate: Column = Column::words::<facts::Predicate>("Predicate");
+    pub const Effect: Column = Column::words::<facts::Effect>("Effect");
     pub const Limit: Column = Column::words::<analysis::Limit>("Limit");
-    pub const Proof: Column = Column::Word { name: "Proof", words: || vec!["open", "by_metadata", "proved"] };
+    pub const Proof: Column = Column::words::<super::Proof>("Proof");
     pub const Verdict: Column = Column::words::<aliases::Verdict>("Verdict");
     pub const Cause: Column = Column::words::<reasons::Cause>("Cause");
     pub const Class: Column = Column::words::<reasons::Class>("Class");
@@ -71,10 +77,21 @@ pub(super) mod types {
     pub const Cast: Column = Column::Word { name: "Cast", words: || vec!["none", "sext", "zext", "trunc"] };
     pub const Sign: Column = Column::Word { name: "Sign", words: || vec!["signed", "unsigned"] };
     pub const Hazard: Column = Column::Word { name: "Hazard", words: || vec!["flow", "anti", "output"] };
-    pub const Parallelism: Column = Column::Word {
-        name: "Parallelism",
-        words: || vec!["parallel", "reduction", "vectorisable", "blocked"],
-    };
-    pub const Interchange: Column =
-        Column::Word { name: "Interchange", words: || vec!["legal", "legal_after_splitting", "blocked"] };
+    pub const Parallelism: Column = Column::words::<super::Parallelism>("Parallelism");
+    pub const Interchange: Column = Column::words::<super::Interchange>("Interchange");
+}
+
+macro_rules! words {
+    ($($name:ident { $($word:ident),* })*) => {$(
+        /// As rule files know it.
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, strum::EnumIter, strum::IntoStaticStr)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($word),* }
+    )*};
+}
+
+words! {
+    Proof { Open, ByMetadata, Proved }
+    Parallelism { Parallel, Reduction, Vectorisable, Blocked }
+    Interchange { Legal, LegalAfterSplitting, Blocked }
 }

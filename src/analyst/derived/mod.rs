@@ -4,15 +4,21 @@ mod accesses;
 mod cell;
 mod column;
 mod conditions;
+mod control;
 mod dependences;
 mod formulae;
 mod loops;
 mod regions;
 mod schema;
+mod texts;
 mod values;
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use cell::Cell;
-pub use column::Column;
+pub use column::{Column, Interchange, Parallelism, Proof};
+use loopfacts_linking::Overview;
 use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashMap;
 pub use schema::DERIVED;
@@ -22,7 +28,7 @@ use crate::algebra::Expr;
 use crate::analysis::Analysis;
 use crate::facts::Datum;
 use crate::model::Assumption;
-use crate::report::cast_of;
+use crate::report::{Wording, cast_of};
 
 /// One function's rows of some derived relations. The same relations always give the same ids.
 pub struct Derived<'r, 'a> {
@@ -32,31 +38,42 @@ pub struct Derived<'r, 'a> {
     pub(super) expressions: Vec<Expr<'a>>,
     pub(super) conditions: Vec<Vec<Assumption<'a>>>,
     ids: FxHashMap<Expr<'a>, usize>,
+    wording: OnceCell<Rc<Wording<'a>>>,
 }
 
 impl<'r, 'a> Derived<'r, 'a> {
     /// `wanted` is in the order of `DERIVED`.
-    pub fn new(analysis: &'r Analysis<'a>, wanted: &[bool]) -> Self {
-        let (tables, ids) = (Tables::new(wanted), FxHashMap::default());
-        let mut derived = Derived { analysis, tables, expressions: Vec::new(), conditions: Vec::new(), ids };
+    pub fn new(analysis: &'r Analysis<'a>, overview: &Overview, wanted: &[bool]) -> Self {
+        let (tables, (expressions, conditions, ids, wording)) = (Tables::new(wanted), Default::default());
+        let mut derived = Derived { analysis, tables, expressions, conditions, ids, wording };
         derived.add_values();
         derived.add_control_flow();
+        derived.add_post_dominance();
+        derived.add_neighbours();
         derived.add_loops();
         derived.add_placements();
         derived.add_accesses();
         derived.add_calls();
+        derived.add_program(overview);
+        derived.add_reaching_stores();
         derived.add_regions();
         derived.add_subscripts();
         derived.add_dependences();
         derived.add_formulae();
         derived.tables.limit_hit.extend(analysis.limits.iter().map(|&limit| [limit.into()]));
+        derived.add_phrases();
         derived.add_parts();
+        derived.add_spellings();
         derived.ids = derived.expressions.iter().copied().zip(0..).collect();
         derived
     }
 
+    pub(super) fn wording(&self) -> Rc<Wording<'a>> {
+        self.wording.get_or_init(|| Rc::new(Wording::new(self.analysis))).clone()
+    }
+
     /// Shows each row of the relation with this index to the visitor.
-    pub fn visit(&self, relation: usize, visitor: &mut dyn FnMut(&[Datum<'static>])) {
+    pub fn visit(&self, relation: usize, visitor: &mut dyn FnMut(&[Datum<'a>])) {
         let mut row = Vec::new();
         for cells in self.tables.all()[relation].chunks(DERIVED[relation].columns.len()) {
             row.clear();
@@ -72,8 +89,8 @@ impl<'r, 'a> Derived<'r, 'a> {
 }
 
 /// The sorted rows of each relation of `DERIVED`.
-pub fn derived_rows(analysis: &Analysis<'_>) -> Vec<Vec<Vec<String>>> {
-    let derived = Derived::new(analysis, &[true; DERIVED.len()]);
+pub fn derived_rows(analysis: &Analysis<'_>, overview: &Overview) -> Vec<Vec<Vec<String>>> {
+    let derived = Derived::new(analysis, overview, &[true; DERIVED.len()]);
     let text = |cell| match cell {
         Datum::Signed(number) => number.to_string(),
         Datum::Unsigned(number) => number.to_string(),

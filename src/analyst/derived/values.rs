@@ -1,13 +1,36 @@
 //! The rows about values, and about the parts of expressions.
 
+use std::iter::once_with;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::cell::{Cell, row};
 use super::{Derived, cast_of};
 use crate::algebra::{Expr, bits};
-use crate::model::Function;
+use crate::model::{Function, Loop, Value, rows_with};
 use crate::rules::decompositions::Decompositions;
 use crate::rules::forms::Forms;
+
+/// A value that is no scalar has no evolution. It varies with its operands, with control, and with memory.
+fn varying<'a>(function: &'a Function<'a>) -> Vec<(Value<'a>, Loop<'a>)> {
+    let (facts, mut seen, mut all) = (function.facts, FxHashSet::default(), Vec::new());
+    let in_loops = function.live_values().filter(|it| it.innermost_loop().is_some() && (it.is_scalar() || !it.name().is_empty()));
+    for value in in_loops.sorted_by_key(|it| (it.block().map(|block| block.time()), it.position())) {
+        let is_unsteady = value.opcode() == "phi"
+            || !rows_with(&facts.access, value.id, |row| row.0).is_empty()
+            || !rows_with(&facts.memory_effect, value.id, |row| row.0).is_empty()
+            || !value.touches().is_empty();
+        for l in value.loops() {
+            let varies = match value.is_scalar() {
+                true => value.evolution().varies_in(l.counter()),
+                false => is_unsteady || value.operands().any(|it| seen.contains(&(it, l))),
+            };
+            all.extend((varies && seen.insert((value, l))).then_some((value, l)));
+        }
+    }
+    all
+}
 
 impl<'a> Derived<'_, 'a> {
     pub(super) fn add_values(&mut self) {
@@ -19,9 +42,7 @@ impl<'a> Derived<'_, 'a> {
         tables
             .instruction_loop
             .extend(function.live_values().filter_map(|it| Some(row![it, it.innermost_loop()?])));
-        let in_loops = scalars().flat_map(|value| value.loops().map(move |l| (value, l)));
-        let varying = in_loops.filter(|(value, l)| value.evolution().varies_in(l.counter()));
-        tables.varies_in.extend(varying.map(|(value, l)| row![value, l]));
+        tables.varies_in.extend(once_with(|| varying(function)).flatten().map(|(value, l)| row![value, l]));
     }
 
     /// Lists the expressions of all rows so far, and takes them and the values apart as far as that is wanted.

@@ -3,7 +3,7 @@
 //! These files are also compiled into each rule file's program, so they use only `std` and `ascent`.
 
 #[allow(dead_code, reason = "only the program builds formulae")]
-mod formula;
+pub mod formula;
 pub mod ids;
 #[expect(unsafe_code)]
 #[allow(dead_code, reason = "only the program allocates through it")]

@@ -1,11 +1,12 @@
 //! The frame of a rule file's program: `PROGRAM STAGE DIRECTORY MIB`.
 //!
-//! It reads `input` in the directory and writes `output`. It ends early if its standard input closes.
+//! It reads `input` in the directory and writes `output`. It ends early if its standard input closes, or has a byte.
 
 use std::cell::RefCell;
 use std::fmt::{Debug, Display};
+use std::io::Read;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::{fs, io, process, thread};
 
 use super::memory;
@@ -17,6 +18,10 @@ pub const PANICKED: i32 = 101;
 /// The exit status when memory is refused. The output then says whether by the limit, and has the relations' sizes.
 pub const OUT_OF_MEMORY: i32 = 102;
 
+/// The exit status when it is told to stop. The output then has Ascent's summary of the rule that was running.
+pub const STOPPED: i32 = 103;
+
+static RUNNING: Mutex<&str> = Mutex::new("");
 static OUTPUT: OnceLock<PathBuf> = OnceLock::new();
 
 /// Rules may recurse in Rust, and Ascent's frames are large.
@@ -48,13 +53,27 @@ pub fn main(stages: &[(&str, Stage)]) {
         memory::give_up(false);
     }
 
-    // Nothing is ever sent, so this returns when loopfacts is gone.
-    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    if io::stdin().read_exact(&mut [0]).is_ok() {
+        let mut report = Writer::default();
+        let summary = RUNNING.lock().map_or("", |it| *it);
+        report.text(summary);
+        end(STOPPED, report)
+    }
+    // loopfacts is gone.
     let _ = fs::remove_dir_all(directory);
     process::exit(1)
 }
 
+/// Ascent's code calls this before each rule.
+pub fn comment(summary: &'static str) {
+    if let Ok(mut running) = RUNNING.lock() {
+        *running = summary;
+    }
+}
+
 pub(super) fn end(status: i32, report: Writer) -> ! {
+    // Of two threads that end at once, only one may write.
+    let _only = RUNNING.lock();
     let is_written = OUTPUT.get().is_some_and(|output| fs::write(output, report.0).is_ok());
     process::exit(if is_written { status } else { 1 })
 }

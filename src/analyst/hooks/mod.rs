@@ -1,111 +1,185 @@
 //! What analysts state through hooks, and the base facts that say the same to the analyses.
 
-mod formula;
+mod contradictions;
+mod emit;
 mod hoist;
 mod rewrite;
 
-use itertools::Itertools;
-use loopfacts_core::sorting::sort_by;
+use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::catalog::RESERVED;
 use super::{RuleFile, Table};
 use crate::analysis::Analysis;
-use crate::exchange::ids::Id;
-use crate::facts::{FunctionFacts, Value};
+use crate::exchange::formula::{Formula, Step};
+use crate::exchange::ids::{Id, Kind};
+use crate::facts::{Block, Effect, FunctionFacts, Value};
 use crate::files::Diagnostic;
 use crate::model::rows_with;
 use crate::report::{Stated, Wording};
-use formula::Term;
-pub use rewrite::rewritten;
+pub use contradictions::contradictions;
+pub use emit::SIGNS;
+pub use rewrite::{Rewritten, rewritten};
 
-/// All work on a formula recurses along it.
 const MAX_FORMULA_STEPS: usize = 1000;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
     Pure,
-    Computes(Term),
+    Computes(Formula),
     InRange(i128, i128),
     DisjointFrom(Value),
+    Touches(Effect, i128, Formula),
+    Equals(Formula),
+    Runs(Formula),
+    Accumulates(String),
+    DistinctIndices,
+}
+
+/// One head of a rule.
+struct Origin {
+    hook: String,
+    file: String,
+    line: usize,
+    rule: String,
 }
 
 /// One row of a hook relation.
+#[derive(Clone)]
 pub struct Statement {
-    subject: Value,
+    /// A value or a loop.
+    pub subject: Id,
     claim: Claim,
-    hook: String,
-    /// The rule file, and the line of the hook's rule if it has only one.
-    origin: (String, Option<usize>),
+    origin: Arc<Origin>,
 }
 
-/// The statements of a hook relation, each with its function.
-pub fn statements(file: &RuleFile, table: &Table) -> Result<Vec<(usize, Statement)>, Diagnostic> {
-    let head = file.plan.heads(&table.name).exactly_one().ok();
-    let origin = (file.name().to_owned(), head.map(|it| file.source.line_of(it.span.start)));
-    let id = |cell: &str| Id::of_token(cell).expect("a column of ids");
-    let number = |cell: &str| cell.parse().expect("a column of numbers");
-    let statement = |row: &Vec<String>| {
-        let subject = id(&row[0]);
-        let claim = match &table.name[..] {
-            "pure_call" => Claim::Pure,
-            "call_computes" if row[1].split(' ').count() > MAX_FORMULA_STEPS => {
-                let cause = format!(
-                    "a formula may have at most {MAX_FORMULA_STEPS} numbers, arguments and operators"
-                );
-                return Err(error_at(&origin, cause));
+/// The statements of all the hooks of a file, which have given these tables.
+pub fn statements(file: &RuleFile, tables: &[Table]) -> Result<Vec<Statement>, Diagnostic> {
+    file.idle.lock().expect("no holder panics").retain(|&it| tables[it].rows.is_empty());
+    let mut all = Vec::new();
+    for (table, head) in tables.iter().zip(file.plan.hooks.outputs.iter().flat_map(|it| &it.head)) {
+        let ((name, line), rule) = (file.source.place(head.span.start), &file.plan.outline.rules[head.rule].span);
+        let origin = Arc::new(Origin { hook: table.name.clone(), file: name.to_owned(), line, rule: file.source.on_one_line(rule) });
+        for row in &table.rows {
+            let subject = Id::of_token(&row[0]).expect("a column of ids");
+            let claim = Claim::of(&table.name, subject, &row[1..]).map_err(|cause| origin.error(cause))?;
+            all.push(Statement { subject, claim, origin: origin.clone() });
+        }
+    }
+    Ok(all.into_iter().sorted_by(|a, b| a.content().cmp(&b.content())).collect())
+}
+
+impl Claim {
+    fn of(hook: &str, subject: Id, cells: &[String]) -> Result<Claim, String> {
+        let number = |at: usize| cells[at].parse().expect("a column of numbers");
+        let is_foreign = |id: &Id| id.function != subject.function;
+        let formula = |at: usize| match Formula::parse(&cells[at], subject.function) {
+            it if it.steps().len() > MAX_FORMULA_STEPS => {
+                Err(format!("a formula may have at most {MAX_FORMULA_STEPS} numbers, arguments and operators"))
             }
-            "call_computes" => Claim::Computes(Term::parse(&row[1])),
-            "value_in_range" => Claim::InRange(number(&row[1]), number(&row[2])),
-            _ if id(&row[1]).function == subject.function => Claim::DisjointFrom(Value(id(&row[1]).number)),
-            _ => {
-                let cause = "`disjoint_bases` is stated of pointers in two different functions";
-                return Err(error_at(&origin, cause.into()));
+            it if it.steps().iter().any(|it| matches!(it, Step::Variable(id, _) if is_foreign(id))) => {
+                Err(format!("`{hook}` is stated with a formula of another function's values"))
             }
+            it => Ok(it),
         };
-        let (hook, origin) = (table.name.clone(), origin.clone());
-        Ok((subject.function as usize, Statement { subject: Value(subject.number), claim, hook, origin }))
-    };
-    let mut all: Vec<_> = table.rows.iter().map(statement).try_collect()?;
-    sort_by(&mut all, |(_, a), (_, b)| a.content().cmp(&b.content()));
-    Ok(all)
+        Ok(match hook {
+            "pure_call" => Claim::Pure,
+            "call_computes" => Claim::Computes(formula(0)?),
+            "value_in_range" => Claim::InRange(number(0), number(1)),
+            "call_reads" => Claim::Touches(Effect::Read, number(0), formula(1)?),
+            "call_writes" => Claim::Touches(Effect::Write, number(0), formula(1)?),
+            "value_computes" => Claim::Equals(formula(0)?),
+            "loop_takes" => Claim::Runs(formula(0)?),
+            "accumulator" => Claim::Accumulates(cells[0].clone()),
+            "distinct_indices" => Claim::DistinctIndices,
+            _ => {
+                let other = Id::of_token(&cells[0]).filter(|it| !is_foreign(it));
+                Claim::DisjointFrom(Value(other.ok_or("`disjoint_bases` is stated of pointers in two different functions")?.number))
+            }
+        })
+    }
 }
 
-fn error_at((file, line): &(String, Option<usize>), text: String) -> Diagnostic {
-    Diagnostic { file: file.clone(), line: *line, text }
+impl Origin {
+    fn error(&self, cause: String) -> Diagnostic {
+        Diagnostic::new(&self.file, cause).at(self.line)
+    }
 }
 
 impl Statement {
-    fn content(&self) -> (Value, &Claim) {
+    fn content(&self) -> (Id, &Claim) {
         (self.subject, &self.claim)
+    }
+
+    /// Whether it adds nothing to an earlier round's. A rule may spell one formula anew once that has been believed.
+    pub fn repeats(&self, earlier: &Statement) -> bool {
+        let is_formula = matches!(self.claim, Claim::Computes(_) | Claim::Equals(_) | Claim::Runs(_));
+        self.content() == earlier.content() || is_formula && self.subject == earlier.subject && self.origin.hook == earlier.origin.hook
+    }
+
+    /// Not so a value that the analyses have added.
+    pub fn is_about(&self, facts: &FunctionFacts) -> bool {
+        self.subject.kind == Kind::Loop || (self.subject.number as usize) < facts.value.len()
+    }
+
+    /// The first four hooks were released without a check, so a contradiction of theirs is only a warning.
+    pub fn is_checked_strictly(&self) -> bool {
+        !RESERVED.contains(&&self.origin.hook[..])
+    }
+
+    pub fn unsettled(&self, rounds: usize) -> Diagnostic {
+        self.origin.error(format!("this hook still states new things after {rounds} rounds, and those are left out"))
+    }
+
+    fn value(&self) -> Value {
+        Value(self.subject.number)
+    }
+
+    fn header(&self) -> Block {
+        Block(self.subject.number)
     }
 
     /// The statement in words, with the names of an analysis without hooks.
     pub fn stated<'a>(&self, analysis: &Analysis<'a>, wording: &Wording<'a>) -> Stated {
         let function = analysis.function;
-        let (subject, name) =
-            (function.value(self.subject), |value| wording.instruction(function.value(value)));
-        let argument = |position| {
-            let row = rows_with(&function.facts.call_argument, (subject.id, position), |row| (row.0, row.1));
-            wording.plain_name(function.value(row[0].2))
+        let name = |value| wording.instruction(function.value(value));
+        let headed = |header| function.block(header).headed_loop().expect("hooks change no loop");
+        let leaf = |step: &Step| match *step {
+            Step::Argument(position) => {
+                let row = rows_with(&function.facts.call_argument, (self.value(), position as u32), |row| (row.0, row.1));
+                wording.plain_name(function.value(row[0].2))
+            }
+            Step::Variable(id, _) if id.kind == Kind::Loop => wording.loop_number(headed(Block(id.number))),
+            Step::Variable(id, _) => wording.name(function.value(Value(id.number))),
+            _ => String::new(),
         };
         let claim = match &self.claim {
             Claim::Pure => "is pure".to_owned(),
-            Claim::Computes(term) => format!("computes {}", term.spelled(&argument)),
+            Claim::Computes(formula) | Claim::Equals(formula) => format!("computes {}", formula.spelled(&leaf)),
             Claim::InRange(low, high) => format!("lies from {low} to {high}"),
             Claim::DisjointFrom(other) => format!("does not overlap {}", name(*other)),
+            Claim::Touches(effect, position, bytes) => {
+                format!("{effect}s {} B through its argument {}", bytes.spelled(&leaf), position + 1)
+            }
+            Claim::Runs(formula) => format!("runs {} times", formula.spelled(&leaf)),
+            Claim::Accumulates(operator) => format!("only accumulates, with {}", crate::report::printable(operator)),
+            Claim::DistinctIndices => "does not repeat".to_owned(),
         };
-        Stated {
-            hook: self.hook.clone(),
-            rules: self.origin.1.iter().fold(self.origin.0.clone(), |file, line| format!("{file}:{line}")),
-            value: subject.name().to_owned(),
-            text: format!("{} {claim}", name(self.subject)),
-        }
+        let (value, subject) = match self.subject.kind {
+            Kind::Loop => (function.block(self.header()).name(), wording.loop_in_brief(headed(self.header()))),
+            _ => (function.value(self.value()).name(), name(self.value())),
+        };
+        let Origin { hook, file, line, .. } = &*self.origin;
+        Stated { hook: hook.clone(), rules: format!("{file}:{line}"), value: value.to_owned(), text: format!("{subject} {claim}") }
     }
 
     fn error(&self, facts: &FunctionFacts, cause: &str) -> Diagnostic {
-        let name = facts.symbols.resolve(&facts.value[self.subject.index()].1);
-        let subject = if name.is_empty() { "a value" } else { name };
-        let text =
-            format!("`{}` is stated of {subject} in {}, but {cause}", self.hook, facts.function_name());
-        error_at(&self.origin, text)
+        let subject = match self.subject.kind {
+            Kind::Loop => format!("the loop {}", facts.symbols.resolve(&facts.block[self.header().index()].1)),
+            _ => facts.symbols.resolve(&facts.value[self.value().index()].1).to_owned(),
+        };
+        let subject = if subject.is_empty() { "a value" } else { &subject };
+        self.origin.error(format!("`{}` is stated of {subject} in {}, but {cause}", self.origin.hook, facts.function_name()))
     }
 }

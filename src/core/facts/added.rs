@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Effect, Value};
+use super::{Block, Effect, Operator, Value};
 use crate::flow::Flow;
 use crate::summary::{Behaviour, Cell, Contents, Id, Span, Trail};
 
@@ -34,6 +34,12 @@ pub struct Added {
     pub errno_readers: Vec<Value>,
     /// A caller may read `errno` once the function has returned.
     pub is_errno_read_later: bool,
+    /// Hooks state that the loop with this header takes its back edges so often.
+    pub counts: Vec<(Block, Value)>,
+    /// Hooks state that its loop only accumulates into this header phi.
+    pub accumulators: Vec<(Value, Operator)>,
+    /// Hooks state that this load gives different values from different cells.
+    pub distinct_indices: Vec<Value>,
     /// Why the rows about a value hold, if explanations are wanted.
     pub grounds: Vec<(Value, String, Trail)>,
     /// The touches of all calls are made like those in loops, as the function's own extents are sought.

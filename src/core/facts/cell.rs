@@ -175,5 +175,5 @@ macro_rules! word_cell {
 pub(super) use {id_cell, word_cell};
 
 pub fn words_of<Word: strum::IntoEnumIterator + Into<&'static str>>() -> Vec<&'static str> {
-    Word::iter().map(Into::into).collect()
+    Word::iter().map(Into::into).filter(|&word| word != <&str>::from(super::Operator::Stated)).collect()
 }

@@ -72,7 +72,10 @@ words! {
     }
 
     /// An operation whose operands may be taken in any order, but for the rounding of floating point.
-    Operator { Add, Mul, And, Or, Xor, Smin, Smax, Umin, Umax, Fadd, Fmul, Fmin, Fmax }
+    Operator { Add, Mul, And, Or, Xor, Smin, Smax, Umin, Umax, Fadd, Fmul, Fmin, Fmax,
+        /// One that only a hook can name. It is no word of the facts.
+        Stated,
+    }
 
     /// What an `fcmp` gives for a NaN: `false` if it is ordered, `true` if it is unordered, and `poison` under `nnan`.
     NanOutcome { False, True, Poison }

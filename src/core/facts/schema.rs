@@ -183,6 +183,13 @@ schema! {
     /// The instruction or constant uses `operand` in a way that no other relation states.
     opaque_use(value: Value, operand: Value);
 
+    /// Every operand of every instruction, by its position in the IR's text, from 0. A call's are its arguments. The
+    /// analyses do not read this or the next relation.
+    operand(value: Value, position: u32, operand: Value) since 3;
+    /// The type of every value that has one: that of one lane as the IR spells it, its bits or else 0, and the lanes of
+    /// a vector or else 1. Those of a scalable vector are to be multiplied by `vscale`.
+    value_type(value: Value, lane: Symbol, bits: u32, lanes: u32) since 3;
+
     /// The value is no scalar, and folds its other operands into `operand`: `x` in `x - y`, or `z` in
     /// `fmuladd(x, y, z)`. This and the next four only add to `opaque_use`, for finding reductions.
     combines(value: Value, operator: Operator, operand: Value);
@@ -225,7 +232,7 @@ schema! {
     /// A `call`, `invoke` or `callbr` that no other relation describes. The name is empty if the callee
     /// is not a global.
     call(value: Value, callee: Symbol);
-    /// A scalar integer or pointer argument of a call.
+    /// A scalar integer or pointer argument of a call. Rule files also find its other arguments here.
     call_argument(value: Value, position: u32, argument: Value);
     /// What the call, or its callee's declaration, promises about an argument.
     call_promise(value: Value, position: u32, promise: Promise);

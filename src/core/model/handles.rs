@@ -1,5 +1,7 @@
 //! Ids that know their function, so that a rule can ask `v.has(Nsw)` or `l.contains(b)`.
 
+use itertools::Itertools;
+
 use super::journal::Read;
 pub use super::records::{Block, Loop, Value};
 use crate::algebra::{AtomKind, Counter, Expr, Range, Sign, Time, bits};
@@ -236,6 +238,27 @@ impl<'a> Loop<'a> {
     /// Whether every iteration that is followed by another runs the block.
     pub fn always_runs(self, block: Block<'a>) -> bool {
         self.latches().all(|latch| block.dominates(latch))
+    }
+
+    /// The edges that leave it, but for error paths.
+    pub fn usual_exits(self) -> impl Iterator<Item = Edge<'a>> {
+        let order = &self.function.flow.graph.order()[self.function.flow.graph.rank(self.header().id) as usize..];
+        let blocks = order.iter().map(move |&id| self.function.block(id)).filter(move |&it| self.contains(it));
+        let edges = blocks.flat_map(|from| from.successors().map(move |to| from.to(to)));
+        let is_fatal = move |it: &Edge<'a>| it.to.error().is_some() && it.from != self.header();
+        edges.filter(move |it| !self.contains(it.to) && !is_fatal(it))
+    }
+
+    /// The sibling that starts once this loop has ended, and the blocks on the way, which do not branch.
+    pub fn way_to_next(self) -> Option<(Vec<Block<'a>>, Loop<'a>)> {
+        let (mut block, mut way) = (self.usual_exits().map(|it| it.to).all_equal_value().ok()?, Vec::new());
+        while block.headed_loop().is_none() && block.predecessors().all(|it| self.contains(it) || way.last() == Some(&it)) {
+            way.push(block);
+            block = block.successors().exactly_one().ok()?;
+        }
+        let next = block.headed_loop().filter(|it| it.parent() == self.parent())?;
+        let is_known = |it: Block<'a>| next.contains(it) || self.contains(it) || way.last() == Some(&it);
+        block.predecessors().all(is_known).then_some((way, next))
     }
 
     pub fn counter(self) -> Counter {

@@ -43,6 +43,8 @@ pub struct Unwanted {
     pub source_details: bool,
     /// Type-based and scoped.
     pub alias_metadata: bool,
+    /// The positions of operands and the types of values, which only rule files read.
+    pub operands: bool,
 }
 
 /// The facts of one function.

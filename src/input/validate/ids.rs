@@ -14,13 +14,14 @@ fn key_columns(relation: &Relation) -> Option<usize> {
         | "derived_pointer" | "declared_range" | "assume" | "alignment" | "object_size"
         | "dereferenceable" | "access_size" | "access_length" | "call" | "access_type" | "location"
         | "float_order" | "float_order_on_nan" | "opaque_select" | "inlined_at" | "located"
-        | "source_name" | "descriptor" | "designator" => Some(1),
+        | "source_name" | "value_type" | "descriptor" | "designator" => Some(1),
         "switch_case"
         | "phi_input"
         | "opaque_phi_input"
         | "gep_index"
         | "access"
         | "call_argument"
+        | "operand"
         | "designator_subscript" => Some(2),
         _ => None,
     }

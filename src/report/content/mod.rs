@@ -1,6 +1,5 @@
 //! The model of one function's report. It owns its data, so it outlives the analysis and can be stored.
 
-mod findings;
 mod grade;
 mod line;
 pub mod outline;
@@ -14,7 +13,6 @@ use std::cell::LazyCell;
 
 use serde::Serialize;
 
-pub use findings::BuiltIn;
 pub use grade::Grade;
 pub use line::{Line, Role};
 pub use outline::Detail;
@@ -54,7 +52,6 @@ pub struct Parts<'p> {
     pub rows: bool,
     pub tallies: bool,
     pub sheet: bool,
-    pub findings: &'p [BuiltIn],
     /// Whether the run has hooks, which may or may not speak of this function.
     pub has_hooks: bool,
     /// The function's text, which a sheet lists in place of missing source.
@@ -91,10 +88,6 @@ impl Report {
         }
         if parts.tallies {
             report.tallies = tallies::of(analysis);
-        }
-        let may_have_findings = !analysis.loops.is_empty() || !analysis.limits.is_empty();
-        if may_have_findings && !parts.findings.is_empty() {
-            report.findings = findings::of(analysis, &wording, parts.findings);
         }
         report
     }

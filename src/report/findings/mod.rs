@@ -1,11 +1,13 @@
 //! Findings, and the rows of analysts' relations, in each format.
 
 mod diagnostics;
+mod kinds;
 mod records;
 mod sarif;
 mod sources;
 mod tables;
 
+pub use kinds::BuiltIn;
 pub use records::results_header;
 pub use sarif::{PlacedFinding, sarif};
 pub use sources::Sources;
@@ -16,7 +18,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use crate::{Format, Label, SourceLocation};
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Severity {

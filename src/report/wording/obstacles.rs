@@ -45,6 +45,7 @@ fn operator_phrase(operator: Operator) -> &'static str {
     match operator {
         Operator::Add | Operator::Fadd => "a sum",
         Operator::Mul | Operator::Fmul => "a product",
+        Operator::Stated => "a stated reduction",
         Operator::And => "a bitwise and",
         Operator::Or => "a bitwise or",
         Operator::Xor => "a bitwise xor",

@@ -11,6 +11,7 @@ mod gep;
 mod intrinsics;
 mod locations;
 mod memory;
+mod operands;
 mod operations;
 mod subscripts;
 mod variables;
@@ -69,6 +70,9 @@ pub fn lower<'t>(
     while let Some(&constant) = lowering.nodes.get(next) {
         lowering.definition(constant)?;
         next += 1;
+    }
+    if !module.unwanted.operands {
+        lowering.list_operands();
     }
     let sources = (!module.unwanted.source_details).then(|| lowering.variables()).transpose()?;
     let designators = sources.map(|it| lowering.designate(it));

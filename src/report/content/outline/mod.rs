@@ -5,7 +5,7 @@ mod assumptions;
 pub mod brief;
 pub mod concurrency;
 pub mod counts;
-pub(super) mod overlaps;
+pub(crate) mod overlaps;
 pub(super) mod regions;
 
 use std::collections::HashMap;

@@ -1,0 +1,101 @@
+//! The built-in findings: the rule files of `library/findings`, compiled in, and run on one function at a time.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+
+use super::catalog::Relation;
+use super::derived::{Derived, Interchange, Parallelism, Proof};
+use super::legend::{Legend, decoded, tokens};
+use super::{Extract, Wanted};
+use crate::analysis::{Analysis, Limit};
+use crate::exchange::ids::{Access, Condition, Expr, Function, Id, Id as Place, Loop, Value};
+use crate::exchange::wire::{Decode, Reader, Row};
+use crate::report::{BuiltIn, Finding, Severity};
+use crate::rules::reasons::Class;
+
+pub use program::FILES;
+
+// The generated code clones, borrows and casts uniformly, whatever the column's type.
+#[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
+mod program {
+    use super::*;
+
+    loopfacts_macros::rule_files! {
+        "library/findings"
+        relation access_class(Access, Loop, Class);
+        relation access_stride(Access, Loop, Expr);
+        relation access_text(Access, &'a str, &'a str);
+        relation against_layout(Access, Loop, Interchange);
+        relation condition_proof(Condition, Proof);
+        relation conditional_address(Access, Loop, Expr, Condition);
+        relation conditional_count(Loop, Expr, Condition);
+        relation conditional_stride(Access, Loop, Expr, Condition);
+        relation expression_constant(Expr, i128);
+        relation interchange_text(Access, Loop, &'a str);
+        relation limit_text(Function, Limit, &'a str);
+        relation loop_access(Loop, Access, Value, crate::facts::AccessKind);
+        relation loop_text(Loop, &'a str, &'a str);
+        relation loop_verdict(Loop, Parallelism, Condition);
+        relation moves_by_element(Access);
+        relation removable_check(Value);
+    }
+
+    pub static WANTED: LazyLock<Wanted> = LazyLock::new(|| Wanted::new(READ.iter().filter_map(|it| Relation::named(it))));
+
+    pub fn run(rows: &Rows) -> Vec<(Place, Severity, &'static str, String)> {
+        let mut program = Program::on(rows);
+        program.run();
+        program.finding
+    }
+}
+
+macro_rules! words {
+    ($($name:ident: $type:ty),*) => {$(
+        impl<'a> Decode<'a> for $type {
+            const TYPE: &'static str = stringify!($name);
+
+            fn decode(reader: &mut Reader<'a>) -> Self {
+                let word = reader.text();
+                Self::iter().find(|&it| <&str>::from(it) == word).expect("a word of the type")
+            }
+        }
+    )*};
+}
+
+words!(AccessKind: crate::facts::AccessKind, Class: Class, Interchange: Interchange, Limit: Limit, Parallelism: Parallelism, Proof: Proof);
+
+struct Rows(Extract);
+
+impl Rows {
+    fn of<'a, R: Row<'a>>(&'a self, name: &str) -> Vec<R> {
+        let relation = Relation::named(name).expect("a public relation");
+        debug_assert!(relation.columns.iter().map(|it| it.1.rust_type().replace("'static ", "")).eq(R::TYPES.iter().copied()));
+        Reader(program::WANTED.pieces(relation, [&self.0])[0]).rows().collect()
+    }
+}
+
+/// The findings of these kinds about one function.
+pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
+    if kinds.is_empty() || analysis.loops.is_empty() && analysis.limits.is_empty() {
+        return Vec::new();
+    }
+    let derived = Derived::new(analysis, &Default::default(), &program::WANTED.derived());
+    let rows = Rows(program::WANTED.extract(0, analysis.function.facts, Some(&derived), |_| {}));
+    let of_kind = |row: (Id, Severity, &str, String)| Some((row.2.parse().ok().filter(|it| kinds.contains(it))?, row.0, row.1, row.3));
+    let found = program::run(&rows).into_iter().filter_map(of_kind).collect_vec();
+    let legend = Legend::of(0, &derived, found.iter().flat_map(|it| tokens(&it.3).chain([it.1])));
+    let finding = |(kind, place, severity, message): (BuiltIn, Id, Severity, String)| {
+        let (function, subject) = (legend.get(place.function().into())?.clone(), legend.get(place)?.clone());
+        let (rule, message) = (<&str>::from(kind).to_owned(), decoded(&message, |id| legend.get(id)));
+        Some(((place.kind, kind, place), Finding { function, subject, severity, rule, message, is_stated: false }))
+    };
+    // The accesses of one macro share their line and column.
+    let is_repeat = |a: &Finding, b: &Finding| {
+        a.rule == b.rule && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
+    };
+    let all = found.into_iter().filter_map(finding);
+    let in_order = all.sorted_by(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
+    in_order.map(|it| it.1).dedup_by(is_repeat).collect()
+}

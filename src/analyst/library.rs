@@ -1,0 +1,34 @@
+//! The rule files that ship with the binary: those to import, and those of the built-in findings.
+
+use itertools::Itertools;
+
+use super::built_in;
+use super::catalog::closest;
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../library/", $name, ".ascent")))),*] };
+}
+
+const IMPORTS: &[(&str, &str)] = files!("calls", "loops", "operations");
+
+/// The name and the text of a file. An import writes `_` for the `-` of a name.
+pub fn named(name: &str) -> Result<(&'static str, &'static str), String> {
+    // One file finds both.
+    let (name, all) = (name.replace('_', "-").replace("indirect-access", "irregular-access"), || IMPORTS.iter().chain(built_in::FILES).copied());
+    all().find(|it| it.0 == name).ok_or_else(|| {
+        let hint = closest(&name, all().map(|it| it.0)).map(|it| format!("did you mean `{it}`?"));
+        format!("the standard library has no such file; {}", hint.unwrap_or("`loopfacts rules` lists them".into()))
+    })
+}
+
+/// Each file with its first line.
+pub fn listing() -> String {
+    let entry = |(name, text): &(&str, &str)| {
+        format!("  {name:<24} {}\n", text.lines().next().unwrap_or_default().trim_start_matches("// "))
+    };
+    let [imports, findings] = [IMPORTS, built_in::FILES].map(|files| files.iter().map(entry).join(""));
+    format!(
+        "To import, as in `import calls;`\n{imports}\nThe built-in findings\n{findings}\n\
+         `loopfacts rules NAME` prints a file, to read or to copy and change.\n"
+    )
+}

@@ -1,0 +1,41 @@
+//! Compiles analysts' rule files into the binary.
+
+use std::fs;
+use std::path::Path;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::LitStr;
+
+pub fn expand(input: TokenStream) -> TokenStream {
+    let tokens = Vec::from_iter(input);
+    let (folder, declarations) = tokens.split_first().expect("a folder");
+    let folder: LitStr = syn::parse_quote!(#folder);
+    let folder = Path::new(&std::env::var("CARGO_MANIFEST_DIR").expect("cargo builds this")).join(folder.value());
+    let mut paths = Vec::from_iter(fs::read_dir(folder).expect("the folder").map(|it| it.expect("a file").path()));
+    paths.sort();
+    let parsed = |path| fs::read_to_string(path).expect("text").parse::<TokenStream>().expect("a rule file");
+    let rules = paths.iter().map(parsed);
+    let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
+    let paths = paths.iter().map(|it| it.to_string_lossy());
+    let is_keyword = |it: &TokenTree| matches!(it, TokenTree::Ident(word) if word == "relation");
+    let read = Vec::from_iter(declarations.windows(2).filter(|it| is_keyword(&it[0])).map(|it| &it[1]));
+    quote! {
+        /// The name and the text of each file.
+        pub const FILES: &[(&str, &str)] = &[#((#names, include_str!(#paths))),*];
+        const READ: &[&str] = &[#(stringify!(#read)),*];
+
+        ascent::ascent! {
+            struct Program<'a>;
+            relation finding(Place, Severity, &'static str, String);
+            #(#declarations)*
+            #(#rules)*
+        }
+
+        impl<'a> Program<'a> {
+            fn on(rows: &'a Rows) -> Self {
+                Self { #(#read: rows.of(stringify!(#read)),)* ..Self::default() }
+            }
+        }
+    }
+}
