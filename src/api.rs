@@ -51,10 +51,14 @@ impl Relations {
         let program = Program::open(&input, Default::default())?;
         let all = program.select(None);
         program.link(&Linking::default(), &all);
-        let options = Options { depth: wanted.depth().unwrap_or(Depth::Scalars).max(Depth::Scalars), ..Options::default() };
+        let options = Options {
+            depth: wanted.depth().unwrap_or(Depth::Scalars).max(Depth::Scalars),
+            ..Options::default()
+        };
         let study = Study::begin(&program, &all, options, &rules, &Quiet)?;
         study.run(&all, |subject: &Subject<'_, '_>| {
-            let (derived, mut ids) = (Derived::new(subject.analysis, &study.overview(subject), &wanted_derived), Vec::new());
+            let (derived, mut ids) =
+                (Derived::new(subject.analysis, &study.overview(subject), &wanted_derived), Vec::new());
             let rows =
                 wanted.extract(subject.number, &study.facts(subject), Some(&derived), |row| ids.extend(row));
             Ok((rows, (subject.number, Legend::of(subject.number, &derived, ids))))
@@ -76,7 +80,12 @@ impl Relations {
             let cause = format!("its rows are ({}), not ({})", types.format(", "), R::TYPES.join(", "));
             return Err(Error(Diagnostic::new(name, cause)));
         }
-        Ok(self.wanted.pieces(relation, &self.extracts).into_iter().flat_map(|piece| Reader(piece).rows()).collect())
+        Ok(self
+            .wanted
+            .pieces(relation, &self.extracts)
+            .into_iter()
+            .flat_map(|piece| Reader(piece).rows())
+            .collect())
     }
 
     /// The text with a name or a formula for each id that was printed into it.

@@ -195,6 +195,8 @@ fn every_named_rule_fires_in_some_case_and_no_two_forms_tie() {
             assert!(!analysis.function.has_rival_forms.get(), "{}", facts.function_name());
         });
     }
+    // Those that take up what a hook states have their cases in `tests/rules`.
+    idle.retain(|it| !it.starts_with("stated_"));
     assert!(idle.is_empty(), "these rules fire in no case: {idle:?}");
 }
 

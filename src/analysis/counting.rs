@@ -169,5 +169,6 @@ fn may_stall<'a>(function: &'a Function<'a>, structure: &Structure<'a>) -> impl 
 }
 
 fn stated_counts<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Loop<'a>, Value<'a>)> {
-    lifted(function, &function.facts.added.counts).filter_map(|(header, count)| Some((header.headed_loop()?, count)))
+    lifted(function, &function.facts.added.counts)
+        .filter_map(|(header, count)| Some((header.headed_loop()?, count)))
 }

@@ -3,13 +3,13 @@
 use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
 
-use super::{Analysis, Depth};
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
 use super::regions::Proofs;
+use super::{Analysis, Depth};
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::polyhedra::Interval;
 use crate::model::{Access, Assumption, Function, Loop, Scope, Site, Value};
+use crate::polyhedra::Interval;
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
 };

@@ -84,11 +84,14 @@ pub fn reaching_writes<'a>(function: &'a Function<'a>) -> Solved<Memory<'a>> {
         let Change::Write(_, target) = write.change else { continue };
         rules.index.extend(all.places.indices(target.pointer).map(|it| (Write(write), it)));
     }
-    let is_read = |kind: AccessKind| matches!(kind, AccessKind::Load | AccessKind::MemcpyRead | AccessKind::MemmoveRead);
+    let is_read = |kind: AccessKind| {
+        matches!(kind, AccessKind::Load | AccessKind::MemcpyRead | AccessKind::MemmoveRead)
+    };
     for (load, _, pointer) in lifted(function, &function.facts.access).filter(|row| is_read(row.1)) {
         let Some(block) = load.block() else { continue };
         let (cell, start) = (all.bytes(load.target(pointer)), all.versions.at(block, load.position()));
-        let search = |cell| SearchRecord { reach: *REACH.end() as u32, ..all.search(writes, load, cell, start, None) };
+        let search =
+            |cell| SearchRecord { reach: *REACH.end() as u32, ..all.search(writes, load, cell, start, None) };
         rules.traced.push((Search::new(search(cell)), Search::new(search(Bytes { place: None, ..cell }))));
     }
     rules.solved(function)

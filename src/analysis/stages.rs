@@ -4,9 +4,9 @@ use std::iter::zip;
 
 use itertools::{Itertools, izip};
 
+use super::counting::Counted;
 use super::evolution::Evolution;
 use super::stopwatch::{Stage, Stopwatch};
-use super::counting::Counted;
 use super::{Analysis, Depth, Limit, Options, inputs};
 use crate::model::Function;
 use crate::rules::Solved;
@@ -82,7 +82,9 @@ pub(super) fn run<'a>(
     let regions = stopwatch
         .time(Stage::Regions, || nests.map(|(it, objects)| (it.find_regions(objects), it)).collect_vec());
     if options.depth > Depth::Regions {
-        stopwatch.time(Stage::Dependences, || regions.into_iter().for_each(|(rules, it)| it.find_dependences(&rules)));
+        stopwatch.time(Stage::Dependences, || {
+            regions.into_iter().for_each(|(rules, it)| it.find_dependences(&rules))
+        });
     } else {
         drop(regions);
     }

@@ -42,7 +42,8 @@ mod program {
         relation removable_check(Value);
     }
 
-    pub static WANTED: LazyLock<Wanted> = LazyLock::new(|| Wanted::new(READ.iter().filter_map(|it| Relation::named(it))));
+    pub static WANTED: LazyLock<Wanted> =
+        LazyLock::new(|| Wanted::new(READ.iter().filter_map(|it| Relation::named(it))));
 
     pub fn run(rows: &Rows) -> Vec<(Place, Severity, &'static str, String)> {
         let mut program = Program::on(rows);
@@ -71,7 +72,13 @@ struct Rows(Extract);
 impl Rows {
     fn of<'a, R: Row<'a>>(&'a self, name: &str) -> Vec<R> {
         let relation = Relation::named(name).expect("a public relation");
-        debug_assert!(relation.columns.iter().map(|it| it.1.rust_type().replace("'static ", "")).eq(R::TYPES.iter().copied()));
+        debug_assert!(
+            relation
+                .columns
+                .iter()
+                .map(|it| it.1.rust_type().replace("'static ", ""))
+                .eq(R::TYPES.iter().copied())
+        );
         Reader(program::WANTED.pieces(relation, [&self.0])[0]).rows().collect()
     }
 }
@@ -83,19 +90,25 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     }
     let derived = Derived::new(analysis, &Default::default(), &program::WANTED.derived());
     let rows = Rows(program::WANTED.extract(0, analysis.function.facts, Some(&derived), |_| {}));
-    let of_kind = |row: (Id, Severity, &str, String)| Some((row.2.parse().ok().filter(|it| kinds.contains(it))?, row.0, row.1, row.3));
+    let of_kind = |row: (Id, Severity, &str, String)| {
+        Some((row.2.parse().ok().filter(|it| kinds.contains(it))?, row.0, row.1, row.3))
+    };
     let found = program::run(&rows).into_iter().filter_map(of_kind).collect_vec();
     let legend = Legend::of(0, &derived, found.iter().flat_map(|it| tokens(&it.3).chain([it.1])));
     let finding = |(kind, place, severity, message): (BuiltIn, Id, Severity, String)| {
         let (function, subject) = (legend.get(place.function().into())?.clone(), legend.get(place)?.clone());
         let (rule, message) = (<&str>::from(kind).to_owned(), decoded(&message, |id| legend.get(id)));
-        Some(((place.kind, kind, place), Finding { function, subject, severity, rule, message, is_stated: false }))
+        Some((
+            (place.kind, kind, place),
+            Finding { function, subject, severity, rule, message, is_stated: false },
+        ))
     };
     // The accesses of one macro share their line and column.
     let is_repeat = |a: &Finding, b: &Finding| {
         a.rule == b.rule && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
     };
     let all = found.into_iter().filter_map(finding);
-    let in_order = all.sorted_by(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
+    let in_order =
+        all.sorted_by(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
     in_order.map(|it| it.1).dedup_by(is_repeat).collect()
 }

@@ -25,7 +25,11 @@ fn directory() -> Option<PathBuf> {
 }
 
 /// The cache, the key of the program, and its place there.
-fn place(source: &Source, files: &[generate::File], effort: Effort) -> Result<(PathBuf, String, PathBuf), Diagnostic> {
+fn place(
+    source: &Source,
+    files: &[generate::File],
+    effort: Effort,
+) -> Result<(PathBuf, String, PathBuf), Diagnostic> {
     let cache = directory().ok_or_else(|| {
         Diagnostic::new(&source.name, "there is no cache directory; set LOOPFACTS_CACHE to one")
     })?;

@@ -53,7 +53,13 @@ struct Expansion {
 }
 
 /// Builds the package, and gives its program.
-pub fn build(source: &Source, files: &[File], package: &Path, key: &str, effort: Effort) -> Result<PathBuf, Diagnostic> {
+pub fn build(
+    source: &Source,
+    files: &[File],
+    package: &Path,
+    key: &str,
+    effort: Effort,
+) -> Result<PathBuf, Diagnostic> {
     let failure = |cause: String| Diagnostic::new(&source.name, cause);
     let output = Command::new("cargo")
         .args(["rustc", "--bin=rules", "--quiet", "--message-format=json", "--target-dir=target", "--"])
@@ -79,15 +85,20 @@ pub fn build(source: &Source, files: &[File], package: &Path, key: &str, effort:
     let errors = || events.iter().filter_map(|it| it.message.as_ref()).filter(|it| it.level == "error");
     let origin = Origin { source, files };
     let placed = errors().filter_map(|error| Some((origin.primary(error)?, error)));
-    Err(match (placed.min_by_key(|((span, _), _)| (source.is_imported(span.start), source.place(span.start).1)), errors().next()) {
-        (Some(((span, label), error)), _) => origin.explain(error, &span, label),
-        (None, Some(error)) => {
-            failure(std::iter::once(error).chain(&error.children).map(|it| &it.message).join("\n"))
-        }
-        (None, None) => {
-            failure(format!("cargo failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end()))
-        }
-    })
+    Err(
+        match (
+            placed.min_by_key(|((span, _), _)| (source.is_imported(span.start), source.place(span.start).1)),
+            errors().next(),
+        ) {
+            (Some(((span, label), error)), _) => origin.explain(error, &span, label),
+            (None, Some(error)) => {
+                failure(std::iter::once(error).chain(&error.children).map(|it| &it.message).join("\n"))
+            }
+            (None, None) => {
+                failure(format!("cargo failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end()))
+            }
+        },
+    )
 }
 
 struct Origin<'a> {

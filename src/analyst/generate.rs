@@ -123,7 +123,8 @@ fn rules(source: &Source, plan: &Plan, stage: Stage, counts_matches: bool) -> Fi
     }
     let mut text = source.text.clone();
     for (output, head) in part.outputs.iter().filter_map(|it| Some((it, it.head.as_ref()?))) {
-        let (field, columns) = (output.field(), (0..output.types.len()).map(|it| format!("x{it}")).join(", "));
+        let (field, columns) =
+            (output.field(), (0..output.types.len()).map(|it| format!("x{it}")).join(", "));
         opening += &format!("relation {field}({}); ", output.types.join(", "));
         if part.rules.iter().flat_map(|&it| &outline.rules[it].body).any(|it| it.name == output.name) {
             opening += &format!("{}({columns}) <-- {field}({columns}); ", output.name);
@@ -139,8 +140,7 @@ fn rules(source: &Source, plan: &Plan, stage: Stage, counts_matches: bool) -> Fi
     };
     let shared =
         outline.declarations.iter().map(|it| &it.span).chain(outline.macros.iter().map(|it| &it.span));
-    let text =
-        only(&text, shared.map(|span| (span, String::new())).chain(part.rules.iter().map(counted)));
+    let text = only(&text, shared.map(|span| (span, String::new())).chain(part.rules.iter().map(counted)));
     let text = format!("{opening}{text}\n}}\n");
     File { path: format!("src/{stage}.rs"), text, offset: Some(opening.len()) }
 }

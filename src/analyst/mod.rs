@@ -90,9 +90,20 @@ impl RuleSet {
     /// A warning for each hook's rule that has matched nothing so far.
     pub fn idle_hooks(&self) -> Vec<Diagnostic> {
         let of_file = |file: &RuleFile| {
-            let idle = file.idle.lock().expect("no holder panics").iter().map(|&it| &file.plan.hooks.outputs[it]).collect_vec();
-            let heads = idle.into_iter().filter_map(|it| it.head.as_ref()).filter(|it| !file.source.is_imported(it.span.start));
-            heads.map(|it| file.source.error(&it.span, "this hook matches nothing, so it changes no answer")).collect_vec()
+            let idle = file
+                .idle
+                .lock()
+                .expect("no holder panics")
+                .iter()
+                .map(|&it| &file.plan.hooks.outputs[it])
+                .collect_vec();
+            let heads = idle
+                .into_iter()
+                .filter_map(|it| it.head.as_ref())
+                .filter(|it| !file.source.is_imported(it.span.start));
+            heads
+                .map(|it| file.source.error(&it.span, "this hook matches nothing, so it changes no answer"))
+                .collect_vec()
         };
         self.files.iter().flat_map(of_file).collect()
     }
@@ -138,16 +149,31 @@ impl RuleFile {
         let plain = generate::program(&source, &plan, false);
         let quick = cache::program(&source, &plain, Effort::Quick, announce)?;
         let optimised = match settings.profile {
-            true => Some(cache::program(&source, &generate::program(&source, &plan, true), Effort::Optimised, announce)?),
+            true => Some(cache::program(
+                &source,
+                &generate::program(&source, &plan, true),
+                Effort::Optimised,
+                announce,
+            )?),
             false => cache::kept(&source, &plain, Effort::Optimised),
         };
-        let (optimised, idle) = (optimised.map_or(OnceLock::new(), OnceLock::from), (0..plan.hooks.outputs.len()).collect_vec().into());
+        let (optimised, idle) = (
+            optimised.map_or(OnceLock::new(), OnceLock::from),
+            (0..plan.hooks.outputs.len()).collect_vec().into(),
+        );
         Ok(Self { source, plan, quick, optimised, idle, own_facts, settings: settings.clone() })
     }
 
     /// Without cargo, the quick build has to do.
     fn optimise(&self) -> &Path {
-        let build = || cache::program(&self.source, &generate::program(&self.source, &self.plan, false), Effort::Optimised, &|_| {});
+        let build = || {
+            cache::program(
+                &self.source,
+                &generate::program(&self.source, &self.plan, false),
+                Effort::Optimised,
+                &|_| {},
+            )
+        };
         self.optimised.get_or_init(|| build().unwrap_or_else(|_| self.quick.clone()))
     }
 

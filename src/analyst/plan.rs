@@ -50,7 +50,9 @@ impl Output {
     /// What the program calls the relation. Each head of a hook fills one of its own, so that a row knows its rule. That
     /// has a name of the same length, so that the text keeps its offsets.
     pub fn field(&self) -> String {
-        self.head.as_ref().map_or(self.name.clone(), |it| format!("h{:01$x}", it.span.start, self.name.len() - 1))
+        self.head
+            .as_ref()
+            .map_or(self.name.clone(), |it| format!("h{:01$x}", it.span.start, self.name.len() - 1))
     }
 }
 
@@ -109,7 +111,12 @@ impl Plan {
 
     /// One for each head.
     fn derived_built_in(&self, origin: Origin) -> impl Iterator<Item = Output> {
-        let heads = self.outline.rules.iter().enumerate().flat_map(|(rule, it)| it.heads.iter().map(move |it| (rule, it)));
+        let heads = self
+            .outline
+            .rules
+            .iter()
+            .enumerate()
+            .flat_map(|(rule, it)| it.heads.iter().map(move |it| (rule, it)));
         heads.unique_by(|it| it.1.span.start).filter_map(move |(rule, head)| {
             let relation = self.built_in(&head.name).filter(|it| it.origin == origin)?;
             Some(Output {
@@ -129,7 +136,8 @@ impl Plan {
         };
         let read = || body.split([',', ' ']).filter_map(|it| Some(it.split_once("_indices_")?.0));
         let fits = |rule: &&Rule| {
-            rule.heads.iter().map(field).eq(heads.split(", ")) && read().all(|name| rule.body.iter().any(|it| it.name == name))
+            rule.heads.iter().map(field).eq(heads.split(", "))
+                && read().all(|name| rule.body.iter().any(|it| it.name == name))
         };
         part.rules.iter().map(|&it| &self.outline.rules[it]).filter(fits).min_by_key(|it| it.body.len())
     }
@@ -176,8 +184,7 @@ impl Plan {
             let cause = format!("`{}` is declared again at {file}:{line}", again.name);
             return Err(source.error(&first.name_span, cause));
         }
-        let is_taken =
-            |it: &&Declaration| RESERVED.contains(&&it.name[..]);
+        let is_taken = |it: &&Declaration| RESERVED.contains(&&it.name[..]);
         self.outline.declarations.iter().find(is_taken).map_or(Ok(()), |it| {
             Err(source.error(&it.name_span, format!("`{}` is built in; leave out this declaration", it.name)))
         })
@@ -207,7 +214,10 @@ impl Plan {
             let owners = word_types().filter(|(_, words)| words.iter().any(|word| variant(word) == *name));
             let spellings = owners.map(|(owner, _)| format!("`{owner}::{name}`")).join(" or ");
             let help = if spellings.is_empty() {
-                format!("a variable starts in lower case, as `{}`; to match a constant, write `?&{name}`", name.to_lowercase())
+                format!(
+                    "a variable starts in lower case, as `{}`; to match a constant, write `?&{name}`",
+                    name.to_lowercase()
+                )
             } else {
                 format!("write {spellings}")
             };
@@ -236,7 +246,8 @@ fn expanded(mentions: &[Mention], macros: &[Macro], declarations: &[Declaration]
     let is_relation =
         |name: &str| Relation::named(name).is_some() || declarations.iter().any(|it| it.name == name);
     let passed = passed.into_iter().filter(|(name, _)| takes_relations && is_relation(name));
-    let mention = |(name, span)| Mention { name, span, form: Form::Relation, arguments: Vec::new(), texts: Vec::new() };
+    let mention =
+        |(name, span)| Mention { name, span, form: Form::Relation, arguments: Vec::new(), texts: Vec::new() };
     found.extend(passed.map(mention));
     found
 }

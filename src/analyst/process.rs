@@ -82,7 +82,9 @@ fn exchange<'p>(
         directory.run(command.stdin(Stdio::piped()).stdout(io::stderr()), |mut child| {
             // The program ends when this pipe closes, as it does however loopfacts ends. Waiting would close it.
             let mut lifeline = child.stdin.take();
-            if let Some(patience) = patience && child.wait_timeout(patience)?.is_none() {
+            if let Some(patience) = patience
+                && child.wait_timeout(patience)?.is_none()
+            {
                 // It may have ended just now.
                 let _ = lifeline.as_mut().map(|it| it.write_all(b"."));
             }
@@ -103,7 +105,9 @@ fn timeout(file: &RuleFile, stage: Stage, summary: &str) -> Diagnostic {
     let cause = format!("the rules were stopped after {:?}", file.settings.timeout.unwrap_or_default());
     let help = "look for a recursion that keeps making new values, or clauses that share no variable; or raise --timeout";
     match file.plan.rule_summarised(stage, summary) {
-        Some(rule) => file.source.error_with(&rule.span, &format!("{cause}, in this one"), "", &[help.to_owned()]),
+        Some(rule) => {
+            file.source.error_with(&rule.span, &format!("{cause}, in this one"), "", &[help.to_owned()])
+        }
         None => Diagnostic::new(file.name(), format!("{cause}; {help}")),
     }
 }

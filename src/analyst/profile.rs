@@ -20,7 +20,8 @@ pub fn table(file: &RuleFile, stage: Stage, reader: &mut Reader<'_>) -> String {
     let mut rules = rules.collect_vec();
     sort_by(&mut rules, |a, b| b.0.total_cmp(&a.0));
     for (time, tuples, rule) in rules {
-        let ((name, line), heads) = (file.source.place(rule.span.start), rule.heads.iter().map(|it| &it.name).join(", "));
+        let ((name, line), heads) =
+            (file.source.place(rule.span.start), rule.heads.iter().map(|it| &it.name).join(", "));
         let within = if name == file.name() { String::new() } else { format!(" of {name}") };
         text += &format!("{time:>12.2} {tuples:>10}  line {line}{within}: {heads}\n");
     }

@@ -21,7 +21,8 @@ fn types() -> impl Iterator<Item = (&'static str, String)> {
     let ids = Kind::ALL.iter().map(|kind| (kind.name(), kind.doc().trim().to_owned()));
     let others = [
         ("Place", "Any id. A variable converts by itself, and an expression with `.into()`."),
-        ("Formula", 
+        (
+            "Formula",
             "A formula of whole numbers, `arg(N)`, `Formula::from(value)` and `iteration(l)`, with Rust's arithmetic \
              operators and the methods `at_least`, `at_most`, `compare`, `constant`, `given` and `evaluate`.",
         ),

@@ -32,7 +32,9 @@ impl Wanted {
 
     /// How far the analyses must run for them. `None` if all are base relations.
     pub fn depth(&self) -> Option<Depth> {
-        let depth = |it: &&Relation| if let Origin::Derived(index) = it.origin { Some(DERIVED[index].depth) } else { None };
+        let depth = |it: &&Relation| {
+            if let Origin::Derived(index) = it.origin { Some(DERIVED[index].depth) } else { None }
+        };
         self.relations.iter().filter_map(depth).max()
     }
 
@@ -78,7 +80,9 @@ impl Wanted {
             }
             if relation.name == "call_argument" {
                 let is_call = |value| !rows_with(&facts.call, value, |row| row.0).is_empty();
-                for row in facts.operand.iter().filter(|row| is_call(row.0) && Type::of(facts, row.2).is_none()) {
+                for row in
+                    facts.operand.iter().filter(|row| is_call(row.0) && Type::of(facts, row.2).is_none())
+                {
                     visit(&[row.0.0, row.1, row.2.0].map(|it| Datum::Unsigned(it.into())));
                 }
             }

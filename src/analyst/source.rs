@@ -112,7 +112,10 @@ impl Source {
         let (start, (name, line)) = (self.part(span.start).start, self.place(span.start));
         let mark = AnnotationKind::Primary.span(span.start - start..span.end - start);
         let picture = Group::with_level(Level::ERROR)
-            .element(Snippet::source(&self.text[start..]).annotation(mark.label(Some(label).filter(|it| !it.is_empty()))))
+            .element(
+                Snippet::source(&self.text[start..])
+                    .annotation(mark.label(Some(label).filter(|it| !it.is_empty()))),
+            )
             .elements(notes.iter().map(|note| Level::HELP.message(note)));
         Diagnostic::new(name, format!("{cause}\n{}", Renderer::plain().render(&[picture]))).at(line)
     }

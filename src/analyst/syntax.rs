@@ -119,8 +119,14 @@ pub fn parse(source: &Source) -> Result<Outline, Diagnostic> {
         return Err(source.error(&span(group), format!("brackets may nest at most {MAX_NESTING} deep")));
     }
     if let Some(signs) = tokens.windows(2).find(|it| is_sign(&it[0], ':') && is_sign(&it[1], '-')) {
-        let help = "write `head(x) <-- body(x);`, and declare the head with `relation head(Type);`".to_owned();
-        return Err(source.error_with(&(span(&signs[0]).start..span(&signs[1]).end), "a rule has `<--` in place of `:-`", "", &[help]));
+        let help =
+            "write `head(x) <-- body(x);`, and declare the head with `relation head(Type);`".to_owned();
+        return Err(source.error_with(
+            &(span(&signs[0]).start..span(&signs[1]).end),
+            "a rule has `<--` in place of `:-`",
+            "",
+            &[help],
+        ));
     }
     let mut parser = Parser { source, outline: Outline::default() };
     let mut rest = &tokens[..];
@@ -176,7 +182,11 @@ impl Parser<'_> {
             ([], end) => return Err(self.error(end, "expected a declaration or a rule")),
             ([word, name], _) if is_word(word, &["import"]) && !matches!(name, TokenTree::Group(_)) => {
                 let path = text_of(&item[1..]).map(|it| it.0);
-                self.outline.imports.push(Import { is_path: path.is_some(), name: path.unwrap_or(name.to_string()), span: span(name) });
+                self.outline.imports.push(Import {
+                    is_path: path.is_some(),
+                    name: path.unwrap_or(name.to_string()),
+                    span: span(name),
+                });
             }
             _ if is_rust => self.outline.rust_items.push(start..whole.end),
             _ if is_declaration => self.declaration(item, whole, !attributes.is_empty())?,
@@ -215,7 +225,8 @@ impl Parser<'_> {
             return Err(self.error(columns, cause));
         }
         if types.iter().any(|it| it == "f64" || it == "f32") {
-            let help = "keep a whole number, such as thousandths, or the text that `format!` makes of it".to_owned();
+            let help =
+                "keep a whole number, such as thousandths, or the text that `format!` makes of it".to_owned();
             let cause = "rows are hashed and compared, so a column cannot hold a floating-point number";
             return Err(self.source.error_with(&span(columns), cause, "", &[help]));
         }
@@ -299,7 +310,8 @@ impl Parser<'_> {
             [name @ Ident(_)] => Some((name.to_string(), span(name))),
             _ => None,
         };
-        let (arguments, texts) = inside(group).split(|it| is_sign(it, ',')).map(|it| (lone_name(it), text_of(it))).unzip();
+        let (arguments, texts) =
+            inside(group).split(|it| is_sign(it, ',')).map(|it| (lone_name(it), text_of(it))).unzip();
         mentions.push(Mention { name: name.to_string(), span: span(name), form, arguments, texts });
         Ok(rest)
     }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use crate::compile;
 use crate::directory::{self, Kind};
-use crate::driver::{Denied, Diagnostic, Filter, Group, Observer, Outcome, Relations, Request, Run, Shard, Source};
+use crate::driver::{
+    Denied, Diagnostic, Filter, Group, Observer, Outcome, Relations, Request, Run, Shard, Source,
+};
 use crate::report::Detail;
 use clap::Args;
 use itertools::Itertools;

@@ -57,20 +57,25 @@ pub fn analyze(
     (mut relations, repeats, summary): Totals,
     observer: &dyn Observer,
 ) -> Result<Vec<Analyzed>, Diagnostic> {
-    let is_shown = request.description().is_some() || request.form == Form::Html || !request.built_in().is_empty();
+    let is_shown =
+        request.description().is_some() || request.form == Form::Html || !request.built_in().is_empty();
     let depth = match (&relations, is_shown) {
         (Some(_), _) => Depth::Neighbours,
         (_, true) => Depth::Dependences,
         _ => Depth::Structure,
     };
     let programs = inputs.iter().map(|it| (&it.program, &it.selected[..])).collect_vec();
-    let mut study = Study::of_inputs(&programs, Options { depth, ..request.options }, request.rules, observer)?;
+    let mut study =
+        Study::of_inputs(&programs, Options { depth, ..request.options }, request.rules, observer)?;
     if request.form == Form::Html {
         study.purpose = Purpose::Explanation;
     }
-    let describe = |(at, input): (usize, &&Opened)| describe(&study, input, study.first_function(at), request, relations.is_some());
+    let describe = |(at, input): (usize, &&Opened)| {
+        describe(&study, input, study.first_function(at), request, relations.is_some())
+    };
     let mut described: Vec<_> = inputs.iter().enumerate().map(describe).try_collect()?;
-    let results = study.check(described.iter_mut().flatten().filter_map(|it| it.evidence.take()).collect())?;
+    let results =
+        study.check(described.iter_mut().flatten().filter_map(|it| it.evidence.take()).collect())?;
     let conclude = |(input, functions, results): (&&Opened, _, _)| {
         conclude(input, functions, results, request, (relations.as_deref_mut(), repeats, summary))
     };
@@ -79,7 +84,13 @@ pub fn analyze(
     Ok(all)
 }
 
-fn describe(study: &Study, input: &Opened, first: usize, request: &Request, wants_rows: bool) -> Result<Vec<Function>, Diagnostic> {
+fn describe(
+    study: &Study,
+    input: &Opened,
+    first: usize,
+    request: &Request,
+    wants_rows: bool,
+) -> Result<Vec<Function>, Diagnostic> {
     let Opened { program, selected, name: input_name, may_repeat } = input;
     let (format, built_in) = (request.description(), request.built_in());
     let (is_text, has_many_functions) =
@@ -111,7 +122,8 @@ fn describe(study: &Study, input: &Opened, first: usize, request: &Request, want
         if !(is_text && wants_identity) {
             report.forget_description();
         }
-        let shard = wants_rows.then(|| Relations::shard(analysis, &study.overview(subject), &report.statements, input_name));
+        let shard = wants_rows
+            .then(|| Relations::shard(analysis, &study.overview(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
         let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
         Ok(Function { number, location, report, printed, identity, shard, evidence })
@@ -119,12 +131,19 @@ fn describe(study: &Study, input: &Opened, first: usize, request: &Request, want
     study.run(&selected.iter().map(|it| first + it).collect_vec(), task)
 }
 
-fn conclude(input: &Opened, mut functions: Vec<Function>, mut results: Results, request: &Request, totals: Totals) -> Analyzed {
+fn conclude(
+    input: &Opened,
+    mut functions: Vec<Function>,
+    mut results: Results,
+    request: &Request,
+    totals: Totals,
+) -> Analyzed {
     let ((relations, repeats, summary), is_text) = (totals, request.description() == Some(Format::Text));
     let mut repeats = input.may_repeat.then_some(repeats);
     results.findings.splice(..0, functions.iter_mut().flat_map(|it| take(&mut it.report.findings)));
     if let Some(relations) = relations {
-        relations.add(&input.program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
+        relations
+            .add(&input.program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
     }
     if let Some(repeats) = &mut repeats {
         functions.retain_mut(|it| it.identity.take().is_none_or(|text| repeats.functions.insert(text)));

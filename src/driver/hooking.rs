@@ -47,9 +47,15 @@ impl Study<'_, '_> {
         Ok(())
     }
 
-    fn rows_for_hooks(&self, wanted: &Wanted, functions: &[usize]) -> Result<Vec<(usize, Extract)>, Diagnostic> {
+    fn rows_for_hooks(
+        &self,
+        wanted: &Wanted,
+        functions: &[usize],
+    ) -> Result<Vec<(usize, Extract)>, Diagnostic> {
         let Some(depth) = wanted.depth() else {
-            let of_base = |(number, facts): (usize, Cow<'_, _>)| Ok((number, wanted.extract(number, &facts, None, |_| {})));
+            let of_base = |(number, facts): (usize, Cow<'_, _>)| {
+                Ok((number, wanted.extract(number, &facts, None, |_| {})))
+            };
             return self.each(functions, &|batch| batch.into_iter().map(of_base).collect());
         };
         let wanted_derived = wanted.derived();
@@ -62,7 +68,9 @@ impl Study<'_, '_> {
     /// Gives the functions whose facts have changed.
     fn believe(&mut self, fresh: Vec<Statement>) -> Result<Vec<usize>, Diagnostic> {
         let fresh = fresh.into_iter().into_group_map_by(|it| it.subject.function as usize);
-        let rewrite = |(number, facts): (usize, Cow<'_, FunctionFacts>)| Ok((number, self.with_statements(number, &facts, &fresh[&number])));
+        let rewrite = |(number, facts): (usize, Cow<'_, FunctionFacts>)| {
+            Ok((number, self.with_statements(number, &facts, &fresh[&number])))
+        };
         let functions = fresh.keys().copied().sorted().collect_vec();
         let mut changed = Vec::new();
         for (number, outcome) in self.each(&functions, &|batch| batch.into_iter().map(rewrite).collect())? {
@@ -82,15 +90,20 @@ impl Study<'_, '_> {
         fresh: &[Statement],
     ) -> Result<Option<(Hooked, Vec<Diagnostic>)>, Diagnostic> {
         let known = self.hooked.get(&function).map_or(&[][..], |it| &it.statements);
-        let statements = known.iter().chain(fresh.iter().filter(|it| it.is_about(facts))).cloned().collect_vec();
+        let statements =
+            known.iter().chain(fresh.iter().filter(|it| it.is_about(facts))).cloned().collect_vec();
         if statements.len() == known.len() {
             return Ok(None);
         }
-        let (Rewritten { facts, probe, results }, (program, number)) = (hooks::rewritten(facts, &statements)?, self.locate(function));
+        let (Rewritten { facts, probe, results }, (program, number)) =
+            (hooks::rewritten(facts, &statements)?, self.locate(function));
         let probe = program.informed(number, Cow::Owned(probe), Purpose::Report);
         let options = Options { depth: Depth::Dependences, ..self.options };
-        let refuted = analysis::analyze(&probe, options, |it| hooks::contradictions(it, &statements, &results));
-        let warning = |(statement, complaint): (&Statement, Diagnostic)| if statement.is_checked_strictly() { Err(complaint) } else { Ok(complaint) };
+        let refuted =
+            analysis::analyze(&probe, options, |it| hooks::contradictions(it, &statements, &results));
+        let warning = |(statement, complaint): (&Statement, Diagnostic)| {
+            if statement.is_checked_strictly() { Err(complaint) } else { Ok(complaint) }
+        };
         let warnings = refuted.into_iter().map(warning).try_collect()?;
         Ok(Some((Hooked { statements, facts }, warnings)))
     }

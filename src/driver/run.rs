@@ -52,7 +52,11 @@ impl Request<'_> {
     }
 
     /// Those of the jobs that rule files see at once: the inputs of a program that is surely one.
-    fn shared_inputs<'j>(&self, jobs: &'j [Result<Job, Diagnostic>], numbers: &[usize]) -> Vec<(usize, &'j Job)> {
+    fn shared_inputs<'j>(
+        &self,
+        jobs: &'j [Result<Job, Diagnostic>],
+        numbers: &[usize],
+    ) -> Vec<(usize, &'j Job)> {
         let group = self.group.filter(|_| !self.rules.is_empty() && self.linking.trust > Trust::Assumed);
         let members = numbers.iter().filter(|&&number| group.is_some_and(|it| it.has(number)));
         members.filter_map(|&number| Some((number, jobs[number].as_ref().ok()?))).collect()
@@ -127,7 +131,8 @@ impl Run {
                         self.add(vec![(number, job, input)], is_last, request, observer).remove(&number)
                     }
                     (_, Some(0)) => {
-                        let inputs = members.iter().map(|&(number, job)| (number, job, request.load(number, job)));
+                        let inputs =
+                            members.iter().map(|&(number, job)| (number, job, request.load(number, job)));
                         shared = self.add(inputs.collect(), false, request, observer);
                         shared.remove(&number)
                     }
@@ -165,7 +170,9 @@ impl Run {
             let totals = (self.relations.as_mut(), &mut self.repeats, &mut self.summary);
             let all = analyze(&opened.iter().map(|it| &it.2).collect_vec(), request, totals, observer);
             self.failures.extend(opened.iter().flat_map(|it| it.2.program.losses()).map(|it| it.to_string()));
-            let outcome = |((number, job, input), analyzed): (&(usize, &'j Job, _), _)| (*number, Ok(self.render(&job.source, input, analyzed, request)));
+            let outcome = |((number, job, input), analyzed): (&(usize, &'j Job, _), _)| {
+                (*number, Ok(self.render(&job.source, input, analyzed, request)))
+            };
             Ok(opened.iter().zip(all?).map(outcome).collect_vec())
         };
         outcomes.extend(first_job.guarded(report).unwrap_or_else(|error| vec![(first, Err(error))]));
@@ -177,7 +184,13 @@ impl Run {
         outcomes
     }
 
-    fn open<'i>(&self, number: usize, job: &Job, input: &'i Input, request: &Request) -> Result<Opened<'i>, Diagnostic> {
+    fn open<'i>(
+        &self,
+        number: usize,
+        job: &Job,
+        input: &'i Input,
+        request: &Request,
+    ) -> Result<Opened<'i>, Diagnostic> {
         let mut program = Program::open(input, request.lowering)?;
         let reads_facts = self.relations.is_some() || !request.rules.is_empty();
         let is_terse = request.description() == Some(Format::Jsonl)
@@ -188,13 +201,22 @@ impl Run {
             alias_metadata: !request.options.strict_aliasing && !reads_facts,
             operands: !reads_facts,
         });
-        let (name, selected) = (if request.names_inputs { job.source.to_string() } else { String::new() }, program.select(request.filter));
+        let (name, selected) = (
+            if request.names_inputs { job.source.to_string() } else { String::new() },
+            program.select(request.filter),
+        );
         request.group.into_iter().for_each(|it| it.introduce(number, &program));
         program.link(request.linking, &selected);
         Ok(Opened { program, selected, name, may_repeat: job.unit.is_some() })
     }
 
-    fn render<'j>(&mut self, source: &'j Source, input: &Opened, analyzed: Analyzed, request: &Request) -> Outcome<'j> {
+    fn render<'j>(
+        &mut self,
+        source: &'j Source,
+        input: &Opened,
+        analyzed: Analyzed,
+        request: &Request,
+    ) -> Outcome<'j> {
         let (Analyzed { mut pieces, sheets, mut results, profile }, program) = (analyzed, &input.program);
         self.denied_findings += request.denied.apply(&mut results.findings);
         let quoted = results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));

@@ -69,12 +69,29 @@ impl<'a, 'p> Study<'a, 'p> {
         observer: &'a dyn Observer,
     ) -> Result<Self, Diagnostic> {
         let wanted = rules.wanted(Stage::Checks);
-        let options = Options { depth: wanted.depth().map_or(options.depth, |it| it.max(options.depth)), ..options };
-        let firsts = inputs.iter().scan(0, |next, it| Some(std::mem::replace(next, *next + it.0.function_count())));
+        let options =
+            Options { depth: wanted.depth().map_or(options.depth, |it| it.max(options.depth)), ..options };
+        let firsts =
+            inputs.iter().scan(0, |next, it| Some(std::mem::replace(next, *next + it.0.function_count())));
         let numbered = inputs.iter().map(|it| it.0).zip(firsts).collect_vec();
-        let selected = inputs.iter().zip(&numbered).flat_map(|(it, (_, first))| it.1.iter().map(move |it| first + it)).collect_vec();
-        let (wanted_derived, hooked, profile, purpose) = (wanted.derived(), HashMap::new(), Mutex::default(), Purpose::Report);
-        let mut study = Study { inputs: numbered, options, rules, observer, wanted, wanted_derived, hooked, profile, purpose };
+        let selected = inputs
+            .iter()
+            .zip(&numbered)
+            .flat_map(|(it, (_, first))| it.1.iter().map(move |it| first + it))
+            .collect_vec();
+        let (wanted_derived, hooked, profile, purpose) =
+            (wanted.derived(), HashMap::new(), Mutex::default(), Purpose::Report);
+        let mut study = Study {
+            inputs: numbered,
+            options,
+            rules,
+            observer,
+            wanted,
+            wanted_derived,
+            hooked,
+            profile,
+            purpose,
+        };
         if rules.has(Stage::Hooks) {
             study.hook(selected)?;
         }
@@ -104,7 +121,9 @@ impl<'a, 'p> Study<'a, 'p> {
         let of_input = |functions: &[usize]| {
             let (program, first) = self.inputs[self.input_of(functions[0])];
             let own = functions.iter().map(|it| it - first).collect_vec();
-            program.run_together(&own, self.observer, &|batch| task(batch.into_iter().map(|it| (first + it.0, it.1)).collect()))
+            program.run_together(&own, self.observer, &|batch| {
+                task(batch.into_iter().map(|it| (first + it.0, it.1)).collect())
+            })
         };
         functions.chunk_by(|&a, &b| self.input_of(a) == self.input_of(b)).map(of_input).flatten_ok().collect()
     }
@@ -128,9 +147,14 @@ impl<'a, 'p> Study<'a, 'p> {
             let informed =
                 batch.into_iter().map(|(number, facts)| (number, self.informed(number, facts))).collect_vec();
             let (all, stopwatch) = (informed.iter().map(|it| &it.1).collect_vec(), Stopwatch::default());
-            let results = analysis::analyze_together(&all, Options { depth, ..self.options }, &stopwatch, |analyses| {
-                informed.iter().zip(analyses).map(|(it, analysis)| task(&Subject { number: it.0, analysis })).collect()
-            });
+            let results =
+                analysis::analyze_together(&all, Options { depth, ..self.options }, &stopwatch, |analyses| {
+                    informed
+                        .iter()
+                        .zip(analyses)
+                        .map(|(it, analysis)| task(&Subject { number: it.0, analysis }))
+                        .collect()
+                });
             self.profile().add_stages(&stopwatch);
             results
         })
@@ -143,7 +167,11 @@ impl<'a, 'p> Study<'a, 'p> {
     /// The function's facts with what hooks state, and what the rest of the program tells.
     pub(super) fn informed(&self, function: usize, facts: Cow<'_, FunctionFacts>) -> FunctionFacts {
         let (program, number) = self.locate(function);
-        program.informed(number, self.hooked.get(&function).map_or(facts, |it| Cow::Borrowed(&it.facts)), self.purpose)
+        program.informed(
+            number,
+            self.hooked.get(&function).map_or(facts, |it| Cow::Borrowed(&it.facts)),
+            self.purpose,
+        )
     }
 
     /// As the input has them.
@@ -164,7 +192,8 @@ impl<'a, 'p> Study<'a, 'p> {
         consume: impl FnOnce(&Analysis<'_>, Vec<Stated>),
     ) {
         let Some(Hooked { statements, .. }) = self.hooked.get(&subject.number) else { return };
-        let ((program, number), depth) = (self.locate(subject.number), self.options.depth.max(Depth::Scalars));
+        let ((program, number), depth) =
+            (self.locate(subject.number), self.options.depth.max(Depth::Scalars));
         let facts = program.informed(number, self.facts(subject), Purpose::Report);
         analysis::analyze(&facts, Options { depth, ..self.options }, |plain| {
             let wording = Wording::new(plain);
@@ -201,7 +230,10 @@ impl<'a, 'p> Study<'a, 'p> {
 
         let is_unlabelled =
             |id: &Id| legends.get(&(id.function as usize)).is_some_and(|it| it.get(*id).is_none());
-        let missing = tables.iter().flat_map(|it| it.1.rows.iter().flat_map(|row| decode::ids(row))).filter(is_unlabelled);
+        let missing = tables
+            .iter()
+            .flat_map(|it| it.1.rows.iter().flat_map(|row| decode::ids(row)))
+            .filter(is_unlabelled);
         let missing = missing.into_group_map_by(|id| id.function as usize);
         let label = |subject: &Subject<'_, '_>| {
             let derived = Derived::new(subject.analysis, &self.overview(subject), &self.wanted_derived);
@@ -215,9 +247,11 @@ impl<'a, 'p> Study<'a, 'p> {
 
         // A row goes with the input of its first id, or else with the last.
         let last = self.inputs.len() - 1;
-        let input = |row: &[String]| decode::ids(row).next().map_or(last, |it| self.input_of(it.function as usize));
+        let input =
+            |row: &[String]| decode::ids(row).next().map_or(last, |it| self.input_of(it.function as usize));
         let results = |own: usize| {
-            let tables = tables.iter_mut().map(|(file, table)| (*file, table.take_rows(|row| input(row) == own)));
+            let tables =
+                tables.iter_mut().map(|(file, table)| (*file, table.take_rows(|row| input(row) == own)));
             let tables = tables.filter(|it| own == last || !it.1.rows.is_empty());
             decode::results(tables.collect(), &legends, |function| self.is_hooked(function))
         };

@@ -11,8 +11,10 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let tokens = Vec::from_iter(input);
     let (folder, declarations) = tokens.split_first().expect("a folder");
     let folder: LitStr = syn::parse_quote!(#folder);
-    let folder = Path::new(&std::env::var("CARGO_MANIFEST_DIR").expect("cargo builds this")).join(folder.value());
-    let mut paths = Vec::from_iter(fs::read_dir(folder).expect("the folder").map(|it| it.expect("a file").path()));
+    let folder =
+        Path::new(&std::env::var("CARGO_MANIFEST_DIR").expect("cargo builds this")).join(folder.value());
+    let mut paths =
+        Vec::from_iter(fs::read_dir(folder).expect("the folder").map(|it| it.expect("a file").path()));
     paths.sort();
     let parsed = |path| fs::read_to_string(path).expect("text").parse::<TokenStream>().expect("a rule file");
     let rules = paths.iter().map(parsed);

@@ -107,7 +107,7 @@ fn the_profile_counts_each_rules_tuples() {
     let row =
         |end: &str| profile.lines().find(|it| it.ends_with(end)).unwrap().split_whitespace().collect_vec();
     assert_eq!([row("line 2: n")[1], row("line 3: n")[1], row("  n")[0]], ["1", "9", "10"], "{profile}");
-    assert!(row("  counts")[0].parse::<f64>().is_ok(), "{profile}");
+    assert!(row("  structure")[0].parse::<f64>().is_ok(), "{profile}");
 }
 
 #[test]

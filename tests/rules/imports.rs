@@ -8,8 +8,14 @@ use super::{Workspace, without_notice};
 #[test]
 fn an_import_is_found_beside_its_importer_and_counts_once() {
     let workspace = Workspace::with(&[
-        ("top.ascent", "import \"lib/deep.ascent\";\nimport loops;\nrelation shown(Loop);\nshown(l) <-- deep(l), within(l, l);"),
-        ("lib/deep.ascent", "import \"../top.ascent\";\nimport \"depth.ascent\";\nimport loops;\nrelation deep(Loop);\ndeep(l) <-- natural_loop(l, DEPTH + 0);"),
+        (
+            "top.ascent",
+            "import \"lib/deep.ascent\";\nimport loops;\nrelation shown(Loop);\nshown(l) <-- deep(l), within(l, l);",
+        ),
+        (
+            "lib/deep.ascent",
+            "import \"../top.ascent\";\nimport \"depth.ascent\";\nimport loops;\nrelation deep(Loop);\ndeep(l) <-- natural_loop(l, DEPTH + 0);",
+        ),
         ("lib/depth.ascent", "const DEPTH: i128 = 3; // no line end"),
     ]);
     let run = "analyze //facts/matmul -q --rules top.ascent";
@@ -22,11 +28,16 @@ fn an_import_is_found_beside_its_importer_and_counts_once() {
 fn copies_of_the_built_in_findings_find_the_same() {
     let workspace = Workspace::with(&[]);
     let listing = workspace.output("rules");
-    let names = listing.split_once("The built-in findings\n").unwrap().1.lines().take_while(|it| !it.is_empty());
-    let copies = names.map(|it| workspace.output(&format!("rules {}", it.split_whitespace().next().unwrap())));
+    let names =
+        listing.split_once("The built-in findings\n").unwrap().1.lines().take_while(|it| !it.is_empty());
+    let copies =
+        names.map(|it| workspace.output(&format!("rules {}", it.split_whitespace().next().unwrap())));
     workspace.write("copies.ascent", copies.collect::<String>());
     let found = |more: &str| {
-        let run = workspace.command(&format!("analyze //facts/obstacles //facts/matmul -q --format csv {more}")).assert().success();
+        let run = workspace
+            .command(&format!("analyze //facts/obstacles //facts/matmul -q --format csv {more}"))
+            .assert()
+            .success();
         assert_eq!(without_notice(&run.get_output().stderr), "");
         String::from_utf8_lossy(&run.get_output().stdout).lines().map(str::to_owned).sorted().collect_vec()
     };
@@ -60,10 +71,18 @@ fn linked_inputs_are_seen_at_once() {
         ("own.ascent", rules),
     ]);
     let rows = |more: &str| {
-        let table = workspace.output(&format!("analyze a.ll b.ll c.ll -q --format csv --rules own.ascent {more}"));
-        table.lines().skip(1).map(|it| it.split(',').filter(|it| !it.is_empty()).dedup().join(" ")).collect_vec()
+        let table =
+            workspace.output(&format!("analyze a.ll b.ll c.ll -q --format csv --rules own.ascent {more}"));
+        table
+            .lines()
+            .skip(1)
+            .map(|it| it.split(',').filter(|it| !it.is_empty()).dedup().join(" "))
+            .collect_vec()
     };
-    assert_eq!(rows("--link"), ["a.ll reached own", "b.ll reached own", "b.ll reached second", "c.ll functions 6"]);
+    assert_eq!(
+        rows("--link"),
+        ["a.ll reached own", "b.ll reached own", "b.ll reached second", "c.ll functions 6"]
+    );
     assert_eq!(rows(""), ["a.ll reached own", "a.ll functions 2", "b.ll functions 2", "c.ll functions 2"]);
 }
 
@@ -78,5 +97,9 @@ query = 'select text from loop_runs join expression_text using (func, expr) join
 print(load.database('derived', sys.argv[1]).execute(query, ['@multiply']).fetchall())";
     let mut python = assert_cmd::Command::new("python3");
     python.current_dir(&workspace.0).env("PYTHONPATH", super::project("examples")).args(["-Bc", script]);
-    python.arg(super::project("facts/matmul")).assert().success().stdout("3\n[('max(n, 0)',), ('n',), ('n',)]\n");
+    python
+        .arg(super::project("facts/matmul"))
+        .assert()
+        .success()
+        .stdout("3\n[('max(n, 0)',), ('n',), ('n',)]\n");
 }

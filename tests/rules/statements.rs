@@ -8,7 +8,10 @@ use super::{Workspace, without_notice};
 const RUN: &str = "analyze statements.ll --rules statements.ascent";
 
 fn workspace() -> Workspace {
-    Workspace::with(&[("statements.ll", include_str!("statements.ll")), ("statements.ascent", include_str!("statements.ascent"))])
+    Workspace::with(&[
+        ("statements.ll", include_str!("statements.ll")),
+        ("statements.ascent", include_str!("statements.ascent")),
+    ])
 }
 
 #[test]
@@ -21,7 +24,8 @@ fn the_analyses_go_on_from_each_statement() {
 #[test]
 fn an_explanation_cites_the_rule() {
     for (function, line) in [("walk", 5), ("doubled", 8), ("modular", 11), ("scatter", 13)] {
-        let tree = workspace().output(&format!("explain -v statements.ll -f {function} %loop --rules statements.ascent"));
+        let tree = workspace()
+            .output(&format!("explain -v statements.ll -f {function} %loop --rules statements.ascent"));
         assert!(tree.contains(&format!("stated by statements.ascent:{line}, `")), "{tree}");
     }
 }

@@ -1,7 +1,7 @@
 ; rules: ../blas-summary.ascent
 
 define void @rows(ptr noalias %m, ptr noalias %x, i32 %rows, i32 %n) {
-  ;; verdict %for.cond = parallel
+  ;; verdict %for.cond = parallel (independent)
 entry:
   br label %for.cond
 for.cond:
@@ -22,7 +22,7 @@ for.end:
 
 declare void @cblas_daxpy(i32, double, ptr, i32, ptr, i32)
 define void @one_row(ptr noalias %m, ptr noalias %x, i32 %rows, i32 %n) {
-  ;; verdict %for.cond = blocked
+  ;; verdict %for.cond = blocked dependence
 entry:
   br label %for.cond
 for.cond:
@@ -40,7 +40,7 @@ for.end:
 }
 
 define void @strided(ptr noalias %m, ptr noalias %x, i32 %rows, i32 %n) {
-  ;; verdict %for.cond = blocked
+  ;; verdict %for.cond = blocked call
 entry:
   br label %for.cond
 for.cond:

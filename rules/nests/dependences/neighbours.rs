@@ -8,7 +8,10 @@ use crate::prelude::*;
 pub type Side<'s, 'a> = (Loop<'a>, Access<'a>, &'s [[Integer<'a>; 2]]);
 
 /// By how much the sink's iteration is later in its loop than the source's in its own. `None` if they never meet.
-pub fn distance<'a>((first, source, from): Side<'_, 'a>, (second, sink, to): Side<'_, 'a>) -> Option<Interval> {
+pub fn distance<'a>(
+    (first, source, from): Side<'_, 'a>,
+    (second, sink, to): Side<'_, 'a>,
+) -> Option<Interval> {
     // To the second loop, the counters of the first mean their last values. So the source gets counters of its own.
     let own = Setting { of: first, source: source.block, sink: source.block, is_carried: true, width: 0 };
     let meets = |(&[start, length], &[other, other_length]): (&[Integer<'a>; 2], &[Integer<'a>; 2])| {

@@ -20,7 +20,12 @@ impl<'a> Count<'a> {
     }
 
     pub(super) fn stated(count: Value<'a>) -> Self {
-        Count { cost: Default::default(), method: Method::Stated, value: count.evolution(), assumed: ScevPredicates::NOTHING }
+        Count {
+            cost: Default::default(),
+            method: Method::Stated,
+            value: count.evolution(),
+            assumed: ScevPredicates::NOTHING,
+        }
     }
 
     /// The least of some counts, at the width of the widest.

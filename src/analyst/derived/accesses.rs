@@ -41,9 +41,12 @@ impl Derived<'_, '_> {
         tables.function_definition.extend(overview.definition.map(|it| row![it]));
         tables.call_definition.extend(overview.callees.iter().map(|&(call, it)| row![call.0, it]));
         tables.function_behaviour.extend(overview.behaviours.iter().map(|&it| row![<&str>::from(it)]));
-        let (arguments, globals) = (overview.touched_arguments.iter().unique(), overview.touched_globals.iter().unique());
+        let (arguments, globals) =
+            (overview.touched_arguments.iter().unique(), overview.touched_globals.iter().unique());
         tables.function_touches_argument.extend(arguments.map(|&(effect, position)| row![effect, position]));
-        tables.function_touches_global.extend(globals.map(|(effect, name)| row![*effect, &*arena.alloc_str(name)]));
+        tables
+            .function_touches_global
+            .extend(globals.map(|(effect, name)| row![*effect, &*arena.alloc_str(name)]));
     }
 
     pub(super) fn add_reaching_stores(&mut self) {
@@ -64,7 +67,9 @@ impl Derived<'_, '_> {
             tables.loop_access.extend(innermost.map(|(l, kind)| row![l, a, a.instruction, kind]));
             let likely = || findings.conditional.as_ref().and_then(conditional_stride);
             let stride = findings.movements.first().and_then(|it| it.stride.or_else(likely));
-            tables.moves_by_element.extend(stride.filter(|&it| it.constant().is_none() && a.is_next_door(it)).map(|_| row![a]));
+            tables
+                .moves_by_element
+                .extend(stride.filter(|&it| it.constant().is_none() && a.is_next_door(it)).map(|_| row![a]));
             for movement in &findings.movements {
                 tables.access_class.push(row![a, movement.of, movement.class]);
                 tables.access_stride.extend(movement.stride.map(|stride| row![a, movement.of, stride]));

@@ -56,7 +56,9 @@ impl<'a> Derived<'_, 'a> {
         let ends = blocks().filter(|it| it.successors().len() == 0).map(|it| (end, reversed(it)));
         let all = edges().map(|(from, to)| (reversed(to), reversed(from))).chain(ends);
         let tree = Dominators::new(&Graph::new(function.facts.block.len() + 1, all));
-        let after = |it: &Block<'a>| Some(function.block(facts::Block(tree.immediate(reversed(*it))?.0.checked_sub(1)?)));
+        let after = |it: &Block<'a>| {
+            Some(function.block(facts::Block(tree.immediate(reversed(*it))?.0.checked_sub(1)?)))
+        };
         tables.immediate_post_dominator.extend(blocks().filter_map(|it| Some(row![it, after(&it)?])));
         for (from, to) in edges().filter(|it| it.0.successors().len() > 1) {
             let dependent = successors(Some(to), after).take_while(|&it| Some(it) != after(&from));

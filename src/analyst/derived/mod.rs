@@ -18,8 +18,8 @@ use std::rc::Rc;
 
 use cell::Cell;
 pub use column::{Column, Interchange, Parallelism, Proof};
-use loopfacts_linking::Overview;
 use loopfacts_core::sorting::Ordered;
+use loopfacts_linking::Overview;
 use rustc_hash::FxHashMap;
 pub use schema::DERIVED;
 use schema::Tables;

@@ -14,7 +14,9 @@ impl<'a> Derived<'_, 'a> {
     pub(super) fn add_phrases(&mut self) {
         let (analysis, t) = (self.analysis, &mut self.tables);
         t.limit_text.extend(analysis.limits.iter().map(|&it| row![it, limit_phrase(it)]));
-        if analysis.loops.is_empty() || !(t.loop_text.is_wanted || t.access_text.is_wanted || t.interchange_text.is_wanted) {
+        if analysis.loops.is_empty()
+            || !(t.loop_text.is_wanted || t.access_text.is_wanted || t.interchange_text.is_wanted)
+        {
             return;
         }
         let (wording, tables) = (self.wording(), &mut self.tables);
@@ -26,7 +28,9 @@ impl<'a> Derived<'_, 'a> {
                 ("blocker", it.concurrency.blockers.first().map(|&first| wording.blocker(first))),
                 ("overlaps", overlap_phrase(&wording, it)),
             ];
-            tables.loop_text.extend(phrases.into_iter().filter_map(|(topic, text)| Some(row![it.of, topic, kept(text?)])));
+            tables.loop_text.extend(
+                phrases.into_iter().filter_map(|(topic, text)| Some(row![it.of, topic, kept(text?)])),
+            );
             for walk in it.concurrency.cross_walks.iter().filter(|it| !it.caveats.is_empty()) {
                 let text = walk.caveats.iter().map(|&it| wording.caveat(it)).unique().join("; ");
                 tables.interchange_text.push(row![walk.access, walk.outer, kept(text)]);
@@ -37,7 +41,9 @@ impl<'a> Derived<'_, 'a> {
                 ("reason", it.movements.first().and_then(|it| Some(wording.reason("it", it.reason?)))),
                 ("overrun", it.overrun.map(|bound| wording.overrun(it.access, bound))),
             ];
-            tables.access_text.extend(phrases.into_iter().filter_map(|(topic, text)| Some(row![it.access, topic, kept(text?)])));
+            tables.access_text.extend(
+                phrases.into_iter().filter_map(|(topic, text)| Some(row![it.access, topic, kept(text?)])),
+            );
         }
     }
 
@@ -49,16 +55,21 @@ impl<'a> Derived<'_, 'a> {
         }
         let (wording, kept) = (self.wording(), |text: String| &*function.algebra.arena().alloc_str(&text));
         let texts = (0..self.conditions.len()).map(|it| (it, self.condition_text(it))).collect_vec();
-        self.tables.condition_text.extend(texts.into_iter().filter_map(|(it, text)| Some(row![it, kept(text?)])));
+        self.tables
+            .condition_text
+            .extend(texts.into_iter().filter_map(|(it, text)| Some(row![it, kept(text?)])));
         let labels = self.expressions.iter().map(|&it| (it, wording.expression_label(it)));
-        self.tables.expression_text.extend(labels.map(|(it, label)| row![it, kept(label.text), kept(label.exact)]));
+        self.tables
+            .expression_text
+            .extend(labels.map(|(it, label)| row![it, kept(label.text), kept(label.exact)]));
         let formula = |&it: &Expr<'a>| Some(row![it, kept(Postfix(function, &wording).of(it)?)]);
         self.tables.expression_formula.extend(self.expressions.iter().filter_map(formula));
     }
 
     pub fn condition_text(&self, condition: usize) -> Option<String> {
         let wording = self.wording();
-        let text = self.conditions.get(condition)?.iter().map(|&it| wording.assumption(it)).unique().join(" and ");
+        let text =
+            self.conditions.get(condition)?.iter().map(|&it| wording.assumption(it)).unique().join(" and ");
         Some(if text.is_empty() { "nothing".to_owned() } else { text })
     }
 }
@@ -70,7 +81,8 @@ impl<'a> Postfix<'_, 'a> {
     fn of(&self, expr: Expr<'a>) -> Option<String> {
         let signed = |number: u128| bits::signed(number, expr.width()).to_string();
         expr.terms().iter().try_fold(signed(expr.constant_term()), |sum, term| {
-            let factor = |product: String, &atom: &Atom<'a>| Some(format!("{product} {} *", self.atom(atom)?));
+            let factor =
+                |product: String, &atom: &Atom<'a>| Some(format!("{product} {} *", self.atom(atom)?));
             Some(format!("{sum} {} +", term.factors.iter().try_fold(signed(term.coefficient), factor)?))
         })
     }

@@ -15,7 +15,9 @@ use crate::rules::forms::Forms;
 /// A value that is no scalar has no evolution. It varies with its operands, with control, and with memory.
 fn varying<'a>(function: &'a Function<'a>) -> Vec<(Value<'a>, Loop<'a>)> {
     let (facts, mut seen, mut all) = (function.facts, FxHashSet::default(), Vec::new());
-    let in_loops = function.live_values().filter(|it| it.innermost_loop().is_some() && (it.is_scalar() || !it.name().is_empty()));
+    let in_loops = function
+        .live_values()
+        .filter(|it| it.innermost_loop().is_some() && (it.is_scalar() || !it.name().is_empty()));
     for value in in_loops.sorted_by_key(|it| (it.block().map(|block| block.time()), it.position())) {
         let is_unsteady = value.opcode() == "phi"
             || !rows_with(&facts.access, value.id, |row| row.0).is_empty()

@@ -83,7 +83,10 @@ fn combined(sign: &'static str, x: Polynomial, y: Polynomial) -> Option<Polynomi
     let terms: Vec<(Vec<Formula>, Option<i128>)> = match sign {
         "+" => x.into_iter().chain(y).map(|(factors, it)| (factors, Some(it))).collect(),
         "-" => return combined("+", x, combined("*", y, Polynomial::from([(Vec::new(), -1)]))?),
-        "*" => x.iter().flat_map(|a| y.iter().map(move |b| ([&a.0[..], b.0].concat(), a.1.checked_mul(*b.1)))).collect(),
+        "*" => x
+            .iter()
+            .flat_map(|a| y.iter().map(move |b| ([&a.0[..], b.0].concat(), a.1.checked_mul(*b.1))))
+            .collect(),
         _ => {
             let [x, y] = [x, y].map(Formula::of);
             let number = x.constant().zip(y.constant()).and_then(|(x, y)| calculated(sign, x, y));
@@ -113,7 +116,8 @@ impl Formula {
 
     /// With numbers in place of the variables that have these names in the source.
     pub fn given(&self, numbers: &[(&str, i128)]) -> Formula {
-        let is_named = |name: &Name, wanted: &str| name.0.chars().eq(wanted.chars().filter(|it| !it.is_whitespace()));
+        let is_named =
+            |name: &Name, wanted: &str| name.0.chars().eq(wanted.chars().filter(|it| !it.is_whitespace()));
         let step = |step: &Step| match step {
             Step::Variable(_, name) => {
                 numbers.iter().find(|it| is_named(name, it.0)).map_or(step.clone(), |it| Step::Number(it.1))
@@ -147,7 +151,9 @@ impl Formula {
     fn simplified(self) -> Formula {
         let leaf = |step: &Step| match step {
             Step::Argument(_) => None,
-            Step::Number(number) => Some(Polynomial::from_iter((*number != 0).then(|| (Vec::new(), *number)))),
+            Step::Number(number) => {
+                Some(Polynomial::from_iter((*number != 0).then(|| (Vec::new(), *number))))
+            }
             _ => Some(Polynomial::from([(vec![Formula(vec![step.clone()])], 1)])),
         };
         if self.0.iter().any(|it| matches!(it, Step::Argument(_))) {
@@ -177,7 +183,11 @@ impl Formula {
     }
 
     #[doc(hidden)]
-    pub fn fold<T>(&self, mut leaf: impl FnMut(&Step) -> T, mut join: impl FnMut(&'static str, T, T) -> T) -> T {
+    pub fn fold<T>(
+        &self,
+        mut leaf: impl FnMut(&Step) -> T,
+        mut join: impl FnMut(&'static str, T, T) -> T,
+    ) -> T {
         let mut stack = Vec::new();
         for step in &self.0 {
             let result = match step {
@@ -195,7 +205,8 @@ impl Formula {
     #[doc(hidden)]
     pub fn spelled(&self, name: &dyn Fn(&Step) -> String) -> String {
         let leaf = |step: &Step| (if let Step::Number(it) = step { it.to_string() } else { name(step) }, 3);
-        let grouped = |(text, rank): (String, u8), least: u8| if rank < least { format!("({text})") } else { text };
+        let grouped =
+            |(text, rank): (String, u8), least: u8| if rank < least { format!("({text})") } else { text };
         let join = |sign: &'static str, x: (String, u8), y: (String, u8)| match sign {
             "min" | "max" => (format!("{sign}({}, {})", x.0, y.0), 3),
             "*" | "/" | "%" => (format!("{}{sign}{}", grouped(x, 2), grouped(y, 3)), 2),
@@ -225,7 +236,10 @@ impl Formula {
             Some(Step::Variable(Id { function, kind, number: number.parse().ok()? }, Name(name.to_owned())))
         };
         let step = |word: &str| {
-            SIGNS.into_iter().find(|&it| it == word).map(Step::Operation)
+            SIGNS
+                .into_iter()
+                .find(|&it| it == word)
+                .map(Step::Operation)
                 .or_else(|| word.parse().ok().map(Step::Number))
                 .or_else(|| word.strip_prefix('$')?.parse().ok().map(Step::Argument))
                 .or_else(|| variable(word, 'v', Kind::Value).or(variable(word, 'k', Kind::Loop)))

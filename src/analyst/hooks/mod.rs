@@ -59,8 +59,14 @@ pub fn statements(file: &RuleFile, tables: &[Table]) -> Result<Vec<Statement>, D
     file.idle.lock().expect("no holder panics").retain(|&it| tables[it].rows.is_empty());
     let mut all = Vec::new();
     for (table, head) in tables.iter().zip(file.plan.hooks.outputs.iter().flat_map(|it| &it.head)) {
-        let ((name, line), rule) = (file.source.place(head.span.start), &file.plan.outline.rules[head.rule].span);
-        let origin = Arc::new(Origin { hook: table.name.clone(), file: name.to_owned(), line, rule: file.source.on_one_line(rule) });
+        let ((name, line), rule) =
+            (file.source.place(head.span.start), &file.plan.outline.rules[head.rule].span);
+        let origin = Arc::new(Origin {
+            hook: table.name.clone(),
+            file: name.to_owned(),
+            line,
+            rule: file.source.on_one_line(rule),
+        });
         for row in &table.rows {
             let subject = Id::of_token(&row[0]).expect("a column of ids");
             let claim = Claim::of(&table.name, subject, &row[1..]).map_err(|cause| origin.error(cause))?;
@@ -75,9 +81,9 @@ impl Claim {
         let number = |at: usize| cells[at].parse().expect("a column of numbers");
         let is_foreign = |id: &Id| id.function != subject.function;
         let formula = |at: usize| match Formula::parse(&cells[at], subject.function) {
-            it if it.steps().len() > MAX_FORMULA_STEPS => {
-                Err(format!("a formula may have at most {MAX_FORMULA_STEPS} numbers, arguments and operators"))
-            }
+            it if it.steps().len() > MAX_FORMULA_STEPS => Err(format!(
+                "a formula may have at most {MAX_FORMULA_STEPS} numbers, arguments and operators"
+            )),
             it if it.steps().iter().any(|it| matches!(it, Step::Variable(id, _) if is_foreign(id))) => {
                 Err(format!("`{hook}` is stated with a formula of another function's values"))
             }
@@ -95,7 +101,9 @@ impl Claim {
             "distinct_indices" => Claim::DistinctIndices,
             _ => {
                 let other = Id::of_token(&cells[0]).filter(|it| !is_foreign(it));
-                Claim::DisjointFrom(Value(other.ok_or("`disjoint_bases` is stated of pointers in two different functions")?.number))
+                Claim::DisjointFrom(Value(
+                    other.ok_or("`disjoint_bases` is stated of pointers in two different functions")?.number,
+                ))
             }
         })
     }
@@ -115,7 +123,8 @@ impl Statement {
     /// Whether it adds nothing to an earlier round's. A rule may spell one formula anew once that has been believed.
     pub fn repeats(&self, earlier: &Statement) -> bool {
         let is_formula = matches!(self.claim, Claim::Computes(_) | Claim::Equals(_) | Claim::Runs(_));
-        self.content() == earlier.content() || is_formula && self.subject == earlier.subject && self.origin.hook == earlier.origin.hook
+        self.content() == earlier.content()
+            || is_formula && self.subject == earlier.subject && self.origin.hook == earlier.origin.hook
     }
 
     /// Not so a value that the analyses have added.
@@ -129,7 +138,8 @@ impl Statement {
     }
 
     pub fn unsettled(&self, rounds: usize) -> Diagnostic {
-        self.origin.error(format!("this hook still states new things after {rounds} rounds, and those are left out"))
+        self.origin
+            .error(format!("this hook still states new things after {rounds} rounds, and those are left out"))
     }
 
     fn value(&self) -> Value {
@@ -147,7 +157,9 @@ impl Statement {
         let headed = |header| function.block(header).headed_loop().expect("hooks change no loop");
         let leaf = |step: &Step| match *step {
             Step::Argument(position) => {
-                let row = rows_with(&function.facts.call_argument, (self.value(), position as u32), |row| (row.0, row.1));
+                let row = rows_with(&function.facts.call_argument, (self.value(), position as u32), |row| {
+                    (row.0, row.1)
+                });
                 wording.plain_name(function.value(row[0].2))
             }
             Step::Variable(id, _) if id.kind == Kind::Loop => wording.loop_number(headed(Block(id.number))),
@@ -156,30 +168,47 @@ impl Statement {
         };
         let claim = match &self.claim {
             Claim::Pure => "is pure".to_owned(),
-            Claim::Computes(formula) | Claim::Equals(formula) => format!("computes {}", formula.spelled(&leaf)),
+            Claim::Computes(formula) | Claim::Equals(formula) => {
+                format!("computes {}", formula.spelled(&leaf))
+            }
             Claim::InRange(low, high) => format!("lies from {low} to {high}"),
             Claim::DisjointFrom(other) => format!("does not overlap {}", name(*other)),
             Claim::Touches(effect, position, bytes) => {
                 format!("{effect}s {} B through its argument {}", bytes.spelled(&leaf), position + 1)
             }
             Claim::Runs(formula) => format!("runs {} times", formula.spelled(&leaf)),
-            Claim::Accumulates(operator) => format!("only accumulates, with {}", crate::report::printable(operator)),
+            Claim::Accumulates(operator) => {
+                format!("only accumulates, with {}", crate::report::printable(operator))
+            }
             Claim::DistinctIndices => "does not repeat".to_owned(),
         };
         let (value, subject) = match self.subject.kind {
-            Kind::Loop => (function.block(self.header()).name(), wording.loop_in_brief(headed(self.header()))),
+            Kind::Loop => {
+                (function.block(self.header()).name(), wording.loop_in_brief(headed(self.header())))
+            }
             _ => (function.value(self.value()).name(), name(self.value())),
         };
         let Origin { hook, file, line, .. } = &*self.origin;
-        Stated { hook: hook.clone(), rules: format!("{file}:{line}"), value: value.to_owned(), text: format!("{subject} {claim}") }
+        Stated {
+            hook: hook.clone(),
+            rules: format!("{file}:{line}"),
+            value: value.to_owned(),
+            text: format!("{subject} {claim}"),
+        }
     }
 
     fn error(&self, facts: &FunctionFacts, cause: &str) -> Diagnostic {
         let subject = match self.subject.kind {
-            Kind::Loop => format!("the loop {}", facts.symbols.resolve(&facts.block[self.header().index()].1)),
+            Kind::Loop => {
+                format!("the loop {}", facts.symbols.resolve(&facts.block[self.header().index()].1))
+            }
             _ => facts.symbols.resolve(&facts.value[self.value().index()].1).to_owned(),
         };
         let subject = if subject.is_empty() { "a value" } else { &subject };
-        self.origin.error(format!("`{}` is stated of {subject} in {}, but {cause}", self.origin.hook, facts.function_name()))
+        self.origin.error(format!(
+            "`{}` is stated of {subject} in {}, but {cause}",
+            self.origin.hook,
+            facts.function_name()
+        ))
     }
 }

@@ -8,7 +8,10 @@ use super::emit::Emitter;
 use super::{Claim, Statement, hoist};
 use crate::algebra::bits;
 use crate::exchange::formula::Formula;
-use crate::facts::{AccessKind, Block, CallTouch, Editor, Effect, Flag, FunctionFacts, MAX_WIDTH, Operator, Promise, Type, Value};
+use crate::facts::{
+    AccessKind, Block, CallTouch, Editor, Effect, Flag, FunctionFacts, MAX_WIDTH, Operator, Promise, Type,
+    Value,
+};
 use crate::files::Diagnostic;
 use crate::flow::Flow;
 use crate::model::rows_with;
@@ -34,8 +37,13 @@ pub fn rewritten(original: &FunctionFacts, statements: &[Statement]) -> Result<R
     for (statement, &result) in statements.iter().zip(&results).filter(|it| seen.insert(it.0.content())) {
         rewriter.believe(statement, result).map_err(|cause| statement.error(original, &cause))?;
         let super::Origin { file, line, rule, .. } = &*statement.origin;
-        let subject = result.filter(|_| matches!(statement.claim, Claim::Runs(_))).unwrap_or(statement.value());
-        rewriter.editor.facts.added.grounds.push((subject, format!("stated by {file}:{line}, `{rule}`"), Trail::new()));
+        let subject =
+            result.filter(|_| matches!(statement.claim, Claim::Runs(_))).unwrap_or(statement.value());
+        rewriter.editor.facts.added.grounds.push((
+            subject,
+            format!("stated by {file}:{line}, `{rule}`"),
+            Trail::new(),
+        ));
     }
     Ok(Rewritten { facts: rewriter.finish(), probe, results })
 }
@@ -51,7 +59,13 @@ struct Rewriter<'f> {
 
 impl Rewriter<'_> {
     fn formula(&mut self, formula: &Formula, before: Value, of: Type) -> Result<Value, String> {
-        let emitter = Emitter { editor: &mut self.editor, original: self.original, flow: &self.flow, before, width: of.width() };
+        let emitter = Emitter {
+            editor: &mut self.editor,
+            original: self.original,
+            flow: &self.flow,
+            before,
+            width: of.width(),
+        };
         match emitter.emit(formula)? {
             (result, found) if found == of => Ok(result),
             _ => Err("the formula does not have the type of its result".into()),
@@ -62,7 +76,9 @@ impl Rewriter<'_> {
         let subject = statement.value();
         let is_call = || !rows_with(&self.original.call, subject, |row| row.0).is_empty();
         Ok(Some(match &statement.claim {
-            Claim::Pure | Claim::Computes(_) | Claim::Touches(..) if !is_call() => return Err("that is no call".into()),
+            Claim::Pure | Claim::Computes(_) | Claim::Touches(..) if !is_call() => {
+                return Err("that is no call".into());
+            }
             Claim::Equals(_) if rows_with(&self.original.instruction, subject, |row| row.0).is_empty() => {
                 return Err("that is no instruction".into());
             }
@@ -73,8 +89,10 @@ impl Rewriter<'_> {
             Claim::Touches(_, _, bytes) => self.formula(bytes, subject, Type::Integer(MAX_WIDTH))?,
             Claim::Runs(runs) => {
                 let (header, Flow { graph, dominators, loops }) = (statement.header(), &self.flow);
-                let (l, before) = loops.headed_by(header).zip(dominators.immediate(header)).expect("a loop has an entry");
-                let leaves = |latch: &Block| graph.successors(*latch).iter().any(|&to| !loops.contains(l, to));
+                let (l, before) =
+                    loops.headed_by(header).zip(dominators.immediate(header)).expect("a loop has an entry");
+                let leaves =
+                    |latch: &Block| graph.successors(*latch).iter().any(|&to| !loops.contains(l, to));
                 let back_edges = (runs - i128::from(loops.latches(l).iter().any(leaves))).at_least(0);
                 let before = self.original.terminators()[before.index()].expect("a block has a terminator");
                 self.formula(&back_edges, before, Type::Integer(COUNT_WIDTH))?
@@ -93,17 +111,28 @@ impl Rewriter<'_> {
             }
             (Claim::InRange(low, high), _) => self.in_range(subject, *low, *high)?,
             (Claim::DisjointFrom(other), _) => self.disjoint(subject, *other)?,
-            (Claim::Touches(effect, position, bytes), Some(length)) => self.touch(subject, *effect, *position, bytes, length)?,
+            (Claim::Touches(effect, position, bytes), Some(length)) => {
+                self.touch(subject, *effect, *position, bytes, length)?
+            }
             (Claim::Runs(_), _) if added.counts.iter().any(|it| it.0 == statement.header()) => {
                 return Err("another count is stated of it too".into());
             }
             (Claim::Runs(_), Some(count)) => added.counts.push((statement.header(), count)),
             (Claim::Accumulates(operator), _) => {
-                let is_header_phi = |row: &(_, Block, _, _)| self.flow.loops.headed_by(row.1).is_some() && self.original.symbols.resolve(&row.3) == "phi";
-                rows_with(&self.original.instruction, subject, |row| row.0).iter().find(|it| is_header_phi(it)).ok_or("that is no phi of a loop's header")?;
+                let is_header_phi = |row: &(_, Block, _, _)| {
+                    self.flow.loops.headed_by(row.1).is_some()
+                        && self.original.symbols.resolve(&row.3) == "phi"
+                };
+                rows_with(&self.original.instruction, subject, |row| row.0)
+                    .iter()
+                    .find(|it| is_header_phi(it))
+                    .ok_or("that is no phi of a loop's header")?;
                 added.accumulators.push((subject, operator.parse().unwrap_or(Operator::Stated)));
             }
-            _ if rows_with(&self.original.access, subject, |row| row.0).iter().any(|row| row.1 == AccessKind::Load) => {
+            _ if rows_with(&self.original.access, subject, |row| row.0)
+                .iter()
+                .any(|row| row.1 == AccessKind::Load) =>
+            {
                 added.distinct_indices.push(subject)
             }
             _ => return Err("that is no load".into()),
@@ -125,13 +154,31 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn touch(&mut self, call: Value, effect: Effect, position: i128, bytes: &Formula, length: Value) -> Result<(), String> {
+    fn touch(
+        &mut self,
+        call: Value,
+        effect: Effect,
+        position: i128,
+        bytes: &Formula,
+        length: Value,
+    ) -> Result<(), String> {
         let arguments = rows_with(&self.original.call_argument, call, |row| row.0).iter();
-        let pointers = arguments.filter(|row| matches!(Type::of(self.original, row.2), Some(Type::Pointer(..))));
+        let pointers =
+            arguments.filter(|row| matches!(Type::of(self.original, row.2), Some(Type::Pointer(..))));
         let row = pointers.clone().find(|row| i128::from(row.1) == position);
         let pointer = row.ok_or_else(|| format!("it has no pointer as argument {position}"))?.2;
-        let (facts, span) = (&mut self.editor.facts, Span::from_pointer(bytes.constant().and_then(|it| it.max(0).try_into().ok())));
-        facts.added.touches.push(CallTouch { call, effect, pointer, span, length: Some(length), trail: Trail::new() });
+        let (facts, span) = (
+            &mut self.editor.facts,
+            Span::from_pointer(bytes.constant().and_then(|it| it.max(0).try_into().ok())),
+        );
+        facts.added.touches.push(CallTouch {
+            call,
+            effect,
+            pointer,
+            span,
+            length: Some(length),
+            trail: Trail::new(),
+        });
         if self.summarised.insert(call) {
             facts.added.behaviours.push((call, Behaviour::Summarised));
             facts.call_promise.extend(pointers.map(|row| (call, row.1, Promise::NoCapture)));
@@ -184,7 +231,10 @@ impl Rewriter<'_> {
         facts.added.touches.sort_by_key(|it| it.call);
         facts.added.behaviours.sort_unstable();
         facts.normalize();
-        hoist::invariant_calls(&mut facts, pure.difference(&computed).copied().filter(|it| !summarised.contains(it)));
+        hoist::invariant_calls(
+            &mut facts,
+            pure.difference(&computed).copied().filter(|it| !summarised.contains(it)),
+        );
         facts
     }
 }

@@ -242,8 +242,10 @@ impl<'a> Loop<'a> {
 
     /// The edges that leave it, but for error paths.
     pub fn usual_exits(self) -> impl Iterator<Item = Edge<'a>> {
-        let order = &self.function.flow.graph.order()[self.function.flow.graph.rank(self.header().id) as usize..];
-        let blocks = order.iter().map(move |&id| self.function.block(id)).filter(move |&it| self.contains(it));
+        let order =
+            &self.function.flow.graph.order()[self.function.flow.graph.rank(self.header().id) as usize..];
+        let blocks =
+            order.iter().map(move |&id| self.function.block(id)).filter(move |&it| self.contains(it));
         let edges = blocks.flat_map(|from| from.successors().map(move |to| from.to(to)));
         let is_fatal = move |it: &Edge<'a>| it.to.error().is_some() && it.from != self.header();
         edges.filter(move |it| !self.contains(it.to) && !is_fatal(it))
@@ -252,7 +254,9 @@ impl<'a> Loop<'a> {
     /// The sibling that starts once this loop has ended, and the blocks on the way, which do not branch.
     pub fn way_to_next(self) -> Option<(Vec<Block<'a>>, Loop<'a>)> {
         let (mut block, mut way) = (self.usual_exits().map(|it| it.to).all_equal_value().ok()?, Vec::new());
-        while block.headed_loop().is_none() && block.predecessors().all(|it| self.contains(it) || way.last() == Some(&it)) {
+        while block.headed_loop().is_none()
+            && block.predecessors().all(|it| self.contains(it) || way.last() == Some(&it))
+        {
             way.push(block);
             block = block.successors().exactly_one().ok()?;
         }

@@ -3,7 +3,18 @@
 use super::Severity;
 
 /// Their names are stable: users gate on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter, strum::EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::IntoStaticStr,
+    strum::EnumIter,
+    strum::EnumString,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum BuiltIn {
     NonAffineLoop,

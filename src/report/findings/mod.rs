@@ -18,7 +18,9 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use crate::{Format, Label, SourceLocation};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Severity {

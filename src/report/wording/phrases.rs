@@ -113,6 +113,8 @@ impl<'a> Wording<'a> {
     /// The same as an expression, which is wide enough not to wrap unless the count has 128 bits.
     pub fn exact_runs(&self, back_edges: Expr<'a>, of: Loop<'a>) -> Expr<'a> {
         let width = if back_edges.width() < 64 { 64 } else { 128 };
-        of.known().resized(back_edges, Sign::Unsigned, width).plus((self.testing(of) == Testing::AtTheBottom).into())
+        of.known()
+            .resized(back_edges, Sign::Unsigned, width)
+            .plus((self.testing(of) == Testing::AtTheBottom).into())
     }
 }

@@ -24,8 +24,10 @@ impl Lowering<'_, '_> {
             let (whole, types) = (body[id].ty, &body.types);
             let (lane, bits, lanes) = *spellings.entry(whole).or_insert_with(|| {
                 let lane = types.lane(whole);
-                let lanes = if let Some(&Shape::Vector { length, .. }) = types.shape(whole) { length } else { 1 };
-                let [bits, lanes] = [types.scalar_bits(lane).unwrap_or(0), lanes].map(|it| it.min(i32::MAX as u64) as u32);
+                let lanes =
+                    if let Some(&Shape::Vector { length, .. }) = types.shape(whole) { length } else { 1 };
+                let [bits, lanes] =
+                    [types.scalar_bits(lane).unwrap_or(0), lanes].map(|it| it.min(i32::MAX as u64) as u32);
                 (self.facts.symbols.get_or_intern(types.show(lane)), bits, lanes)
             });
             self.facts.value_type.push((value, lane, bits, lanes));
