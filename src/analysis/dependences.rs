@@ -8,10 +8,10 @@ use super::inputs::lifted;
 use super::regions::Proofs;
 use super::{Analysis, Depth};
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::model::{Access, Assumption, Function, Loop, Scope, Site, Value};
+use crate::model::{Access, Assumption, Function, Loop, Node, Scope, Site, Value, Variable};
 use crate::polyhedra::Interval;
 use crate::rules::dependences::{
-    Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Undecided,
+    Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Refusal, Role, Undecided, Witness,
 };
 use crate::rules::regions::Regions;
 
@@ -27,8 +27,29 @@ pub struct Concurrency<'a> {
     pub blockers: Vec<Blocker<'a>>,
     pub assumptions: Vec<(Assumption<'a>, Proof)>,
     pub cross_walks: Vec<CrossWalk<'a>>,
+    /// For the blockers that are certain; in a loop that OpenMP marks, for all such dependences.
+    pub witnesses: Vec<Witness<'a>>,
+    /// The objects that are private, and are read after the loop.
+    pub live_out: Vec<Value<'a>>,
+    /// These three are found where the loop's statement is known, and it is marked or not blocked.
+    pub roles: Vec<(Variable<'a>, Role)>,
+    pub refusals: Vec<Refusal<'a>>,
+    /// The variables from outside that it sets in registers, and whether every iteration does.
+    pub assigned: Vec<(Variable<'a>, bool)>,
     /// From an access of this loop to one of the next, with the distance. Found only at `Depth::Neighbours`.
     pub onward: Vec<(Access<'a>, Access<'a>, Interval)>,
+}
+
+impl<'a> Concurrency<'a> {
+    /// The first blocker that is certain, by its position.
+    pub fn witness(&self) -> Option<(usize, Witness<'a>)> {
+        let proof = |blocker: &Blocker<'a>| self.witnesses.iter().copied().find(|it| it.of == *blocker);
+        self.blockers.iter().enumerate().find_map(|(at, it)| Some((at, proof(it)?)))
+    }
+
+    pub fn is_private(&self, object: Value<'a>) -> bool {
+        self.assumptions.iter().any(|it| it.0 == Assumption::Private(object))
+    }
 }
 
 impl<'a> Analysis<'a> {
@@ -46,6 +67,11 @@ impl<'a> Analysis<'a> {
             dependences from rules.dependence.iter().map(|&(it,)| (it.of, it)),
             reductions from rules.reduction.iter().copied(),
             blockers from rules.blocker.iter().copied(),
+            witnesses from rules.witness.iter().copied(),
+            live_out from rules.live_after.iter().map(|row| (row.0, row.1.root)),
+            roles from rules.role.iter().map(|row| (row.0, (row.1, row.2))),
+            refusals from rules.refusal.iter().copied(),
+            assigned from rules.sets.iter().map(|row| (row.0, (row.1, row.2))),
             cross_walks from rules.cross_walk.iter().copied(),
             onward from rules.neighbour_dependence.iter().map(|row| (row.0, (row.2, row.3, row.4)))
         );
@@ -55,7 +81,7 @@ impl<'a> Analysis<'a> {
             found[l.id.index()].assumptions = proofs.judge(Scope::of(l), assumptions.into_iter());
         }
         self.loops.iter_mut().zip(found).for_each(|(findings, found)| findings.concurrency = found);
-        let is_busy = rules.doubt.iter().any(|row| row.3 == Undecided::TooManyAccesses);
+        let is_busy = rules.doubt.iter().any(|row| row.3 <= Undecided::TooManyInOneIteration);
         self.limits
             .extend((is_busy || !regions.not_worth_comparing.is_empty()).then_some(Limit::DependencePairs));
     }
@@ -80,10 +106,10 @@ impl<'a> Analysis<'a> {
             )*};
         }
         of_analysed_loops! {
-            touch from family_of: (t, family) => (t.scope.first, family, t.access);
+            reaches from family_of: (t, family) => (t.scope.first, family, t.access);
             wanders from wanders: (t,) => (t.scope.first, t.access);
             open_in from open_in: (s, block, it) => (s.first, block, it);
-            extent from extent: (s, l, count) => (s.first, l, count.0);
+            extent from extent: (s, l, count) => (s.first, l, count.0, count.1);
         }
         let is_analysed = |t: Site<'a>| !is_unanalysed[t.scope.first.id.index()];
         rules.footprint = regions.footprint.iter().copied().filter(|row| is_analysed(row.0)).collect();
@@ -101,6 +127,13 @@ impl<'a> Analysis<'a> {
             self.function.facts.added.errno_readers.iter().map(|&it| (self.function.value(it),)).collect();
         rules.count_culprit = self.loops.iter().filter_map(|it| Some((it.of, it.reason?.culprit))).collect();
         rules.stated_accumulator = lifted(self.function, &self.function.facts.added.accumulators).collect();
+        rules.stated_distinct =
+            self.function.facts.added.distinct_indices.iter().map(|&it| (self.function.value(it),)).collect();
+        let exact = regions.domain.iter().filter(|row| row.2.is_exact);
+        rules.exact_domain = exact
+            .filter_map(|&(s, node, it)| if let Node::Block(b) = node { Some((s.first, b, it.condition)) } else { None })
+            .collect();
+        add_variables(self.function, &mut rules);
         if self.options.depth == Depth::Neighbours {
             let is_analysed = |l: &Loop<'a>| !is_unanalysed[l.id.index()];
             rules.next_loop = self.function.loops().filter_map(|l| Some((l, l.way_to_next()?.1))).collect();
@@ -117,6 +150,20 @@ impl<'a> Analysis<'a> {
         }
         rules
     }
+}
+
+fn add_variables<'a>(function: &'a Function<'a>, rules: &mut Dependences<'a>) {
+    let (facts, all) = (function.facts, function.variables().collect_vec());
+    let numbered = |number: u32| all.binary_search_by_key(&number, |it| it.number).ok().map(|at| all[at]);
+    let (block, value) = (|id| function.block(id), |id| function.value(id));
+    rules.statement = function.loops().filter_map(|l| Some((l, l.statement()?.counter))).collect();
+    rules.marked = function.loops().filter(|l| l.marked_by().is_some()).map(|l| (l,)).collect();
+    rules.variable = all.iter().map(|&it| (it,)).collect();
+    rules.lives_at = facts.variable_address.iter().filter_map(|it| Some((numbered(it.0)?, value(it.1)))).collect();
+    rules.assignment = facts.assigned.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1)))).collect();
+    rules.live_at = facts.merged.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1)))).collect();
+    let held = facts.variable_value.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1), value(it.2))));
+    rules.holds = held.collect();
 }
 
 /// What the operation does to its left operand, and whether it does the same to its right one.
@@ -172,7 +219,7 @@ fn add_uses<'a>(
 ) {
     use AccessKind::{MemcpyWrite, MemmoveWrite, Memset, Store};
     let facts = function.facts;
-    let writes_local = rules.touch.iter().any(|row| row.2.may_write() && row.1.root.opcode() == "alloca");
+    let writes_local = rules.reaches.iter().any(|row| row.2.may_write() && row.1.root.opcode() == "alloca");
     // Only the IR's own uses count: a forwarded value still passes through memory.
     let instructions = lifted(function, &facts.instruction).map(|row| row.0);
     let uses = chain!(

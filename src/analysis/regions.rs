@@ -69,7 +69,8 @@ impl<'a> Proofs<'a> {
         all: impl Iterator<Item = Assumption<'a>>,
     ) -> Vec<(Assumption<'a>, Proof)> {
         let proof = |it: Assumption<'a>| match it {
-            Assumption::Private(_) | Assumption::NotNan(_) | Assumption::ErrnoUnread(_) => Proof::Open,
+            Assumption::InOrder(_) | Assumption::NotNan(_) | Assumption::ErrnoUnread(_) => Proof::Open,
+            Assumption::Private(_) => self.0.get(&(scope, it)).copied().unwrap_or(Proof::Open),
             _ => self.0.get(&(scope, it)).copied().unwrap_or(Proof::Proved),
         };
         all.ordered().dedup().map(|it| (it, proof(it))).collect()

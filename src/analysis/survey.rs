@@ -18,7 +18,7 @@ use crate::rules::regions::Regions;
 use crate::rules::structure::Structure;
 
 /// A scope with more accesses, more blocks or more levels of loops than this is not looked into.
-const MAX_ACCESSES: usize = 512;
+const MAX_ACCESSES: usize = 1024;
 const MAX_TOUCHES: usize = 48;
 const MAX_NODES: usize = 2048;
 const MAX_LEVELS: u32 = 12;

@@ -20,6 +20,8 @@ pub use program::FILES;
 // The generated code clones, borrows and casts uniformly, whatever the column's type.
 #[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
 mod program {
+    use ascent::aggregators::{count, min};
+
     use super::*;
 
     loopfacts_macros::rule_files! {
@@ -40,6 +42,22 @@ mod program {
         relation loop_verdict(Loop, Parallelism, Condition);
         relation moves_by_element(Access);
         relation removable_check(Value);
+        relation assigned_on_line(Loop, &'a str, i128);
+        relation call(Value, &'a str);
+        relation conflict(Loop, Value, Value, &'a str, &'a str, &'a str);
+        relation conflict_line(Loop, Value, i128);
+        relation construct_near(Loop, &'a str);
+        relation guarded_line(Loop, i128);
+        relation loop_assigns(Loop, &'a str, &'a str);
+        relation loop_blocker(Loop, &'a str, Value);
+        relation marked_clause(Loop, &'a str, &'a str);
+        relation marked_loop(Loop, &'a str);
+        relation pointer_variable(Loop, &'a str);
+        relation shared_out(Loop, Loop);
+        relation thread_slot(Loop, Value);
+        relation thread_variable(Loop, &'a str);
+        relation variable_role(Loop, &'a str, &'a str, &'a str);
+        relation vector_width(Loop, i128);
     }
 
     pub static WANTED: LazyLock<Wanted> =
@@ -85,7 +103,8 @@ impl Rows {
 
 /// The findings of these kinds about one function.
 pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
-    if kinds.is_empty() || analysis.loops.is_empty() && analysis.limits.is_empty() {
+    let applies = |kind: &BuiltIn| !BuiltIn::OPENMP.contains(kind) || !analysis.function.facts.openmp_construct.is_empty();
+    if !kinds.iter().any(applies) || analysis.loops.is_empty() && analysis.limits.is_empty() {
         return Vec::new();
     }
     let derived = Derived::new(analysis, &Default::default(), &program::WANTED.derived());
@@ -105,7 +124,7 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     };
     // The accesses of one macro share their line and column.
     let is_repeat = |a: &Finding, b: &Finding| {
-        a.rule == b.rule && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
+        a.rule == b.rule && a.severity != Severity::Error && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
     };
     let all = found.into_iter().filter_map(finding);
     let in_order =

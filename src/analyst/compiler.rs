@@ -166,6 +166,6 @@ impl Origin<'_> {
 
 /// Without the paths of types, which the analyst never writes.
 fn plain(text: &str) -> String {
-    let path = Regex::new(r"\bloopfacts::(?:[a-z]+::)*").expect("a valid pattern");
+    let path = Regex::new(r"\b(?:loopfacts|ascent)::(?:[a-z]+::)*").expect("a valid pattern");
     path.replace_all(text, "").replace("`Id`", "`Place`")
 }

@@ -8,10 +8,12 @@ use std::{fs, io};
 use bstr::{BString, ByteSlice};
 use itertools::Itertools;
 
+use super::flags::{OPENMP_MACRO, openmp_switch};
 use super::options::{CL_WRAPPER, Flag};
 use super::passes::DISABLING;
 use super::{Language, Unit};
 use crate::ir::Module;
+use crate::ir::outline::Outline;
 use crate::temporary::Temporary;
 
 pub struct Compiled {
@@ -20,6 +22,8 @@ pub struct Compiled {
     pub system_directories: Vec<PathBuf>,
     /// No pass has rewritten an address.
     pub keeps_subscripts: bool,
+    /// What its text says, unless the optimiser may have changed its loops and variables.
+    pub outline: Option<Outline>,
 }
 
 pub(super) const RESULT: &str = "unit.ll";
@@ -78,7 +82,9 @@ impl Unit {
         let first = (!few_passes.is_empty()).then(|| shaped(few_passes.clone()));
         let Some(ir) = first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()?
         else {
-            return Ok(Compiled { ir: shaped(Vec::new())?, system_directories, keeps_subscripts: false });
+            let (ir, is_as_written) = (shaped(Vec::new())?, !has_level && self.language == Language::C);
+            let outline = is_as_written.then(|| self.outline()).flatten();
+            return Ok(Compiled { ir, system_directories, keeps_subscripts: false, outline });
         };
         let ir = match functions_to_keep(&ir, &system_directories) {
             None => ir,
@@ -89,7 +95,7 @@ impl Unit {
                 shaped([few_passes, keeping].concat())?
             }
         };
-        Ok(Compiled { ir, system_directories, keeps_subscripts: true })
+        Ok(Compiled { ir, system_directories, keeps_subscripts: true, outline: self.outline() })
     }
 
     /// A name that starts like a flag or a response file stays a file.
@@ -101,6 +107,18 @@ impl Unit {
     /// A folder with the module files of a Fortran unit.
     pub(super) fn write_modules(&self) -> Result<Temporary, String> {
         self.run(|_| Ok(self.operand()), &["-fsyntax-only"], false)
+    }
+
+    /// The loops of a unit with OpenMP are compiled as they are written, and its directives read from the text.
+    pub(super) fn has_openmp(&self) -> bool {
+        let stated = self.flags.iter().rev().find_map(|it| openmp_switch(it.as_encoded_bytes()));
+        stated.unwrap_or_else(|| self.build.needed.iter().any(|it| it.value.as_ref().is_some_and(|it| it == OPENMP_MACRO)))
+    }
+
+    /// The text after the preprocessor, which also expands the macros in OpenMP's pragmas.
+    pub(super) fn preprocessed(&self) -> Option<Vec<u8>> {
+        let scratch = self.run(|_| Ok(self.operand()), &["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO], false).ok()?;
+        fs::read(scratch.path().join(RESULT)).ok()
     }
 
     /// Whether its flags give IR for an empty file.
@@ -168,7 +186,11 @@ impl Unit {
         own.extend(self.build.target.iter().map(|it| format!("--target={it}").into()));
         let build = self.build.others.iter().chain(&self.build.needed).flat_map(Flag::words);
         let build = build.map(|it: BString| it.to_os_str_lossy().into_owned());
-        let last = self.flags.iter().cloned().chain(["-o".into(), result.into()]);
+        let as_macro = |flag: &OsString| match openmp_switch(flag.as_encoded_bytes()) {
+            Some(true) => format!("-D{OPENMP_MACRO}").into(),
+            _ => flag.clone(),
+        };
+        let last = self.flags.iter().map(as_macro).chain(["-o".into(), result.into()]);
         if !self.build.is_cl {
             return own.into_iter().chain(build).chain(last).collect();
         }

@@ -11,7 +11,15 @@ use super::options::{self, CL_WRAPPER, Flag, WITH_PATH};
 use crate::files::normalized;
 
 /// That of OpenMP 4.5. Under a later one, clang's `omp.h` needs its pragmas.
-const OPENMP_MACRO: &str = "_OPENMP=201511";
+pub(super) const OPENMP_MACRO: &str = "_OPENMP=201511";
+
+/// Whether the flag turns OpenMP on or off, if it does either.
+pub(super) fn openmp_switch(name: &[u8]) -> Option<bool> {
+    match name {
+        b"-fno-openmp" => Some(false),
+        _ => (name == b"-fopenmp" || name.starts_with(b"-fopenmp=")).then_some(true),
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BuildFlags {
@@ -137,10 +145,7 @@ fn of_variable(word: &BString) -> Vec<Flag> {
 fn implied_flags(flags: &[Flag], language: Language, compiler: &Compiler) -> Vec<Flag> {
     let names = || flags.iter().rev().map(|it| &it.name[..]);
     let level = names().find_map(|it| it.strip_prefix(b"-O")).unwrap_or(b"0");
-    let has_openmp = names().find_map(|name| match name {
-        b"-fno-openmp" => Some(false),
-        _ => (name == b"-fopenmp" || name.starts_with(b"-fopenmp=")).then_some(true),
-    });
+    let has_openmp = names().find_map(openmp_switch);
     let is_c = language != Language::Fortran;
     let implied = [
         (is_c, Flag::with(if level == b"0" { "-U" } else { "-D" }, "__OPTIMIZE__")),

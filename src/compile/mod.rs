@@ -8,6 +8,7 @@ mod flags;
 mod language;
 mod modules;
 mod options;
+mod outline;
 mod passes;
 mod refusals;
 mod tools;

@@ -11,7 +11,7 @@ use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subj
 use crate::analysis::{Depth, Options};
 use crate::analyst::{Stage, built_in};
 use crate::directory::Shard;
-use crate::report::{Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary};
+use crate::report::{BuiltIn, Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary};
 
 /// A full text report on more functions than this leaves out those without loops.
 const MANY_FUNCTIONS: usize = 20;
@@ -93,6 +93,8 @@ fn describe(
 ) -> Result<Vec<Function>, Diagnostic> {
     let Opened { program, selected, name: input_name, may_repeat } = input;
     let (format, built_in) = (request.description(), request.built_in());
+    let in_text = BuiltIn::OPENMP.into_iter().filter(|_| format == Some(Format::Text));
+    let built_in = built_in.into_iter().chain(in_text).collect_vec();
     let (is_text, has_many_functions) =
         (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
     let wants_identity = *may_repeat && (format.is_some() || request.form == Form::Html);

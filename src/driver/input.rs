@@ -58,6 +58,7 @@ pub struct Input {
     /// Present if system code is to be hidden: the directories of that, besides the usual ones.
     pub(super) system_directories: Option<Vec<PathBuf>>,
     pub(super) keeps_subscripts: bool,
+    pub(super) outline: Option<crate::ir::outline::Outline>,
 }
 
 pub(super) enum Content {
@@ -76,6 +77,7 @@ impl Input {
             content: Content::Text(text),
             system_directories: hides_system_code.then_some(compiled.system_directories),
             keeps_subscripts: compiled.keeps_subscripts,
+            outline: compiled.outline,
         })
     }
 
@@ -93,7 +95,7 @@ impl Input {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
                 let functions = directory::read(path)?;
                 let content = Content::Facts(Box::new(directory::read_module(path)?), functions);
-                return Ok(Self { name, content, system_directories: None, keeps_subscripts: false });
+                return Ok(Self { name, content, system_directories: None, keeps_subscripts: false, outline: None });
             }
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
@@ -111,7 +113,7 @@ impl Input {
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
-        Ok(Self { name, content: Content::Text(text), system_directories: None, keeps_subscripts: false })
+        Ok(Self { name, content: Content::Text(text), system_directories: None, keeps_subscripts: false, outline: None })
     }
 }
 

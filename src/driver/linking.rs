@@ -123,6 +123,7 @@ impl Member {
             content: Content::Text(text),
             system_directories: input.system_directories.clone(),
             keeps_subscripts: input.keeps_subscripts,
+            outline: input.outline.clone(),
         })
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Program<'a> {
                 if let Some(directories) = &input.system_directories {
                     module.hide_system_code(directories);
                 }
-                module.keeps_subscripts = input.keeps_subscripts;
+                (module.keeps_subscripts, module.outline) = (input.keeps_subscripts, input.outline.as_ref());
                 Functions::Ir(Box::new(module), options)
             }
             Content::Facts(module, functions) => Functions::Facts(module, functions),

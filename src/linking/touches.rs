@@ -95,6 +95,7 @@ impl Informant<'_> {
     ) {
         let call = Value(call.site.statement);
         let touch = |(pointer, span, length): Bytes| CallTouch {
+            fills: false,
             call,
             effect,
             pointer,

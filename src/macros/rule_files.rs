@@ -16,7 +16,9 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let mut paths =
         Vec::from_iter(fs::read_dir(folder).expect("the folder").map(|it| it.expect("a file").path()));
     paths.sort();
-    let parsed = |path| fs::read_to_string(path).expect("text").parse::<TokenStream>().expect("a rule file");
+    // Here texts live as long as their rows.
+    let text = |path| fs::read_to_string(path).expect("text").replace("&'static str", "&'a str");
+    let parsed = |path| text(path).parse::<TokenStream>().expect("a rule file");
     let rules = paths.iter().map(parsed);
     let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
     let paths = paths.iter().map(|it| it.to_string_lossy());

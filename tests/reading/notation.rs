@@ -96,6 +96,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         returns returns_twice float_order_on_nan
         combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name
         source_language declared_subscript descriptor exclusive_array designator designator_subscript operand value_type
+        loop_statement canonical_loop assigned_name openmp_construct openmp_clause variable variable_address assigned merged variable_value
     }
     lines.iter().map(|line| line.split(' ').map(str::to_owned).collect()).collect()
 }

@@ -70,7 +70,7 @@ crate::rules! { caveats:
     caveat(inner, outer, Caveat::Overflow(r.accumulator)) <-- shuffled(inner, outer, l, r), link(l, r.accumulator, v), if v.has(Nsw);
 
     relation rectangular(/* outer */ Loop<'a>, Loop<'a>);
-    rectangular(outer, l) <-- extent(outer, l, count), if outer == l || !count.varies_in(outer.counter());
+    rectangular(outer, l) <-- extent(outer, l, count, _), if outer == l || !count.varies_in(outer.counter());
 
     /// Only a rectangle keeps its bounds.
     #[rule(new_bounds)]
@@ -127,6 +127,10 @@ crate::rules! { caveats:
 
     relation live_out(Loop<'a>, Value<'a>);
     live_out(l, x) <-- uses(v, x), if let Some(l) = x.innermost_loop(), if !l.defines(*v) && v.block().is_none_or(|b| b.error().is_none()), !induction(_, v, _);
+
+    /// Which of several iterations comes first or last changes.
+    #[rule(order_of_iterations)]
+    caveat(inner, outer, Caveat::LiveOut(r.accumulator)) <-- shuffled(inner, outer, _, r), if r.operator.needs_order();
 
     /// A value that is read after its loop is left at another time.
     #[rule(live_out)]

@@ -2,6 +2,7 @@
 
 mod caveats;
 mod conditions;
+mod coverage;
 mod descriptors;
 mod extrema;
 mod interchange;
@@ -11,9 +12,12 @@ mod pairs;
 mod privates;
 mod question;
 mod reductions;
+mod roles;
+mod routes;
 mod setting;
 mod subscript_tests;
 mod verdicts;
+mod witnesses;
 
 pub use caveats::Caveat;
 use conditions::Disproof;
@@ -21,15 +25,17 @@ pub use interchange::{CrossWalk, Interchange};
 pub use pairs::{Dependence, Hazard, Undecided};
 use question::{Model, Overlap, Question};
 pub use reductions::Reduction;
+pub use roles::{Refusal, Role};
 use setting::Setting;
 pub use subscript_tests::SubscriptTest;
 pub use verdicts::{Blocker, Parallelism};
+pub use witnesses::Witness;
 
 use super::prelude::*;
 use super::regions::{Footprint, Subscripts};
-use crate::facts::{NanOutcome, Operator};
-use crate::model::{Assumption, Assumptions, Class, Family, Hoisting, Scope, Site};
-use crate::polyhedra::{Integer, Interval};
+use crate::facts::{NanOutcome, Operator, SourceLanguage, VariableKind};
+use crate::model::{Assumption, Assumptions, Class, Entries, Family, Hoisting, Provided, Scope, Site, Variable};
+use crate::polyhedra::{Condition, Integer, Interval};
 
 program! {
     struct Dependences<'a>;
@@ -38,7 +44,7 @@ program! {
     /// The loop has too many accesses, or a cycle that is no loop.
     pub relation unanalysed(Loop<'a>);
     /// The accesses of the loop, by their base objects.
-    pub relation touch(Loop<'a>, Family<'a>, Access<'a>);
+    pub relation reaches(Loop<'a>, Family<'a>, Access<'a>);
     #[cited] pub relation footprint(Site<'a>, Footprint<'a>);
     #[cited] pub relation subscripts(Site<'a>, Subscripts<'a>);
     pub relation wanders(Loop<'a>, Access<'a>);
@@ -58,7 +64,9 @@ program! {
     pub relation open_in(Loop<'a>, Block<'a>, Assumption<'a>);
     pub relation exit(Loop<'a>, Edge<'a>);
     /// The count of the second loop, where it is affine in the first.
-    pub relation extent(Loop<'a>, Loop<'a>, Integer<'a>);
+    pub relation extent(Loop<'a>, Loop<'a>, Integer<'a>, Assumptions<'a>);
+    /// In a region, the block runs exactly where the condition holds.
+    pub relation exact_domain(Loop<'a>, Block<'a>, Condition<'a>);
     pub relation event(Loop<'a>, Value<'a>);
     pub relation opaque_effect(Loop<'a>, Value<'a>, Effect);
     /// A load of `errno`, or a call that makes one.
@@ -88,18 +96,35 @@ program! {
     pub relation overwrites(Value<'a>, Value<'a>);
     /// A hook states that its loop only accumulates into the header phi.
     pub relation stated_accumulator(Value<'a>, Operator);
+    /// A hook states that the load gives different values from different cells.
+    pub relation stated_distinct(Value<'a>);
     /// The second loop starts once the first has ended, with no branch between them. Filled only on demand.
     pub relation next_loop(Loop<'a>, Loop<'a>);
 
+    /// The loop's statement in the source is known. If it has the canonical form, this is its counter.
+    pub relation statement(Loop<'a>, Option<&'a str>);
+    /// An OpenMP directive shares out its iterations.
+    pub relation marked(Loop<'a>);
+    pub relation variable(Variable<'a>);
+    pub relation lives_at(Variable<'a>, Value<'a>);
+    pub relation assignment(Variable<'a>, Block<'a>);
+    /// Values of the variable merge as the block starts, and one of them is read.
+    pub relation live_at(Variable<'a>, Block<'a>);
+    pub relation holds(Variable<'a>, Block<'a>, Value<'a>);
+
+    include!(routes::routes);
     include!(kinship::kinship);
     include!(pairs::pairs);
     include!(descriptors::descriptors);
     include!(subscript_tests::subscript_tests);
     include!(conditions::least_conditions);
     include!(privates::privates);
+    include!(coverage::coverage);
     include!(extrema::extrema);
     include!(reductions::reductions);
     include!(verdicts::loop_verdicts);
+    include!(witnesses::witnesses);
+    include!(roles::roles);
     include!(interchange::interchange);
     include!(caveats::caveats);
     include!(neighbours::neighbours);

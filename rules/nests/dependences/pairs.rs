@@ -5,6 +5,8 @@ use crate::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
 pub const MAX_PAIRS: usize = 1024;
+/// Subscripts that differ by more are seldom neighbours in one dimension.
+pub const MAX_STENCIL_WIDTH: u128 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -20,6 +22,9 @@ pub enum Hazard {
 #[strum(serialize_all = "snake_case")]
 pub enum Undecided {
     TooManyAccesses,
+    /// The same, but no two iterations meet.
+    #[strum(serialize = "too_many_accesses")]
+    TooManyInOneIteration,
     VaryingBase,
     NonAffine,
     /// Two pointers into one object, or loaded from one place, an unknown distance apart.
@@ -62,7 +67,7 @@ impl<'a> Dependence<'a> {
 
     /// Whether it may join two iterations of its loop.
     pub fn is_carried(self) -> bool {
-        self.distances.map_or(true, |distances| distances[0].may_be_positive())
+        self.distances.map_or_else(|why| why != Undecided::TooManyInOneIteration, |all| all[0].may_be_positive())
     }
 }
 
@@ -98,6 +103,19 @@ crate::rules! { pairs:
     busy(l, f, writes[0]) <--
         written(l, f), agg writes = all(it) in write(l, f, it), agg accesses = count() in touch(l, f, _),
         if writes.len() * accesses > pairs::MAX_PAIRS;
+
+    // However many they are, accesses that share a subscript which moves with the counter stay in their own slice.
+    relation slice(Loop<'a>, Family<'a>, (Value<'a>, i128, &'a [Integer<'a>], usize, Integer<'a>), Access<'a>);
+    slice(l, f, (x.base, x.element, x.sizes, dimension, *own), a) <--
+        busy(l, f, _), touch(l, f, a), subscripts(l.site(*a), x), for (dimension, own) in x.subscripts.iter().enumerate(),
+        if dimension < x.sizes.len() || x.span().constant() == Some(1), let (k, step) = (l.counter(), own.coefficient(l.counter())),
+        if step.constant().is_some_and(|it| it != 0) && !(*own - step * own.counter(k)).varies_in(k);
+    relation sliced(Loop<'a>, Family<'a>);
+    sliced(l, f) <--
+        busy(l, f, first), slice(l, f, own, first), agg alike = count() in slice(l, f, own, _), agg accesses = count() in touch(l, f, _), if alike == accesses;
+    relation slices_need(Loop<'a>, Assumption<'a>);
+    slices_need(l, p) <-- sliced(l, f), touch(l, f, a), subscripts(l.site(*a), x), for p in x.assumptions.all();
+    slices_need(l, p) <-- sliced(l, f), touch(l, f, a), let p = Assumption::AddressFits(*a), open(l, p);
 
     /// Two accesses to one base, or one with itself, of which one writes. The earlier in an iteration is first.
     relation pair(Loop<'a>, Access<'a>, Access<'a>);
@@ -154,11 +172,17 @@ crate::rules! { pairs:
     doubtful_shape(t) <-- bounds_of(t, _), subscripts(t, x), for p in x.stated_bounds(), open(t.scope.first, p), !settled(t.scope.first, p);
     well_shaped(t) <-- bounds_of(t, _), subscripts(t, x), if !x.sizes.is_empty(), !doubtful_shape(t);
 
+    // A constant first subscript leaves no stride, and shows only as a long way in the next.
+    relation far_apart(Question<'a>);
+    far_apart(q) <--
+        question(q), if q.is_carried, well_shaped(q.of.site(q.source)), subscripts(q.of.site(q.source), x), subscripts(q.of.site(q.sink), y),
+        if x.subscripts[0].constant_term().abs_diff(y.subscripts[0].constant_term()) > pairs::MAX_STENCIL_WIDTH;
+
     // Otherwise declared subscripts still confine the offsets, as in two arrays of one struct. Each is one more dimension.
     relation confined(Question<'a>, Model<'a>, &'a [Assumption<'a>]);
     confined(q, Model { is_flat: true, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }, q.of.function.list(&bounds)) <--
         unwrapped(q, overlap, own, true), let (s, t) = (q.of.site(q.source), q.of.site(q.sink)), trusted(q.of),
-        bounds_of(s, first), bounds_of(t, second), (!well_shaped(s) | !well_shaped(t)), address_assumptions(q, more),
+        bounds_of(s, first), bounds_of(t, second), (!well_shaped(s) | !well_shaped(t) | far_apart(q)), address_assumptions(q, more),
         let bounds = [*first, *second].concat(), let overlaps = q.setting().confined(*overlap, first, second),
         let assumptions = Scope::of(q.of).assumptions(*own, bounds.iter().chain(*more).copied());
     model(q, m) <-- confined(q, m, _);
@@ -201,10 +225,11 @@ crate::rules! { pairs:
         remaining(q, distances, assumptions);
 
     pub relation doubt(Loop<'a>, Access<'a>, Access<'a>, Undecided);
-    doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, _, a);
-    doubt(l, a, b, Undecided::VaryingBase) <-- pair(l, a, b), (wanders(l, a) | wanders(l, b));
-    doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l.site(*a), x), footprint(l.site(*b), y), if x.base != y.base;
-    doubt(l, a, b, Undecided::NonAffine) <-- pair(l, a, b), (!footprint(l.site(*a), _) | !footprint(l.site(*b), _));
+    doubt(l, a, a, Undecided::TooManyAccesses) <-- busy(l, f, a), !sliced(l, f);
+    doubt(l, a, a, Undecided::TooManyInOneIteration) <-- busy(l, f, a), sliced(l, f);
+    doubt(l, a, b, Undecided::VaryingBase) <-- pair(l, a, b), (wanders(l, a) | wanders(l, b)), !placed(l, a, b);
+    doubt(l, a, b, Undecided::DifferentPointers) <-- pair(l, a, b), footprint(l.site(*a), x), footprint(l.site(*b), y), if x.base != y.base, !placed(l, a, b);
+    doubt(l, a, b, Undecided::NonAffine) <-- pair(l, a, b), (!footprint(l.site(*a), _) | !footprint(l.site(*b), _)), !placed(l, a, b);
     doubt(q.of, first, second, Undecided::NonAffine) <--
         question(q), if q.is_carried, !refutation(q, _, _), !remaining(q, _, _),
         let (first, second) = if question::comes_first(q.of, q.sink, q.source) { (q.sink, q.source) } else { (q.source, q.sink) };

@@ -1,4 +1,4 @@
-//! The local objects through which no value passes from one iteration to another.
+//! The objects through which no value passes from one iteration to another.
 //!
 //! Terminates: `points_into` stays among the values of the function.
 
@@ -29,6 +29,10 @@ pub fn is_allocated_in<'a>(l: Loop<'a>, f: Family<'a>) -> bool {
     f.kind == Kind::Local && l.defines(f.root) && f.root.behaves(Behaviour::Allocates)
 }
 
+pub fn is_global(f: Family<'_>) -> bool {
+    matches!(f.kind, Kind::Global | Kind::Hidden)
+}
+
 /// Whether the instruction only makes a pointer from another.
 pub fn is_address(v: Value<'_>) -> bool {
     v.is_pointer() && matches!(v.opcode(), "getelementptr" | "phi" | "select" | "bitcast" | "addrspacecast")
@@ -36,14 +40,19 @@ pub fn is_address(v: Value<'_>) -> bool {
 
 crate::rules! { privates:
     relation scratch(Loop<'a>, Family<'a>);
-    scratch(l, f) <-- written(l, f), examined(l), !busy(l, f, _), if f.root.opcode() == "alloca" || privates::is_allocated_in(*l, *f);
+    scratch(l, f) <-- written(l, f), examined(l), if f.root.opcode() == "alloca" || privates::is_allocated_in(*l, *f);
 
     /// No read in the loop sees what an earlier iteration wrote.
     relation unexposed(Loop<'a>, Family<'a>);
     /// Each iteration replaces all that any other leaves behind.
     relation rewritten(Loop<'a>, Family<'a>);
 
-    unexposed(l, f), rewritten(l, f) <-- scratch(l, f), if l.defines(f.root);
+    /// The object is made or declared in the body, so no two iterations have the same.
+    relation own_object(Loop<'a>, Family<'a>);
+    own_object(l, f) <-- scratch(l, f), if l.defines(f.root);
+    own_object(l, f) <-- scratch(l, f), lives_at(v, f.root), if l.declares(*v) && l.statement().is_some_and(|it| it.start != v.scope);
+    unexposed(l, f), rewritten(l, f) <-- own_object(l, f);
+    by_language(l, Assumption::Private(f.root)) <-- trusted(l), (own_object(l, f) | renewed_by(l, f, _));
 
     // A lifetime marker before all accesses leaves nothing of what the object held.
     relation renewed_by(Loop<'a>, Family<'a>, Value<'a>);
@@ -54,7 +63,7 @@ crate::rules! { privates:
 
     // Each read follows a store of its own iteration.
     unexposed(l, f) <--
-        scratch(l, f), if f.is_private, agg accesses = all(it) in touch(l, f, it), agg writes = all(it) in write(l, f, it),
+        scratch(l, f), if f.is_private, !busy(l, f, _), agg accesses = all(it) in touch(l, f, it), agg writes = all(it) in write(l, f, it),
         if accesses.iter().all(|&a| a.may_write() && !a.instruction.has(Atomic) || writes.iter().any(|&store| privates::covers(store, a)));
 
     /// No write moves, or changes its length.
@@ -70,13 +79,14 @@ crate::rules! { privates:
     // An inner loop makes them, and runs equally often in each iteration.
     rewritten(l, f) <--
         rewritten(inner, f), if let Some(l) = inner.parent(), still(l, f, writes), if writes.iter().all(|a| inner.contains(a.block)),
-        if l.always_runs(inner.header()), extent(l, inner, count), if !count.varies_in(l.counter());
+        if l.always_runs(inner.header()), extent(l, inner, count, _), if !count.varies_in(l.counter());
 
     relation points_into(/* local */ Value<'a>, Value<'a>);
-    points_into(f.root, f.root) <-- unexposed(l, f), !rewritten(l, f);
+    points_into(f.root, f.root) <-- unexposed(l, f), (!rewritten(l, f) | statement(l, _)), if f.root.block().is_some();
     points_into(local, v) <-- points_into(local, p), uses(v, p), if v.is_pointer() && v.opcode() != "load";
 
-    relation live_after(Loop<'a>, Family<'a>);
+    pub relation live_after(Loop<'a>, Family<'a>);
+    live_after(l, f) <-- work_array(l, f), if !f.is_private, !renewed_by(l, f, _), !own_object(l, f);
     live_after(l, f) <--
         unexposed(l, f), points_into(f.root, p), uses(v, p), !overwrites(v, p),
         if !v.has(Lifetime) && !privates::is_address(*v) && privates::may_follow(*v, *l);

@@ -7,6 +7,9 @@ use crate::model::Assumption;
 use crate::polyhedra::{Integer, Interval, System, Unknown};
 use crate::prelude::*;
 
+/// Of the guards that say that two numbers differ, this many are taken case by case.
+const MAX_UNEQUAL: usize = 4;
+
 /// A question without its accesses. In unrolled code, many questions have one setting and one gap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Setting<'a> {
@@ -106,12 +109,16 @@ impl<'a> Setting<'a> {
         let meets =
             |it: &Overlap<'a>| [(it.gap + it.sink_length).plus(-1), (it.source_length - it.gap).plus(-1)];
         let loops = self.loops().collect_vec();
-        let distances = self.ask(overlaps.iter().flat_map(meets).collect(), constraints, |system| match self
-            .is_carried
-        {
+        let required = overlaps.iter().flat_map(meets).collect_vec();
+        let distances = self.ask(required.clone(), constraints, |system| match self.is_carried {
             true => loops.iter().rev().map(|&l| system.bounds_of(self.distance(l))).collect(),
             false => system.may_hold().then(|| vec![Interval::exactly(0)]),
         });
+        // A guard such as `i != pivot` leaves two cases.
+        let is_ruled_out = |case: Integer<'a>| !self.ask([&required[..], &[case]].concat(), constraints, |it| it.may_hold());
+        let of_sink = self.sink.unequal().filter_map(|it| self.later(it));
+        let mut gaps = self.source.unequal().chain(of_sink).take(MAX_UNEQUAL);
+        let distances = distances.filter(|_| !gaps.any(|x| is_ruled_out(x.plus(-1)) && is_ruled_out((-x).plus(-1))));
         Some(self.of.function.algebra.arena().alloc_slice_copy(&distances?))
     }
 

@@ -78,7 +78,7 @@ crate::rules! { loop_verdicts:
 
     /// The loop has too many accesses, or a cycle that is no loop.
     #[rule(unanalysed)]
-    hurdle(l, Blocker::Unanalysed) <-- unanalysed(l);
+    hurdle(l, Blocker::Unanalysed) <-- unanalysed(l), !meddles(l, _);
 
     /// The loop has no affine count that is known as it starts.
     #[rule(early_exit)]
@@ -103,6 +103,9 @@ crate::rules! { loop_verdicts:
     #[absent("no other accesses of {l}, one of them writing, may meet in one base")]
     #[cited] relation carries(l: Loop<'a>, Dependence<'a>);
     carries(d.of, d) <-- dependence(d), if d.is_carried();
+
+    relation contended(Loop<'a>, Access<'a>);
+    contended(l, a) <-- carries(l, d), for a in [d.source, d.sink];
 
     /// The dependence goes away with copies of a local for each iteration, or is that of a reduction on itself.
     #[rules_out(blocker(d.of))]
@@ -159,7 +162,9 @@ crate::rules! { loop_verdicts:
     relation reordered(Loop<'a>);
     reordered(l) <-- verdict(l, v), if *v != Parallelism::Blocked;
     reordered(l) <-- permutable(inner, outer), band(inner, outer, l);
-    assumes(l, p) <-- reordered(l), open(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_)) || verdicts::is_about_calls(*p);
+    assumes(l, p) <-- slices_need(l, p);
+    assumes(l, Assumption::InOrder(r.accumulator)) <-- reduction(l, r), if r.operator.needs_order();
+    assumes(l, p) <-- reordered(l), open(l, p), !within_table(l, p), if matches!(p, Assumption::NoOverlap(..) | Assumption::Returns(_)) || verdicts::is_about_calls(*p);
 
     // Of all that iterations leave in `errno`, the last counts only if something reads it.
     relation sets_errno(Loop<'a>, Value<'a>);
@@ -180,6 +185,7 @@ crate::rules! { loop_verdicts:
     pub relation independent(l: Loop<'a>);
     relation rests_on_assumption(Loop<'a>);
     rests_on_assumption(q.of) <-- refutation(q, _, all), if q.is_carried, for p in all.all(), unproved(q.of, p);
+    rests_on_assumption(l) <-- slices_need(l, p), unproved(l, p);
     rests_on_assumption(l) <-- event(l, v), if [Behaviour::MayFail, Behaviour::Assumed, Behaviour::SetsErrno, Behaviour::Allocates].into_iter().any(|it| v.behaves(it));
     rests_on_assumption(l) <-- open(l, p), if matches!(p, Assumption::Scev(ScevPredicate::NoError(_, call)) if l.defines(*call) && call.opcode() == "call");
 

@@ -51,6 +51,11 @@ crate::rules! { conditions:
         widened_truth(x, a), compare(c, predicate, x, zero),
         if predicate.sign().is_none() && zero.constant() == Some(0), for truth in [true, false];
 
+    // (zext a & zext b) != 0 is a and b, and likewise for `or`
+    amounts_to(c, (op == And) == (*predicate == Ne), part, op == And) <--
+        compare(c, predicate, x, zero), if predicate.sign().is_none() && zero.constant() == Some(0),
+        if let Some((op @ (And | Or), p, q)) = x.binary(), widened_truth(p, a), widened_truth(q, b), for part in [a, b];
+
     // trunc (zext a) = a
     amounts_to(c, truth, a, truth) <-- widened_truth(c, a), if c.width() == 1, for truth in [true, false];
 }

@@ -8,12 +8,15 @@ use crate::rules::dependences::{Dependence, Parallelism};
 
 impl Derived<'_, '_> {
     pub(super) fn add_dependences(&mut self) {
+        self.add_directives();
         for findings in &self.analysis.loops {
             let (l, found, tables) = (findings.of, &findings.concurrency, &mut self.tables);
             tables.independent_loop.extend(found.is_independent.then(|| row![l]));
             if let Parallelism::Vectorisable(Some(width)) = found.verdict {
                 tables.vector_width.push(row![l, width]);
             }
+            let witnesses = found.witnesses.iter().filter(|it| found.blockers.contains(&it.of));
+            tables.certain_dependence.extend(witnesses.take(1).map(|it| row![l, it.iterations[0], it.iterations[1]]));
             let reductions = found.reductions.iter().map(|it| (it.accumulator, <&str>::from(it.operator)));
             tables
                 .loop_reduction

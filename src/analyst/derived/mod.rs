@@ -8,6 +8,7 @@ mod control;
 mod dependences;
 mod formulae;
 mod loops;
+mod openmp;
 mod regions;
 mod schema;
 mod texts;

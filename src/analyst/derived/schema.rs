@@ -241,6 +241,38 @@ derived! {
     dependence_distance(header: Loop, source: Access, sink: Access, within: Loop, distance: i128) in Dependences;
     /// The two accesses may meet in any order, and this is why that is not decided.
     undecided_pair(header: Loop, first: Access, second: Access, cause: text) in Dependences;
+    /// These two iterations, counted from 0, are sure to meet for some parameters. So the loop is serial.
+    certain_dependence(header: Loop, first: i128, second: i128) in Dependences;
+    /// The whole OpenMP directive under which the loop computes the same, if the condition of its verdict holds.
+    loop_directive(header: Loop, directive: text) in Dependences;
+    /// The role of a variable in a loop that is marked or not blocked, as in JSON Lines, and the clause for it.
+    variable_role(header: Loop, name: text, role: text, clause: text) in Dependences;
+    /// Such a loop sets a variable from outside that lives in registers: `always`, or `sometimes`.
+    loop_assigns(header: Loop, name: text, when: text) in Dependences;
+    /// The source has a worksharing or `simd` directive before the loop, with this word in its name.
+    marked_loop(header: Loop, word: text) in Dependences;
+    /// That directive shares out the iterations of this loop: its own, or one that `collapse` takes in.
+    shared_out(header: Loop, marked: Loop) in Dependences;
+    /// A clause of that directive, of one around or within the loop, or a `threadprivate`, once for each argument.
+    marked_clause(header: Loop, clause: text, argument: text) in Dependences;
+    /// A word in the name of one of those other directives. `conditional` stands for Fortran's `!$` lines, and
+    /// `elsewhere` for an `atomic` or `critical` in another function.
+    construct_near(header: Loop, word: text) in Dependences;
+    /// In a marked loop each thread has this variable without a clause: it is declared in the region, or is a counter.
+    thread_variable(header: Loop, name: text) in Dependences;
+    /// In the function of a marked loop, a variable of this name is a pointer.
+    pointer_variable(header: Loop, name: text) in Dependences;
+    /// The text of a marked loop assigns to the name on this line.
+    assigned_on_line(header: Loop, name: text, line: i128) in Dependences;
+    /// One thread at a time runs this line of a marked loop, as under `atomic`, `critical` or `ordered`.
+    guarded_line(header: Loop, line: i128) in Dependences;
+    /// The address of the instruction comes from the thread's number, or from memory that the thread has allocated.
+    thread_slot(header: Loop, instruction: Value) in Dependences;
+    /// Two iterations that are shared out may meet in the variable, or behind it. That is `certain`, `possible`, or in
+    /// one fixed cell that a `callee` touches.
+    conflict(header: Loop, source: Value, sink: Value, name: text, kind: text, text: text) in Dependences;
+    /// The line of such an instruction, or of the call that it was inlined at.
+    conflict_line(header: Loop, instruction: Value, line: i128) in Dependences;
     /// The access jumps in its innermost loop and has unit stride in an outer one, and whether those two may
     /// change places.
     against_layout(access: Access, outer: Loop, interchange: Interchange) in Dependences;

@@ -6,7 +6,7 @@ use super::Derived;
 use super::cell::row;
 use crate::algebra::{Atom, AtomKind, Expr, bits};
 use crate::facts::BinaryOp;
-use crate::model::Function;
+use crate::model::{Assumption, Function};
 use crate::report::wording::limit_phrase;
 use crate::report::{Wording, overlap_phrase};
 
@@ -21,12 +21,14 @@ impl<'a> Derived<'_, 'a> {
         }
         let (wording, tables) = (self.wording(), &mut self.tables);
         let kept = |text: String| &*analysis.function.algebra.arena().alloc_str(&text);
+        let is_about_table = |it: &&(Assumption<'a>, _)| matches!(it.0, Assumption::Distinct(..));
         for it in &analysis.loops {
             let phrases = [
                 ("reason", it.reason.map(|reason| wording.reason("the exit", reason))),
                 ("obstacle", it.obstacles.first().map(|&first| wording.obstacle(first))),
                 ("blocker", it.concurrency.blockers.first().map(|&first| wording.blocker(first))),
                 ("overlaps", overlap_phrase(&wording, it)),
+                ("table", it.concurrency.assumptions.iter().find(is_about_table).map(|it| format!("it is safe only if {}", wording.assumption(it.0)))),
             ];
             tables.loop_text.extend(
                 phrases.into_iter().filter_map(|(topic, text)| Some(row![it.of, topic, kept(text?)])),

@@ -127,7 +127,7 @@ impl Rewriter<'_> {
                     .iter()
                     .find(|it| is_header_phi(it))
                     .ok_or("that is no phi of a loop's header")?;
-                added.accumulators.push((subject, operator.parse().unwrap_or(Operator::Stated)));
+                added.accumulators.push((subject, operator.parse().ok().filter(|it: &Operator| it.is_plain()).unwrap_or(Operator::Stated)));
             }
             _ if rows_with(&self.original.access, subject, |row| row.0)
                 .iter()
@@ -172,6 +172,7 @@ impl Rewriter<'_> {
             Span::from_pointer(bytes.constant().and_then(|it| it.max(0).try_into().ok())),
         );
         facts.added.touches.push(CallTouch {
+            fills: false,
             call,
             effect,
             pointer,

@@ -65,5 +65,7 @@ pub struct CallTouch {
     pub span: Span,
     /// In a loop, a touch with two ends starts at its pointer, and has this many bytes.
     pub length: Option<Value>,
+    /// Whenever the call returns, it has written all those bytes.
+    pub fills: bool,
     pub trail: Trail,
 }

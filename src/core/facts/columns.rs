@@ -73,9 +73,18 @@ words! {
 
     /// An operation whose operands may be taken in any order, but for the rounding of floating point.
     Operator { Add, Mul, And, Or, Xor, Smin, Smax, Umin, Umax, Fadd, Fmul, Fmin, Fmax,
-        /// One that only a hook can name. It is no word of the facts.
+        /// One that only a hook can name. This and those that follow are no words of the facts.
         Stated,
+        /// All updates store one constant.
+        Set,
+        /// The value that goes with a minimum or a maximum, such as its index.
+        Index,
+        /// The value from the last iteration that sets one.
+        Last,
     }
+
+    /// What a variable of the source holds. An `array` has numbers or truths as its elements.
+    VariableKind { Signed, Unsigned, Real, Logical, Pointer, Array, Other }
 
     /// What an `fcmp` gives for a NaN: `false` if it is ordered, `true` if it is unordered, and `poison` under `nnan`.
     NanOutcome { False, True, Poison }
@@ -162,7 +171,23 @@ words! {
     Effect { Read, Write }
 }
 
+impl VariableKind {
+    pub fn is_scalar(self) -> bool {
+        !matches!(self, Self::Array | Self::Other)
+    }
+}
+
 impl Operator {
+    /// Whether an instruction can have it.
+    pub fn is_plain(self) -> bool {
+        self < Self::Stated
+    }
+
+    /// Whether partial results must be combined in the order of their iterations.
+    pub fn needs_order(self) -> bool {
+        matches!(self, Self::Index | Self::Last)
+    }
+
     pub fn is_extremum(self) -> bool {
         matches!(self, Self::Smin | Self::Smax | Self::Umin | Self::Umax | Self::Fmin | Self::Fmax)
     }

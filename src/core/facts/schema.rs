@@ -275,4 +275,26 @@ schema! {
     designator(value: Value, base: Value, offset: u64, text: Symbol) since 3;
     /// That subscript counts from `lower`. Its stride is `bytes` times the factors of this and all later positions.
     designator_subscript(value: Value, position: u32, bytes: u64, factor: Value, lower: Value) since 3;
+
+    /// A loop statement of the function's text. A column of 0 stands for the whole line. This and the relations that
+    /// follow have rows only where loopfacts has compiled the source itself.
+    loop_statement(line: u32, column: u32, last_line: u32) since 3;
+    /// That statement has OpenMP's canonical form. A loop over a range has an empty counter.
+    canonical_loop(line: u32, column: u32, counter: Symbol) since 3;
+    /// By the look of the text, a variable of this name is assigned to here.
+    assigned_name(line: u32, column: u32, name: Symbol) since 3;
+    /// An OpenMP directive, such as `parallel for`, with the lines that it governs.
+    openmp_construct(line: u32, first_line: u32, last_line: u32, name: Symbol) since 3;
+    /// A clause of the directive on that line, once for each argument.
+    openmp_clause(line: u32, clause: Symbol, argument: Symbol) since 3;
+    /// A variable of the source, with the start of its scope. That of a global is line 0.
+    variable(variable: u32, name: Symbol, kind: VariableKind, line: u32, column: u32) since 3;
+    /// The variable lives in memory, at this address.
+    variable_address(variable: u32, value: Value) since 3;
+    /// The block sets the variable, which lives in registers.
+    assigned(variable: u32, block: Block) since 3;
+    /// Values of that variable merge as the block starts.
+    merged(variable: u32, block: Block) since 3;
+    /// The value that it then has, unless that is a constant.
+    variable_value(variable: u32, block: Block, value: Value) since 3;
 }

@@ -29,12 +29,27 @@ pub enum Assumption<'a> {
     Scev(ScevPredicate<'a>),
     /// The call returns.
     Returns(Value<'a>),
-    /// Each iteration gets its own copy of the local object.
+    /// Each iteration gets its own copy of the object.
     Private(Value<'a>),
     /// Neither operand of the comparison is ever a NaN.
     NotNan(Value<'a>),
     /// What the call leaves in `errno` is not read.
     ErrnoUnread(Value<'a>),
+    /// Different cells of the table at this base lead to different places.
+    Distinct(Entries, Value<'a>),
+    /// The threads' results for this header phi are combined in the order of their iterations.
+    InOrder(Value<'a>),
+}
+
+/// What a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Entries {
+    /// Pointers, which lead to rows that do not overlap.
+    Rows,
+    /// Indices, which do not repeat.
+    Indices,
+    /// The starts of rows, which do not fall.
+    Offsets,
 }
 
 impl<'a> Assumption<'a> {

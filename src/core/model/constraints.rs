@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::journal::Read;
@@ -117,6 +118,20 @@ impl<'a> Block<'a> {
             self.inequalities(&constraints.bounds.borrow(), &mut |expr, sign| reader.exact(expr, sign))
         });
         constraints.of_blocks.borrow_mut().entry(self).or_insert(self.function.list(&all))
+    }
+
+    /// Integers that name a counter and are not 0 whenever the block runs, by a test within a loop's body.
+    pub fn unequal(self) -> impl Iterator<Item = Integer<'a>> {
+        let forks = std::iter::successors(Some(self), |it| it.immediate_dominator()).take_while(|it| it.innermost_loop().is_some());
+        let edges = forks.filter_map(|to| Some(to.predecessors().exactly_one().ok()?.to(to)));
+        let inner = edges.filter(|it| it.from.successors().all(|to| it.from.innermost_loop().is_some_and(|l| l.contains(to))));
+        inner.flat_map(Edge::own_guards).filter(|it| it.predicate == Predicate::Ne).filter_map(move |guard| {
+            let sides = guard.map(|side| side.numeric_form(Sign::Signed, self));
+            let counter = sides.left.latest_counter().or(sides.right.latest_counter())?;
+            let (known, never) = (self.known(), Counter { header: Time::END, ..counter });
+            let read = |side| self.function.unwatched(|| Unwrapper::new(&known, never, 0).exact(side, Sign::Signed));
+            (!sides.left.is_too_large() && !sides.right.is_too_large()).then(|| read(sides.left) - read(sides.right))
+        })
     }
 
     /// Answers a question about some inequalities, with the ranges that their unknowns have in the block.

@@ -110,7 +110,8 @@ impl<'a> Block<'a> {
         })
     }
 
-    fn intended_integer(self, number: Integer<'a>) -> Integer<'a> {
+    /// The same for the parameters of an integer.
+    pub fn intended_integer(self, number: Integer<'a>) -> Integer<'a> {
         number.substituted(&|atom: Atom<'a>| match Unknown::from(atom) {
             Unknown::Parameter(x, sign) => Some(self.intended(x, sign)),
             _ => None,

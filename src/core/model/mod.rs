@@ -20,10 +20,12 @@ mod reloads;
 mod scev_predicate;
 mod scope;
 mod solutions;
+mod source;
 mod writes;
 
 pub use access::{Access, Class, Touch};
-pub use assumption::{Assumption, Assumptions};
+pub use assumption::{Assumption, Assumptions, Entries};
+pub use source::{Construct, LoopStatement, Variable};
 pub use calls::reports_bad_index;
 pub use casted_value::{CastedValue, View};
 pub use constraints::Bound;

@@ -226,6 +226,17 @@ pub struct Binding {
     pub fragment: Option<(u32, u32)>,
 }
 
+/// A variable that lives in registers gets a value in a block.
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub variable: Reference,
+    pub block: Block,
+    /// `None` if the value is lost, or is only a part of the variable.
+    pub value: Option<Id>,
+    /// It is one of the values that the variable had on the ways to the block.
+    pub is_merge: bool,
+}
+
 /// What makes two constants of one type the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ConstantKey<'t> {
@@ -246,6 +257,7 @@ pub struct Body<'t> {
     pub attachments: Vec<(Attachment, Reference)>,
     pub calls: Vec<Call>,
     pub bindings: Vec<Binding>,
+    pub assignments: Vec<Assignment>,
     pub locals: Locals<'t>,
     pub constants: FxHashMap<(Type, ConstantKey<'t>), Id>,
 }

@@ -13,6 +13,7 @@ mod locals;
 mod lower;
 mod metadata;
 mod module;
+pub mod outline;
 mod parse;
 pub mod patch;
 mod promote;

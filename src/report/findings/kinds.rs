@@ -28,9 +28,14 @@ pub enum BuiltIn {
     LimitHit,
     SubscriptOutOfBounds,
     RemovableBoundsCheck,
+    OmpRace,
+    OmpUndecided,
 }
 
 impl BuiltIn {
+    /// These are about marked loops, and the text report always has them.
+    pub const OPENMP: [Self; 2] = [Self::OmpRace, Self::OmpUndecided];
+
     pub fn description(self) -> &'static str {
         match self {
             Self::UncountedLoop => "A loop has no exact count.",
@@ -48,6 +53,8 @@ impl BuiltIn {
                 "The bounds of its loops take a subscript outside its declared extent."
             }
             Self::RemovableBoundsCheck => "A bounds check in a loop can never fail.",
+            Self::OmpRace => "Two iterations of a loop that is marked for OpenMP race.",
+            Self::OmpUndecided => "Whether a loop that is marked for OpenMP races is not decided.",
         }
     }
 
@@ -58,6 +65,7 @@ impl BuiltIn {
             | Self::AgainstLayout
             | Self::IndirectAccess
             | Self::IrregularAccess => Severity::Warning,
+            Self::OmpRace => Severity::Error,
             _ => Severity::Note,
         }
     }

@@ -4,6 +4,7 @@
 
 mod calls;
 mod designators;
+pub mod directives;
 mod formula;
 mod induction;
 mod labels;

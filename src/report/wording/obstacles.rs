@@ -46,6 +46,9 @@ fn operator_phrase(operator: Operator) -> &'static str {
         Operator::Add | Operator::Fadd => "a sum",
         Operator::Mul | Operator::Fmul => "a product",
         Operator::Stated => "a stated reduction",
+        Operator::Set => "a flag",
+        Operator::Index => "its place",
+        Operator::Last => "a last value",
         Operator::And => "a bitwise and",
         Operator::Or => "a bitwise or",
         Operator::Xor => "a bitwise xor",
@@ -107,7 +110,7 @@ impl<'a> Wording<'a> {
                     parts.join(", ")
                 );
             }
-            Err(Undecided::TooManyAccesses) => return format!("too many accesses to compare with {source}"),
+            Err(Undecided::TooManyAccesses | Undecided::TooManyInOneIteration) => return format!("too many accesses to compare with {source}"),
             Err(Undecided::VaryingBase) => "a base varies",
             Err(Undecided::NonAffine)
                 if [pair.source, pair.sink]
@@ -123,7 +126,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The same in fewer words, for a dependence that the loop carries.
-    pub fn dependence_in_brief(&self, pair: Dependence<'a>) -> String {
+    pub fn dependence_in_brief(&self, pair: Dependence<'a>, is_certain: bool) -> String {
         let side = |it: Access<'a>| match it.by_call {
             Some(_) => format!("{} (through {})", self.call_name(it.instruction), self.base_of(it)),
             None => self.cell(it),
@@ -134,7 +137,7 @@ impl<'a> Wording<'a> {
             Ok(Some(1)) => "in the iteration before".to_owned(),
             Ok(Some(distance)) => format!("{distance} iterations before"),
             Ok(None) => "in an earlier iteration".to_owned(),
-            Err(Undecided::TooManyAccesses) => {
+            Err(Undecided::TooManyAccesses | Undecided::TooManyInOneIteration) => {
                 return format!("it has too many accesses to {} to compare", self.base_of(pair.source));
             }
             Err(_) if source == sink => {
@@ -142,11 +145,12 @@ impl<'a> Wording<'a> {
             }
             Err(_) => return format!("{sink} {place} may meet {source} of another iteration"),
         };
+        let (may, s) = if is_certain { ("", "s") } else { ("may ", "") };
         match pair.hazard() {
-            Hazard::Flow => format!("{sink} {place} may read what {source} wrote {when}"),
-            Hazard::Anti => format!("{sink} {place} may overwrite what {source} read {when}"),
-            Hazard::Output if source == sink => format!("several iterations may write {sink} {place}"),
-            Hazard::Output => format!("{sink} {place} may overwrite what {source} wrote {when}"),
+            Hazard::Flow => format!("{sink} {place} {may}read{s} what {source} wrote {when}"),
+            Hazard::Anti => format!("{sink} {place} {may}overwrite{s} what {source} read {when}"),
+            Hazard::Output if source == sink => format!("several iterations {may}write {sink} {place}"),
+            Hazard::Output => format!("{sink} {place} {may}overwrite{s} what {source} wrote {when}"),
         }
     }
 
@@ -167,7 +171,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The pointer that the address starts from.
-    fn base_of(&self, access: Access<'a>) -> String {
+    pub fn base_of(&self, access: Access<'a>) -> String {
         let pointer =
             access.address.atoms().filter_map(|it| self.function.value_behind(it)).find(|it| it.is_pointer());
         pointer.map_or_else(|| "memory".to_owned(), |it| self.name(it))

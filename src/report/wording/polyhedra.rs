@@ -6,7 +6,7 @@ use super::Wording;
 use super::simplify::simplified;
 use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
-use crate::model::{Access, Assumption, Loop, Value};
+use crate::model::{Access, Assumption, Entries, Loop, Value};
 use crate::polyhedra::{Condition, Integer};
 use crate::rules::regions::Subscripts;
 
@@ -160,6 +160,10 @@ impl<'a> Wording<'a> {
             Assumption::Scev(assumption) => self.scev_predicate(assumption),
             Assumption::Returns(call) => format!("{} returns", self.instruction(call)),
             Assumption::Private(local) => format!("each iteration has its own {}", self.name(local)),
+            Assumption::Distinct(Entries::Rows, table) => format!("the rows of {} are distinct", self.name(table)),
+            Assumption::Distinct(Entries::Indices, table) => format!("the indices in {} do not repeat", self.name(table)),
+            Assumption::Distinct(Entries::Offsets, table) => format!("the offsets in {} do not fall", self.name(table)),
+            Assumption::InOrder(phi) => format!("the threads' values of {} are combined in order", self.plain_name(phi)),
             Assumption::ErrnoUnread(call) => self.errno_unread(call),
             Assumption::NotNan(comparison) => {
                 format!("no value that is compared {} is a NaN", self.whereabouts(comparison))

@@ -13,6 +13,7 @@ mod locations;
 mod memory;
 mod operands;
 mod operations;
+mod statements;
 mod subscripts;
 mod variables;
 
@@ -76,6 +77,7 @@ pub fn lower<'t>(
     }
     let sources = (!module.unwanted.source_details).then(|| lowering.variables()).transpose()?;
     let designators = sources.map(|it| lowering.designate(it));
+    lowering.state_source()?;
     let is_as_written =
         module.keeps_subscripts || module.signature(function).attributes.marks.has(Mark::OptNone);
     match lowering.language {

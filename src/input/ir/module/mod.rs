@@ -36,6 +36,8 @@ pub struct Module<'t> {
     pub(super) unwanted: Unwanted,
     /// No pass has rewritten an address, so the types of `getelementptr`s are those that the source declares.
     pub keeps_subscripts: bool,
+    /// What the text of its source says, if its loops and variables are as they were written.
+    pub outline: Option<&'t super::outline::Outline>,
     functions: Vec<FunctionText>,
     triple: Option<&'t str>,
 }

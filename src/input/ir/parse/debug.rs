@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Parser;
-use crate::ir::body::{Binding, Id, Op};
+use crate::facts::Block;
+use crate::ir::body::{Assignment, Binding, Id, Op};
 use crate::ir::error::Result;
 use crate::ir::metadata::{Reference, parse_reference, starts_reference};
 
@@ -35,6 +36,11 @@ impl Parser<'_, '_> {
         while self.cursor.next_item(operands.is_empty(), b')')? {
             self.cursor.eat_word("metadata");
             operands.push(self.debug_operand()?);
+        }
+        if let ("value", &[first, Node(variable), expression, ..], Some(_)) = (kind, &*operands, self.module.outline) {
+            let value = if let (Value(value), EmptyExpression) = (first, expression) { Some(value) } else { None };
+            let block = Block(self.body.blocks.len() as u32);
+            self.body.assignments.push(Assignment { variable, block, value, is_merge: false });
         }
         let mut bind = |value, variable, is_address, fragment| {
             if self.body[value].is_local() || self.body[value].op == Op::Forward {

@@ -9,7 +9,7 @@ mod renaming;
 mod slots;
 mod trivial;
 
-use super::body::{Binding, Body, ConstantKey, Id, Node, Op, Span};
+use super::body::{Assignment, Binding, Body, ConstantKey, Id, Node, Op, Span};
 use super::error::Result;
 use super::locals::Local;
 use super::metadata::Metadata;
@@ -67,6 +67,7 @@ pub fn promote(body: &mut Body, graph: &Graph, dominators: &Dominators, metadata
         let mut replacements = Replacements((0..body.nodes.len() as u32).map(Id).collect());
         let stored = renaming::rename(body, &slots, &phis, undefined, graph, dominators, &mut replacements);
         trivial::remove(body, &phis, dominators, &mut replacements);
+        note_assignments(body, &slots.list, &phis, &stored, &mut replacements);
         let phis: Vec<Phi> = phis.into_iter().filter(|phi| !replacements.is_replaced(phi.id)).collect();
         name_phis(body, &slots.list, &phis, metadata)?;
         move_bindings(body, &slots, &phis, &stored, &mut replacements);
@@ -129,18 +130,33 @@ fn name_phis(body: &mut Body, slots: &[Slot], phis: &[Phi], metadata: &Metadata)
     Ok(())
 }
 
+/// The phis are all that were placed, for even one that merges a single value shows its variable to be live.
+fn note_assignments(
+    body: &mut Body,
+    slots: &[Slot],
+    phis: &[Phi],
+    stored: &[(usize, Id, Block)],
+    replacements: &mut Replacements,
+) {
+    let merges = phis.iter().map(|phi| ((phi.slot, phi.id, phi.block), true));
+    body.assignments.extend(merges.chain(stored.iter().map(|&it| (it, false))).filter_map(|(it, is_merge)| {
+        Some(Assignment { variable: slots[it.0].variable?, value: Some(it.1), block: it.2, is_merge })
+    }));
+    body.assignments.iter_mut().flat_map(|it| &mut it.value).for_each(|it| *it = replacements.resolve(*it));
+}
+
 /// Hands each slot's variable on to the values that it held.
 fn move_bindings(
     body: &mut Body,
     slots: &Slots,
     phis: &[Phi],
-    stored: &[(usize, Id)],
+    stored: &[(usize, Id, Block)],
     replacements: &mut Replacements,
 ) {
     body.bindings
         .retain(|binding| slots.of(binding.value).is_none() || replacements.is_replaced(binding.value));
     // A value takes its first variable's name, so a phi is called after its own slot, not after a copy.
-    let held = phis.iter().map(|phi| (phi.slot, phi.id)).chain(stored.iter().copied());
+    let held = phis.iter().map(|phi| (phi.slot, phi.id)).chain(stored.iter().map(|it| (it.0, it.1)));
     body.bindings.extend(held.filter_map(|(slot, value)| {
         Some(Binding { value, variable: slots.list[slot].variable?, is_address: false, fragment: None })
     }));

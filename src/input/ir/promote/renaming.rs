@@ -12,7 +12,7 @@ enum Step {
     Leave(usize),
 }
 
-/// Walks the dominator tree, starting with `held` in the slots. Returns the slot and the value of every
+/// Walks the dominator tree, starting with `held` in the slots. Returns the slot, the value and the block of every
 /// store, dominating ones first.
 pub fn rename(
     body: &mut Body,
@@ -22,7 +22,7 @@ pub fn rename(
     graph: &Graph,
     dominators: &Dominators,
     replacements: &mut Replacements,
-) -> Vec<(usize, Id)> {
+) -> Vec<(usize, Id, Block)> {
     let phis_of = |block: Block| {
         let first = phis.partition_point(|phi| phi.block < block);
         phis[first..].iter().take_while(move |phi| phi.block == block)
@@ -53,7 +53,7 @@ pub fn rename(
                 (Some(slot), Op::Store) => {
                     let value = replacements.resolve(body.operands(id)[0]);
                     overwritten.push((slot, std::mem::replace(&mut held[slot], value)));
-                    stored.push((slot, value));
+                    stored.push((slot, value, block));
                 }
                 _ => {}
             }

@@ -10,7 +10,7 @@ use crate::content::Line;
 use crate::content::Role::{Bad, Doubtful, Faint, Good, Strong};
 use crate::model::{Assumption, Loop, ScevPredicate, Value};
 use crate::rules::dependences::{Blocker, CrossWalk, Hazard, Interchange, Parallelism};
-use crate::wording::{Wording, conditional_stride, listed_up_to};
+use crate::wording::{Wording, conditional_stride, directives, listed_up_to};
 
 /// Further names are only counted.
 const LISTED: usize = 3;
@@ -103,10 +103,12 @@ pub fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
         Blocker::EarlyExit(_) if findings.conditional.is_some() => (true, true, true),
         _ => Default::default(),
     };
+    let is_certain = |blocker: &Blocker<'a>| found.witnesses.iter().any(|it| it.of == *blocker);
     let blocker =
-        found.blockers.iter().min_by_key(|it| is_telling(it)).map(|&it| match (it, findings.reason) {
+        found.blockers.iter().min_by_key(|it| (!is_certain(it), is_telling(it))).map(|&it| match (it, findings.reason) {
+            (Blocker::Dependence(pair), _) if is_certain(&it) => wording.dependence_in_brief(pair, true),
             (Blocker::EarlyExit(_), Some(reason)) => wording.reason("its end", reason),
-            (Blocker::Dependence(pair), _) => wording.dependence_in_brief(pair),
+            (Blocker::Dependence(pair), _) => wording.dependence_in_brief(pair, false),
             (Blocker::Call(call), _) => wording.call_in_brief(call, findings.of),
             _ => wording.blocker(it),
         });
@@ -192,11 +194,21 @@ pub fn remarks<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &Lo
         Doubtful.span(kind) + ": " + listed_up_to(LISTED, all.into_iter().map(|it| wording.cell(it)), "and")
     });
     chain![
+        directive(analysis, wording, findings),
         overruns.unique().map(|it| Bad.span(it)),
         by_outer.map(|(_, walks)| against_layout(analysis, wording, findings, &walks)),
         patterns.chain(bounds_checks(wording, findings)).reduce(|a, b| a + "; " + b)
     ]
     .collect()
+}
+
+/// That of the source; or the one to write, unless a loop around this one has one.
+fn directive<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Option<Line> {
+    let has_one = |l: Loop<'a>| l.mark().is_some() || directives::directive(&analysis.loops[l.id.index()]).is_some();
+    let is_outermost = !findings.of.header().loops().skip(1).any(has_one);
+    let refusal = || wording.refusal(findings).map(|it| format!("no directive: {it}"));
+    let offered = || directives::directive(findings).or_else(refusal).filter(|_| is_outermost);
+    directives::mark(findings.of).map(|it| format!("marked {it}")).or_else(offered).map(Line::from)
 }
 
 /// A word for an access that does not stream through memory in its innermost loop.

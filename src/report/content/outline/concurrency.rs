@@ -9,7 +9,7 @@ use crate::content::Line;
 use crate::content::Role::{Bad, Doubtful, Good};
 use crate::model::{Assumption, Loop};
 use crate::rules::dependences::{CrossWalk, Interchange, Parallelism};
-use crate::wording::{Wording, listed};
+use crate::wording::{Wording, directives, listed};
 
 /// Further blockers are only counted.
 const LISTED_BLOCKERS: usize = 4;
@@ -42,6 +42,12 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     let (blockers, others) = found.blockers.split_at(found.blockers.len().min(LISTED_BLOCKERS));
     lines.extend(blockers.iter().map(|&it| wording.blocker(it)).unique().map(bullet));
     lines.extend((!others.is_empty()).then(|| bullet(format!("and {} more", others.len()))));
+    let live = found.live_out.iter().filter(|&&it| found.is_private(it)).map(|&it| wording.name(it));
+    lines.extend(live.map(|it| format!("  {it} may be read afterwards, as the last iteration leaves it").into()));
+    lines.extend(found.witness().map(|(_, it)| format!("  serial for certain: {}", wording.witness(it, findings.of)).into()));
+    lines.extend(directives::mark(findings.of).map(|it| format!("  marked {it}").into()));
+    lines.extend(directives::directive(findings).map(|it| format!("  {it}").into()));
+    lines.extend(wording.refusal(findings).map(|it| format!("  no directive: {it}").into()));
     let walks = found.cross_walks.iter().ordered_by(|it| it.outer).collect_vec();
     let against_layout = |alike: &[&CrossWalk<'a>]| against_layout(wording, analysis, findings.of, alike);
     lines.extend(walks.chunk_by(|a, b| a.outer == b.outer).flat_map(against_layout));

@@ -10,7 +10,7 @@ use crate::algebra::Sign;
 use crate::analysis::{Conditional, Proof};
 use crate::facts::{MAX_WIDTH, Width};
 use crate::model::ScevPredicate::{Definition, Multiple, NoError, NoWrap, Positive, Unchanged};
-use crate::model::{Assumption, Function, Loop, Value};
+use crate::model::{Assumption, Entries, Function, Loop, Value};
 use crate::polyhedra::Integer;
 use crate::wording::{assumed_callee, trail_of};
 
@@ -106,6 +106,18 @@ enum Claim {
         function: String,
     },
     ErrnoUnread(InstructionEntry),
+    DistinctRows {
+        table: String,
+    },
+    DistinctIndices {
+        table: String,
+    },
+    AscendingOffsets {
+        table: String,
+    },
+    CombinedInOrder {
+        expression: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -163,6 +175,10 @@ fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
             Claim::Definition { at: instruction(call), function: assumed_callee(call).to_owned() }
         }
         Assumption::ErrnoUnread(call) => Claim::ErrnoUnread(instruction(call)),
+        Assumption::Distinct(Entries::Rows, table) => Claim::DistinctRows { table: name(table) },
+        Assumption::Distinct(Entries::Indices, table) => Claim::DistinctIndices { table: name(table) },
+        Assumption::Distinct(Entries::Offsets, table) => Claim::AscendingOffsets { table: name(table) },
+        Assumption::InOrder(phi) => Claim::CombinedInOrder { expression: name(phi) },
         Assumption::Returns(call) => Claim::Returns(instruction(call)),
         Assumption::Private(local) => Claim::Private { value: name(local) },
         Assumption::NotNan(comparison) => Claim::NotNan(instruction(comparison)),

@@ -6,7 +6,8 @@ use super::assumptions::{AssumptionEntry, assumptions};
 use super::{Decimal, FaultEntry, calls, fault};
 use crate::analysis::LoopFindings;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
-use crate::wording::{BLOCKING, trail_of};
+use crate::wording::{BLOCKING, directives, trail_of};
+use crate::{Notation, polyhedra::Integer};
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
@@ -26,6 +27,41 @@ pub struct ConcurrencyEntry {
     assumptions: Vec<AssumptionEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     against_layout: Vec<CrossWalkEntry>,
+    certainty: Option<Certainty>,
+    directive: Option<String>,
+    no_directive: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variables: Vec<VariableEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    live_out: Vec<String>,
+    marked: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Certainty {
+    Serial { blocker: usize, iterations: [Decimal<i128>; 2], given: Vec<(String, Decimal<i128>)> },
+    Undecided { cause: &'static str },
+}
+
+#[derive(Serialize)]
+struct VariableEntry {
+    name: String,
+    role: &'static str,
+}
+
+fn certainty<'a>(findings: &LoopFindings<'a>) -> Option<Certainty> {
+    let found = &findings.concurrency;
+    let Some((blocker, witness)) = found.witness() else {
+        let cause = match found.blockers.first()? {
+            Blocker::Dependence(it) => it.distances.map_or_else(Into::into, |_| "possible_dependence"),
+            other => other.into(),
+        };
+        return Some(Certainty::Undecided { cause });
+    };
+    let text = |it: Integer<'a>| Notation::integer(findings.of.function, it.as_plain_expr(64)).text();
+    let given = witness.given.iter().map(|it| (text(it.0), Decimal(it.1))).collect();
+    Some(Certainty::Serial { blocker, iterations: witness.iterations.map(Decimal), given })
 }
 
 #[serde_with::skip_serializing_none]
@@ -80,6 +116,12 @@ pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
         call_dependences: found.dependences.iter().filter(|it| it.is_by_call()).map(dependence).collect(),
         assumptions: assumptions(findings.of.function, &found.assumptions),
         against_layout: found.cross_walks.iter().map(cross_walk).collect(),
+        certainty: certainty(findings),
+        directive: directives::directive(findings),
+        no_directive: found.refusals.first().filter(|_| found.verdict != Parallelism::Blocked).map(Into::into),
+        variables: found.roles.iter().map(|it| VariableEntry { name: it.0.name.to_owned(), role: it.1.into() }).collect(),
+        live_out: found.live_out.iter().filter(|&&it| found.is_private(it)).map(|it| it.name().to_owned()).collect(),
+        marked: directives::mark(findings.of),
     }
 }
 
