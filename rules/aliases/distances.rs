@@ -1,5 +1,6 @@
 //! The cases whose distance rules out an overlap. Addresses wrap, so a distance is taken modulo 2^width.
 
+use crate::algebra::Comparison;
 use crate::prelude::*;
 
 /// `(s, q, c)` with `distance = s * q + c`, where the terms of `q` have no common scale.
@@ -21,6 +22,21 @@ pub fn extension_gaps(quotient: Expr<'_>) -> Option<[Range; 2]> {
         sign == same && plus.coefficient == 1 && minus.coefficient == bits::mask(quotient.width());
     let gap = x.offset_from(y).filter(|_| is_difference)?;
     Some([gap, gap.wrapping_sub(1 << x.width())].map(|it| Range::exactly(it, quotient.width())))
+}
+
+/// The range of `q`, if that is the difference of two narrower counters of which the guard says that one is less.
+pub fn under_guard<'a>(q: Expr<'a>, guard: Comparison<Value<'a>>, at: Value<'a>) -> Option<Range> {
+    let (sign, width) = (guard.predicate.sign()?, q.width());
+    let counts = |x: Value<'a>| x.is_integer() && x.is_header_phi() && x.width() + 1 < width;
+    (matches!(guard.predicate, Slt | Predicate::Ult) && counts(guard.left) && counts(guard.right))
+        .then_some(())?;
+    let wide = |x: Value<'a>| at.closed_here(x.widened(sign, width).form());
+    let (gap, range) =
+        (wide(guard.right) - wide(guard.left), Range::between(1, bits::mask(guard.left.width()), width));
+    let moved = |op, offset: u128| Range::exactly(offset, width).apply(op, &range);
+    q.offset_from(gap)
+        .map(|it| moved(Add, it))
+        .or_else(|| q.offset_from(-gap).map(|it| moved(BinaryOp::Sub, it)))
 }
 
 crate::rules! { distances:
@@ -77,6 +93,12 @@ crate::rules! { distances:
     #[rule(difference_of_extensions)]
     either_side(c, d, scale, gaps, constant) <--
         distance(c, d), if let Some((scale, q, constant)) = distances::factored(*d), if let Some(gaps) = distances::extension_gaps(q);
+
+    /// Two counters that have not met: under lo < hi, q is hi - lo or its negative, but for a constant.
+    #[rule(counters_apart)]
+    either_side(c, d, scale, [range; 2], constant) <--
+        distance(c, d), if c.pair.scope == Scope::Iteration && d.latest_counter().is_some(), if let Some((scale, q, constant)) = distances::factored(*d),
+        for guard in c.pair.second.block.guards(), if let Some(range) = distances::under_guard(q, guard.ascending(), c.pair.second.instruction);
 
     /// The accesses are clear of each other with q in either range.
     #[rule(least_distance)]

@@ -131,7 +131,11 @@ impl<'a> Analysis<'a> {
             self.function.facts.added.distinct_indices.iter().map(|&it| (self.function.value(it),)).collect();
         let exact = regions.domain.iter().filter(|row| row.2.is_exact);
         rules.exact_domain = exact
-            .filter_map(|&(s, node, it)| if let Node::Block(b) = node { Some((s.first, b, it.condition)) } else { None })
+            .filter_map(
+                |&(s, node, it)| {
+                    if let Node::Block(b) = node { Some((s.first, b, it.condition)) } else { None }
+                },
+            )
             .collect();
         add_variables(self.function, &mut rules);
         if self.options.depth == Depth::Neighbours {
@@ -159,7 +163,8 @@ fn add_variables<'a>(function: &'a Function<'a>, rules: &mut Dependences<'a>) {
     rules.statement = function.loops().filter_map(|l| Some((l, l.statement()?.counter))).collect();
     rules.marked = function.loops().filter(|l| l.marked_by().is_some()).map(|l| (l,)).collect();
     rules.variable = all.iter().map(|&it| (it,)).collect();
-    rules.lives_at = facts.variable_address.iter().filter_map(|it| Some((numbered(it.0)?, value(it.1)))).collect();
+    rules.lives_at =
+        facts.variable_address.iter().filter_map(|it| Some((numbered(it.0)?, value(it.1)))).collect();
     rules.assignment = facts.assigned.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1)))).collect();
     rules.live_at = facts.merged.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1)))).collect();
     let held = facts.variable_value.iter().filter_map(|it| Some((numbered(it.0)?, block(it.1), value(it.2))));

@@ -103,7 +103,9 @@ impl Rows {
 
 /// The findings of these kinds about one function.
 pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
-    let applies = |kind: &BuiltIn| !BuiltIn::OPENMP.contains(kind) || !analysis.function.facts.openmp_construct.is_empty();
+    let applies = |kind: &BuiltIn| {
+        !BuiltIn::OPENMP.contains(kind) || !analysis.function.facts.openmp_construct.is_empty()
+    };
     if !kinds.iter().any(applies) || analysis.loops.is_empty() && analysis.limits.is_empty() {
         return Vec::new();
     }
@@ -124,7 +126,10 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     };
     // The accesses of one macro share their line and column.
     let is_repeat = |a: &Finding, b: &Finding| {
-        a.rule == b.rule && a.severity != Severity::Error && a.location() == b.location() && a.location().is_some_and(|it| it.column != 0)
+        a.rule == b.rule
+            && a.severity != Severity::Error
+            && a.location() == b.location()
+            && a.location().is_some_and(|it| it.column != 0)
     };
     let all = found.into_iter().filter_map(finding);
     let in_order =

@@ -14,7 +14,10 @@ const IMPORTS: &[(&str, &str)] = files!("calls", "loops", "operations");
 /// The name and the text of a file. An import writes `_` for the `-` of a name.
 pub fn named(name: &str) -> Result<(&'static str, &'static str), String> {
     // Two files find two kinds each.
-    let name = name.replace('_', "-").replace("indirect-access", "irregular-access").replace("omp-undecided", "omp-race");
+    let name = name
+        .replace('_', "-")
+        .replace("indirect-access", "irregular-access")
+        .replace("omp-undecided", "omp-race");
     let all = || IMPORTS.iter().chain(built_in::FILES).copied();
     all().find(|it| it.0 == name).ok_or_else(|| {
         let hint = closest(&name, all().map(|it| it.0)).map(|it| format!("did you mean `{it}`?"));

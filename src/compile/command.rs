@@ -112,12 +112,20 @@ impl Unit {
     /// The loops of a unit with OpenMP are compiled as they are written, and its directives read from the text.
     pub(super) fn has_openmp(&self) -> bool {
         let stated = self.flags.iter().rev().find_map(|it| openmp_switch(it.as_encoded_bytes()));
-        stated.unwrap_or_else(|| self.build.needed.iter().any(|it| it.value.as_ref().is_some_and(|it| it == OPENMP_MACRO)))
+        stated.unwrap_or_else(|| {
+            self.build.needed.iter().any(|it| it.value.as_ref().is_some_and(|it| it == OPENMP_MACRO))
+        })
     }
 
     /// The text after the preprocessor, which also expands the macros in OpenMP's pragmas.
     pub(super) fn preprocessed(&self) -> Option<Vec<u8>> {
-        let scratch = self.run(|_| Ok(self.operand()), &["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO], false).ok()?;
+        let scratch = self
+            .run(
+                |_| Ok(self.operand()),
+                &["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO],
+                false,
+            )
+            .ok()?;
         fs::read(scratch.path().join(RESULT)).ok()
     }
 

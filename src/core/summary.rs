@@ -138,6 +138,8 @@ pub struct Extent {
     pub length: Polynomial,
     /// The start's variable part is a multiple of this, and the multiplication does not wrap.
     pub scale: u64,
+    /// Whenever the function returns, it has written all these bytes.
+    pub fills: bool,
 }
 
 /// One step of a formula. Its operands are earlier steps.

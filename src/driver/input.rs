@@ -95,7 +95,13 @@ impl Input {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
                 let functions = directory::read(path)?;
                 let content = Content::Facts(Box::new(directory::read_module(path)?), functions);
-                return Ok(Self { name, content, system_directories: None, keeps_subscripts: false, outline: None });
+                return Ok(Self {
+                    name,
+                    content,
+                    system_directories: None,
+                    keeps_subscripts: false,
+                    outline: None,
+                });
             }
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
@@ -113,7 +119,13 @@ impl Input {
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
-        Ok(Self { name, content: Content::Text(text), system_directories: None, keeps_subscripts: false, outline: None })
+        Ok(Self {
+            name,
+            content: Content::Text(text),
+            system_directories: None,
+            keeps_subscripts: false,
+            outline: None,
+        })
     }
 }
 

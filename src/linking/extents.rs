@@ -4,10 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::Linked;
-use crate::algebra::bits;
+use crate::algebra::{Sign, bits};
 use crate::analysis::{self, Analysis, Options};
-use crate::facts::{Attribute, Effect, Flag, FunctionFacts, Memory};
-use crate::model::{Access, Function, Places, Value};
+use crate::facts::{AccessKind, Attribute, Effect, Flag, FunctionFacts, Memory};
+use crate::model::{Access, Assumptions, Function, Node, Places, Scope, Value};
 use crate::outline::{is_usual, position_of};
 use crate::polyhedra::{Integer, Unknown};
 use crate::rules::extents::Extents;
@@ -102,6 +102,28 @@ fn polynomial<'a>(x: Integer<'a>, function: &'a Function<'a>) -> Option<Polynomi
     terms.chain((x.constant_term() != 0).then(|| Some((x.constant_term(), Vec::new())))).collect()
 }
 
+/// Whether a loop that runs before each return stores side by side, and so often that it leaves none of the bytes out.
+fn fills<'a>(analysis: &Analysis<'a>, store: Access<'a>, bytes: Integer<'a>) -> bool {
+    let function = analysis.function;
+    let written = || {
+        let l = store
+            .loops()
+            .exactly_one()
+            .ok()
+            .filter(|l| l.always_runs(store.block) && store.kind == Some(AccessKind::Store))?;
+        let (size, step) = (store.size()?, store.address.line(l.counter())?.step.signed_constant()?);
+        let mut returns = function.live_values().filter(|it| it.opcode() == "ret").filter_map(Value::block);
+        (step.unsigned_abs() == size.into()
+            && store.by_call.is_none()
+            && returns.all(|it| l.header().dominates(it)))
+        .then_some(())?;
+        let count = (analysis.loops[l.id.index()].count?.0, Assumptions::NONE);
+        let (back_edges, assumed) = Scope::of(l).read(count, Some(Sign::Unsigned), Node::Loop(l))?;
+        Some(assumed.is_empty() && l.header().proves(back_edges.times(size.into()) - bytes))
+    };
+    written() == Some(true)
+}
+
 fn extents<'a>(analysis: &Analysis<'a>, summary: &Summary) -> Option<Vec<Extent>> {
     let (function, touches, mut rules) = (analysis.function, &summary.touches, Extents::default());
     let places = Places::rough(function);
@@ -132,8 +154,13 @@ fn extents<'a>(analysis: &Analysis<'a>, summary: &Summary) -> Option<Vec<Extent>
             }
         }
         let extent = |&(start, end, scale): &(Integer<'a>, Integer<'a>, u128)| {
+            let ends = (start, end);
             let (start, length) = (polynomial(start, function)?, polynomial(end - start, function)?);
-            Some(Extent { root, effect, start, length, scale: u64::try_from(scale).ok()?.max(1) })
+            let fills = accesses
+                .iter()
+                .flatten()
+                .any(|it| found.get(&it.0) == Some(&ends) && fills(analysis, it.0, ends.1 - ends.0));
+            Some(Extent { root, effect, start, length, scale: u64::try_from(scale).ok()?.max(1), fills })
         };
         joined.iter().map(extent).collect::<Option<Vec<_>>>().filter(|it| it.len() <= MAX_EXTENTS)
     };

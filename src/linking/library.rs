@@ -183,6 +183,7 @@ impl Model {
                 start: Vec::new(),
                 length,
                 scale: 1,
+                fills: false,
             }));
         }
         Ok(())

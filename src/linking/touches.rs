@@ -12,7 +12,7 @@ use crate::inform::{Informant, Purpose};
 use crate::summary::{Behaviour, Extent, Input, Origin, Polynomial, Root, Span, Summary, Touch, Trail};
 
 /// A pointer, the span from it, and the length.
-type Bytes = (Value, Span, Option<Value>);
+type Bytes = (Value, Span, Option<Value>, /* fills */ bool);
 
 impl Informant<'_> {
     pub fn add_effects(&mut self, call: Call<'_>, behaviours: &[Behaviour], is_assumed: bool) {
@@ -29,7 +29,7 @@ impl Informant<'_> {
             self.replaced.insert((value, Memory::Arguments, Effect::Read));
             for (root, effect, span) in call.touches().filter(|it| it.1 == Effect::Read) {
                 let base = self.may_change(call, root).then(|| self.root(call, root)).flatten();
-                self.push_touches(call, effect, base.map(|it| (it, span, None)), &Trail::new());
+                self.push_touches(call, effect, base.map(|it| (it, span, None, false)), &Trail::new());
             }
         }
         for (effect, summary) in EFFECTS.into_iter().filter_map(|it| Some((it, call.bounding(it)?))) {
@@ -94,8 +94,8 @@ impl Informant<'_> {
         trail: &Trail,
     ) {
         let call = Value(call.site.statement);
-        let touch = |(pointer, span, length): Bytes| CallTouch {
-            fills: false,
+        let touch = |(pointer, span, length, fills): Bytes| CallTouch {
+            fills,
             call,
             effect,
             pointer,
@@ -107,10 +107,10 @@ impl Informant<'_> {
     }
 
     fn span(&mut self, base: Value, span: Span, is_placed: bool) -> Bytes {
-        let Some(start) = span.start.filter(|_| is_placed) else { return (base, span, None) };
+        let Some(start) = span.start.filter(|_| is_placed) else { return (base, span, None, false) };
         let pointer = if start == 0 { base } else { self.editor.gep(base, &[Flag::Nusw], start.into(), &[]) };
         let length = span.size().map(|it| self.editor.constant(Type::Integer(MAX_WIDTH), it.into()));
-        (pointer, Span::from_pointer(span.size()), length)
+        (pointer, Span::from_pointer(span.size()), length, false)
     }
 
     fn extent(&mut self, call: Call<'_>, base: Value, extent: &Extent) -> Option<Bytes> {
@@ -128,7 +128,12 @@ impl Informant<'_> {
         };
         let size =
             u64::try_from(constant(length).max(0)).ok().filter(|_| length.iter().all(|it| it.1.is_empty()));
-        Some((pointer, Span::from_pointer(size), Some(self.polynomial(call, length, MAX_WIDTH)?)))
+        Some((
+            pointer,
+            Span::from_pointer(size),
+            Some(self.polynomial(call, length, MAX_WIDTH)?),
+            extent.fills,
+        ))
     }
 
     /// With the number of bits that it has before it is extended.

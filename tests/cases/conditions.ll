@@ -3,7 +3,7 @@
 ; The last column of each row is the first of the next.
 ; for (int i = 0; i < n; i++) for (int j = 0; j <= m; j++) a[i * m + j]++;
 define void @overlapping_rows(i32 %n, i32 %m, ptr %a) {
-  ;; verdict %for.cond = blocked dependence
+  ;; verdict %for.cond = reduction add
   ;; verdict %for.cond1 = parallel (independent)
   ;; region %for.cond = none
 entry:
@@ -216,7 +216,7 @@ for.end8:
 ; A step need not exceed the start.
 ; for (int i = 0; i < n; i++) a[i * step + 3] = 0;
 define void @stepped(i32 %n, i32 %step, ptr %a) {
-  ;; verdict %for.cond = parallel if %step is positive
+  ;; verdict %for.cond = parallel if %step is not 0
 entry:
   br label %for.cond
 for.cond:
@@ -238,7 +238,7 @@ for.end:
 ; Nor is it the length of a row, where the loop steps along one.
 ; for (int j = 0; j < m; j += step) a[i * m + j]++;
 define void @stepped_row(i32 %i, i32 %m, i32 %step, ptr %a) {
-  ;; verdict %for.cond = parallel if %step is positive; no address wraps
+  ;; verdict %for.cond = parallel if %step is not 0; no address wraps; %step is positive
   ;; region %for.cond = none
 entry:
   br label %for.cond
@@ -294,7 +294,7 @@ if.end:
 ; But not this one.
 ; if (size > 0) for (int i = 0; i < n; i += size) for (int j = i; j <= i + size; j++) a[j]++;
 define void @tiled_too_far(i32 %n, i32 %size, ptr %a) {
-  ;; verdict %for.cond = blocked dependence
+  ;; verdict %for.cond = reduction add
 entry:
   %cmp = icmp sgt i32 %size, 0
   br i1 %cmp, label %for.cond, label %if.end
@@ -731,7 +731,7 @@ if.end:
 
 ; for (int i = 3; i < n; i += by) if (!(i & 1)) a[i] = 0;
 define void @even_counter(i32 %n, i32 %by, ptr %a) {
-  ;; verdict %for.cond = parallel if %by is positive; no address wraps
+  ;; verdict %for.cond = parallel if %by is not 0; no address wraps; %by is positive
 entry:
   br label %for.cond
 for.cond:

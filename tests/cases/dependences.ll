@@ -340,7 +340,7 @@ for.end10:
 
 ; for (int i = 0; i < n; i++) a[index[i]] = 0;
 define void @scattered(i32 %n, ptr %a, ptr %index) {
-  ;; dependences %for.cond = non_affine
+  ;; verdict %for.cond = parallel if %index does not overlap %a; the indices in %index do not repeat
 entry:
   br label %for.cond
 for.cond:

@@ -45,10 +45,10 @@ for.end:
   ret void
 }
 
-; The cell moves, though only through a quotient.
+; The cell moves through a quotient, so this is a reduction into the array, and not into one cell.
 ; for (int i = 0; i < n; i++) a[i / 2] += 3;
 define void @halved(i32 %n, ptr %a) {
-  ;; verdict %for.cond = blocked dependence
+  ;; verdict %for.cond = reduction add
 entry:
   br label %for.cond
 for.cond:

@@ -5,9 +5,11 @@ mod diffs;
 mod failures;
 mod findings;
 mod languages;
+mod openmp;
 mod outputs;
 mod pages;
 mod programs;
+mod random_nests;
 mod sizes;
 mod trees;
 

@@ -53,7 +53,7 @@ macro_rules! show_as_displayed {
 }
 
 show_as_displayed! {
-    u8 u32 u64 u128 i128 BinaryOp UnaryOp Predicate Flag Property Attribute Promise AccessKind NanOutcome Operator Memory Effect SourceLanguage
+    u8 u32 u64 u128 i128 BinaryOp UnaryOp Predicate Flag Property Attribute Promise AccessKind NanOutcome Operator Memory Effect SourceLanguage VariableKind
 }
 
 macro_rules! show_tuples {
@@ -95,7 +95,7 @@ pub fn rows(facts: &FunctionFacts) -> Vec<Vec<String>> {
         access_length stored_value call call_argument call_promise memory_effect access_type type_member
         returns returns_twice float_order_on_nan
         combines float_order opaque_select opaque_phi_input in_scope outside_scope scope_start location inlined_at located source_name
-        source_language declared_subscript descriptor exclusive_array designator designator_subscript operand value_type
+        source_language declared_subscript descriptor exclusive_array vector_elements designator designator_subscript operand value_type
         loop_statement canonical_loop assigned_name openmp_construct openmp_clause variable variable_address assigned merged variable_value
     }
     lines.iter().map(|line| line.split(' ').map(str::to_owned).collect()).collect()

@@ -39,7 +39,13 @@ fn copies_of_the_built_in_findings_find_the_same() {
             .assert()
             .success();
         assert_eq!(without_notice(&run.get_output().stderr), "");
-        String::from_utf8_lossy(&run.get_output().stdout).lines().map(str::to_owned).sorted().collect_vec()
+        // The built-in findings keep one of a kind for each place.
+        let rows = String::from_utf8_lossy(&run.get_output().stdout)
+            .lines()
+            .map(str::to_owned)
+            .sorted()
+            .collect_vec();
+        rows.into_iter().unique_by(|it| it.split(',').take(8).join(",")).collect_vec()
     };
     assert!(found("").len() > 10);
     assert_eq!(found("--rules copies.ascent"), found(""));

@@ -9,7 +9,7 @@ define void @clear(ptr %p) {
 }
 
 define void @walk(ptr %first, i32 %n) {
-  ;; blockers %loop = carried_scalar %node
+  ;; verdict %loop = blocked carried_scalar
 entry:
   br label %loop
 loop:
@@ -25,7 +25,7 @@ done:
 }
 
 define void @doubled(ptr %a, i32 %n) {
-  ;; verdict %loop = parallel
+  ;; verdict %loop = parallel (independent)
 entry:
   br label %loop
 loop:
@@ -43,7 +43,7 @@ done:
 }
 
 define void @modular(i32 %n, i32 %m) {
-  ;; verdict %loop = reduction
+  ;; verdict %loop = reduction stated (independent)
 entry:
   br label %loop
 loop:
@@ -61,7 +61,7 @@ done:
 }
 
 define void @scatter(ptr noalias %a, ptr noalias %indices, i32 %n) {
-  ;; verdict %loop = parallel
+  ;; verdict %loop = parallel (independent)
 entry:
   br label %loop
 loop:

@@ -3,6 +3,7 @@
 //! Terminates: `fills` climbs the loops of a nest.
 
 use crate::algebra::Counter;
+use crate::model::{Assumptions, Node, Scope};
 use crate::polyhedra::{Integer, Unknown};
 use crate::prelude::*;
 
@@ -22,7 +23,9 @@ pub fn runs<'a>(m: Loop<'a>, block: Block<'a>, back_edges: Integer<'a>) -> Optio
 }
 
 fn names(number: Integer<'_>, k: Counter) -> bool {
-    !number.all_leaves(&mut |atom| !matches!(atom.into(), Unknown::Counter(it) | Unknown::Binomial(it, _) if it == k))
+    !number.all_leaves(
+        &mut |atom| !matches!(atom.into(), Unknown::Counter(it) | Unknown::Binomial(it, _) if it == k),
+    )
 }
 
 /// All that the first iterations of a loop write, if each writes next to the one before.
@@ -33,7 +36,8 @@ pub fn swept<'a>(patch: Patch<'a>, m: Loop<'a>, times: Integer<'a>) -> Option<Pa
         Some(at) => {
             let [start, length] = patch[at];
             let step = Some(start.coefficient(k)).filter(|&it| it == length || it == -length)?;
-            let first = Some(start - step * start.counter(k)).filter(|&it| !names(it, k) && !names(length, k))?;
+            let first =
+                Some(start - step * start.counter(k)).filter(|&it| !names(it, k) && !names(length, k))?;
             // Two negative factors would make up a length.
             length.constant()?;
             all[at] = [if step == length { first } else { first + step * times.plus(-1) }, length * times];
@@ -43,16 +47,34 @@ pub fn swept<'a>(patch: Patch<'a>, m: Loop<'a>, times: Integer<'a>) -> Option<Pa
 }
 
 /// Whether the box lies within one of the others, wherever the block runs under these limits.
-pub fn is_covered<'a>(own: Patch<'a>, by: &[Patch<'a>], block: Block<'a>, limits: &[Integer<'a>]) -> bool {
+pub fn is_covered<'a>(
+    own: Patch<'a>,
+    by: &[Patch<'a>],
+    block: Block<'a>,
+    limits: &[Integer<'a>],
+    scope: Scope<'a>,
+) -> bool {
+    // A length that may wrap where it is counted, such as `m - 1`, often cannot where it is read.
+    let as_read = |number: Integer<'a>| {
+        number.substituted(&|atom| {
+            let Unknown::Parameter(x, sign) = atom.into() else { return None };
+            scope
+                .read((x, Assumptions::NONE), Some(sign), Node::Block(block))
+                .filter(|it| it.1.is_empty())
+                .map(|it| it.0)
+        })
+    };
     let once = [own[0][0].number(0), own[0][0].number(1)];
     let faces = |patch: &Patch<'a>| {
         let sides = patch.iter().zip(own.iter().chain(std::iter::repeat(&once)));
-        let all = sides.flat_map(|(&[low, room], &[start, length])| [start - low, low + room - start - length]);
-        all.filter(|it| it.constant() < Some(0)).collect_vec()
+        let all =
+            sides.flat_map(|(&[low, room], &[start, length])| [start - low, low + room - start - length]);
+        all.map(as_read).filter(|it| it.constant() < Some(0)).collect_vec()
     };
     let boxes = by.iter().map(faces).filter(|it| it.iter().all(|it| it.constant().is_none()));
     let boxes = boxes.sorted_by_key(Vec::len).dedup().collect_vec();
-    let (constraints, mut budget) = ([limits, block.constraints()].concat(), MAX_QUESTIONS);
+    let (constraints, mut budget) =
+        (limits.iter().chain(block.constraints()).map(|&it| as_read(it)).collect_vec(), MAX_QUESTIONS);
     // Each entry is a part of the iteration space that lies outside the boxes before this one.
     let mut parts = vec![(0, Vec::new())];
     while let Some((next, mut within)) = parts.pop() {
@@ -60,7 +82,8 @@ pub fn is_covered<'a>(own: Patch<'a>, by: &[Patch<'a>], block: Block<'a>, limits
         budget -= faces.len();
         for &face in faces {
             let outside = [&within[..], &[(-face).plus(-1)]].concat();
-            parts.extend(block.ask(&outside, &constraints, |it| it.may_hold()).then_some((next + 1, outside)));
+            parts
+                .extend(block.ask(&outside, &constraints, |it| it.may_hold()).then_some((next + 1, outside)));
             within.push(face);
         }
     }
@@ -121,7 +144,7 @@ crate::rules! { coverage:
     #[rule(written_before)]
     covered(l, a, assumed) <--
         spans(l, _, a, shape, own), !refills(l, a, _), agg boxes = all(it) in filled_for(l, a, shape, it), agg limits = all(it) in limit(l, a.block, it),
-        if coverage::is_covered(own.0, &boxes.iter().map(|it| it.0).collect_vec(), a.block, &limits.iter().map(|it| it.0).collect_vec()),
+        if coverage::is_covered(own.0, &boxes.iter().map(|it| it.0).collect_vec(), a.block, &limits.iter().map(|it| it.0).collect_vec(), Scope::of(*l)),
         let assumed = Scope::of(*l).assumptions(own.1, boxes.iter().map(|it| it.1).chain(limits.iter().map(|it| it.1)).flat_map(Assumptions::all));
 
     relation uncovered(Loop<'a>, Family<'a>, Access<'a>);

@@ -34,8 +34,10 @@ pub use witnesses::Witness;
 use super::prelude::*;
 use super::regions::{Footprint, Subscripts};
 use crate::facts::{NanOutcome, Operator, SourceLanguage, VariableKind};
-use crate::model::{Assumption, Assumptions, Class, Entries, Family, Hoisting, Provided, Scope, Site, Variable};
-use crate::polyhedra::{Condition, Integer, Interval};
+use crate::model::{
+    Assumption, Assumptions, Class, Entries, Family, Hoisting, Provided, Scope, Site, Variable,
+};
+use crate::polyhedra::{Condition, Integer, Interval, Unknown};
 
 program! {
     struct Dependences<'a>;

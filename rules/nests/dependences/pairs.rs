@@ -67,7 +67,8 @@ impl<'a> Dependence<'a> {
 
     /// Whether it may join two iterations of its loop.
     pub fn is_carried(self) -> bool {
-        self.distances.map_or_else(|why| why != Undecided::TooManyInOneIteration, |all| all[0].may_be_positive())
+        self.distances
+            .map_or_else(|why| why != Undecided::TooManyInOneIteration, |all| all[0].may_be_positive())
     }
 }
 
@@ -197,14 +198,24 @@ crate::rules! { pairs:
         let step = -gap.coefficient(k), if !step.varies_in(k) && step.constant().is_none(),
         let rest = gap - step * q.setting().distance(q.of), if rest.is_affine(k, &|_| true);
 
-    // Where nothing shows that such a step is not 0, it may be assumed positive.
+    // Where nothing shows that such a step is not 0, that may be assumed; of a declared extent, that it is positive.
     pub relation unproved(Loop<'a>, Assumption<'a>);
     unproved(l, p) <-- open(l, p);
     model(q, m), unproved(q.of, positive) <--
-        strided(q, plain, step, _), if plain.positive.is_none(), let size = step.magnitude().primitive(),
+        strided(q, plain, step, _), if plain.positive.is_none(), agg declared = count() in bounds_of(q.of.site(q.source), _), let own = step.magnitude().primitive(),
+        let size = if declared > 0 || q.source.block.proves(own) { own } else { own.of(Unknown::Max(own, -own)) },
         let positive = Assumption::InBounds { subscript: size.number(0), span: size.number(1), size },
         if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
         let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
+
+    // Where two accesses mirror each other, as in a halo, they may be assumed to move by less than half of that step.
+    relation narrow_band(Question<'a>, Model<'a>, &'a [Assumption<'a>]);
+    narrow_band(q, Model { is_flat: true, is_affine: true, positive: None, overlaps: &[], assumptions }, q.of.function.list(&all)) <--
+        unwrapped(q, overlap, own, false), if q.is_carried, let (s, t) = (q.of.site(q.source), q.of.site(q.sink)),
+        footprint(s, x), footprint(t, y), if let Some(all) = q.within_half_a_step(*overlap, x.offset, y.offset), address_assumptions(q, more),
+        let assumptions = Scope::of(q.of).assumptions(*own, all.iter().chain(*more).copied());
+    model(q, m) <-- narrow_band(q, m, _);
+    unproved(q.of, p) <-- narrow_band(q, _, all), for p in all.iter();
 
     // An extent that is accessed is positive.
     relation positive_for(Loop<'a>, Assumption<'a>, Access<'a>);

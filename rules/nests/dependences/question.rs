@@ -103,6 +103,40 @@ pub fn are_distinct_cells<'a>(l: Loop<'a>, a: Access<'a>, b: Access<'a>) -> bool
 }
 
 impl<'a> Question<'a> {
+    /// If the gap is a symbolic step times the distance, plus what an inner loop adds to one offset and takes from the other, plus a constant:
+    /// the bounds on those parts under which they cannot make up for one step. `None` if they cannot hold.
+    pub fn within_half_a_step(
+        self,
+        x: Overlap<'a>,
+        source: Integer<'a>,
+        sink: Integer<'a>,
+    ) -> Option<Vec<Assumption<'a>>> {
+        let (k, setting) = (self.of.counter(), self.setting());
+        let step = Some(source.coefficient(k)).filter(|it| it.constant().is_none() && !it.varies_in(k))?;
+        let inner = |offset: Integer<'a>| {
+            let counters = offset.counters().filter(|it| it.header > k.header).unique();
+            counters
+                .map(|it| Some(offset.counter(it).times(offset.coefficient(it).constant()?)))
+                .reduce(|a, b| Some(a? + b?))?
+        };
+        let (first, second) = (inner(source)?, inner(sink)?);
+        (first == -second).then_some(())?;
+        let rest = (x.gap - step * setting.distance(self.of) - setting.later(second)? + first).constant()?;
+        let room =
+            step.magnitude().plus(-rest.abs() - x.source_length.constant()?.max(x.sink_length.constant()?));
+        let bounds = [(self.source, first), (self.sink, second)].into_iter().flat_map(|(a, part)| {
+            let sides = [room - part.times(2), room + part.times(2)].into_iter();
+            // The one that the counters make greater follows from the other.
+            sides
+                .filter(move |&it| !a.block.proves(it - room) || a.block.proves(room - it))
+                .map(move |it| (a.block, it))
+        });
+        let stated = |(block, it): (Block<'a>, Integer<'a>)| {
+            Some(Assumption::NonNegative(it)).filter(|it| it.can_hold_in(block))
+        };
+        bounds.map(stated).collect()
+    }
+
     pub fn setting(self) -> Setting<'a> {
         let (source, sink, width) = (self.source.block, self.sink.block, self.source.address().width());
         Setting { of: self.of, source, sink, is_carried: self.is_carried, width }

@@ -21,9 +21,12 @@ pub type Cell<'a> = ((Expr<'a>, Option<u64>), Operator, Option<Value<'a>>);
 /// The address without its whole steps of the access's size. Accesses that agree in this are one cell or share no byte.
 pub fn grid<'a>(a: Access<'a>, h: Hoisting<'a>) -> (Expr<'a>, Option<u64>) {
     let address = h.apply(a.address()).0;
-    let Some(size) = a.size().filter(|it| it.is_power_of_two()).map(u128::from) else { return (address, a.size()) };
+    let Some(size) = a.size().filter(|it| it.is_power_of_two()).map(u128::from) else {
+        return (address, a.size());
+    };
     let is_base = |atom: &Atom<'a>| a.block.function.value_behind(*atom).is_some_and(Value::is_pointer);
-    let kept = address.terms().iter().filter(|it| it.coefficient % size != 0 || it.factors.iter().any(is_base));
+    let kept =
+        address.terms().iter().filter(|it| it.coefficient % size != 0 || it.factors.iter().any(is_base));
     let start = address.number(0).plus((address.constant_term() % size) as i128);
     (kept.fold(start, |sum, it| sum + address.product_of(it.coefficient, it.factors)), a.size())
 }
@@ -31,7 +34,11 @@ pub fn grid<'a>(a: Access<'a>, h: Hoisting<'a>) -> (Expr<'a>, Option<u64>) {
 /// What putting the constant in the accumulator's place amounts to.
 pub fn setting_to<'a>(constant: Value<'a>, accumulator: Value<'a>) -> Option<Operator> {
     let bits = constant.constant().filter(|_| accumulator.is_integer())?;
-    if bits == 0 { Some(Operator::And) } else { (bits == 1 && accumulator.range().umax <= 1).then_some(Operator::Or) }
+    if bits == 0 {
+        Some(Operator::And)
+    } else {
+        (bits == 1 && accumulator.range().umax <= 1).then_some(Operator::Or)
+    }
 }
 
 crate::rules! { reductions:

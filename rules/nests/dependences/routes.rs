@@ -68,8 +68,15 @@ impl<'a> Route<'a> {
     }
 
     /// On to an access within the element that the entry names. `slide` is how far a loop has moved on from that.
-    pub fn into_element(self, at: Indexed<'a>, slide: Expr<'a>, a: Access<'a>, h: Hoisting<'a>) -> Option<Self> {
-        let (offset, assumed) = h.scope.read((at.within.0 - slide, at.within.1), None, Node::Block(a.block))?;
+    pub fn into_element(
+        self,
+        at: Indexed<'a>,
+        slide: Expr<'a>,
+        a: Access<'a>,
+        h: Hoisting<'a>,
+    ) -> Option<Self> {
+        let (offset, assumed) =
+            h.scope.read((at.within.0 - slide, at.within.1), None, Node::Block(a.block))?;
         let size = i128::from(a.size()?);
         let route = self.then(at.key, Some([offset, offset.number(size)]), assumed.all());
         (a.block.proves(offset) && a.block.proves((-offset).plus(at.array.1 - size)))
@@ -98,7 +105,8 @@ impl<'a> Indexed<'a> {
     pub fn of(a: Access<'a>, h: Hoisting<'a>) -> Option<Self> {
         let ((address, hoisted), l) = (h.apply(a.address()), h.scope.first);
         let (mut index, mut moving) = (None, address.number(0));
-        for term in address.terms().iter().filter(|it| it.factors.iter().any(|it| it.varies_in(l.counter()))) {
+        for term in address.terms().iter().filter(|it| it.factors.iter().any(|it| it.varies_in(l.counter())))
+        {
             let own = address.product_of(term.coefficient, term.factors);
             match term.factors.iter().exactly_one().ok().and_then(|&it| entry(it, l)) {
                 Some(found) if index.is_none() => index = Some((found, term.coefficient, own)),

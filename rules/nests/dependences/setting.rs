@@ -115,10 +115,12 @@ impl<'a> Setting<'a> {
             false => system.may_hold().then(|| vec![Interval::exactly(0)]),
         });
         // A guard such as `i != pivot` leaves two cases.
-        let is_ruled_out = |case: Integer<'a>| !self.ask([&required[..], &[case]].concat(), constraints, |it| it.may_hold());
+        let is_ruled_out =
+            |case: Integer<'a>| !self.ask([&required[..], &[case]].concat(), constraints, |it| it.may_hold());
         let of_sink = self.sink.unequal().filter_map(|it| self.later(it));
         let mut gaps = self.source.unequal().chain(of_sink).take(MAX_UNEQUAL);
-        let distances = distances.filter(|_| !gaps.any(|x| is_ruled_out(x.plus(-1)) && is_ruled_out((-x).plus(-1))));
+        let distances =
+            distances.filter(|_| !gaps.any(|x| is_ruled_out(x.plus(-1)) && is_ruled_out((-x).plus(-1))));
         Some(self.of.function.algebra.arena().alloc_slice_copy(&distances?))
     }
 

@@ -34,6 +34,10 @@ crate::rules! { subscript_tests:
     quickly_refuted(q, m, SubscriptTest::Gcd) <--
         dimension(q, m, x), if x.multiples(x.gap.content() as i128).is_some_and(|(first, last)| last < first);
 
+    /// Two accesses that each stay within half a step of their row's start cannot reach each other.
+    #[rule(half_a_step)]
+    quickly_refuted(q, m, SubscriptTest::RangeTest) <-- narrow_band(q, m, _);
+
     /// The model rests on this assumption, which is not proved.
     relation condition(Question<'a>, Model<'a>, Assumption<'a>);
     condition(q, m, p) <-- model(q, m), for p in m.assumptions.all(), unproved(q.of, p);

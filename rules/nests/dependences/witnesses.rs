@@ -53,7 +53,8 @@ fn leaves<'a>(numbers: &[Integer<'a>]) -> Vec<Atom<'a>> {
 /// Values that are not negative for all unknowns, under which the condition holds. Parameters come first, as they
 /// make the rest linear.
 fn solve<'a>(condition: Condition<'a>, block: Block<'a>, budget: &mut usize) -> Option<Choices<'a>> {
-    let Some(unknown) = leaves(&condition.integers()).into_iter().min_by_key(|it| (it.is_counter(), *it)) else {
+    let Some(unknown) = leaves(&condition.integers()).into_iter().min_by_key(|it| (it.is_counter(), *it))
+    else {
         return (condition == Condition::ALWAYS).then(Vec::new);
     };
     *budget = budget.checked_sub(1)?;
@@ -79,7 +80,10 @@ fn is_free<'a>(unknown: Atom<'a>, is_in_distance: bool, is_size: bool, l: Loop<'
     match Unknown::from(unknown) {
         Unknown::Parameter(x, _) => value(x).is_some_and(|it| match it.loaded_from() {
             Some(cell) => !is_in_distance || value(cell).is_some_and(|it| it.block().is_none()),
-            None => it.block().is_none() || (is_size || !is_in_distance) && matches!(it.opcode(), "call" | "invoke" | "phi"),
+            None => {
+                it.block().is_none()
+                    || (is_size || !is_in_distance) && matches!(it.opcode(), "call" | "invoke" | "phi")
+            }
         }),
         other => matches!(other, Unknown::Counter(_)),
     }
@@ -103,7 +107,10 @@ pub fn search<'a>(d: Dependence<'a>, sides: [(Footprint<'a>, Condition<'a>); 2])
     let all = all.map(&|it| block.intended_integer(it));
     let in_distance = leaves(&[block.intended_integer(overlap.gap)]);
     let sizes = leaves(&first.map(&|it| block.intended_integer(it)).integers());
-    leaves(&all.integers()).into_iter().all(|it| is_free(it, in_distance.contains(&it), sizes.contains(&it), d.of)).then_some(())?;
+    leaves(&all.integers())
+        .into_iter()
+        .all(|it| is_free(it, in_distance.contains(&it), sizes.contains(&it), d.of))
+        .then_some(())?;
     let chosen = solve(all, block, &mut { MAX_QUESTIONS })?;
     let value = |x: Integer<'a>| chosen.iter().fold(x, |x, it| with_value(x, it.0, it.1)).constant();
     let start = value(distance.counter(d.of.counter()))?;

@@ -44,11 +44,16 @@ pub fn length<'a>(t: Site<'a>, hoisting: Hoisting<'a>) -> Option<Provided<'a, In
 }
 
 crate::rules! { addresses:
-    // A phi whose step is reloaded, or a call of another unit, has a closed form only in the conditional address.
+    // The count already assumes that a counter does not wrap.
+    relation narrow_counter(Loop<'a>, ScevPredicates<'a>);
+    narrow_counter(l, assumed) <--
+        count_of(l, _, assumed), if !assumed.is_nothing() && assumed.all().iter().all(|it| matches!(it, ScevPredicate::NoWrap(..)));
+
+    // That, a phi whose step is reloaded, or a call of another unit, has a closed form only in the conditional address.
     #[cited] relation solved_address(Site<'a>, Provided<'a, Expr<'a>>);
     solved_address(t, found) <--
         site(t, _, _), predicated_address(t.access, l, address, assumed), holds(t.scope, Node::Loop(*l)),
-        if t.scope.values_in(t.access.address()).any(|v| v.is_phi() || v.behaves(Behaviour::Assumed)),
+        (narrow_counter(l, assumed) | if t.scope.values_in(t.access.address()).any(|v| v.is_phi() || v.behaves(Behaviour::Assumed))),
         hoisting(t.scope, h), if let Some(found) = h.apply_assuming(*address, *assumed);
 
     #[cited] relation address(Site<'a>, Provided<'a, Expr<'a>>);

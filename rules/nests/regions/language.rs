@@ -53,6 +53,19 @@ pub fn is_owned(f: Family<'_>) -> bool {
         || matches!(f.kind, Kind::Local | Kind::Global | Kind::Hidden | Kind::ReadOnly)
 }
 
+/// Where the vector lies whose elements the value points to, if it still has them as the loop starts.
+pub fn owning_vector<'a>(elements: Value<'a>, h: Hoisting<'a>) -> Option<Expr<'a>> {
+    let (function, l) = (elements.function, h.scope.first);
+    function.facts.vector_elements.binary_search(&(elements.id,)).ok()?;
+    let may_write =
+        |it: Value<'a>| matches!(it.opcode(), "store" | "call" | "invoke" | "atomicrmw" | "cmpxchg");
+    let mut later =
+        function.live_values().filter(|&it| it.block() == elements.block() && elements.precedes(it));
+    let is_current = h.hoists(elements)
+        || elements.block()?.successors().eq([l.header()]) && !l.defines(elements) && !later.any(may_write);
+    elements.loaded_from().filter(|_| is_current).map(|it| h.apply(it).0)
+}
+
 crate::rules! { language:
     pub relation bounds_of(Site<'a>, &'a [Assumption<'a>]);
     bounds_of(t, t.scope.function().list(&bounds)) <--
@@ -108,6 +121,12 @@ crate::rules! { language:
     by_language(s, p), separate_variables(s, p) <--
         overlap(s, f, g), if f.root.is_exclusive_array() || g.root.is_exclusive_array(), trusted(s),
         if language::is_owned(*f) && language::is_owned(*g) && f.root.original() != g.root.original(),
+        let p = Assumption::NoOverlap(f.root, g.root);
+
+    // Two vectors that lie side by side, as members do, share no element.
+    by_language(s, p), separate_variables(s, p) <--
+        overlap(s, f, g), trusted(s), hoisting(s, h), if let Some(x) = language::owning_vector(f.root, *h),
+        if let Some(y) = language::owning_vector(g.root, *h), if (x - y).constant().is_some_and(|it| it != 0),
         let p = Assumption::NoOverlap(f.root, g.root);
 
     #[absent("only other variables are written in {s}")]

@@ -16,7 +16,9 @@ impl Derived<'_, '_> {
                 tables.vector_width.push(row![l, width]);
             }
             let witnesses = found.witnesses.iter().filter(|it| found.blockers.contains(&it.of));
-            tables.certain_dependence.extend(witnesses.take(1).map(|it| row![l, it.iterations[0], it.iterations[1]]));
+            tables
+                .certain_dependence
+                .extend(witnesses.take(1).map(|it| row![l, it.iterations[0], it.iterations[1]]));
             let reductions = found.reductions.iter().map(|it| (it.accumulator, <&str>::from(it.operator)));
             tables
                 .loop_reduction

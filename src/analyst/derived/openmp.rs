@@ -46,7 +46,10 @@ impl<'a> Derived<'_, 'a> {
         let (function, t) = (l.function, &mut self.tables);
         t.marked_loop.extend(mark.name.split(' ').map(|word| row![l, word]));
         let is_related = |it: &Construct<'a>| {
-            it.governs(mark.lines.0) || mark.governs(it.line) || it.is("threadprivate") || it.is("conditional")
+            it.governs(mark.lines.0)
+                || mark.governs(it.line)
+                || it.is("threadprivate")
+                || it.is("conditional")
         };
         let related = function.constructs().filter(is_related);
         let clauses = related.clone().flat_map(Construct::clauses);
@@ -58,24 +61,33 @@ impl<'a> Derived<'_, 'a> {
         let region = related.filter(|it| it.is("parallel") && it.governs(mark.lines.0)).last();
         let first = region.map_or(if mark.name == "simd" { mark.lines.0 } else { 1 }, |it| it.lines.0);
         let addresses = &function.facts.variable_address;
-        let is_dummy = |number| addresses.iter().any(|row| row.0 == number && function.value(row.1).block().is_none());
-        let own = function.variables().filter(|it| it.scope.0 >= first && !is_dummy(it.number)).map(|it| it.name);
-        let inner = function.loops().filter(|m| l.contains(m.header()) && (function.is_fortran() || m.marked_by().is_some()));
+        let is_dummy =
+            |number| addresses.iter().any(|row| row.0 == number && function.value(row.1).block().is_none());
+        let own =
+            function.variables().filter(|it| it.scope.0 >= first && !is_dummy(it.number)).map(|it| it.name);
+        let inner = function
+            .loops()
+            .filter(|m| l.contains(m.header()) && (function.is_fortran() || m.marked_by().is_some()));
         let counters = inner.filter_map(|m| m.statement()?.counter);
         t.thread_variable.extend(own.chain(counters).unique().map(|name| row![l, name]));
-        let pointers = function.variables().filter(|it| it.kind == VariableKind::Pointer && !function.is_fortran());
+        let pointers =
+            function.variables().filter(|it| it.kind == VariableKind::Pointer && !function.is_fortran());
         t.pointer_variable.extend(pointers.map(|it| it.name).unique().map(|name| row![l, name]));
-        t.assigned_on_line.extend(l.assignments().unique().map(|(line, name)| row![l, name, i128::from(line)]));
+        t.assigned_on_line
+            .extend(l.assignments().unique().map(|(line, name)| row![l, name, i128::from(line)]));
         let guards = ["atomic", "critical", "ordered", "single", "master", "masked"];
         let guarded = function.constructs().filter(|it| guards.contains(&it.name) && mark.governs(it.line));
-        t.guarded_line.extend(guarded.flat_map(|it| it.lines.0..=it.lines.1).unique().map(|it| row![l, i128::from(it)]));
+        t.guarded_line.extend(
+            guarded.flat_map(|it| it.lines.0..=it.lines.1).unique().map(|it| row![l, i128::from(it)]),
+        );
 
         let is_threads = |it: Value<'a>| {
             let callee = it.callee().unwrap_or_default();
             (callee.contains("omp_get_thread_num") || callee.contains("alloc") || callee.starts_with("@_Zn"))
                 && it.own_line().is_some_and(|line| line >= first)
         };
-        let all = chain(self.analysis.accesses.iter().map(|it| it.access), self.analysis.touches.iter().copied());
+        let all =
+            chain(self.analysis.accesses.iter().map(|it| it.access), self.analysis.touches.iter().copied());
         let own = all.filter(|it| l.contains(it.block) && stems_from(it.pointer, &is_threads, 10));
         t.thread_slot.extend(own.map(|it| it.instruction).unique().map(|it| row![l, it]));
     }
@@ -93,17 +105,31 @@ impl<'a> Derived<'_, 'a> {
                 None => format!("{} {}", wording.cell(it), wording.line_of(it.instruction, l)),
             };
             let verb = |it: Access<'a>| if it.may_write() { "writes" } else { "reads" };
-            let text = format!("one iteration {} {}, and another {} {}", verb(d.source), side(d.source), verb(d.sink), side(d.sink));
+            let text = format!(
+                "one iteration {} {}, and another {} {}",
+                verb(d.source),
+                side(d.source),
+                verb(d.sink),
+                side(d.sink)
+            );
             let text = witness.map_or(text.clone(), |it| format!("{text} ({})", wording.witness(*it, l)));
-            let is_fixed = |it: Access<'a>| it.greatest_size.is_some_and(|size| size <= MAX_SCALAR_SIZE) && !it.address.varies_in(l.counter());
+            let is_fixed = |it: Access<'a>| {
+                it.greatest_size.is_some_and(|size| size <= MAX_SCALAR_SIZE)
+                    && !it.address.varies_in(l.counter())
+            };
             let kind = match witness {
                 Some(_) => "certain",
-                None if d.distances.is_ok() && d.is_by_call() && is_fixed(d.source) && is_fixed(d.sink) => "callee",
+                None if d.distances.is_ok() && d.is_by_call() && is_fixed(d.source) && is_fixed(d.sink) => {
+                    "callee"
+                }
                 None => "possible",
             };
-            let (a, b, name) = (d.source.instruction, d.sink.instruction, self.kept(name.unwrap_or_default().to_owned()));
+            let (a, b, name) =
+                (d.source.instruction, d.sink.instruction, self.kept(name.unwrap_or_default().to_owned()));
             let text = self.kept(text);
-            self.tables.conflict.extend(seen.insert((a, b, name, kind)).then(|| row![l, a, b, name, kind, text]));
+            self.tables
+                .conflict
+                .extend(seen.insert((a, b, name, kind)).then(|| row![l, a, b, name, kind, text]));
         }
         let ends = found.dependences.iter().flat_map(|it| [it.source.instruction, it.sink.instruction]);
         let lines = ends.unique().filter_map(|it| Some(row![l, it, i128::from(it.own_line()?)]));

@@ -28,7 +28,14 @@ impl<'a> Derived<'_, 'a> {
                 ("obstacle", it.obstacles.first().map(|&first| wording.obstacle(first))),
                 ("blocker", it.concurrency.blockers.first().map(|&first| wording.blocker(first))),
                 ("overlaps", overlap_phrase(&wording, it)),
-                ("table", it.concurrency.assumptions.iter().find(is_about_table).map(|it| format!("it is safe only if {}", wording.assumption(it.0)))),
+                (
+                    "table",
+                    it.concurrency
+                        .assumptions
+                        .iter()
+                        .find(is_about_table)
+                        .map(|it| format!("it is safe only if {}", wording.assumption(it.0))),
+                ),
             ];
             tables.loop_text.extend(
                 phrases.into_iter().filter_map(|(topic, text)| Some(row![it.of, topic, kept(text?)])),

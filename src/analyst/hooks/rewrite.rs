@@ -127,7 +127,10 @@ impl Rewriter<'_> {
                     .iter()
                     .find(|it| is_header_phi(it))
                     .ok_or("that is no phi of a loop's header")?;
-                added.accumulators.push((subject, operator.parse().ok().filter(|it: &Operator| it.is_plain()).unwrap_or(Operator::Stated)));
+                added.accumulators.push((
+                    subject,
+                    operator.parse().ok().filter(|it: &Operator| it.is_plain()).unwrap_or(Operator::Stated),
+                ));
             }
             _ if rows_with(&self.original.access, subject, |row| row.0)
                 .iter()

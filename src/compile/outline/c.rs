@@ -30,7 +30,8 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
     let starts = std::iter::once(0).chain(text.match_indices('\n').map(|it| it.0 + 1)).collect_vec();
     let (mut all, mut open) = (Vec::<Token<'_>>::new(), Vec::<usize>::new());
     for found in TOKEN.find_iter(text) {
-        let (text, line, end) = (found.as_str(), starts.partition_point(|&it| it <= found.start()), all.len());
+        let (text, line, end) =
+            (found.as_str(), starts.partition_point(|&it| it <= found.start()), all.len());
         match text {
             _ if text.starts_with("//") || text.starts_with("/*") => continue,
             _ if text.starts_with('#') && !PRAGMA.is_match(text) => continue,
@@ -38,7 +39,12 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
             ")" | "]" | "}" => open.pop().into_iter().for_each(|it| all[it].end = end),
             _ => {}
         }
-        all.push(Token { text, line: line as u32, column: (found.start() - starts[line - 1] + 1) as u32, end });
+        all.push(Token {
+            text,
+            line: line as u32,
+            column: (found.start() - starts[line - 1] + 1) as u32,
+            end,
+        });
     }
     all
 }
@@ -127,7 +133,8 @@ pub fn outline(text: &str) -> Outline {
     let statement = |at: usize| {
         let (last, body) = (statement_end(&all, at)?, all.get(at + 1)?.end);
         let header = outermost(&all, at + 2).take_while(|&it| it < body).map(|it| all[it].text).collect_vec();
-        let mut in_body = assigned[assigned.partition_point(|&it| it < body)..].iter().take_while(|&&it| it < last);
+        let mut in_body =
+            assigned[assigned.partition_point(|&it| it < body)..].iter().take_while(|&&it| it < last);
         let counter = (all[at].text == "for").then(|| counter(&header.split(|&it| it == ";").collect_vec()));
         let counter = counter.flatten().filter(|&i| !in_body.any(|&it| all[it].text == i)).map(str::to_owned);
         Some(LoopStatement { line: all[at].line, column: all[at].column, last_line: all[last].line, counter })

@@ -9,9 +9,12 @@ use crate::ir::outline::{Construct, LoopStatement, Outline};
 
 static SENTINEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\s*!|[c*])\$(?:(omp)([&+]?)|\s)(.*)"));
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[c*](?:\s[^=]*)?$|^#.*|'[^']*'|"[^"]*"|!.*"#));
-static DO: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\s*(?:\d+\s+)?(?:\w+\s*:\s*)?do\b\s*(?:(\d+)\s*,?\s*)?(?:(\w+)\s*=|while|concurrent|$)"));
+static DO: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^\s*(?:\d+\s+)?(?:\w+\s*:\s*)?do\b\s*(?:(\d+)\s*,?\s*)?(?:(\w+)\s*=|while|concurrent|$)")
+});
 static END_DO: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:\d+\s+)?end\s*do\b"));
+static DECLARATION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s*(integer|real|double|complex|logical|character|type)\b[^=]*(::|$)"));
 static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(\d+)\s"));
 static ASSIGNED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^\s*(?:\d+\s+)?|\)\s*|\bdo\s+(?:\d+\s*,?\s*)?)([a-z]\w*)\s*=[^=>]"));
@@ -42,7 +45,8 @@ fn statements(text: &str) -> Vec<Statement> {
         if let Some(last) = all.last_mut().filter(|it| is_continued || it.text.ends_with('&'))
             && let Some(part) = parts.next()
         {
-            last.text = format!("{} {}", last.text.trim_end_matches('&'), part.trim_start_matches([' ', '&']));
+            last.text =
+                format!("{} {}", last.text.trim_end_matches('&'), part.trim_start_matches([' ', '&']));
             last.lines.1 = line;
         }
         let is_directive = sentinel.is_some();
@@ -56,6 +60,9 @@ pub fn outline(text: &str, has_openmp: bool) -> Outline {
     let mut open: Vec<(usize, Option<&str>)> = Vec::new();
     for it in all.iter().filter(|it| !it.is_directive) {
         found.assignments.extend(ASSIGNED.captures(&it.text).map(|name| (it.lines.0, 0, name[1].to_owned())));
+        found
+            .declarations
+            .extend(DECLARATION.is_match(&it.text).then_some(it.lines.0..=it.lines.1).into_iter().flatten());
         if let Some(parts) = DO.captures(&it.text) {
             open.push((found.loops.len(), parts.get(1).map(|it| it.as_str())));
             let counter = parts.get(2).map(|it| it.as_str().to_owned());
@@ -86,7 +93,8 @@ fn constructs(all: &[Statement], loops: &[LoopStatement]) -> Vec<Construct> {
         match own.name.rsplit(' ').next().unwrap_or_default() {
             _ if it.text == "conditional" => own.name = it.text.clone(),
             "do" | "simd" | "taskloop" | "distribute" | "loop" => {
-                own.lines = loops.iter().find(|it| it.line == next.0).map_or(next, |it| (it.line, it.last_line))
+                own.lines =
+                    loops.iter().find(|it| it.line == next.0).map_or(next, |it| (it.line, it.last_line))
             }
             word => {
                 own.lines = if word == "atomic" { next } else { own.lines };

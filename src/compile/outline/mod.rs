@@ -41,10 +41,14 @@ impl Unit {
 
 /// The directive whose text follows `omp`. It governs no line yet.
 fn construct(line: u32, text: &str) -> Construct {
-    let parts = CLAUSE.captures_iter(text).map(|it| (it[1].to_owned(), it.get(2).map(|it| it.as_str()))).collect_vec();
+    let parts = CLAUSE
+        .captures_iter(text)
+        .map(|it| (it[1].to_owned(), it.get(2).map(|it| it.as_str())))
+        .collect_vec();
     // After `for`, `ordered` is a clause.
     let is_name = |(at, part): &(usize, &(String, _))| {
-        NAMES.split_whitespace().contains(&&part.0[..]) && (*at == 0 || part.0 != "ordered" || parts[0].0 == "end")
+        NAMES.split_whitespace().contains(&&part.0[..])
+            && (*at == 0 || part.0 != "ordered" || parts[0].0 == "end")
     };
     let words = parts.iter().enumerate().take_while(is_name).map(|it| &it.1.0[..]).collect_vec();
     let clauses = parts.iter().enumerate().filter(|(at, part)| *at >= words.len() || part.1.is_some());
@@ -103,7 +107,10 @@ mod tests {
         let text = "!$OMP PARALLEL PRIVATE(t, &\n!$OMP& u)\n!$omp do\nouter: do j = 1, n\n do 10 i = 1, n\n!$omp atomic\n\
             s = s + &\n 1\n10 continue\nend do outer\n!$omp end parallel\n";
         let found = fortran::outline(text, true);
-        assert_eq!(shown(&found.constructs), ["1-11 parallel private(t) private(u)", "4-10 do", "7-8 atomic"]);
+        assert_eq!(
+            shown(&found.constructs),
+            ["1-11 parallel private(t) private(u)", "4-10 do", "7-8 atomic"]
+        );
         assert_eq!(found.assignments.iter().map(|it| &it.2).join(" "), "j i s");
     }
 }

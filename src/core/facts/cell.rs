@@ -175,6 +175,9 @@ macro_rules! word_cell {
 pub(super) use {id_cell, word_cell};
 
 pub fn words_of<Word: strum::IntoEnumIterator + Into<&'static str>>() -> Vec<&'static str> {
-    let derived: Vec<&str> = <super::Operator as strum::IntoEnumIterator>::iter().filter(|it| !it.is_plain()).map(Into::into).collect();
+    let derived: Vec<&str> = <super::Operator as strum::IntoEnumIterator>::iter()
+        .filter(|it| !it.is_plain())
+        .map(Into::into)
+        .collect();
     Word::iter().map(Into::into).filter(|word| !derived.contains(word)).collect()
 }

@@ -260,6 +260,8 @@ schema! {
     descriptor(value: Value, rank: u32, element: u64) since 3;
     /// That array is allocatable or a dummy argument, so no other variable reaches what is written through it.
     exclusive_array(value: Value) since 3;
+    /// The load reads where the elements of a `std::vector` start. No other vector has them.
+    vector_elements(value: Value) since 3;
 
     /// Every source location, with the source name of the function it lies in.
     location(location: Location, file: Symbol, line: u32, column: u32, function: Symbol);

@@ -9,7 +9,7 @@ use super::journal::Read;
 use super::{Block, Edge, Function, Loop, Node, Provided, Value};
 use crate::algebra::{AtomKind, Comparison, Counter, Expr, Sign, Time};
 use crate::facts::{BinaryOp, Predicate, Width};
-use crate::polyhedra::{Condition, Integer, System, Unwrapper};
+use crate::polyhedra::{Condition, Integer, System, Unknown, Unwrapper};
 
 /// The most back edges that a loop takes.
 #[derive(Clone)]
@@ -122,15 +122,20 @@ impl<'a> Block<'a> {
 
     /// Integers that name a counter and are not 0 whenever the block runs, by a test within a loop's body.
     pub fn unequal(self) -> impl Iterator<Item = Integer<'a>> {
-        let forks = std::iter::successors(Some(self), |it| it.immediate_dominator()).take_while(|it| it.innermost_loop().is_some());
+        let forks = std::iter::successors(Some(self), |it| it.immediate_dominator())
+            .take_while(|it| it.innermost_loop().is_some());
         let edges = forks.filter_map(|to| Some(to.predecessors().exactly_one().ok()?.to(to)));
-        let inner = edges.filter(|it| it.from.successors().all(|to| it.from.innermost_loop().is_some_and(|l| l.contains(to))));
+        let inner = edges.filter(|it| {
+            it.from.successors().all(|to| it.from.innermost_loop().is_some_and(|l| l.contains(to)))
+        });
         inner.flat_map(Edge::own_guards).filter(|it| it.predicate == Predicate::Ne).filter_map(move |guard| {
             let sides = guard.map(|side| side.numeric_form(Sign::Signed, self));
             let counter = sides.left.latest_counter().or(sides.right.latest_counter())?;
             let (known, never) = (self.known(), Counter { header: Time::END, ..counter });
-            let read = |side| self.function.unwatched(|| Unwrapper::new(&known, never, 0).exact(side, Sign::Signed));
-            (!sides.left.is_too_large() && !sides.right.is_too_large()).then(|| read(sides.left) - read(sides.right))
+            let read =
+                |side| self.function.unwatched(|| Unwrapper::new(&known, never, 0).exact(side, Sign::Signed));
+            (!sides.left.is_too_large() && !sides.right.is_too_large())
+                .then(|| read(sides.left) - read(sides.right))
         })
     }
 
@@ -199,19 +204,23 @@ impl<'a> Block<'a> {
         // x >= 0 and x != 0 give x >= 1, as where a stencil skips its border.
         for x in gaps.into_iter().rev() {
             let is_counter = x.counters().next().is_some_and(|k| x == x.counter(k));
-            all.extend((is_counter || all.contains(&x)).then(|| x.plus(-1)));
+            let is_remainder =
+                x.atoms().any(|it| matches!(it.into(), Unknown::Floor(..))) && self.follows(x, &[]);
+            all.extend((is_counter || is_remainder || all.contains(&x)).then(|| x.plus(-1)));
         }
         all
     }
 
-    /// `left - right`, with so many bits that it cannot wrap, if that cancels what they share: the start of a tile, say.
+    /// `left - right`, with so many bits that it cannot wrap, if both move in one loop, or if that cancels what they
+    /// share: the start of a tile, say.
     fn simple_difference(self, left: Value<'a>, right: Value<'a>, sign: Sign) -> Option<Expr<'a>> {
         let wide = |x: Value<'a>| {
             let casted = x.with_headroom(sign).filter(|it| it.width() > x.width() + 1)?;
             Some(self.function.closed(casted.form(), self.innermost_loop())).filter(|it| !it.is_too_large())
         };
         let (left, right) = (wide(left)?, wide(right)?);
-        Some(left - right).filter(|it| it.size() < left.size().max(right.size()))
+        let meet = left.latest_counter().is_some() && left.latest_counter() == right.latest_counter();
+        Some(left - right).filter(|it| meet || it.size() < left.size().max(right.size()))
     }
 
     /// Whether the integer is at least 0 whenever the block runs.

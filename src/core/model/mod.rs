@@ -25,7 +25,6 @@ mod writes;
 
 pub use access::{Access, Class, Touch};
 pub use assumption::{Assumption, Assumptions, Entries};
-pub use source::{Construct, LoopStatement, Variable};
 pub use calls::reports_bad_index;
 pub use casted_value::{CastedValue, View};
 pub use constraints::Bound;
@@ -38,4 +37,5 @@ pub use objects::{Family, Kind, Moment};
 pub use places::{Place, Places};
 pub use scev_predicate::{ScevPredicate, ScevPredicates};
 pub use scope::{Hoisting, Provided, Scope, Site};
+pub use source::{Construct, LoopStatement, Variable};
 pub use writes::{Change, Target, Version, Versions};

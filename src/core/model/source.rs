@@ -89,7 +89,8 @@ impl<'a> Loop<'a> {
     pub fn statement(self) -> Option<LoopStatement<'a>> {
         let (function, facts) = (self.function, self.function.facts);
         facts.loop_statement.first()?;
-        let stated = self.latches().find_map(|it| rows_with(&facts.latch_location, it.id, |row| row.0).first());
+        let stated =
+            self.latches().find_map(|it| rows_with(&facts.latch_location, it.id, |row| row.0).first());
         let of_test = || rows_with(&facts.located, self.header().terminator().id, |row| row.0).first();
         let location = stated.map(|row| row.1).or_else(|| of_test().map(|row| row.1))?;
         let (line, column) = function.own_position(location)?;
@@ -122,14 +123,16 @@ impl<'a> Loop<'a> {
         self.function.facts.openmp_construct.first()?;
         let line = self.statement()?.start.0;
         let is_outermost = self.parent().and_then(Loop::statement).is_none_or(|it| it.start.0 != line);
-        let shares = |it: &Construct<'a>| ["for", "do", "simd"].iter().any(|word| it.is(word)) && !it.is("taskloop");
+        let shares =
+            |it: &Construct<'a>| ["for", "do", "simd"].iter().any(|word| it.is(word)) && !it.is("taskloop");
         self.function.constructs().find(|it| is_outermost && it.lines.0 == line && shares(it))
     }
 
     /// The marked loop whose directive shares out the iterations of this one: itself, or one that collapses it.
     pub fn marked_by(self) -> Option<Loop<'a>> {
         let collapses = |it: Construct<'a>| it.clauses().find(|it| it.0 == "collapse")?.1.parse::<u32>().ok();
-        let covers = |l: &Loop<'a>| l.mark().is_some_and(|it| self.depth() - l.depth() < collapses(it).unwrap_or(1));
+        let covers =
+            |l: &Loop<'a>| l.mark().is_some_and(|it| self.depth() - l.depth() < collapses(it).unwrap_or(1));
         self.header().loops().find(covers)
     }
 }

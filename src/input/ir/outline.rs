@@ -8,6 +8,8 @@ pub struct Outline {
     pub loops: Vec<LoopStatement>,
     /// The names that are assigned to, by the look of the text.
     pub assignments: Vec<(u32, u32, String)>,
+    /// The lines of Fortran's declarations. A variable with an implicit type has none, and is the whole procedure's.
+    pub declarations: Vec<u32>,
     pub constructs: Vec<Construct>,
 }
 

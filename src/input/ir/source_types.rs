@@ -69,6 +69,8 @@ pub struct Path {
     /// What the bytes are, if they hold a pointer.
     pub target: Option<Pointer>,
     pub descriptor: Option<Descriptor>,
+    /// The bytes lie in a C++ `vector`.
+    pub is_in_vector: bool,
     /// The next member is reached through a pointer.
     has_arrow: bool,
     /// Within a container: its method for these bytes, once that is known, and the type of its elements.
@@ -272,6 +274,7 @@ impl<'m, 't> SourceTypes<'m, 't> {
 
     fn in_record(self, record: &Node<'t>, mut path: Path, sought: Sought, depth: usize) -> Option<Path> {
         let name = record.get("name").text().unwrap_or_default();
+        path.is_in_vector |= self.language == Some(Cpp) && name.starts_with("vector<");
         if self.language == Some(Rust)
             && path.container.is_none()
             && RUST_CONTAINERS.iter().any(|it| name.starts_with(it))

@@ -43,7 +43,10 @@ pub fn clauses<'a>(roles: &[(Variable<'a>, Role)], function: &Function<'a>) -> S
         openings.into_iter().map(|it| (it, item.clone())).collect_vec()
     });
     let groups = items.sorted().dedup().chunk_by(|it| it.0.1.clone());
-    groups.into_iter().map(|(opening, items)| format!("{opening}{})", items.map(|it| it.1).join(", "))).join(" ")
+    groups
+        .into_iter()
+        .map(|(opening, items)| format!("{opening}{})", items.map(|it| it.1).join(", ")))
+        .join(" ")
 }
 
 fn sentinel(function: &Function<'_>) -> &'static str {
@@ -69,7 +72,8 @@ pub fn mark(l: Loop<'_>) -> Option<String> {
     let construct = l.mark()?;
     let groups = construct.clauses().chunk_by(|it| it.0);
     let clause = |(name, arguments): (&str, String)| format!(" {name}({arguments})").replace("()", "");
-    let clauses = groups.into_iter().map(|(name, all)| clause((name, all.map(|it| it.1).join(", ")))).join("");
+    let clauses =
+        groups.into_iter().map(|(name, all)| clause((name, all.map(|it| it.1).join(", ")))).join("");
     Some(printable(&format!("omp {}{clauses}", construct.name)))
 }
 
@@ -79,14 +83,19 @@ impl<'a> Wording<'a> {
         let found = &findings.concurrency;
         Some(match *found.refusals.first().filter(|_| found.verdict != Parallelism::Blocked)? {
             Refusal::NotCanonical if self.function.is_fortran() => "it is no plain counted `do`".to_owned(),
-            Refusal::NotCanonical => "it does not have the form `for (i = a; i < b; i += c)`, with no other exit".to_owned(),
+            Refusal::NotCanonical => {
+                "it does not have the form `for (i = a; i < b; i += c)`, with no other exit".to_owned()
+            }
             Refusal::MayThrow(call) => format!("{} may throw or jump out of it", self.instruction(call)),
             Refusal::NamedByCallee(global) => format!(
                 "a callee uses the global {}, and would not see a private copy; make it threadprivate, or a local that is passed as an argument",
                 self.name(global)
             ),
             Refusal::CounterLiveOut(name) => {
-                format!("{} is read afterwards, and has no value under OpenMP if the loop does not run", printable(name))
+                format!(
+                    "{} is read afterwards, and has no value under OpenMP if the loop does not run",
+                    printable(name)
+                )
             }
             Refusal::NoClause(name) => format!("no clause says what it does with {}", printable(name)),
             Refusal::NoClauseFor(value) => format!("no clause says what it does with {}", self.name(value)),

@@ -110,7 +110,9 @@ impl<'a> Wording<'a> {
                     parts.join(", ")
                 );
             }
-            Err(Undecided::TooManyAccesses | Undecided::TooManyInOneIteration) => return format!("too many accesses to compare with {source}"),
+            Err(Undecided::TooManyAccesses | Undecided::TooManyInOneIteration) => {
+                return format!("too many accesses to compare with {source}");
+            }
             Err(Undecided::VaryingBase) => "a base varies",
             Err(Undecided::NonAffine)
                 if [pair.source, pair.sink]

@@ -7,7 +7,7 @@ use super::simplify::simplified;
 use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
 use crate::model::{Access, Assumption, Entries, Loop, Value};
-use crate::polyhedra::{Condition, Integer};
+use crate::polyhedra::{Condition, Integer, Unknown};
 use crate::rules::regions::Subscripts;
 
 /// Further bases in one phrase are only counted.
@@ -134,7 +134,14 @@ impl<'a> Wording<'a> {
             Assumption::Invariant(load) => format!("nothing writes {}", self.name(load)),
             Assumption::InBounds { subscript, span, size } => {
                 let text = |number| self.integer(number, self.home(&[subscript, span, size]));
+                let of_size = size.atoms().exactly_one().ok().and_then(|atom| match atom.into() {
+                    Unknown::Max(x, y) if x == -y && size == size.term(1, &[atom]) => Some(x.magnitude()),
+                    _ => None,
+                });
                 match span.constant() {
+                    Some(1) if subscript.constant() == Some(0) && of_size.is_some() => {
+                        format!("{} is not 0", text(of_size.unwrap_or(size)))
+                    }
                     Some(1) if subscript.constant() == Some(0) => format!("{} is positive", text(size)),
                     Some(1) if subscript.constant() > Some(0) => {
                         format!("{} > {}", text(size), text(subscript))
@@ -160,10 +167,18 @@ impl<'a> Wording<'a> {
             Assumption::Scev(assumption) => self.scev_predicate(assumption),
             Assumption::Returns(call) => format!("{} returns", self.instruction(call)),
             Assumption::Private(local) => format!("each iteration has its own {}", self.name(local)),
-            Assumption::Distinct(Entries::Rows, table) => format!("the rows of {} are distinct", self.name(table)),
-            Assumption::Distinct(Entries::Indices, table) => format!("the indices in {} do not repeat", self.name(table)),
-            Assumption::Distinct(Entries::Offsets, table) => format!("the offsets in {} do not fall", self.name(table)),
-            Assumption::InOrder(phi) => format!("the threads' values of {} are combined in order", self.plain_name(phi)),
+            Assumption::Distinct(Entries::Rows, table) => {
+                format!("the rows of {} are distinct", self.name(table))
+            }
+            Assumption::Distinct(Entries::Indices, table) => {
+                format!("the indices in {} do not repeat", self.name(table))
+            }
+            Assumption::Distinct(Entries::Offsets, table) => {
+                format!("the offsets in {} do not fall", self.name(table))
+            }
+            Assumption::InOrder(phi) => {
+                format!("the threads' values of {} are combined in order", self.plain_name(phi))
+            }
             Assumption::ErrnoUnread(call) => self.errno_unread(call),
             Assumption::NotNan(comparison) => {
                 format!("no value that is compared {} is a NaN", self.whereabouts(comparison))

@@ -116,6 +116,8 @@ fn kind_of(assumption: Assumption<'_>) -> &'static str {
         Assumption::Returns(_) => "returns",
         Assumption::Private(_) => "private",
         Assumption::NotNan(_) => "not_nan",
+        Assumption::Distinct(..) => "distinct",
+        Assumption::InOrder(_) => "in_order",
         Assumption::ErrnoUnread(_)
         | Assumption::Scev(ScevPredicate::NoError(..) | ScevPredicate::Definition(..)) => "about a call",
     }

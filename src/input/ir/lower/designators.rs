@@ -93,6 +93,8 @@ impl<'a, 't> Lowering<'a, 't> {
             if kind != AccessKind::Load || !ty.is_scalar() {
                 continue;
             }
+            let is_owned = path.is_in_vector && matches!(path.target, Some(Pointer::Elements(_)));
+            self.facts.vector_elements.extend(is_owned.then_some((access,)));
             if let Some(descriptor) = path.descriptor.filter(|_| ty.is_pointer()) {
                 self.facts.descriptor.push((access, descriptor.rank, descriptor.element));
                 let is_exclusive = path.dimensions.is_empty() && self.is_exclusive(base, descriptor);

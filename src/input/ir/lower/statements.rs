@@ -17,7 +17,8 @@ const MAX_LINKS: usize = 64;
 
 impl Lowering<'_, '_> {
     pub(super) fn state_source(&mut self) -> Result<()> {
-        let (Some(outline), Some(&(start,))) = (self.module.outline, self.facts.function_location.first()) else {
+        let (Some(outline), Some(&(start,))) = (self.module.outline, self.facts.function_location.first())
+        else {
             return Ok(());
         };
         let ((_, file, first, _, within), facts) = (self.facts.location[start.index()], &mut self.facts);
@@ -37,14 +38,22 @@ impl Lowering<'_, '_> {
         for (line, column, name) in outline.assignments.iter().filter(|it| lines.contains(&it.0)) {
             facts.assigned_name.push((*line, *column, facts.symbols.get_or_intern(name)));
         }
-        for it in outline.constructs.iter().filter(|it| lines.contains(&it.line) || it.name == "threadprivate") {
-            facts.openmp_construct.push((it.line, it.lines.0, it.lines.1, facts.symbols.get_or_intern(&it.name)));
+        for it in
+            outline.constructs.iter().filter(|it| lines.contains(&it.line) || it.name == "threadprivate")
+        {
+            facts.openmp_construct.push((
+                it.line,
+                it.lines.0,
+                it.lines.1,
+                facts.symbols.get_or_intern(&it.name),
+            ));
             for (clause, argument) in &it.clauses {
                 let [clause, argument] = [clause, argument].map(|it| facts.symbols.get_or_intern(it));
                 facts.openmp_clause.push((it.line, clause, argument));
             }
         }
-        let guards = |it: &&Construct| matches!(&it.name[..], "atomic" | "critical") && !lines.contains(&it.line);
+        let guards =
+            |it: &&Construct| matches!(&it.name[..], "atomic" | "critical") && !lines.contains(&it.line);
         if outline.constructs.iter().find(guards).is_some() {
             facts.openmp_construct.push((u32::MAX, 0, u32::MAX, facts.symbols.get_or_intern("elsewhere")));
         }
@@ -56,13 +65,18 @@ impl Lowering<'_, '_> {
         for it in &body.assignments {
             let Some(number) = self.variable_number(it.variable, &mut numbers)? else { continue };
             let value = it.value.filter(|&id| body[id].is_local() || matches!(body[id].op, Op::Global(_)));
-            self.facts.variable_value.extend(value.and_then(|id| Some((number, it.block, self.values[id.index()]?))));
-            let is_merge = it.value.is_some_and(|id| body[id].op == Op::Phi && body[id].block == Some(it.block));
-            let rows = if it.is_merge || is_merge { &mut self.facts.merged } else { &mut self.facts.assigned };
+            self.facts
+                .variable_value
+                .extend(value.and_then(|id| Some((number, it.block, self.values[id.index()]?))));
+            let is_merge =
+                it.value.is_some_and(|id| body[id].op == Op::Phi && body[id].block == Some(it.block));
+            let rows =
+                if it.is_merge || is_merge { &mut self.facts.merged } else { &mut self.facts.assigned };
             rows.push((number, it.block));
         }
         let locals = body.bindings.iter().filter(|it| it.is_address);
-        let mut cells: Vec<_> = locals.filter_map(|it| Some((it.variable, self.values[it.value.index()]?))).collect();
+        let mut cells: Vec<_> =
+            locals.filter_map(|it| Some((it.variable, self.values[it.value.index()]?))).collect();
         for &(value,) in &self.facts.global {
             let Op::Global(index) = body[self.nodes[value.index()]].op else { continue };
             let Some(debug) = self.module.globals[index as usize].debug else { continue };
@@ -93,9 +107,13 @@ impl Lowering<'_, '_> {
         let Some(name) = node.get("name").text().filter(is_written) else {
             return Ok(*numbers.entry(variable).or_default());
         };
+        let own_line = node.get("line").integer();
+        let is_declared =
+            self.module.outline.zip(own_line).is_some_and(|(it, line)| it.declarations.contains(&line));
         let (line, column) = match (scope.map(|it| metadata.node(it)).transpose()?, self.language) {
             _ if is_global => (None, None),
-            (_, Some(SourceLanguage::Fortran)) | (None, _) => (node.get("line").integer(), None),
+            (_, Some(SourceLanguage::Fortran)) if is_declared => (own_line, None),
+            (None, _) => (None, None),
             (Some(scope), _) => (scope.get("line").integer(), scope.get("column").integer()),
         };
         let (number, kind) = (self.facts.variable.len() as u32, self.kind_of(node.get("type").node()));

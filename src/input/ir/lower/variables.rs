@@ -104,14 +104,17 @@ impl Lowering<'_, '_> {
     pub(super) fn is_made_up(&self, name: &str) -> bool {
         match self.language {
             Some(SourceLanguage::Rust) => name == "iter",
-            Some(SourceLanguage::Cpp) => ["__range", "__begin", "__end"].iter().any(|it| name.starts_with(it)),
+            Some(SourceLanguage::Cpp) => {
+                ["__range", "__begin", "__end"].iter().any(|it| name.starts_with(it))
+            }
             _ => name.starts_with('.') || name.starts_with("__vla_expr"),
         }
     }
 
     fn variable_source(&mut self, variable: Reference, is_address: bool) -> Result<Option<Source>> {
         let node = self.module.metadata.node(variable)?;
-        let Some(name) = node.get("name").text().filter(|name| !name.is_empty() && !self.is_made_up(name)) else {
+        let Some(name) = node.get("name").text().filter(|name| !name.is_empty() && !self.is_made_up(name))
+        else {
             return Ok(None);
         };
         let pointer = node.get("type").node().map(if is_address { Pointer::Address } else { Pointer::Value });

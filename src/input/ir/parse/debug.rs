@@ -37,8 +37,11 @@ impl Parser<'_, '_> {
             self.cursor.eat_word("metadata");
             operands.push(self.debug_operand()?);
         }
-        if let ("value", &[first, Node(variable), expression, ..], Some(_)) = (kind, &*operands, self.module.outline) {
-            let value = if let (Value(value), EmptyExpression) = (first, expression) { Some(value) } else { None };
+        if let ("value", &[first, Node(variable), expression, ..], Some(_)) =
+            (kind, &*operands, self.module.outline)
+        {
+            let value =
+                if let (Value(value), EmptyExpression) = (first, expression) { Some(value) } else { None };
             let block = Block(self.body.blocks.len() as u32);
             self.body.assignments.push(Assignment { variable, block, value, is_merge: false });
         }

@@ -139,9 +139,11 @@ fn note_assignments(
     replacements: &mut Replacements,
 ) {
     let merges = phis.iter().map(|phi| ((phi.slot, phi.id, phi.block), true));
-    body.assignments.extend(merges.chain(stored.iter().map(|&it| (it, false))).filter_map(|(it, is_merge)| {
-        Some(Assignment { variable: slots[it.0].variable?, value: Some(it.1), block: it.2, is_merge })
-    }));
+    body.assignments.extend(merges.chain(stored.iter().map(|&it| (it, false))).filter_map(
+        |(it, is_merge)| {
+            Some(Assignment { variable: slots[it.0].variable?, value: Some(it.1), block: it.2, is_merge })
+        },
+    ));
     body.assignments.iter_mut().flat_map(|it| &mut it.value).for_each(|it| *it = replacements.resolve(*it));
 }
 

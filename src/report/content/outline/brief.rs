@@ -105,16 +105,22 @@ pub fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
     };
     let is_certain = |blocker: &Blocker<'a>| found.witnesses.iter().any(|it| it.of == *blocker);
     let blocker =
-        found.blockers.iter().min_by_key(|it| (!is_certain(it), is_telling(it))).map(|&it| match (it, findings.reason) {
-            (Blocker::Dependence(pair), _) if is_certain(&it) => wording.dependence_in_brief(pair, true),
-            (Blocker::EarlyExit(_), Some(reason)) => wording.reason("its end", reason),
-            (Blocker::Dependence(pair), _) => wording.dependence_in_brief(pair, false),
-            (Blocker::Call(call), _) => wording.call_in_brief(call, findings.of),
-            _ => wording.blocker(it),
+        found.blockers.iter().min_by_key(|it| (!is_certain(it), is_telling(it))).map(|&it| {
+            match (it, findings.reason) {
+                (Blocker::Dependence(pair), _) if is_certain(&it) => wording.dependence_in_brief(pair, true),
+                (Blocker::EarlyExit(_), Some(reason)) => wording.reason("its end", reason),
+                (Blocker::Dependence(pair), _) => wording.dependence_in_brief(pair, false),
+                (Blocker::Call(call), _) => wording.call_in_brief(call, findings.of),
+                _ => wording.blocker(it),
+            }
         });
     let verdict = match found.verdict {
         Parallelism::Reduction => {
-            let targets = found.reductions.iter().map(|&it| wording.accumulation(it));
+            let targets = found
+                .reductions
+                .iter()
+                .sorted_by_key(|it| it.operator.needs_order())
+                .map(|&it| wording.accumulation(it));
             Good.span("parallel") + " with " + listed_up_to(LISTED, targets, "and")
         }
         other => concurrency::verdict(other),
@@ -128,17 +134,18 @@ pub fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
 
 fn conditions<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
     let all = &findings.concurrency.assumptions;
-    let (mut arrays, mut errors, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut tables, mut arrays, mut errors, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for &(assumption, _) in all.iter().filter(|it| !it.1.is_proved()) {
         match assumption {
             Assumption::NoOverlap(a, b) => arrays.push([a, b]),
             Assumption::Scev(ScevPredicate::NoError(l, call)) => errors.push((l, call)),
+            Assumption::Distinct(..) => tables.push(wording.assumption(assumption)),
             // That follows where the arrays do not overlap.
             Assumption::Invariant(_) if !arrays.is_empty() => {}
             other => others.push(wording.assumption(other)),
         }
     }
-    let phrases = overlap(wording, &arrays).into_iter().chain(others).unique().collect_vec();
+    let phrases = chain![tables, overlap(wording, &arrays), others].unique().collect_vec();
     let mut line = match phrases.first() {
         Some(main) => Doubtful.span(" if ") + main.as_str() + and_more(phrases.len() - 1, "condition"),
         None if all.iter().any(|it| it.1 == Proof::ByLanguage) => Faint.span(" (proved by the language)"),
@@ -203,8 +210,13 @@ pub fn remarks<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &Lo
 }
 
 /// That of the source; or the one to write, unless a loop around this one has one.
-fn directive<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Option<Line> {
-    let has_one = |l: Loop<'a>| l.mark().is_some() || directives::directive(&analysis.loops[l.id.index()]).is_some();
+fn directive<'a>(
+    analysis: &Analysis<'a>,
+    wording: &Wording<'a>,
+    findings: &LoopFindings<'a>,
+) -> Option<Line> {
+    let has_one =
+        |l: Loop<'a>| l.mark().is_some() || directives::directive(&analysis.loops[l.id.index()]).is_some();
     let is_outermost = !findings.of.header().loops().skip(1).any(has_one);
     let refusal = || wording.refusal(findings).map(|it| format!("no directive: {it}"));
     let offered = || directives::directive(findings).or_else(refusal).filter(|_| is_outermost);

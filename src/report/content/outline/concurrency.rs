@@ -43,8 +43,14 @@ pub fn lines<'a>(wording: &Wording<'a>, analysis: &Analysis<'a>, findings: &Loop
     lines.extend(blockers.iter().map(|&it| wording.blocker(it)).unique().map(bullet));
     lines.extend((!others.is_empty()).then(|| bullet(format!("and {} more", others.len()))));
     let live = found.live_out.iter().filter(|&&it| found.is_private(it)).map(|&it| wording.name(it));
-    lines.extend(live.map(|it| format!("  {it} may be read afterwards, as the last iteration leaves it").into()));
-    lines.extend(found.witness().map(|(_, it)| format!("  serial for certain: {}", wording.witness(it, findings.of)).into()));
+    lines.extend(
+        live.map(|it| format!("  {it} may be read afterwards, as the last iteration leaves it").into()),
+    );
+    lines.extend(
+        found
+            .witness()
+            .map(|(_, it)| format!("  serial for certain: {}", wording.witness(it, findings.of)).into()),
+    );
     lines.extend(directives::mark(findings.of).map(|it| format!("  marked {it}").into()));
     lines.extend(directives::directive(findings).map(|it| format!("  {it}").into()));
     lines.extend(wording.refusal(findings).map(|it| format!("  no directive: {it}").into()));

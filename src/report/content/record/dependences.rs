@@ -118,9 +118,22 @@ pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
         against_layout: found.cross_walks.iter().map(cross_walk).collect(),
         certainty: certainty(findings),
         directive: directives::directive(findings),
-        no_directive: found.refusals.first().filter(|_| found.verdict != Parallelism::Blocked).map(Into::into),
-        variables: found.roles.iter().map(|it| VariableEntry { name: it.0.name.to_owned(), role: it.1.into() }).collect(),
-        live_out: found.live_out.iter().filter(|&&it| found.is_private(it)).map(|it| it.name().to_owned()).collect(),
+        no_directive: found
+            .refusals
+            .first()
+            .filter(|_| found.verdict != Parallelism::Blocked)
+            .map(Into::into),
+        variables: found
+            .roles
+            .iter()
+            .map(|it| VariableEntry { name: it.0.name.to_owned(), role: it.1.into() })
+            .collect(),
+        live_out: found
+            .live_out
+            .iter()
+            .filter(|&&it| found.is_private(it))
+            .map(|it| it.name().to_owned())
+            .collect(),
         marked: directives::mark(findings.of),
     }
 }
