@@ -38,7 +38,7 @@ fn statement(random: &mut impl Rng, is_outer: bool) -> String {
     let text = text.replace("CELL", &cell).replace("VALUE", &value);
     match random.random_ratio(1, 4) && is_outer {
         true => format!(
-            "for (int j = 0; j < 8; j++) {{ {} }}",
+            "for (int j = 0; j < 8; j++) {{\n{}\n}}",
             statement(random, false).replace(" j = 3;", "").replace("for (j", "for (int j")
         ),
         false => text,
@@ -49,7 +49,7 @@ pub fn program(functions: usize) -> String {
     let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(19);
     let mut function = |number: usize| {
         let body =
-            (0..random.random_range(1..4)).map(|_| statement(&mut random, true)).collect_vec().join(" ");
+            (0..random.random_range(1..4)).map(|_| statement(&mut random, true)).collect_vec().join("\n");
         let shown = ["sum + most", "flag + last", "t + k", "w[1] + j", "bins[2] + i"]
             .sample(&mut random, 3)
             .join(" + ");

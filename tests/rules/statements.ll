@@ -9,7 +9,7 @@ define void @clear(ptr %p) {
 }
 
 define void @walk(ptr %first, i32 %n) {
-  ;; verdict %loop = blocked carried_scalar
+  ;; verdict %loop = blocked carried_scalar (independent)
 entry:
   br label %loop
 loop:

@@ -63,6 +63,7 @@ pub struct Machine {
 pub fn identity(operator: Operator) -> f64 {
     match operator {
         Operator::Mul | Operator::Fmul => 1.0,
+        Operator::And => -1.0,
         Operator::Smin => i32::MAX.into(),
         Operator::Smax => i32::MIN.into(),
         Operator::Fmin => f64::INFINITY,
@@ -156,6 +157,8 @@ impl Machine {
         match operator {
             Operator::Smin | Operator::Fmin => Ok(if part < total { part } else { total }),
             Operator::Smax | Operator::Fmax => Ok(if part > total { part } else { total }),
+            Operator::And => Ok(f64::from(total as i32 & part as i32)),
+            Operator::Or => Ok(f64::from(total as i32 | part as i32)),
             Operator::Mul | Operator::Fmul => self.calculate(self.data, Op::Mul, total, part),
             _ => self.calculate(self.data, Op::Add, total, part),
         }

@@ -152,7 +152,9 @@ fn offers<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Vec<(Opti
         .map(|it| (Assumption::Scev(it.0), it.1));
     let all = own().chain(subscripted.flat_map(|it| it.assumptions.clone())).chain(counting);
     let mut offers = vec![(None, claims(analysis, all))];
-    if matches!(findings.concurrency.verdict, Parallelism::Parallel | Parallelism::Reduction) {
+    // The tests of directives run the loops whose threads must be combined in order.
+    let is_free = own().all(|it| !matches!(it.0, Assumption::InOrder(_)));
+    if is_free && matches!(findings.concurrency.verdict, Parallelism::Parallel | Parallelism::Reduction) {
         offers.push((Some(Offer::Parallel(Sharing::of(analysis, findings))), claims(analysis, own())));
     }
     for inner in &analysis.loops {

@@ -38,7 +38,8 @@ fn variable_of(phi: Value<'_>) -> Name {
 impl Sharing {
     pub fn of<'a>(analysis: &Analysis<'a>, findings: &LoopFindings<'a>) -> Self {
         let (l, found, mut sharing) = (findings.of, &findings.concurrency, Sharing::default());
-        for reduction in &found.reductions {
+        // The stores of a flag may simply come in any order.
+        for reduction in found.reductions.iter().filter(|it| it.operator != Operator::Set) {
             let store = reduction.store.and_then(site_of);
             match analysis.accesses.iter().find(|it| it.access.instruction == reduction.accumulator) {
                 Some(load) => sharing
