@@ -22,7 +22,8 @@ const BYTES_PER_VALUE: u64 = 48;
 
 type Outcome<R> = Result<(R, Vec<ir::Warning>), Diagnostic>;
 
-type Task<'t, R> = &'t (dyn Fn(Vec<(usize, Cow<'_, FunctionFacts>)>) -> Vec<Result<R, String>> + Sync);
+pub(super) type Task<'t, R> =
+    &'t (dyn Fn(Vec<(usize, Cow<'_, FunctionFacts>)>) -> Vec<Result<R, String>> + Sync);
 
 /// Hears how a run goes.
 pub trait Observer: Sync {

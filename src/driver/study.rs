@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::hooking::Hooked;
 use super::profile::Profile;
+use super::program::Task;
 use super::{Diagnostic, Observer, Program, decode};
 use crate::analysis::{self, Analysis, Depth, Options, Stopwatch};
 use crate::analyst::derived::Derived;
@@ -113,11 +114,7 @@ impl<'a, 'p> Study<'a, 'p> {
     }
 
     /// Gives the task the numbers and the facts of a few functions at a time. It returns a result for each.
-    pub(super) fn each<R: Send>(
-        &self,
-        functions: &[usize],
-        task: &(dyn Fn(Vec<(usize, Cow<'_, FunctionFacts>)>) -> Vec<Result<R, String>> + Sync),
-    ) -> Result<Vec<R>, Diagnostic> {
+    pub(super) fn each<R: Send>(&self, functions: &[usize], task: Task<'_, R>) -> Result<Vec<R>, Diagnostic> {
         let of_input = |functions: &[usize]| {
             let (program, first) = self.inputs[self.input_of(functions[0])];
             let own = functions.iter().map(|it| it - first).collect_vec();

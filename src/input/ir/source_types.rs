@@ -189,7 +189,7 @@ impl<'m, 't> SourceTypes<'m, 't> {
                     tag(&node) != "pointer_type" || matches!(self.language, Some(Fortran | Rust));
                 let is_single = |size: u64| {
                     (0..size.into()).contains(&sought.offset)
-                        && (sought.scale == 0 || sought.scale % size != 0)
+                        && (sought.scale == 0 || !sought.scale.is_multiple_of(size))
                 };
                 let single = match tag(&target) {
                     "array_type" => is_implicit.then(|| start.clone()),
