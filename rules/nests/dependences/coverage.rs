@@ -22,6 +22,16 @@ pub fn runs<'a>(m: Loop<'a>, block: Block<'a>, back_edges: Integer<'a>) -> Optio
     Some(back_edges.plus((exit == block || !exit.dominates(block)).into()))
 }
 
+/// An integer that is at least 0 in just those iterations.
+pub fn remaining<'a>(m: Loop<'a>, block: Block<'a>, back_edges: Integer<'a>) -> Option<Integer<'a>> {
+    runs(m, block, back_edges).map(|times| (times - times.counter(m.counter())).plus(-1))
+}
+
+/// Whether the access is sure to touch all its bytes, once its instruction runs.
+pub fn is_whole(a: Access<'_>) -> bool {
+    a.by_call.is_none_or(|it| it.fills)
+}
+
 fn names(number: Integer<'_>, k: Counter) -> bool {
     !number.all_leaves(
         &mut |atom| !matches!(atom.into(), Unknown::Counter(it) | Unknown::Binomial(it, _) if it == k),
@@ -94,7 +104,7 @@ crate::rules! { coverage:
     /// Iterations meet in the object, and some write goes to the same place in each.
     relation reused(Loop<'a>, Family<'a>);
     reused(l, f) <--
-        contended(l, a), if a.may_write() && a.by_call.is_none_or(|it| it.fills), touch(l, f, a), (scratch(l, f) | examined(l), if privates::is_global(*f)),
+        contended(l, a), if a.may_write() && coverage::is_whole(*a), touch(l, f, a), (scratch(l, f) | examined(l), if privates::is_global(*f)),
         footprint(l.site(*a), print), if print.offset.coefficient(l.counter()).constant() == Some(0);
 
     relation spans(Loop<'a>, Family<'a>, Access<'a>, coverage::Shape<'a>, Provided<'a, coverage::Patch<'a>>);
@@ -108,7 +118,7 @@ crate::rules! { coverage:
     /// loop that the block heads.
     relation fills(Loop<'a>, Access<'a>, Loop<'a>, Block<'a>, coverage::Shape<'a>, Provided<'a, coverage::Patch<'a>>);
     fills(l, w, m, w.block, shape, patch) <--
-        spans(l, _, w, shape, patch), if w.may_write() && !w.instruction.is_ordered() && w.by_call.is_none_or(|it| it.fills),
+        spans(l, _, w, shape, patch), if w.may_write() && !w.instruction.is_ordered() && coverage::is_whole(*w),
         if let Some(m) = w.block.innermost_loop();
     fills(l, w, around, m.header(), shape, (all, Scope::of(*l).assumptions(patch.1, assumed.all()))) <--
         fills(l, w, m, b, shape, patch), if m != l && m.always_runs(*b), if let Some(around) = m.parent(), extent(l, m, count, assumed),
@@ -128,8 +138,8 @@ crate::rules! { coverage:
     relation limit(Loop<'a>, Block<'a>, Provided<'a, Integer<'a>>);
     relation bounded(Loop<'a>, Block<'a>);
     bounded(l, a.block) <-- spans(l, _, a, _, _);
-    limit(l, b, ((times - times.counter(m.counter())).plus(-1), *assumed)) <--
-        bounded(l, b), for m in Scope::of(*l).loops_at(*b), extent(l, m, count, assumed), if let Some(times) = coverage::runs(m, *b, *count);
+    limit(l, b, (left, *assumed)) <--
+        bounded(l, b), for m in Scope::of(*l).loops_at(*b), extent(l, m, count, assumed), if let Some(left) = coverage::remaining(m, *b, *count);
 
     /// The write fills the same box in each iteration.
     relation refills(Loop<'a>, Access<'a>, Assumptions<'a>);

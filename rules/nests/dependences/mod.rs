@@ -29,7 +29,7 @@ pub use roles::{Refusal, Role};
 use setting::Setting;
 pub use subscript_tests::SubscriptTest;
 pub use verdicts::{Blocker, Parallelism};
-pub use witnesses::Witness;
+pub use witnesses::{Witness, is_unconditional};
 
 use super::prelude::*;
 use super::regions::{Footprint, Subscripts};

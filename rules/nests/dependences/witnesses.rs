@@ -1,7 +1,6 @@
 //! Which dependences are certain: two iterations that meet for some parameters, whatever the arrays hold.
 
 use super::{Blocker, Dependence, Question};
-use crate::model::Family;
 use crate::polyhedra::{Condition, Integer, Unknown};
 use crate::prelude::*;
 use crate::regions::Footprint;
@@ -125,16 +124,11 @@ pub fn is_unconditional<'a>(block: Block<'a>, l: Loop<'a>) -> bool {
     crate::model::Scope::of(l).loops_at(block).zip(parts).all(|(m, part)| m.always_runs(part))
 }
 
-/// Whether the access is sure to touch all its bytes, once its instruction runs.
-pub fn is_sure<'a>(a: Access<'a>, f: Family<'a>) -> bool {
-    f.kind != crate::model::Kind::Many && a.by_call.is_none_or(|it| it.fills)
-}
-
 crate::rules! { witnesses:
     relation suspect(Loop<'a>, (/* is no flow */ bool, Dependence<'a>));
     suspect(l, (d.hazard() != Hazard::Flow, *d)) <--
         (obstructs(l, d) | marked(l), carries(l, d)), counted(l, _), if d.distances.is_ok(),
-        touch(l, f, d.source), if witnesses::is_sure(d.source, *f) && witnesses::is_sure(d.sink, *f);
+        touch(l, f, d.source), if f.kind != crate::model::Kind::Many && coverage::is_whole(d.source) && coverage::is_whole(d.sink);
     relation searched(Dependence<'a>);
     searched(d) <--
         counted(l, _), agg all = all(it) in suspect(l, it), agg marks = count() in marked(l),
@@ -147,9 +141,9 @@ crate::rules! { witnesses:
     relation surely_runs(Loop<'a>, Block<'a>, Condition<'a>);
     surely_runs(l, b, c) <-- timed(l, b), exact_domain(l, b, c);
     relation ends_at(Loop<'a>, Block<'a>, Integer<'a>);
-    ends_at(l, b, (times - times.counter(m.counter())).plus(-1)) <--
+    ends_at(l, b, left) <--
         timed(l, b), !exact_domain(l, b, _), if witnesses::is_unconditional(*b, *l),
-        for m in Scope::of(*l).loops_at(*b), extent(l, m, count, _), if let Some(times) = coverage::runs(m, *b, *count);
+        for m in Scope::of(*l).loops_at(*b), extent(l, m, count, _), if let Some(left) = coverage::remaining(m, *b, *count);
     surely_runs(l, b, limits.iter().fold(Condition::ALWAYS, |all, it| all.and(Condition::NonNegative(*it)))) <--
         timed(l, b), agg limits = all(it) in ends_at(l, b, it), if limits.len() == Scope::of(*l).loops_at(*b).count();
 

@@ -8,6 +8,7 @@ use crate::algebra::{Atom, AtomKind, Expr, Sign, Term, bits};
 use crate::analysis::Proof;
 use crate::model::{Access, Assumption, Entries, Loop, Value};
 use crate::polyhedra::{Condition, Integer, Unknown};
+use crate::rules::dependences::is_unconditional;
 use crate::rules::regions::Subscripts;
 
 /// Further bases in one phrase are only counted.
@@ -188,15 +189,8 @@ impl<'a> Wording<'a> {
 
     /// Of an access that breaks the bound of a declared subscript.
     pub fn overrun(&self, access: Access<'a>, bound: Assumption<'a>) -> String {
-        let verb = if access
-            .loops()
-            .zip(std::iter::once(access.block).chain(access.loops().map(Loop::header)))
-            .all(|(l, part)| l.always_runs(part))
-        {
-            "leaves"
-        } else {
-            "may leave"
-        };
+        let is_sure = access.loops().last().is_none_or(|outermost| is_unconditional(access.block, outermost));
+        let verb = if is_sure { "leaves" } else { "may leave" };
         format!("{} {verb} its declared extent", self.cell(access))
             + &match bound {
                 Assumption::InBounds { size, .. } => {
