@@ -10,7 +10,7 @@
 //! let (access, within, bytes) = strides[0];
 //! assert_eq!(
 //!     relations.decode(&format!("{access} moves by {bytes} in {within}")),
-//!     "load 8 B at a + 8*n*i + 8*k moves by 8 in loop #3 over k",
+//!     "load 8 B of a[n*i + k] moves by 8 in loop #3 over k",
 //! );
 //! # Ok::<(), loopfacts::Error>(())
 //! ```
