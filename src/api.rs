@@ -50,7 +50,7 @@ impl Relations {
         let (input, rules, wanted_derived) = (Input::load(source)?, RuleSet::default(), wanted.derived());
         let program = Program::open(&input, Default::default())?;
         let all = program.select(None);
-        program.link(&Linking::default(), &all);
+        program.link(&Linking { counts_work: wanted.has_work(), ..Linking::default() }, &all);
         let options = Options {
             depth: wanted.depth().unwrap_or(Depth::Scalars).max(Depth::Scalars),
             ..Options::default()
@@ -58,7 +58,7 @@ impl Relations {
         let study = Study::begin(&program, &all, options, &rules, &Quiet)?;
         study.run(&all, |subject: &Subject<'_, '_>| {
             let (derived, mut ids) =
-                (Derived::new(subject.analysis, &study.overview(subject), &wanted_derived), Vec::new());
+                (Derived::new(subject.analysis, &study.context(subject), &wanted_derived), Vec::new());
             let rows =
                 wanted.extract(subject.number, &study.facts(subject), Some(&derived), |row| ids.extend(row));
             Ok((rows, (subject.number, Legend::of(subject.number, &derived, ids))))

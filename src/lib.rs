@@ -15,6 +15,7 @@
 //! # Ok::<(), loopfacts::Error>(())
 //! ```
 
+mod advice;
 mod analyst;
 mod api;
 mod cases;

@@ -8,7 +8,7 @@ use super::inputs::lifted;
 use super::regions::Proofs;
 use super::{Analysis, Depth};
 use crate::facts::{AccessKind, BinaryOp, Operator, UnaryOp};
-use crate::model::{Access, Assumption, Function, Loop, Node, Scope, Site, Value, Variable};
+use crate::model::{Access, Assumption, Function, Loop, Node, Scope, Site, Value, Variable, rows_with};
 use crate::polyhedra::Interval;
 use crate::rules::dependences::{
     Blocker, CrossWalk, Dependence, Dependences, Parallelism, Reduction, Refusal, Role, Undecided, Witness,
@@ -162,6 +162,20 @@ fn add_variables<'a>(function: &'a Function<'a>, rules: &mut Dependences<'a>) {
     let (block, value) = (|id| function.block(id), |id| function.value(id));
     rules.statement = function.loops().filter_map(|l| Some((l, l.statement()?.counter))).collect();
     rules.marked = function.loops().filter(|l| l.marked_by().is_some()).map(|l| (l,)).collect();
+    let stated = function
+        .constructs()
+        .filter(|it| it.is("threadprivate"))
+        .flat_map(|it| it.clauses())
+        .map(|it| it.1)
+        .collect_vec();
+    let is_stated = |id| {
+        rows_with(&facts.source_name, id, |row| row.0)
+            .iter()
+            .any(|row| stated.contains(&function.text(row.1)))
+    };
+    let globals = facts.added.symbols.iter().map(|it| it.0).filter(|&it| !stated.is_empty() && is_stated(it));
+    rules.per_thread =
+        globals.chain(facts.added.thread_locals.iter().copied()).map(|it| (value(it),)).collect();
     rules.variable = all.iter().map(|&it| (it,)).collect();
     rules.lives_at =
         facts.variable_address.iter().filter_map(|it| Some((numbered(it.0)?, value(it.1)))).collect();

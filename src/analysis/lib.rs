@@ -17,6 +17,7 @@ mod stages;
 mod stopwatch;
 mod survey;
 mod visits;
+mod work;
 
 use std::iter::zip;
 
@@ -30,8 +31,10 @@ pub use forwarding::{reaching_writes, with_loaded_values};
 use itertools::Itertools;
 use loopfacts_core::{algebra, facts, flow, model, polyhedra};
 use loopfacts_rules as rules;
+pub use pairs::MAX_GROUP;
 pub use regions::{Region, Statement, Subscripted};
 pub use stopwatch::{Stage, Stopwatch};
+pub use work::{Estimator, LoopWork, Workload};
 
 use crate::algebra::Algebra;
 use crate::facts::FunctionFacts;

@@ -8,7 +8,7 @@ use crate::model::{Access, Block, Function, Loop, Touch, Value, rows_with};
 use crate::rules::aliases::{Pair, Scope};
 
 /// In a loop or block with more accesses than this, each is paired only with the next `NEIGHBOURS`.
-const MAX_GROUP: usize = 1024;
+pub const MAX_GROUP: usize = 1024;
 const NEIGHBOURS: usize = 32;
 
 /// The reachable accesses, in the order of their blocks and positions.

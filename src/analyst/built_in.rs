@@ -10,9 +10,9 @@ use super::derived::{Derived, Interchange, Parallelism, Proof};
 use super::legend::{Legend, decoded, tokens};
 use super::{Extract, Wanted};
 use crate::analysis::{Analysis, Limit};
-use crate::exchange::ids::{Access, Condition, Expr, Function, Id, Id as Place, Loop, Value};
+use crate::exchange::ids::{Access, Condition, Expr, Function, Id, Id as Place, Kind, Loop, Value};
 use crate::exchange::wire::{Decode, Reader, Row};
-use crate::report::{BuiltIn, Finding, Severity};
+use crate::report::{BuiltIn, Finding, Label, Severity};
 use crate::rules::reasons::Class;
 
 pub use program::FILES;
@@ -60,9 +60,6 @@ mod program {
         relation vector_width(Loop, i128);
     }
 
-    pub static WANTED: LazyLock<Wanted> =
-        LazyLock::new(|| Wanted::new(READ.iter().filter_map(|it| Relation::named(it))));
-
     pub fn run(rows: &Rows) -> Vec<(Place, Severity, &'static str, String)> {
         let mut program = Program::on(rows);
         program.run();
@@ -83,12 +80,13 @@ macro_rules! words {
     )*};
 }
 
+words!(Hazard: super::derived::Hazard, BinaryOp: crate::facts::BinaryOp, Cause: crate::rules::reasons::Cause, Operator: crate::facts::Operator, SourceLanguage: crate::facts::SourceLanguage);
 words!(AccessKind: crate::facts::AccessKind, Class: Class, Interchange: Interchange, Limit: Limit, Parallelism: Parallelism, Proof: Proof);
 
-struct Rows(Extract);
+pub(super) struct Rows(pub Extract);
 
 impl Rows {
-    fn of<'a, R: Row<'a>>(&'a self, name: &str) -> Vec<R> {
+    pub fn of<'a, R: Row<'a>>(&'a self, wanted: &Wanted, name: &str) -> Vec<R> {
         let relation = Relation::named(name).expect("a public relation");
         debug_assert!(
             relation
@@ -97,8 +95,15 @@ impl Rows {
                 .map(|it| it.1.rust_type().replace("'static ", ""))
                 .eq(R::TYPES.iter().copied())
         );
-        Reader(program::WANTED.pieces(relation, [&self.0])[0]).rows().collect()
+        Reader(wanted.pieces(relation, [&self.0])[0]).rows().collect()
     }
+}
+
+/// The places of what keeps the iterations of a loop in order.
+pub fn blockers(derived: &Derived<'_, '_>, l: Id) -> Vec<Label> {
+    let header = derived.analysis.function.block(crate::facts::Block(l.number));
+    let findings = header.headed_loop().map(|l| &derived.analysis.loops[l.id.index()]);
+    findings.map(|it| derived.wording().blocker_labels(it)).unwrap_or_default()
 }
 
 /// The findings of these kinds about one function.
@@ -119,9 +124,12 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     let finding = |(kind, place, severity, message): (BuiltIn, Id, Severity, String)| {
         let (function, subject) = (legend.get(place.function().into())?.clone(), legend.get(place)?.clone());
         let (rule, message) = (<&str>::from(kind).to_owned(), decoded(&message, |id| legend.get(id)));
+        let is_blocked = place.kind == Kind::Loop
+            && matches!(kind, BuiltIn::SerialLoop | BuiltIn::OmpRace | BuiltIn::OmpUndecided);
+        let related = if is_blocked { blockers(&derived, place) } else { Vec::new() };
         Some((
             (place.kind, kind, place),
-            Finding { function, subject, severity, rule, message, is_stated: false },
+            Finding { related, ..Finding::new(function, subject, severity, rule, message) },
         ))
     };
     // The accesses of one macro share their line and column.

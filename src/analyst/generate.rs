@@ -42,6 +42,7 @@ lto = "off"
 const LIBRARY: &str = "#![allow(warnings)]
 mod formula;
 mod ids;
+mod own_aggregators;
 pub mod memory;
 pub mod runtime;
 pub mod wire;
@@ -59,6 +60,7 @@ pub mod prelude {
     pub use ascent::{Dual, Lattice};
     pub use crate::formula::{Formula, arg, iteration};
     pub use crate::ids::{Id as Place, *};
+    pub use crate::own_aggregators::*;
     pub use crate::words::*;
 }
 

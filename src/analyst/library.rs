@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::built_in;
 use super::catalog::closest;
+use super::{advice, built_in};
 
 macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../library/", $name, ".ascent")))),*] };
 }
 
-const IMPORTS: &[(&str, &str)] = files!("calls", "loops", "operations");
+const IMPORTS: &[(&str, &str)] = files!("advising", "calls", "loops", "operations");
 
 /// The name and the text of a file. An import writes `_` for the `-` of a name.
 pub fn named(name: &str) -> Result<(&'static str, &'static str), String> {
@@ -18,7 +18,7 @@ pub fn named(name: &str) -> Result<(&'static str, &'static str), String> {
         .replace('_', "-")
         .replace("indirect-access", "irregular-access")
         .replace("omp-undecided", "omp-race");
-    let all = || IMPORTS.iter().chain(built_in::FILES).copied();
+    let all = || IMPORTS.iter().chain(built_in::FILES).chain(advice::FILES).copied();
     all().find(|it| it.0 == name).ok_or_else(|| {
         let hint = closest(&name, all().map(|it| it.0)).map(|it| format!("did you mean `{it}`?"));
         format!(
@@ -33,9 +33,10 @@ pub fn listing() -> String {
     let entry = |(name, text): &(&str, &str)| {
         format!("  {name:<24} {}\n", text.lines().next().unwrap_or_default().trim_start_matches("// "))
     };
-    let [imports, findings] = [IMPORTS, built_in::FILES].map(|files| files.iter().map(entry).join(""));
+    let [imports, findings, advice] =
+        [IMPORTS, built_in::FILES, advice::FILES].map(|files| files.iter().map(entry).join(""));
     format!(
-        "To import, as in `import calls;`\n{imports}\nThe built-in findings\n{findings}\n\
+        "To import, as in `import calls;`\n{imports}\nThe built-in findings\n{findings}\nThe advice\n{advice}\n\
          `loopfacts rules NAME` prints a file, to read or to copy and change.\n"
     )
 }

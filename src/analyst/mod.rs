@@ -2,6 +2,7 @@
 //!
 //! A file has up to two stages. Its hooks run before the analyses, or in turns with them; its checks run after them.
 
+pub mod advice;
 pub mod built_in;
 mod cache;
 pub mod catalog;
@@ -122,6 +123,10 @@ impl RuleSet {
         Wanted::new(self.with(stage).flat_map(|file| file.plan.part(stage).inputs()))
     }
 
+    pub fn reads_work(&self) -> bool {
+        [Stage::Hooks, Stage::Checks].into_iter().any(|it| self.wanted(it).has_work())
+    }
+
     /// Whether some file reports the relation.
     pub fn reports(&self, relation: &str) -> bool {
         self.files.iter().any(|file| file.plan.checks.outputs.iter().any(|it| it.name == relation))
@@ -129,7 +134,7 @@ impl RuleSet {
 
     /// Whether some file reports findings, and has the text that could name a rule of them.
     pub fn may_find(&self, rule: &str) -> bool {
-        self.reports(catalog::FINDING)
+        (self.reports(catalog::FINDING) || self.reports("advice"))
             && self.files.iter().any(|file| file.source.text.contains(&format!("\"{rule}\"")))
     }
 

@@ -38,6 +38,11 @@ impl Wanted {
         self.relations.iter().filter_map(depth).max()
     }
 
+    /// Whether the work of callees must be summarised for them.
+    pub fn has_work(&self) -> bool {
+        ["loop_work", "loop_estimate", "work_trait"].iter().any(|it| self.includes(it))
+    }
+
     pub fn includes(&self, name: &str) -> bool {
         self.relations.iter().any(|it| it.name == name)
     }

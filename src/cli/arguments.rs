@@ -10,6 +10,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 const EXAMPLES: &str = "\
 Examples:
+  loopfacts advise -p build --samples perf.data
   loopfacts analyze kernel.c -- -Iinclude -DN=64
   loopfacts analyze -p build --format jsonl -o new.jsonl
   loopfacts diff old.jsonl new.jsonl
@@ -32,9 +33,12 @@ impl Arguments {
     /// Exits with status 2 on a usage error.
     pub fn from_command_line() -> Self {
         let arguments = Self::parse();
-        if let Command::Analyze(analyze) = &arguments.command
-            && analyze.inputs.iter().filter(|&input| *input == Source::StandardInput).count() > 1
-        {
+        let inputs = match &arguments.command {
+            Command::Analyze(it) => &it.reporting.inputs[..],
+            Command::Advise(it) => &it.reporting.inputs,
+            _ => &[],
+        };
+        if inputs.iter().filter(|&input| *input == Source::StandardInput).count() > 1 {
             Self::command()
                 .error(ErrorKind::ArgumentConflict, "standard input (-) can be read only once")
                 .exit();
@@ -45,6 +49,8 @@ impl Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Say which changes matter most, best first, or print them as a patch
+    Advise(Box<super::advise::Advise>),
     /// Report the loops and memory accesses of each function
     #[command(visible_alias = "analyse")]
     Analyze(Box<super::analyze::Analyze>),
@@ -170,6 +176,12 @@ pub struct Assuming {
 }
 
 impl Assuming {
+    /// The words that advice may rest on.
+    pub fn granted(&self) -> Vec<&'static str> {
+        let words = [(Assumption::FpReordering, "fp-reordering"), (Assumption::NoOverlap, "no-overlap")];
+        words.into_iter().filter(|it| self.assume.contains(&it.0)).map(|it| it.1).collect()
+    }
+
     pub fn options(&self) -> analysis::Options {
         analysis::Options {
             strict_aliasing: self.assume.contains(&Assumption::StrictAliasing),
@@ -203,6 +215,10 @@ impl From<Format> for report::Format {
 enum Assumption {
     /// Type-based and scoped alias metadata is right
     StrictAliasing,
+    /// For a patch: floating-point reductions may be combined in another order
+    FpReordering,
+    /// For a patch: different arrays, and the rows of one, do not overlap
+    NoOverlap,
 }
 
 pub fn source() -> impl TypedValueParser<Value = Source> {

@@ -71,12 +71,16 @@ impl Console {
 
     /// Prints to standard output. That its reader has gone is no error.
     pub fn print(&self, format: Format, pieces: &[String]) {
+        self.print_bytes(format == Format::Text, &mut pieces.iter().map(String::as_bytes));
+    }
+
+    pub fn print_bytes(&self, has_colours: bool, pieces: &mut dyn Iterator<Item = &[u8]>) {
         if self.is_output_closed() {
             return;
         }
-        let outcome = self.progress.suspend(|| match format {
-            Format::Text => write_all(anstream::stdout().lock(), pieces),
-            Format::Jsonl | Format::Csv => write_all(io::stdout().lock(), pieces),
+        let outcome = self.progress.suspend(|| match has_colours {
+            true => write_all(anstream::stdout().lock(), pieces),
+            false => write_all(io::stdout().lock(), pieces),
         });
         if let Err(error) = outcome {
             self.is_output_closed.store(true, Relaxed);
@@ -156,8 +160,8 @@ impl Observer for Console {
     }
 }
 
-fn write_all(stream: impl Write, pieces: &[String]) -> io::Result<()> {
+fn write_all<'p>(stream: impl Write, mut pieces: impl Iterator<Item = &'p [u8]>) -> io::Result<()> {
     let mut stream = BufWriter::with_capacity(1 << 16, stream);
-    pieces.iter().try_for_each(|piece| stream.write_all(piece.as_bytes()))?;
+    pieces.try_for_each(|piece| stream.write_all(piece))?;
     stream.flush()
 }

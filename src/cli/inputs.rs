@@ -16,7 +16,7 @@ pub struct Compiling {
     #[arg(short = 'p', value_name = "BUILD")]
     pub build: Option<PathBuf>,
 
-    /// Optimise at this level; above 1, also with unrolling and vectors [default: 0 for C, else 1]
+    /// Optimise at this level; above 1, also with unrolling and vectors. Under `advise`, only for the compiler's remarks [default: 0 for C, else 1]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s", "z"])]
     level: Option<String>,
 

@@ -1,5 +1,6 @@
 //! The command line: arguments, the terminal and the exit status.
 
+mod advise;
 mod analyze;
 mod arguments;
 mod console;
@@ -11,6 +12,7 @@ mod inputs;
 mod output;
 mod programs;
 mod reduce;
+mod reporting;
 mod rules;
 
 use std::num::NonZeroUsize;
@@ -50,6 +52,7 @@ pub fn run() -> ExitCode {
 fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
     match command {
         Command::Analyze(arguments) => analyze::run(arguments, console),
+        Command::Advise(arguments) => advise::run(arguments, console),
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),

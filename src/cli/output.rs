@@ -1,4 +1,4 @@
-//! Where the report of `analyze` goes, and in which form.
+//! Where the report of `analyze` or `advise` goes, and in which form.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -62,11 +62,10 @@ impl<'a> Output<'a> {
     /// Refuses now a file that could not be written later, or that is one of the inputs.
     pub fn new<'i>(
         console: &'a Console,
-        form: Form,
+        is_text: bool,
         path: Option<&'a PathBuf>,
         mut inputs: impl Iterator<Item = &'i Path>,
     ) -> Result<Self, Diagnostic> {
-        let is_text = form == Form::Text;
         let Some(path) = path.filter(|it| *it != Path::new("-")) else {
             return Ok(Self { console, is_text, draft: None });
         };
@@ -90,16 +89,19 @@ impl<'a> Output<'a> {
     }
 
     pub fn print(&mut self, pieces: &[String]) {
-        let format = if self.is_text { Format::Text } else { Format::Jsonl };
-        let Some(draft) = &mut self.draft else { return self.console.print(format, pieces) };
+        let plain = pieces.iter().flat_map(|it| anstream::adapter::strip_str(it));
+        match (self.is_text, &self.draft) {
+            (true, None) => self.console.print(Format::Text, pieces),
+            (true, _) => self.print_bytes(&mut plain.map(str::as_bytes)),
+            _ => self.print_bytes(&mut pieces.iter().map(String::as_bytes)),
+        }
+    }
+
+    /// As they are.
+    pub fn print_bytes(&mut self, pieces: &mut dyn Iterator<Item = &[u8]>) {
+        let Some(draft) = &mut self.draft else { return self.console.print_bytes(false, pieces) };
         let Ok(file) = &mut draft.file else { return };
-        let (mut pieces, write) =
-            (pieces.iter().map(String::as_str), |piece: &str| file.write_all(piece.as_bytes()));
-        let outcome = match self.is_text {
-            true => pieces.flat_map(anstream::adapter::strip_str).try_for_each(write),
-            false => pieces.try_for_each(write),
-        };
-        if let Err(error) = outcome {
+        if let Some(error) = pieces.map(|piece| file.write_all(piece)).find_map(Result::err) {
             draft.file = Err(error);
         }
     }

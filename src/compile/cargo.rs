@@ -42,7 +42,7 @@ impl Unit {
     fn default_target(&self, scratch: &Temporary) -> Result<Vec<String>, String> {
         let listing = output_of(self.cargo("metadata").args(["--no-deps", "--format-version=1"]), scratch)?;
         let Metadata { packages } =
-            serde_json::from_slice(&listing.map_err(failure)?).map_err(|error| error.to_string())?;
+            serde_json::from_slice(&listing.map_err(failure)?.stdout).map_err(|error| error.to_string())?;
         let Some(package) =
             packages.iter().find(|it| it.manifest_path.canonicalize().ok() == self.file.canonicalize().ok())
         else {

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::{fs, io};
 
 use bstr::{BString, ByteSlice};
@@ -12,8 +12,10 @@ use super::flags::{OPENMP_MACRO, openmp_switch};
 use super::options::{CL_WRAPPER, Flag};
 use super::passes::DISABLING;
 use super::{Language, Unit};
+use crate::files::without_mark;
 use crate::ir::Module;
 use crate::ir::outline::Outline;
+use crate::report::Remark;
 use crate::temporary::Temporary;
 
 pub struct Compiled {
@@ -24,6 +26,7 @@ pub struct Compiled {
     pub keeps_subscripts: bool,
     /// What its text says, unless the optimiser may have changed its loops and variables.
     pub outline: Option<Outline>,
+    pub remarks: Option<Vec<Remark>>,
 }
 
 pub(super) const RESULT: &str = "unit.ll";
@@ -34,17 +37,14 @@ fn name_of(program: impl AsRef<Path>) -> String {
 }
 
 /// What the program prints, or its messages if it fails. The outer error is that it cannot be run.
-pub(super) fn output_of(
-    command: &mut Command,
-    scratch: &Temporary,
-) -> Result<Result<Vec<u8>, String>, String> {
+pub fn output_of(command: &mut Command, scratch: &Temporary) -> Result<Result<Output, String>, String> {
     command.env("TMPDIR", scratch.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let name = name_of(command.get_program());
     let output = scratch
         .run(command, Child::wait_with_output)
         .map_err(|error| format!("cannot run {name}: {error}"))?;
     Ok(if output.status.success() {
-        Ok(output.stdout)
+        Ok(output)
     } else {
         Err(String::from_utf8_lossy(&output.stderr).trim_end().to_owned())
     })
@@ -70,7 +70,7 @@ impl Unit {
             if self.is_crate() {
                 unit.ir_of_crate(&scratch)
             } else {
-                unit.ir_of(|_| Ok(self.operand()), false)
+                unit.ir_of(|scratch| self.operand(scratch), false)
             }
         };
         let system_directories = self.system_directories();
@@ -84,7 +84,13 @@ impl Unit {
         else {
             let (ir, is_as_written) = (shaped(Vec::new())?, !has_level && self.language == Language::C);
             let outline = is_as_written.then(|| self.outline()).flatten();
-            return Ok(Compiled { ir, system_directories, keeps_subscripts: false, outline });
+            return Ok(Compiled {
+                ir,
+                system_directories,
+                keeps_subscripts: false,
+                outline,
+                remarks: self.remarks(),
+            });
         };
         let ir = match functions_to_keep(&ir, &system_directories) {
             None => ir,
@@ -95,18 +101,36 @@ impl Unit {
                 shaped([few_passes, keeping].concat())?
             }
         };
-        Ok(Compiled { ir, system_directories, keeps_subscripts: true, outline: self.outline() })
+        Ok(Compiled {
+            ir,
+            system_directories,
+            keeps_subscripts: true,
+            outline: self.outline(),
+            remarks: self.remarks(),
+        })
     }
 
     /// A name that starts like a flag or a response file stays a file.
-    fn operand(&self) -> PathBuf {
-        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
-        Path::new(if is_ambiguous { "." } else { "" }).join(&self.file)
+    pub(super) fn operand(&self, scratch: &Path) -> io::Result<PathBuf> {
+        let Some(text) = &self.stand_in else {
+            let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
+            return Ok(Path::new(if is_ambiguous { "." } else { "" }).join(&self.file));
+        };
+        let (file, name) =
+            (scratch.join(self.file.file_name().unwrap_or_default()), self.file.to_string_lossy());
+        let marker = format!("#line 1 \"{}\"\n", name.replace('\\', "\\\\").replace('"', "\\\""));
+        fs::write(&file, [marker.as_bytes(), without_mark(text)].concat()).map(|()| file)
+    }
+
+    /// Whether the compiler accepts this text with its directives, in place of the file's.
+    pub fn takes_openmp(&self, text: Vec<u8>) -> bool {
+        let unit = Unit { stand_in: Some(text), ..self.clone() };
+        unit.run(|scratch| unit.operand(scratch), &["-fopenmp", "-fsyntax-only"], false).is_ok()
     }
 
     /// A folder with the module files of a Fortran unit.
     pub(super) fn write_modules(&self) -> Result<Temporary, String> {
-        self.run(|_| Ok(self.operand()), &["-fsyntax-only"], false)
+        self.run(|scratch| self.operand(scratch), &["-fsyntax-only"], false).map(|it| it.0)
     }
 
     /// The loops of a unit with OpenMP are compiled as they are written, and its directives read from the text.
@@ -119,9 +143,9 @@ impl Unit {
 
     /// The text after the preprocessor, which also expands the macros in OpenMP's pragmas.
     pub(super) fn preprocessed(&self) -> Option<Vec<u8>> {
-        let scratch = self
+        let (scratch, _) = self
             .run(
-                |_| Ok(self.operand()),
+                |scratch| self.operand(scratch),
                 &["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO],
                 false,
             )
@@ -144,18 +168,19 @@ impl Unit {
         source: impl FnOnce(&Path) -> io::Result<PathBuf>,
         is_trial: bool,
     ) -> Result<Vec<u8>, String> {
-        let scratch = self.run(source, &[], is_trial)?;
+        let (scratch, _) = self.run(source, &[], is_trial)?;
         let name = self.language.compiler_name();
         fs::read(scratch.path().join(RESULT))
             .map_err(|_| format!("{name} wrote no IR; check the flags after `--`"))
     }
 
-    fn run(
+    /// Gives the folder with the result, and the compiler's messages.
+    pub(super) fn run(
         &self,
         source: impl FnOnce(&Path) -> io::Result<PathBuf>,
         further: &[&str],
         is_trial: bool,
-    ) -> Result<Temporary, String> {
+    ) -> Result<(Temporary, String), String> {
         let (compiler, modules) = (self.language.compiler()?, self.needs.folders()?);
         let name = name_of(&compiler);
         let failure = |error: io::Error| format!("cannot run {name}: {error}");
@@ -163,9 +188,14 @@ impl Unit {
 
         let mut command = Command::new(&compiler);
         command.args(modules.iter().flat_map(|it| [OsStr::new("-I"), it.as_os_str()]));
+        if self.stand_in.is_some() {
+            command
+                .arg(if self.language == Language::Fortran { "-I" } else { "-iquote" })
+                .arg(self.file.with_file_name("."));
+        }
         command.args(self.arguments(&scratch.path().join(RESULT), is_trial)).args(further);
         match output_of(command.arg(source(scratch.path()).map_err(failure)?), &scratch)? {
-            Ok(_) => Ok(scratch),
+            Ok(output) => Ok((scratch, String::from_utf8_lossy(&output.stderr).into_owned())),
             Err(message) => {
                 let whole = || format!("{name} could not compile it:\n{message}{}", self.remedy(&message));
                 Err(self.needs.complaint(&message).unwrap_or_else(whole))

@@ -26,6 +26,8 @@ pub struct BuildFlags {
     /// Whether they are for clang's `cl` mode.
     pub(super) is_cl: bool,
     pub(super) target: Option<String>,
+    /// What follows its last `-O`.
+    pub(super) level: Option<String>,
     /// Macros and headers. The source cannot be read without them, so a fault in one is the unit's.
     pub(super) needed: Vec<Flag>,
     /// They may be meant for another compiler, and are left out if clang refuses them.
@@ -89,8 +91,10 @@ pub fn of_command(
         let wrapper = if is_for_front_end { Some("-Xclang") } else { compiler.is_cl.then_some(CL_WRAPPER) };
         Flag { wrapper, ..flag }
     });
+    let level =
+        flags.iter().rev().find_map(|it| Some(it.name.strip_prefix(b"-O")?.to_str_lossy().into_owned()));
     let (is_cl, needed) = (compiler.is_cl, needed.collect());
-    Ok((language, BuildFlags { is_cl, target: stated_target.or(compiler.target), needed, others }))
+    Ok((language, BuildFlags { is_cl, level, target: stated_target.or(compiler.target), needed, others }))
 }
 
 const FOR_HEADERS: &str = "-include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore --sysroot -isysroot";

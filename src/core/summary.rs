@@ -142,6 +142,27 @@ pub struct Extent {
     pub fills: bool,
 }
 
+/// A number in terms of a function's arguments.
+#[derive(Clone, Debug)]
+pub enum Quantity {
+    Argument(u32),
+    /// Of products, each with its coefficient.
+    Sum(Vec<(i128, Vec<Quantity>)>),
+    Min(Box<Quantity>, Box<Quantity>),
+    Max(Box<Quantity>, Box<Quantity>),
+    Quotient(Box<Quantity>, i128),
+}
+
+/// What one call does.
+#[derive(Clone, Debug)]
+pub struct WorkSummary {
+    /// Iterations, flops, bytes and unseen operations, each with its denominator, if the arguments decide them.
+    pub amounts: Option<Vec<(Quantity, i128)>>,
+    pub is_exact: bool,
+    /// A guess, for where they do not.
+    pub operations: i128,
+}
+
 /// One step of a formula. Its operands are earlier steps.
 #[derive(Clone, Debug)]
 pub enum Operation {

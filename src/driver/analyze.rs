@@ -7,20 +7,27 @@ use loopfacts_linking::Purpose;
 
 use super::repeats::Repeats;
 use super::study::Evidence;
-use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject};
+use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject, decode};
+use crate::advice::take_advice;
 use crate::analysis::{Depth, Options};
-use crate::analyst::{Stage, built_in};
+use crate::analyst::derived::Context;
+use crate::analyst::{Stage, advice, built_in};
 use crate::directory::Shard;
-use crate::report::{BuiltIn, Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary};
+use crate::report::{
+    BuiltIn, Costs, Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary,
+};
 
 /// A full text report on more functions than this leaves out those without loops.
 const MANY_FUNCTIONS: usize = 20;
+/// Of IR.
+const MAX_DERIVED_BYTES: u64 = 48 << 10;
 
 /// The report on one input.
 pub struct Analyzed {
     /// The description of the functions, to be printed in order.
     pub pieces: Vec<String>,
     pub sheets: Vec<Sheet>,
+    pub costs: Vec<Costs>,
     pub results: Results,
     pub profile: String,
 }
@@ -30,6 +37,7 @@ struct Function {
     /// Compilers emit functions in an order of their own.
     location: Option<SourceLocation>,
     report: Report,
+    costs: Option<Costs>,
     printed: String,
     /// Its text report, where repeats are looked for.
     identity: Option<String>,
@@ -47,6 +55,14 @@ pub struct Opened<'a> {
     pub may_repeat: bool,
 }
 
+impl Opened<'_> {
+    /// They take several times as long as the analysis, so a page has them only for a small input, or on request.
+    fn has_derivations(&self, request: &Request) -> bool {
+        let size = || self.selected.iter().map(|&it| self.program.size(it)).sum::<u64>();
+        request.form == Form::Html && (request.detail == Detail::Full || size() <= MAX_DERIVED_BYTES)
+    }
+}
+
 /// What a run gathers over its inputs.
 pub type Totals<'t> = (Option<&'t mut Relations>, &'t mut Repeats, &'t mut Summary);
 
@@ -57,17 +73,21 @@ pub fn analyze(
     (mut relations, repeats, summary): Totals,
     observer: &dyn Observer,
 ) -> Result<Vec<Analyzed>, Diagnostic> {
-    let is_shown =
-        request.description().is_some() || request.form == Form::Html || !request.built_in().is_empty();
+    let is_shown = request.description().is_some() || request.ranks() || !request.built_in().is_empty();
     let depth = match (&relations, is_shown) {
         (Some(_), _) => Depth::Neighbours,
         (_, true) => Depth::Dependences,
         _ => Depth::Structure,
     };
     let programs = inputs.iter().map(|it| (&it.program, &it.selected[..])).collect_vec();
-    let mut study =
-        Study::of_inputs(&programs, Options { depth, ..request.options }, request.rules, observer)?;
-    if request.form == Form::Html {
+    let mut study = Study::of_inputs(
+        &programs,
+        Options { depth, ..request.options },
+        request.rules,
+        request.wishes.clone(),
+        observer,
+    )?;
+    if inputs.iter().any(|it| it.has_derivations(request)) {
         study.purpose = Purpose::Explanation;
     }
     let describe = |(at, input): (usize, &&Opened)| {
@@ -98,6 +118,7 @@ fn describe(
     let (is_text, has_many_functions) =
         (format == Some(Format::Text), selected.len() > MANY_FUNCTIONS || request.detail == Detail::Brief);
     let wants_identity = *may_repeat && (format.is_some() || request.form == Form::Html);
+    let derivations = input.has_derivations(request);
     let task = |subject: &Subject<'_, '_>| {
         let (number, analysis) = (subject.number - first, subject.analysis);
         // Among many functions, the summary speaks for those without loops.
@@ -109,12 +130,30 @@ fn describe(
         let parts = Parts {
             tallies: is_text,
             sheet: request.form == Form::Html,
+            derivations,
             has_hooks: request.rules.has(Stage::Hooks),
             ir: program.function_text(number),
             ..described
         };
         let mut report = Report::of(analysis, parts);
         report.findings = built_in::findings(analysis, &built_in);
+        let context = (request.ranks() || request.shows_work).then(|| study.context(subject));
+        let costs = context.as_ref().map(|Context { overview, remarks, wishes }| {
+            Costs::of(
+                analysis,
+                (overview.definition, &overview.callees),
+                remarks.as_deref().map_or(&[], |it| it),
+                wishes,
+            )
+        });
+        costs.iter().for_each(|it| report.show_work(it));
+        if let Some(context) = context.filter(|_| request.ranks() && !analysis.loops.is_empty()) {
+            let (tables, legend) = advice::tables(analysis, &context);
+            let tables = tables.into_iter().map(|it| ("", it)).collect();
+            report.findings.extend(take_advice(
+                &mut decode::results(tables, &[(0, legend)].into(), |_| false).relations,
+            ));
+        }
         study.without_hooks(subject, |plain, statements| {
             report.rest_on(statements, Report::of(plain, described))
         });
@@ -125,10 +164,10 @@ fn describe(
             report.forget_description();
         }
         let shard = wants_rows
-            .then(|| Relations::shard(analysis, &study.overview(subject), &report.statements, input_name));
+            .then(|| Relations::shard(analysis, &study.context(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
         let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
-        Ok(Function { number, location, report, printed, identity, shard, evidence })
+        Ok(Function { number, location, report, costs, printed, identity, shard, evidence })
     };
     study.run(&selected.iter().map(|it| first + it).collect_vec(), task)
 }
@@ -143,6 +182,12 @@ fn conclude(
     let ((relations, repeats, summary), is_text) = (totals, request.description() == Some(Format::Text));
     let mut repeats = input.may_repeat.then_some(repeats);
     results.findings.splice(..0, functions.iter_mut().flat_map(|it| take(&mut it.report.findings)));
+    if request.ranks() {
+        results.findings.extend(take_advice(&mut results.relations));
+    }
+    // The ranking joins the copies of a loop itself.
+    let costs = functions.iter_mut().filter_map(|it| it.costs.take()).collect();
+    let advice = results.findings.extract_if(.., |it| it.advice.is_some()).collect_vec();
     if let Some(relations) = relations {
         relations
             .add(&input.program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
@@ -151,6 +196,7 @@ fn conclude(
         functions.retain_mut(|it| it.identity.take().is_none_or(|text| repeats.functions.insert(text)));
         repeats.drop_old(&mut results.findings);
     }
+    results.findings.extend(advice);
 
     let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
     let mut pieces = Vec::new();
@@ -162,5 +208,5 @@ fn conclude(
         Some(repeats) if is_text && !function.printed.is_empty() => repeats.loops.abridged(&function.report),
         _ => function.printed,
     }));
-    Analyzed { pieces, sheets, results, profile: String::new() }
+    Analyzed { pieces, sheets, costs, results, profile: String::new() }
 }

@@ -30,7 +30,7 @@ pub fn results(
         let ((function, subject), severity) = (labels(id)?, row[1].parse().ok()?);
         let (rule, message) = (row[2].clone(), decoded(&row[3], label));
         let is_stated = is_hooked(id.function as usize);
-        Some((id, Finding { function, subject, severity, rule, message, is_stated }))
+        Some((id, Finding { is_stated, ..Finding::new(function, subject, severity, rule, message) }))
     };
     let cell = |(text, &is_text): (&String, &bool)| match Id::of_token(text).and_then(labels) {
         _ if is_text => OwnCell::Text(decoded(text, label)),

@@ -60,7 +60,7 @@ impl Study<'_, '_> {
         };
         let wanted_derived = wanted.derived();
         self.run_to(depth, functions, &|it: &Subject<'_, '_>| {
-            let derived = Derived::new(it.analysis, &self.overview(it), &wanted_derived);
+            let derived = Derived::new(it.analysis, &self.context(it), &wanted_derived);
             Ok((it.number, wanted.extract(it.number, &self.facts(it), Some(&derived), |_| {})))
         })
     }

@@ -5,11 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
+use std::sync::Arc;
 
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
 use crate::directory;
 use crate::facts::{FunctionFacts, ModuleFacts};
+use crate::report::Remark;
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +53,7 @@ impl std::fmt::Display for Source {
 }
 
 /// An input in memory.
+#[derive(Clone)]
 pub struct Input {
     /// What diagnostics call it.
     pub(super) name: String,
@@ -59,8 +62,10 @@ pub struct Input {
     pub(super) system_directories: Option<Vec<PathBuf>>,
     pub(super) keeps_subscripts: bool,
     pub(super) outline: Option<crate::ir::outline::Outline>,
+    pub(super) remarks: Option<Arc<Vec<Remark>>>,
 }
 
+#[derive(Clone)]
 pub(super) enum Content {
     Text(String),
     Facts(Box<ModuleFacts>, Vec<FunctionFacts>),
@@ -78,6 +83,7 @@ impl Input {
             system_directories: hides_system_code.then_some(compiled.system_directories),
             keeps_subscripts: compiled.keeps_subscripts,
             outline: compiled.outline,
+            remarks: compiled.remarks.map(Arc::new),
         })
     }
 
@@ -95,13 +101,7 @@ impl Input {
                 check_directory_size(path).map_err(|error| Diagnostic::new(source, error))?;
                 let functions = directory::read(path)?;
                 let content = Content::Facts(Box::new(directory::read_module(path)?), functions);
-                return Ok(Self {
-                    name,
-                    content,
-                    system_directories: None,
-                    keeps_subscripts: false,
-                    outline: None,
-                });
+                return Ok(Self::plain(name, content));
             }
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
@@ -119,13 +119,18 @@ impl Input {
             let line = 1 + memchr::memchr_iter(b'\n', valid).count();
             Diagnostic::new(&name, "neither LLVM bitcode nor UTF-8 text").at(line)
         })?;
-        Ok(Self {
+        Ok(Self::plain(name, Content::Text(text)))
+    }
+
+    fn plain(name: String, content: Content) -> Self {
+        Self {
             name,
-            content: Content::Text(text),
+            content,
             system_directories: None,
             keeps_subscripts: false,
             outline: None,
-        })
+            remarks: None,
+        }
     }
 }
 

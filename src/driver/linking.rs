@@ -23,9 +23,19 @@ pub struct Linking {
     /// Otherwise only source files are one program.
     pub links_all: bool,
     pub library: Library,
+    /// Whether summaries are to have the work of callees.
+    pub counts_work: bool,
 }
 
 impl Linking {
+    fn link(&self, units: Vec<Unit>) -> Linked {
+        let mut linked = Linked::new(units, self.trust, &self.library);
+        if self.counts_work {
+            linked.count_work();
+        }
+        linked
+    }
+
     pub fn add_libraries(&mut self, files: &[PathBuf]) -> Result<(), Diagnostic> {
         files.iter().try_for_each(|file| {
             let outcome = self.library.extend(&read_text(file, MAX_LIBRARY_BYTES)?);
@@ -53,8 +63,7 @@ impl Program<'_> {
     pub fn link(&self, linking: &Linking, selected: &[usize]) {
         if self.membership.get().is_none() {
             let holds = |function: usize| selected.binary_search(&function).is_ok();
-            let mut linked =
-                Linked::new(vec![self.unit(String::new(), &holds)], linking.trust, &linking.library);
+            let mut linked = linking.link(vec![self.unit(String::new(), &holds)]);
             linked.conclude(self.reviews(&linked, 0, &holds));
             self.membership.get_or_init(|| (Arc::new(linked), 0));
         }
@@ -118,26 +127,20 @@ impl Member {
             return job.load();
         };
         let text = std::fs::read_to_string(file).map_err(|error| Diagnostic::new(file.display(), error))?;
-        Ok(Input {
-            name: input.name.clone(),
-            content: Content::Text(text),
-            system_directories: input.system_directories.clone(),
-            keeps_subscripts: input.keeps_subscripts,
-            outline: input.outline.clone(),
-        })
+        Ok(Input { content: Content::Text(text), ..input.clone() })
     }
 }
 
 /// For the passes in which no report is made.
-fn open(input: &Input, lowering: ir::Options) -> Result<Program<'_>, Diagnostic> {
+fn open(input: &Input, lowering: ir::Options, wants_lanes: bool) -> Result<Program<'_>, Diagnostic> {
     let mut program = Program::open(input, lowering)?;
-    program.leave_out(ir::Unwanted { source_details: false, alias_metadata: true, operands: true });
+    program.leave_out(ir::Unwanted { source_details: false, alias_metadata: true, operands: !wants_lanes });
     Ok(program)
 }
 
 fn survey(job: &Job, lowering: ir::Options, file: PathBuf) -> Result<(Unit, Option<Parked>), Diagnostic> {
     let mut input = job.load()?;
-    let unit = open(&input, lowering)?.unit(job.source.to_string(), &|_| false);
+    let unit = open(&input, lowering, false)?.unit(job.source.to_string(), &|_| false);
     let is_plain = job.source.path().is_file() && input.name == job.source.to_string();
     match &mut input.content {
         Content::Text(text) if !is_plain => {
@@ -179,10 +182,16 @@ impl Group {
             members.insert(number, Member { unit: units.len(), parked });
             units.push(unit);
         }
-        let mut linked = Linked::new(units, linking.trust, &linking.library);
+        let mut linked = linking.link(units);
         let second = |number: &usize| {
             let (job, member) = (jobs[*number].as_ref().ok()?, &members[number]);
-            let review = || Ok(open(&member.load(job)?, lowering)?.reviews(&linked, member.unit, &|_| false));
+            let review = || {
+                Ok(open(&member.load(job)?, lowering, linking.counts_work)?.reviews(
+                    &linked,
+                    member.unit,
+                    &|_| false,
+                ))
+            };
             (!linked.to_review(member.unit).is_empty()).then(|| job.guarded(review).ok())?
         };
         linked.conclude(in_turns(jobs, &numbers, &second).into_iter().flatten().flatten().collect());

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
@@ -14,6 +14,7 @@ use super::linking::Membership;
 use super::{Diagnostic, Filter, Input, guarded};
 use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::ir;
+use crate::report::Remark;
 
 /// Small functions are taken together up to this size, so that their data and one stage's code fit in the cache.
 const BATCH_BYTES: u64 = 64 << 10;
@@ -47,6 +48,7 @@ impl Observer for Quiet {}
 /// An input whose functions are known by name, and can be had as facts.
 pub struct Program<'a> {
     name: &'a str,
+    pub(super) remarks: Option<Arc<Vec<Remark>>>,
     functions: Functions<'a>,
     /// The functions whose task panicked. Later runs leave them out.
     lost: Mutex<Vec<(usize, Diagnostic)>>,
@@ -74,7 +76,8 @@ impl<'a> Program<'a> {
             Content::Facts(module, functions) => Functions::Facts(module, functions),
         };
         let (lost, held, membership) = Default::default();
-        let mut program = Self { name: &input.name, functions, lost, held, membership };
+        let mut program =
+            Self { name: &input.name, remarks: input.remarks.clone(), functions, lost, held, membership };
         program.held.resize_with(program.function_count(), Mutex::default);
         Ok(program)
     }
@@ -217,7 +220,7 @@ impl<'a> Program<'a> {
     }
 
     /// In bytes of IR, or about that.
-    fn size(&self, function: usize) -> u64 {
+    pub(super) fn size(&self, function: usize) -> u64 {
         match &self.functions {
             Functions::Ir(module, _) => module.functions()[function].size() as u64,
             Functions::Facts(_, functions) => BYTES_PER_VALUE * functions[function].value.len() as u64,

@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use loopfacts_linking::Overview;
-
 use super::{Diagnostic, Program};
 use crate::analysis::Analysis;
-use crate::analyst::derived::{DERIVED, derived_rows};
+use crate::analyst::derived::{Context, DERIVED, derived_rows};
 use crate::directory::{self, Declaration, Kind, Shard};
 use crate::report::Stated;
 
@@ -21,7 +19,7 @@ pub struct Relations {
 impl Relations {
     pub(super) fn shard(
         analysis: &Analysis,
-        overview: &Overview,
+        context: &Context,
         statements: &[Stated],
         input_name: &str,
     ) -> Result<Shard, String> {
@@ -32,7 +30,7 @@ impl Relations {
         ]])?;
         let stated = |it: &Stated| vec![it.hook.clone(), it.value.clone(), it.text.clone()];
         shard.push_relation(&statements.iter().map(stated).collect::<Vec<_>>())?;
-        derived_rows(analysis, overview).iter().try_for_each(|rows| shard.push_relation(rows))?;
+        derived_rows(analysis, context).iter().try_for_each(|rows| shard.push_relation(rows))?;
         Ok(shard)
     }
 

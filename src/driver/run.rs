@@ -3,79 +3,21 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use itertools::Itertools;
-use loopfacts_linking::Trust;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
-use strum::IntoEnumIterator;
 
 use super::analyze::{Analyzed, Opened, analyze};
 use super::repeats::Repeats;
-use super::sources::{place_findings, read_sources};
-use super::{Denied, Diagnostic, Filter, Group, Input, Job, Linking, Observer, Program, Relations, Source};
-use crate::analyst::{RuleSet, Stage};
-use crate::report::{self, BuiltIn, CSV_HEADER, Detail, Format, Page, PlacedFinding, Summary};
-use crate::{analysis, ir};
+use super::sources::{Finder, place_advice, read_sources};
+use super::{Diagnostic, Form, Input, Job, Observer, Program, Relations, Request, Source};
+use crate::advice::Ledger;
+use crate::analyst::Stage;
+use crate::compile::Unit;
+use crate::ir;
+use crate::report::{self, CSV_HEADER, Fingerprints, Format, Page, PlacedFinding, Ranking, Results, Summary};
 
 /// Each thread compiles this many units before they are analysed.
 pub(super) const UNITS_AHEAD: usize = 4;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    /// Printed input by input. The others are documents about the whole run.
-    Streamed(Format),
-    Sarif,
-    Html,
-}
-
-/// What to make of the inputs.
-pub struct Request<'a> {
-    pub options: analysis::Options,
-    pub lowering: ir::Options,
-    pub linking: &'a Linking,
-    pub group: Option<&'a Group>,
-    pub filter: Option<&'a Filter>,
-    pub rules: &'a RuleSet,
-    pub denied: Denied<'a>,
-    pub form: Form,
-    pub detail: Detail,
-    pub findings_only: bool,
-    /// A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
-    pub names_inputs: bool,
-}
-
-impl Request<'_> {
-    /// The built-in findings that are shown.
-    pub(super) fn built_in(&self) -> Vec<BuiltIn> {
-        let is_document = !matches!(self.form, Form::Streamed(_));
-        let wants_all = if self.findings_only { !self.rules.has(Stage::Checks) } else { is_document };
-        if wants_all { BuiltIn::iter().collect() } else { self.denied.built_in() }
-    }
-
-    /// Those of the jobs that rule files see at once: the inputs of a program that is surely one.
-    fn shared_inputs<'j>(
-        &self,
-        jobs: &'j [Result<Job, Diagnostic>],
-        numbers: &[usize],
-    ) -> Vec<(usize, &'j Job)> {
-        let group = self.group.filter(|_| !self.rules.is_empty() && self.linking.trust > Trust::Assumed);
-        let members = numbers.iter().filter(|&&number| group.is_some_and(|it| it.has(number)));
-        members.filter_map(|&number| Some((number, jobs[number].as_ref().ok()?))).collect()
-    }
-
-    fn load(&self, number: usize, job: &Job) -> Result<Input, Diagnostic> {
-        job.guarded(|| self.group.and_then(|it| it.load(number, job)).unwrap_or_else(|| job.load()))
-    }
-
-    /// The format in which functions are described, if they are.
-    pub(super) fn description(&self) -> Option<Format> {
-        match self.form {
-            // CSV is one table, and that of the findings wins.
-            Form::Streamed(Format::Csv) if self.rules.has(Stage::Checks) || !self.denied.is_empty() => None,
-            Form::Streamed(format) if !self.findings_only => Some(format),
-            _ => None,
-        }
-    }
-}
 
 /// What became of one input.
 pub struct Outcome<'j> {
@@ -95,7 +37,13 @@ pub struct Run {
     pub failures: Vec<String>,
     pub reported_inputs: usize,
     pub reported_functions: usize,
-    pub denied_findings: usize,
+    pub ledger: Ledger,
+    denied_findings: usize,
+    /// In text they end the report, where they are seen.
+    denied_text: String,
+    fingerprints: Fingerprints,
+    /// For the fixes of SARIF.
+    units: Vec<Unit>,
     repeats: Repeats,
     summary: Summary,
     page: Page,
@@ -171,7 +119,7 @@ impl Run {
             let all = analyze(&opened.iter().map(|it| &it.2).collect_vec(), request, totals, observer);
             self.failures.extend(opened.iter().flat_map(|it| it.2.program.losses()).map(|it| it.to_string()));
             let outcome = |((number, job, input), analyzed): (&(usize, &'j Job, _), _)| {
-                (*number, Ok(self.render(&job.source, input, analyzed, request)))
+                (*number, Ok(self.render((*number, job), input, analyzed, request)))
             };
             Ok(opened.iter().zip(all?).map(outcome).collect_vec())
         };
@@ -192,7 +140,8 @@ impl Run {
         request: &Request,
     ) -> Result<Opened<'i>, Diagnostic> {
         let mut program = Program::open(input, request.lowering)?;
-        let reads_facts = self.relations.is_some() || !request.rules.is_empty();
+        let reads_facts =
+            self.relations.is_some() || !request.rules.is_empty() || request.ranks() || request.shows_work;
         let is_terse = request.description() == Some(Format::Jsonl)
             && request.built_in().is_empty()
             && job.unit.is_none();
@@ -212,25 +161,43 @@ impl Run {
 
     fn render<'j>(
         &mut self,
-        source: &'j Source,
+        (number, job): (usize, &'j Job),
         input: &Opened,
         analyzed: Analyzed,
         request: &Request,
     ) -> Outcome<'j> {
-        let (Analyzed { mut pieces, sheets, mut results, profile }, program) = (analyzed, &input.program);
-        self.denied_findings += request.denied.apply(&mut results.findings);
+        let (Analyzed { mut pieces, sheets, costs, mut results, profile }, program) =
+            (analyzed, &input.program);
+        let (source, finder) = (&job.source, Finder::new(program, &job.source));
         let quoted = results.findings.iter().filter_map(|it| Some(&it.location()?.file[..]));
+        let sources = read_sources(chain(sheets.iter().flat_map(|it| it.files()), quoted), &finder);
+        request.gates.sift(&mut results.findings, &sources, &mut self.fingerprints);
+        if request.ranks() {
+            let located =
+                costs.into_iter().map(|it| (finder.file_of(&it.function), it)).map(|(path, it)| (it, path));
+            let advice = results.findings.extract_if(.., |it| it.advice.is_some()).collect();
+            let is_linked = request.group.is_some_and(|it| it.has(number));
+            self.ledger.add(if is_linked { 0 } else { number + 1 }, located.collect(), advice);
+            self.units.extend(job.unit.clone().filter(|_| request.form == Form::Sarif));
+        }
+        let is_text = request.form == Form::Streamed(Format::Text);
+        self.denied_findings +=
+            results.findings.iter_mut().map(|it| usize::from(request.gates.deny(it))).sum::<usize>();
+        let last = results
+            .findings
+            .extract_if(.., |it| is_text && request.gates.denied.covers(&it.rule, it.severity));
+        self.denied_text += &Results { findings: last.collect(), relations: Vec::new() }.render(
+            Format::Text,
+            "",
+            &sources,
+            0,
+        );
         match request.form {
             Form::Streamed(format) => {
-                let sources = read_sources(quoted.filter(|_| format == Format::Text), program, source);
-                pieces.push(results.render(format, &input.name, &sources, request.rules.widest_output()));
+                pieces.push(results.render(format, &input.name, &sources, request.rules.widest_output()))
             }
-            Form::Html => {
-                let sources =
-                    read_sources(sheets.iter().flat_map(|it| it.files()).chain(quoted), program, source);
-                self.page.add(&source.to_string(), sheets, &results, &sources);
-            }
-            Form::Sarif => self.findings.extend(place_findings(results.findings, program, source)),
+            Form::Html => self.page.add(&source.to_string(), sheets, &results, &sources),
+            Form::Sarif => self.findings.extend(finder.place(results.findings)),
         }
         self.reported_functions += input.selected.len();
         Outcome { source, defines_functions: program.function_count() > 0, pieces, profile }
@@ -258,15 +225,31 @@ impl Run {
         }
     }
 
-    /// The report on all inputs, or what ends one that was streamed.
-    pub fn document(&self, request: &Request, title: &str) -> String {
-        match request.form {
+    pub fn ranking(&self, request: &Request) -> Result<Ranking<'_>, Diagnostic> {
+        self.ledger.ranking(request.samples, request.filter.is_none())
+    }
+
+    /// The report on all inputs, or what ends one that was streamed; and the number of denied findings.
+    pub fn document(&self, request: &Request, title: &str) -> Result<(String, usize), Diagnostic> {
+        let ranking = self.ranking(request)?;
+        let advice = ranking.items.iter().filter(|_| request.advises.is_some());
+        let is_denied =
+            |it: &&report::Item<'_>| request.gates.denied.covers(&it.finding.rule, it.finding.severity);
+        let document = match (request.form, request.advises) {
+            (Form::Streamed(Format::Text), Some(most)) => ranking.text(most) + &self.denied_text,
+            (Form::Streamed(Format::Jsonl), Some(_)) => ranking.jsonl(),
             _ if request.description() == Some(Format::Text) => {
-                self.summary.print(request.detail, self.reported_inputs)
+                let gap = if self.denied_text.is_empty() { "" } else { "\n" };
+                self.summary.print(request.detail, self.reported_inputs) + gap + &self.denied_text
             }
-            Form::Streamed(_) => String::new(),
-            Form::Sarif => report::sarif(&self.findings, &self.failures),
-            Form::Html => self.page.render(title, &self.failures),
-        }
+            (Form::Streamed(_), _) => self.denied_text.clone(),
+            (Form::Sarif, _) => {
+                let mut placed = place_advice(advice.clone(), &self.ledger.paths(), &self.units);
+                placed.iter_mut().for_each(|it| _ = request.gates.deny(&mut it.finding));
+                report::sarif(&placed.iter().chain(&self.findings).collect_vec(), &self.failures)
+            }
+            (Form::Html, _) => self.page.render(title, &self.failures, &ranking),
+        };
+        Ok((document, self.denied_findings + advice.filter(is_denied).count()))
     }
 }

@@ -4,11 +4,11 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
-use loopfacts_linking::{Overview, Purpose};
+use loopfacts_linking::Purpose;
 use rustc_hash::FxHashSet;
 
 use super::hooking::Hooked;
@@ -16,12 +16,12 @@ use super::profile::Profile;
 use super::program::Task;
 use super::{Diagnostic, Observer, Program, decode};
 use crate::analysis::{self, Analysis, Depth, Options, Stopwatch};
-use crate::analyst::derived::Derived;
+use crate::analyst::derived::{Context, Derived};
 use crate::analyst::legend::{Legend, is_in_loop};
 use crate::analyst::{Extract, RuleSet, Stage, Wanted};
 use crate::exchange::ids::Id;
 use crate::facts::FunctionFacts;
-use crate::report::{Results, Stated, Wording};
+use crate::report::{Results, Stated, Wishes, Wording};
 
 pub struct Study<'a, 'p> {
     /// Each with the number of its first function.
@@ -35,6 +35,7 @@ pub struct Study<'a, 'p> {
     pub(super) hooked: HashMap<usize, Hooked>,
     profile: Mutex<Profile>,
     pub(super) purpose: Purpose,
+    wishes: Arc<Wishes>,
 }
 
 /// One function, analysed with all statements about it.
@@ -59,7 +60,7 @@ impl<'a, 'p> Study<'a, 'p> {
         rules: &'a RuleSet,
         observer: &'a dyn Observer,
     ) -> Result<Self, Diagnostic> {
-        Self::of_inputs(&[(program, selected)], options, rules, observer)
+        Self::of_inputs(&[(program, selected)], options, rules, Arc::default(), observer)
     }
 
     /// The same for several inputs, which rules see at once.
@@ -67,6 +68,7 @@ impl<'a, 'p> Study<'a, 'p> {
         inputs: &[(&'a Program<'p>, &[usize])],
         options: Options,
         rules: &'a RuleSet,
+        wishes: Arc<Wishes>,
         observer: &'a dyn Observer,
     ) -> Result<Self, Diagnostic> {
         let wanted = rules.wanted(Stage::Checks);
@@ -92,6 +94,7 @@ impl<'a, 'p> Study<'a, 'p> {
             hooked,
             profile,
             purpose,
+            wishes,
         };
         if rules.has(Stage::Hooks) {
             study.hook(selected)?;
@@ -177,9 +180,13 @@ impl<'a, 'p> Study<'a, 'p> {
         program.facts(number).expect("a function that is analysed can be read").0
     }
 
-    pub fn overview(&self, subject: &Subject<'_, '_>) -> Overview {
+    pub fn context(&self, subject: &Subject<'_, '_>) -> Context {
         let (program, number) = self.locate(subject.number);
-        program.overview(number)
+        Context {
+            overview: program.overview(number),
+            remarks: program.remarks.clone(),
+            wishes: self.wishes.clone(),
+        }
     }
 
     /// If hooks state something about the function: its analysis without them, and the statements.
@@ -203,7 +210,7 @@ impl<'a, 'p> Study<'a, 'p> {
         if !self.rules.has(Stage::Checks) {
             return None;
         }
-        let derived = Derived::new(subject.analysis, &self.overview(subject), &self.wanted_derived);
+        let derived = Derived::new(subject.analysis, &self.context(subject), &self.wanted_derived);
         // Most results are about loops. Labels for those rows now spare a second analysis later.
         let (mut likely, has_formulae) = (FxHashSet::default(), self.options.depth >= Depth::Scalars);
         let rows = self.wanted.extract(subject.number, &self.facts(subject), Some(&derived), |ids| {
@@ -233,7 +240,7 @@ impl<'a, 'p> Study<'a, 'p> {
             .filter(is_unlabelled);
         let missing = missing.into_group_map_by(|id| id.function as usize);
         let label = |subject: &Subject<'_, '_>| {
-            let derived = Derived::new(subject.analysis, &self.overview(subject), &self.wanted_derived);
+            let derived = Derived::new(subject.analysis, &self.context(subject), &self.wanted_derived);
             let legend = Legend::of(subject.number, &derived, missing[&subject.number].iter().copied());
             Ok((subject.number, legend))
         };

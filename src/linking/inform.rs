@@ -121,6 +121,8 @@ impl Informant<'_> {
             let call = Call { summary: call.summary.filter(|it| !is_heard(it)), ..call };
             let value = Value(call.site.statement);
             self.editor.move_before(value);
+            let work = call.site.function().and_then(|it| self.linked.function(it).work.clone());
+            self.editor.facts.added.works.extend(work.map(|it| (value, it)));
             let behaviours = match call.summary {
                 Some(_) => call.behaviours().collect(),
                 None => Vec::from_iter(call.is_fatal().then_some(Behaviour::NeverReturns)),

@@ -20,6 +20,8 @@ mod symbols;
 mod touches;
 mod variables;
 
+use std::sync::Arc;
+
 pub use inform::Purpose;
 pub use library::Library;
 use loopfacts_analysis as analysis;
@@ -33,7 +35,7 @@ pub use symbols::{Table, Unit};
 use crate::callers::Arguments;
 use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::review::Wanted;
-use crate::summary::{Behaviour, Id, Summary};
+use crate::summary::{Behaviour, Id, Summary, WorkSummary};
 use crate::symbols::Symbol;
 
 /// How far the units are one program.
@@ -73,6 +75,7 @@ struct Function {
     outline: Outline,
     is_recursive: bool,
     summary: Summary,
+    work: Option<Arc<WorkSummary>>,
     wanted: Wanted,
     arguments: Arguments,
 }

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::algebra::Range;
+use crate::analysis::{Options, Workload};
 use crate::facts::{self, FunctionFacts, Type};
 use crate::inform::Purpose;
 use crate::outline::{Passed, Site};
-use crate::summary::{Behaviour, Id, Statement};
+use crate::summary::{Behaviour, Id, Statement, WorkSummary};
 use crate::{Function, Linked, analysis, extents};
 
 /// In values. A larger function is not reviewed for the range of its result, for those that it passes, or for extents.
@@ -23,6 +24,7 @@ const MAX_SIZE_FOR_EXTENTS: usize = 4000;
 pub struct Wanted {
     ranges: bool,
     extents: bool,
+    work: bool,
 }
 
 /// What was taken from it.
@@ -75,6 +77,18 @@ impl Linked {
         self.functions.iter_mut().zip(wanted).for_each(|(function, wanted)| function.wanted = wanted);
     }
 
+    /// Has the work of all callees of loops summarised too. This comes before the reviews.
+    pub fn count_work(&mut self) {
+        for &id in self.levels.iter().rev().flatten().flatten() {
+            let Function { outline, wanted, .. } = self.function(id);
+            let sites = outline.sites.iter().filter(|it| it.is_usual && (it.is_in_loop || wanted.work));
+            for callee in sites.filter_map(Site::function).collect_vec() {
+                let callee = &mut self.functions[callee as usize];
+                callee.wanted.work = !callee.is_recursive;
+            }
+        }
+    }
+
     /// The functions of the unit that `review` is to see.
     pub fn to_review(&self, unit: usize) -> Vec<usize> {
         let all = self.numbers[unit].iter().flatten().map(|&id| self.function(id));
@@ -84,8 +98,12 @@ impl Linked {
     pub fn review(&self, unit: usize, number: usize, facts: &FunctionFacts) -> Option<Review> {
         let id = self.numbers[unit][number]?;
         let Function { wanted, outline, .. } = self.function(id);
-        let mut review =
-            Review { id, result: None, arguments: Vec::new(), facts: wanted.extents.then(|| facts.clone()) };
+        let mut review = Review {
+            id,
+            result: None,
+            arguments: Vec::new(),
+            facts: (wanted.extents || wanted.work).then(|| facts.clone()),
+        };
         if wanted.ranges {
             analysis::with_ranges(facts, |function| {
                 let results = facts.returns.iter().map(|row| (function.block(row.0), function.value(row.1)));
@@ -121,18 +139,42 @@ impl Linked {
             }
             bodies.extend(facts.map(|it| (id, it)));
         }
+        self.refine(
+            &bodies,
+            |linked, id, facts| {
+                let informed = || linked.informed(Some(id), facts.clone(), Purpose::Summary);
+                linked.function(id).wanted.extents.then(|| extents::refined(linked, id, &informed()))
+            },
+            |function, summary| function.summary = summary,
+        );
+        self.find_arguments();
+        self.refine(&bodies, Self::work, |function, work| function.work = Some(work.into()));
+    }
+
+    fn work(&self, id: Id, facts: &FunctionFacts) -> Option<WorkSummary> {
+        self.function(id).wanted.work.then_some(())?;
+        let (facts, options) = (
+            self.informed(Some(id), facts.clone(), Purpose::Report),
+            Options { is_for_reduction: true, ..Options::default() },
+        );
+        Some(analysis::analyze(&facts, options, |it| Workload::new(it).summary()))
+    }
+
+    /// Goes through the bodies, callees first. A function that panics here is reported when its own turn comes.
+    fn refine<R: Send>(
+        &mut self,
+        bodies: &FxHashMap<Id, FunctionFacts>,
+        find: fn(&Linked, Id, &FunctionFacts) -> Option<R>,
+        keep: fn(&mut Function, R),
+    ) {
         for level in 0..self.levels.len() {
             let own =
-                self.levels[level].iter().flatten().filter_map(|id| bodies.remove_entry(id)).collect_vec();
-            // A function that panics here is reported when its own turn comes.
-            let refine = |(id, facts): (Id, FunctionFacts)| {
-                let work = || extents::refined(self, id, &self.informed(Some(id), facts, Purpose::Summary));
-                Some((id, catch_unwind(AssertUnwindSafe(work)).ok()?))
-            };
-            for (id, summary) in own.into_par_iter().filter_map(refine).collect::<Vec<_>>() {
-                self.functions[id as usize].summary = summary;
+                self.levels[level].iter().flatten().filter_map(|id| bodies.get_key_value(id)).collect_vec();
+            let guarded =
+                |(&id, facts)| Some((id, catch_unwind(AssertUnwindSafe(|| find(self, id, facts))).ok()??));
+            for (id, found) in own.into_par_iter().filter_map(guarded).collect::<Vec<_>>() {
+                keep(&mut self.functions[id as usize], found);
             }
         }
-        self.find_arguments();
     }
 }

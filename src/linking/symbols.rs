@@ -24,6 +24,7 @@ pub(crate) struct Entry {
     pub kind: SymbolKind,
     linkage: Linkage,
     is_mentioned: bool,
+    is_thread_local: bool,
     pub contents: Option<Arc<Contents>>,
     /// The symbols whose addresses it starts with, by offset.
     addresses: Vec<(u64, u32)>,
@@ -52,6 +53,7 @@ pub(crate) struct Symbol {
     pub shown: Option<(Type, Option<Box<str>>)>,
     /// It is declared so.
     pub is_constant: bool,
+    pub is_thread_local: bool,
     pub is_hidden: bool,
     pub is_never_written: bool,
     /// All that stores make its cells point into, for those where that is known.
@@ -70,6 +72,7 @@ impl Table {
                 kind,
                 linkage,
                 is_mentioned: false,
+                is_thread_local: false,
                 contents,
                 addresses,
                 symbol: 0,
@@ -79,6 +82,11 @@ impl Table {
         let Table { numbers, entries } = &mut table;
         let number = |name| numbers.get(facts.symbols.resolve(&name)).map(|&it| it as usize);
         facts.mentioned.iter().filter_map(|row| number(row.0)).for_each(|it| entries[it].is_mentioned = true);
+        facts
+            .thread_local
+            .iter()
+            .filter_map(|row| number(row.0))
+            .for_each(|it| entries[it].is_thread_local = true);
         let mut parts = chain![
             facts.initial_integer.iter().map(|row| (row.0, (row.1, row.2, Some(row.3)))),
             facts.initial_address.iter().map(|row| (row.0, (row.1, row.2, None))),
@@ -170,6 +178,7 @@ impl Linked {
             symbol.definitions.extend((entry.linkage != Linkage::Declared).then_some((unit, number)));
             symbol.is_taken |= entry.is_mentioned;
             symbol.is_constant &= entry.kind == SymbolKind::Constant;
+            symbol.is_thread_local |= entry.is_thread_local;
             entry.symbol = id;
         }
         let mut is_whole = outlines.iter().flatten().all(|it| !it.names_unlisted);
@@ -187,6 +196,7 @@ impl Linked {
                 outline,
                 is_recursive: false,
                 summary,
+                work: None,
                 wanted,
                 arguments,
             });

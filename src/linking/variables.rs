@@ -52,6 +52,7 @@ impl Informant<'_> {
     fn describe_global(&mut self, value: Value, id: Id) {
         let (symbol, facts) = (&self.linked.symbols[id as usize], &mut self.editor.facts);
         facts.added.symbols.push((value, id));
+        facts.added.thread_locals.extend(symbol.is_thread_local.then_some(value));
         if symbol.is_never_written && !symbol.is_constant {
             facts.attribute.push((value, Attribute::Constant));
             self.ground(value, || {

@@ -1,7 +1,7 @@
 //! Compiles analysts' rule files into the binary.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
@@ -14,12 +14,24 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let folder =
         Path::new(&std::env::var("CARGO_MANIFEST_DIR").expect("cargo builds this")).join(folder.value());
     let mut paths =
-        Vec::from_iter(fs::read_dir(folder).expect("the folder").map(|it| it.expect("a file").path()));
+        Vec::from_iter(fs::read_dir(&folder).expect("the folder").map(|it| it.expect("a file").path()));
     paths.sort();
-    // Here texts live as long as their rows.
-    let text = |path| fs::read_to_string(path).expect("text").replace("&'static str", "&'a str");
-    let parsed = |path| text(path).parse::<TokenStream>().expect("a rule file");
-    let rules = paths.iter().map(parsed);
+    let text = |path: &PathBuf| fs::read_to_string(path).expect("text");
+    let imported =
+        |line: &str| Some(folder.with_file_name(line.strip_prefix("import ")?.replace(';', ".ascent")));
+    let (mut all, mut followed) = (paths.clone(), 0);
+    while let Some(path) = all.get(followed) {
+        let new = Vec::from_iter(text(path).lines().filter_map(imported).filter(|it| !all.contains(it)));
+        all.extend(new);
+        followed += 1;
+    }
+    let parsed = |path| {
+        // Here texts live as long as their rows.
+        let text = text(path).replace("&'static str", "&'a str").replace("#[output]", "");
+        let own = Vec::from_iter(text.lines().filter(|it| imported(it).is_none()));
+        own.join("\n").parse::<TokenStream>().expect("a rule file")
+    };
+    let rules = all.iter().map(parsed);
     let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
     let paths = paths.iter().map(|it| it.to_string_lossy());
     let is_keyword = |it: &TokenTree| matches!(it, TokenTree::Ident(word) if word == "relation");
@@ -27,7 +39,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
     quote! {
         /// The name and the text of each file.
         pub const FILES: &[(&str, &str)] = &[#((#names, include_str!(#paths))),*];
-        const READ: &[&str] = &[#(stringify!(#read)),*];
+        pub static WANTED: LazyLock<Wanted> =
+            LazyLock::new(|| Wanted::new([#(stringify!(#read)),*].into_iter().filter_map(Relation::named)));
 
         ascent::ascent! {
             struct Program<'a>;
@@ -38,7 +51,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
 
         impl<'a> Program<'a> {
             fn on(rows: &'a Rows) -> Self {
-                Self { #(#read: rows.of(stringify!(#read)),)* ..Self::default() }
+                Self { #(#read: rows.of(&WANTED, stringify!(#read)),)* ..Self::default() }
             }
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! `content` builds a [`Report`] out of an analysis. `text`, `jsonl`, `table`, `html` and `findings` print it.
 
+mod advice;
 mod content;
 mod demangle;
 pub mod explain;
@@ -17,12 +18,14 @@ mod table;
 mod text;
 pub mod wording;
 
+pub use advice::{Advice, Edit, Item, RankedLoop, Ranking};
+pub use content::costs::{CallSite, Costs, Remark, Wishes};
 pub use content::outline::overlaps::list as overlap_phrase;
 pub use content::{Detail, Grade, Parts, Report, Sheet, Stated};
 pub use demangle::{demangle, without_parameters};
 pub use findings::{
-    BuiltIn, Finding, OwnCell, OwnRelation, PlacedFinding, Results, Severity, Sources, results_header, sarif,
-    whereabouts,
+    BuiltIn, FINGERPRINT, Finding, Fingerprints, Fix, OwnCell, OwnRelation, PlacedFinding, Results, Severity,
+    Sources, Spot, results_header, sarif, whereabouts,
 };
 pub use html::Page;
 pub use isl::isl_listing;

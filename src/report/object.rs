@@ -12,6 +12,11 @@ impl Object {
         self.0.extend((value.get() != "null").then_some((key, value)));
         self
     }
+
+    pub fn and(mut self, other: Object) -> Self {
+        self.0.extend(other.0);
+        self
+    }
 }
 
 impl Serialize for Object {

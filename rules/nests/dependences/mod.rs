@@ -108,6 +108,8 @@ program! {
     /// An OpenMP directive shares out its iterations.
     pub relation marked(Loop<'a>);
     pub relation variable(Variable<'a>);
+    /// The global is `thread_local` or `threadprivate`.
+    pub relation per_thread(Value<'a>);
     pub relation lives_at(Variable<'a>, Value<'a>);
     pub relation assignment(Variable<'a>, Block<'a>);
     /// Values of the variable merge as the block starts, and one of them is read.

@@ -123,7 +123,7 @@ crate::rules! { roles:
     relation reads_first_value(Loop<'a>, Family<'a>);
     reads_first_value(l, f) <-- work_array(l, f), uncovered(l, f, a), if !a.may_write();
     role(l, v, role) <--
-        copied(l, f), names(l, f, v), !is_pointed_at(l, f), !named_by_callee(l, f),
+        copied(l, f), names(l, f, v), !is_pointed_at(l, f), !named_by_callee(l, f), !per_thread(f.root),
         agg first = count() in reads_first_value(l, f), agg last = count() in live_after(l, f),
         let role = match (first > 0, last > 0) {
             (false, false) => Role::Private,
@@ -131,8 +131,12 @@ crate::rules! { roles:
             (false, true) if v.kind.is_scalar() => Role::LastValue,
             (_, true) => Role::FirstAndLastValue,
         };
-    refusal(l, Refusal::NamedByCallee(f.root)) <-- copied(l, f), named_by_callee(l, f);
-    refusal(l, Refusal::NoClauseFor(f.root)) <-- copied(l, f), (is_pointed_at(l, f) | !names(l, f, _), if f.root.opcode() != "alloca");
+    refusal(l, Refusal::NamedByCallee(f.root)) <-- copied(l, f), named_by_callee(l, f), !per_thread(f.root);
+
+    // Other threads have other values in a variable of their own, which serves only as a work array.
+    refusal(l, Refusal::NoClauseFor(f.root)) <--
+        cast(l), touch(l, f, _), per_thread(f.root), (!copied(l, f) | reads_first_value(l, f) | live_after(l, f));
+    refusal(l, Refusal::NoClauseFor(f.root)) <-- copied(l, f), !per_thread(f.root), (is_pointed_at(l, f) | !names(l, f, _), if f.root.opcode() != "alloca");
 
     /// The loop does nothing to the object but accumulate into it.
     relation gathers(Loop<'a>, Family<'a>, Reduction<'a>);

@@ -76,7 +76,7 @@ pub(super) mod types {
     pub const Hindrance: Column = Column::words::<regions::Hindrance>("Hindrance");
     pub const Cast: Column = Column::Word { name: "Cast", words: || vec!["none", "sext", "zext", "trunc"] };
     pub const Sign: Column = Column::Word { name: "Sign", words: || vec!["signed", "unsigned"] };
-    pub const Hazard: Column = Column::Word { name: "Hazard", words: || vec!["flow", "anti", "output"] };
+    pub const Hazard: Column = Column::words::<super::Hazard>("Hazard");
     pub const Parallelism: Column = Column::words::<super::Parallelism>("Parallelism");
     pub const Interchange: Column = Column::words::<super::Interchange>("Interchange");
 }
@@ -91,6 +91,7 @@ macro_rules! words {
 }
 
 words! {
+    Hazard { Flow, Anti, Output }
     Proof { Open, ByMetadata, Proved }
     Parallelism { Parallel, Reduction, Vectorisable, Blocked }
     Interchange { Legal, LegalAfterSplitting, Blocked }

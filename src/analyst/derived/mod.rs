@@ -13,17 +13,18 @@ mod regions;
 mod schema;
 mod texts;
 mod values;
+mod work;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use cell::Cell;
-pub use column::{Column, Interchange, Parallelism, Proof};
+pub use column::{Column, Hazard, Interchange, Parallelism, Proof};
 use loopfacts_core::sorting::Ordered;
-use loopfacts_linking::Overview;
 use rustc_hash::FxHashMap;
 pub use schema::DERIVED;
 use schema::Tables;
+pub use work::Context;
 
 use crate::algebra::Expr;
 use crate::analysis::Analysis;
@@ -44,7 +45,7 @@ pub struct Derived<'r, 'a> {
 
 impl<'r, 'a> Derived<'r, 'a> {
     /// `wanted` is in the order of `DERIVED`.
-    pub fn new(analysis: &'r Analysis<'a>, overview: &Overview, wanted: &[bool]) -> Self {
+    pub fn new(analysis: &'r Analysis<'a>, context: &Context, wanted: &[bool]) -> Self {
         let (tables, (expressions, conditions, ids, wording)) = (Tables::new(wanted), Default::default());
         let mut derived = Derived { analysis, tables, expressions, conditions, ids, wording };
         derived.add_values();
@@ -55,13 +56,14 @@ impl<'r, 'a> Derived<'r, 'a> {
         derived.add_placements();
         derived.add_accesses();
         derived.add_calls();
-        derived.add_program(overview);
+        derived.add_program(&context.overview);
         derived.add_reaching_stores();
         derived.add_regions();
         derived.add_subscripts();
         derived.add_dependences();
         derived.add_formulae();
         derived.tables.limit_hit.extend(analysis.limits.iter().map(|&limit| [limit.into()]));
+        derived.add_work(context);
         derived.add_phrases();
         derived.add_parts();
         derived.add_spellings();
@@ -90,8 +92,8 @@ impl<'r, 'a> Derived<'r, 'a> {
 }
 
 /// The sorted rows of each relation of `DERIVED`.
-pub fn derived_rows(analysis: &Analysis<'_>, overview: &Overview) -> Vec<Vec<Vec<String>>> {
-    let derived = Derived::new(analysis, overview, &[true; DERIVED.len()]);
+pub fn derived_rows(analysis: &Analysis<'_>, context: &Context) -> Vec<Vec<Vec<String>>> {
+    let derived = Derived::new(analysis, context, &[true; DERIVED.len()]);
     let text = |cell| match cell {
         Datum::Signed(number) => number.to_string(),
         Datum::Unsigned(number) => number.to_string(),

@@ -288,10 +288,25 @@ derived! {
     /// That call is never reached.
     removable_check(call: Value) in Regions;
 
-    /// What the text report says of a loop's `reason` for having no count, its first `obstacle` and `blocker`, and
-    /// its `overlaps`. The wording of this and the next three relations may change.
+    /// The `iterations` of the innermost loops, the `flops`, the `bytes` moved and the `footprint` of one run of the loop.
+    loop_work(header: Loop, measure: text, formula: Formula) in Aliases;
+    /// Those as numbers, with `--value` or a guess for each size. Also its `runs`, its `operations` as a measure of time,
+    /// the bytes of its private `copies`, and the value of its `size` in `loop_text`.
+    loop_estimate(header: Loop, measure: text, number: i128) in Dependences;
+    /// The formulae are `exact` and no upper bounds, or `complete` with all calls. The iterations are `uneven`, the
+    /// estimate is `guessed`, or the unit is `remarked` on by the compiler.
+    work_trait(header: Loop, word: text) in Aliases;
+    /// Under `advise`: the compiler has `vectorised` the loop, or left it `scalar` for this reason.
+    loop_remark(header: Loop, outcome: text, text: text) in Aliases;
+    /// An OpenMP construct with this name governs the loop, or a unit of Fortran has a `threadprivate`.
+    loop_in_construct(header: Loop, name: text) in Structure;
+    /// The run has this word after `--assume`: `fp-reordering` or `no-overlap`.
+    assumed(word: text) in Structure;
+
+    /// What the text report says of a loop: its `name`, its `reason` for having no count, its first `obstacle` and
+    /// `blocker`, its `overlaps`, why it has `no_directive`, and code for its `size`. The wording of this and the next three relations may change.
     loop_text(header: Loop, topic: text, text: text) in Dependences;
-    /// Likewise of an access's `reason` for having no stride in its innermost loop, and its `overrun` of a declared extent.
+    /// Likewise of an access's `cell`, its `reason` for having no stride in its innermost loop, and its `overrun` of a declared extent.
     access_text(access: Access, topic: text, text: text) in Regions;
     /// Likewise of all caveats of an interchange that has some.
     interchange_text(access: Access, outer: Loop, text: text) in Dependences;
@@ -303,6 +318,8 @@ derived! {
     /// That of the condition's weakest assumption. Bounds on subscripts and some other assumptions have no
     /// relation of their own, but count here and show when the condition is printed.
     condition_proof(condition: Condition, proof: Proof) in Scalars;
+    /// An assumption of it that is not proved. Its kind is `overlap`, `rows`, `private`, `nan`, `order` or `other`.
+    open_assumption(condition: Condition, kind: text, text: text) in Scalars;
     /// One of its assumptions counts as proved only because the source language demands it.
     rests_on_language(condition: Condition) in Scalars;
     /// The condition assumes that no byte written through one base is touched through the other.

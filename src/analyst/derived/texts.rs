@@ -28,6 +28,8 @@ impl<'a> Derived<'_, 'a> {
                 ("obstacle", it.obstacles.first().map(|&first| wording.obstacle(first))),
                 ("blocker", it.concurrency.blockers.first().map(|&first| wording.blocker(first))),
                 ("overlaps", overlap_phrase(&wording, it)),
+                ("name", Some(wording.loop_in_brief(it.of))),
+                ("no_directive", wording.refusal(it)),
                 (
                     "table",
                     it.concurrency
@@ -48,6 +50,7 @@ impl<'a> Derived<'_, 'a> {
         for it in &analysis.accesses {
             let phrases = [
                 ("reason", it.movements.first().and_then(|it| Some(wording.reason("it", it.reason?)))),
+                ("cell", it.movements.first().map(|_| wording.cell(it.access))),
                 ("overrun", it.overrun.map(|bound| wording.overrun(it.access, bound))),
             ];
             tables.access_text.extend(
@@ -84,10 +87,10 @@ impl<'a> Derived<'_, 'a> {
 }
 
 /// Writes what `Formula::parse` reads.
-struct Postfix<'w, 'a>(&'a Function<'a>, &'w Wording<'a>);
+pub struct Postfix<'w, 'a>(pub &'a Function<'a>, pub &'w Wording<'a>);
 
 impl<'a> Postfix<'_, 'a> {
-    fn of(&self, expr: Expr<'a>) -> Option<String> {
+    pub fn of(&self, expr: Expr<'a>) -> Option<String> {
         let signed = |number: u128| bits::signed(number, expr.width()).to_string();
         expr.terms().iter().try_fold(signed(expr.constant_term()), |sum, term| {
             let factor =
@@ -101,7 +104,12 @@ impl<'a> Postfix<'_, 'a> {
         Some(match atom.kind() {
             AtomKind::Nameless(_) => return None,
             AtomKind::Value(id, _) | AtomKind::Steady(id, _) => {
-                format!("v{}:{}", id.0, wording.name(function.value(id)).split_whitespace().join(""))
+                let whole = function.algebra.atom(atom.kind(), atom.width());
+                format!(
+                    "v{}:{}",
+                    id.0,
+                    wording.formula(whole, function.value(id).innermost_loop()).split_whitespace().join("")
+                )
             }
             AtomKind::Binomial(counter, order) => {
                 let l = function.natural_loop(counter.of);

@@ -2,6 +2,7 @@
 //!
 //! These files are also compiled into each rule file's program, so they use only `std` and `ascent`.
 
+pub mod aggregators;
 #[allow(dead_code, reason = "only the program builds formulae")]
 pub mod formula;
 pub mod ids;
@@ -13,7 +14,8 @@ pub mod runtime;
 pub mod wire;
 
 /// The path and the text of each file in such a program.
-pub const SOURCES: [(&str, &str); 5] = [
+pub const SOURCES: [(&str, &str); 6] = [
+    ("src/own_aggregators.rs", include_str!("aggregators.rs")),
     ("src/formula.rs", include_str!("formula.rs")),
     ("src/ids.rs", include_str!("ids.rs")),
     ("src/memory.rs", include_str!("memory.rs")),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{construct, pattern};
+use super::{LoopHeader, construct, pattern};
 use crate::ir::outline::{Construct, LoopStatement, Outline};
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -145,6 +145,36 @@ pub fn outline(text: &str) -> Outline {
         assignments: assigned.iter().map(|&at| (all[at].line, all[at].column, all[at].text.into())).collect(),
         ..Outline::default()
     }
+}
+
+pub fn headers(text: &str) -> Vec<LoopHeader> {
+    let (all, statements) = (tokens(text), outline(text).loops);
+    let offset = |at: usize| all[at].text.as_ptr().addr() - text.as_ptr().addr();
+    let header = |at: usize| {
+        let (close, last) = (all.get(at + 1)?.end, statement_end(&all, at)?);
+        let braces = all[close + 1..].iter().take_while(|it| it.text == "{").count();
+        let inner = close + 1 + braces;
+        let is_alone = all.get(inner)?.text == "for" && statement_end(&all, inner) == Some(last - braces);
+        let is_risky = |it: usize| match all[it].text {
+            "*" => {
+                !(is_name(all[it - 1].text)
+                    || all[it - 1].text.starts_with(|it: char| it == ')' || it.is_ascii_digit()))
+            }
+            "/" | "%" => !all[it + 1].text.starts_with(|it: char| it.is_ascii_digit()),
+            "(" => is_name(all[it - 1].text),
+            other => other == "[" || other == "->",
+        };
+        let own = statements
+            .binary_search_by_key(&(all[at].line, all[at].column), |it| (it.line, it.column))
+            .ok()?;
+        Some(LoopHeader {
+            span: offset(at)..offset(close) + 1,
+            counter: statements[own].counter.clone().unwrap_or_default(),
+            holds_only_next: is_alone && !text[offset(at)..offset(last)].contains('#'),
+            may_trap: (at + 2..close).any(is_risky),
+        })
+    };
+    all.iter().positions(|it| it.text == "for").filter_map(header).collect()
 }
 
 /// Those of the main file in the preprocessor's output, and the `threadprivate` of all files.

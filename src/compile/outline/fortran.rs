@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{construct, pattern};
+use super::{LoopHeader, construct, pattern};
 use crate::ir::outline::{Construct, LoopStatement, Outline};
 
 static SENTINEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\s*!|[c*])\$(?:(omp)([&+]?)|\s)(.*)"));
@@ -12,6 +12,10 @@ static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[c*](?:\s[^=]*)?$
 static DO: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^\s*(?:\d+\s+)?(?:\w+\s*:\s*)?do\b\s*(?:(\d+)\s*,?\s*)?(?:(\w+)\s*=|while|concurrent|$)")
 });
+static CONTROL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^\s*(?:\w+\s*:\s*)?do\b\s*(?:\d+\s*,?\s*)?(\w+\s*=[^!;]*[^!;\s])"));
+/// A subscript, a call, or a division by a variable. The bounds of an array can always be asked for.
+static RISKY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\w\s*\(|/\s*[^\d\s]"));
 static END_DO: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:\d+\s+)?end\s*do\b"));
 static DECLARATION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*(integer|real|double|complex|logical|character|type)\b[^=]*(::|$)"));
@@ -78,6 +82,36 @@ pub fn outline(text: &str, has_openmp: bool) -> Outline {
         found.constructs = constructs(&all, &found.loops);
     }
     found
+}
+
+/// Only of a `do` that starts its line. One with a name or a label keeps that, and gives up its control alone.
+pub fn headers(text: &str) -> Vec<LoopHeader> {
+    let (all, loops, lines) = (statements(text), outline(text, false).loops, Vec::from_iter(text.lines()));
+    let starting = |line: u32| all.partition_point(|it| it.lines.0 < line);
+    let header = |(at, own): (usize, &LoopStatement)| {
+        let (line, first) = (lines[own.line as usize - 1], starting(own.line));
+        let control = CONTROL.captures(line)?.get(1)?;
+        let is_simple =
+            all[first].lines.1 == own.line && all.get(first + 1).is_some_and(|it| it.lines.0 > own.line);
+        let is_alone = |inner: &LoopStatement| {
+            starting(inner.line) == first + 1 && starting(own.last_line) <= starting(inner.last_line) + 1
+        };
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        Some(LoopHeader {
+            span: start + control.start()..start + control.end(),
+            counter: own.counter.clone().filter(|_| is_simple).unwrap_or_default(),
+            holds_only_next: loops.get(at + 1).is_some_and(is_alone),
+            may_trap: RISKY.is_match(
+                &control
+                    .as_str()
+                    .to_lowercase()
+                    .replace("size(", "(")
+                    .replace("ubound(", "(")
+                    .replace("lbound(", "("),
+            ),
+        })
+    };
+    loops.iter().enumerate().filter_map(header).collect()
 }
 
 fn constructs(all: &[Statement], loops: &[LoopStatement]) -> Vec<Construct> {

@@ -3,6 +3,7 @@
 mod c;
 mod fortran;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -22,16 +23,56 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
+/// The text of a `for` or a `do` before its body.
+pub struct LoopHeader {
+    /// In bytes.
+    pub span: Range<usize>,
+    /// Empty unless it has the canonical form.
+    pub counter: String,
+    /// Whether its body is the next loop, and nothing else.
+    pub holds_only_next: bool,
+    /// Whether it may load, divide or call, and so must not run where it did not before.
+    pub may_trap: bool,
+}
+
+/// Each byte keeps its offset, whatever the encoding.
+fn in_ascii(bytes: &[u8]) -> String {
+    let mark = bytes.len() - crate::files::without_mark(bytes).len();
+    bytes
+        .iter()
+        .enumerate()
+        .map(|(at, &it)| {
+            if at < mark {
+                ' '
+            } else if it.is_ascii() {
+                it.into()
+            } else {
+                '_'
+            }
+        })
+        .collect()
+}
+
+pub fn loop_headers(bytes: &[u8], language: Language) -> Vec<LoopHeader> {
+    if language == Language::Fortran {
+        fortran::headers(&in_ascii(bytes))
+    } else {
+        c::headers(&in_ascii(bytes))
+    }
+}
+
 impl Unit {
     pub(super) fn outline(&self) -> Option<Outline> {
-        let bytes = std::fs::read(&self.file).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = in_ascii(&self.stand_in.clone().or_else(|| std::fs::read(&self.file).ok())?);
+        // Advice must not repeat a directive, even if the build leaves it out.
+        let has_openmp = self.has_openmp()
+            || self.optimisation.is_some() && (text.contains("omp") || text.contains("OMP"));
         let mut outline = match self.language {
             Language::Rust => return None,
-            Language::Fortran => fortran::outline(&text, self.has_openmp()),
+            Language::Fortran => fortran::outline(&text, has_openmp),
             Language::C | Language::Cpp => c::outline(&text),
         };
-        if self.has_openmp() && self.language != Language::Fortran {
+        if has_openmp && self.language != Language::Fortran {
             outline.constructs = c::constructs(&String::from_utf8_lossy(&self.preprocessed()?));
         }
         outline.file = self.file.file_name()?.to_string_lossy().into_owned();

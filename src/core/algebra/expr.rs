@@ -25,6 +25,8 @@ const MAX_SIZE: u32 = 160;
 pub struct Time(u32);
 
 impl Time {
+    /// Before every loop.
+    pub const START: Time = Time(0);
     /// Later than every atom.
     pub const END: Time = Time(u32::MAX);
 

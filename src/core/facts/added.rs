@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Block, Effect, Operator, Value};
 use crate::flow::Flow;
-use crate::summary::{Behaviour, Cell, Contents, Id, Span, Trail};
+use crate::summary::{Behaviour, Cell, Contents, Id, Span, Trail, WorkSummary};
 
 #[derive(Clone, Debug, Default)]
 pub struct Added {
@@ -18,6 +18,8 @@ pub struct Added {
     pub behaviours: Vec<(Value, Behaviour)>,
     /// For a call in a loop, the statement that is the cause of a behaviour. In the same order.
     pub trails: Vec<(Value, Behaviour, Trail)>,
+    /// The work of callees, where a run counts that. Sorted.
+    pub works: Vec<(Value, Arc<WorkSummary>)>,
     /// If the call runs another unit's definition, it returns the second value.
     pub assumed_results: Vec<(Value, Value)>,
     /// These are never one object. Each is an argument, a global, or a pointer that is loaded from one.
@@ -28,6 +30,8 @@ pub struct Added {
     pub cells: Vec<(Value, Cell)>,
     /// The globals whose address is never taken.
     pub hidden: Vec<Value>,
+    /// Those of which each thread has its own.
+    pub thread_locals: Vec<Value>,
     /// What the globals hold that nothing writes. Sorted.
     pub contents: Vec<(Value, Arc<Contents>)>,
     /// The loads of `errno`, and the calls that make one.

@@ -86,6 +86,8 @@ schema! {
     /// Something other than the functions of these facts may have the symbol's address: an initialiser, an alias, a
     /// section, or a function that is left out.
     mentioned(name: Symbol) since 2;
+    /// Each thread has a variable of its own under this name.
+    thread_local(name: Symbol) since 3;
     /// The variable has this size, and starts as zeros wherever the next three relations say nothing.
     initialised(name: Symbol, bytes: u64) since 2;
     /// It starts with an integer at this offset, given as an unsigned number.

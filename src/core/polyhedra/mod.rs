@@ -4,6 +4,7 @@ mod condition;
 mod division;
 mod elimination;
 mod integer;
+mod summation;
 mod system;
 mod unwrapping;
 
@@ -11,5 +12,6 @@ pub use condition::Condition;
 pub use division::sizes_from;
 pub use elimination::Interval;
 pub use integer::{Integer, Monomial, Unknown};
+pub use summation::Amount;
 pub use system::System;
 pub use unwrapping::{Fit, Unwrapper};

@@ -26,6 +26,7 @@ mod verify;
 pub use error::{Error, Warning};
 pub use files::{SourceFile, path_named};
 pub use module::{FunctionText, Module};
+pub use system::is_system_path;
 
 use crate::facts::{FunctionFacts, SourceLanguage};
 use crate::flow::{Dominators, Graph, Loops};

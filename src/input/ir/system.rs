@@ -12,6 +12,11 @@ const SYSTEM_DIRECTORIES: &[&str] = &["/usr/include", "/usr/lib", "/usr/local/in
 const SYSTEM_PARTS: &[&str] =
     &["/include/c++/", "/lib/clang/", "/lib/gcc/", "/usr/include/", "/lib/rustlib/", "/.cargo/registry/"];
 
+pub fn is_system_path(path: &Path) -> bool {
+    SYSTEM_DIRECTORIES.iter().any(|it| path.starts_with(it))
+        || SYSTEM_PARTS.iter().any(|part| path.to_string_lossy().contains(part))
+}
+
 impl Module<'_> {
     /// From now on, code that was inlined from the system's files, or from these directories, lies at its call, and
     /// their variables name nothing.
@@ -37,7 +42,6 @@ impl Module<'_> {
     }
 
     fn is_system_path(&self, path: &Path) -> bool {
-        self.system_directories.iter().any(|it| path.starts_with(it))
-            || SYSTEM_PARTS.iter().any(|part| path.to_string_lossy().contains(part))
+        self.system_directories.iter().any(|it| path.starts_with(it)) || is_system_path(path)
     }
 }

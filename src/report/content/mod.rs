@@ -1,5 +1,6 @@
 //! The model of one function's report. It owns its data, so it outlives the analysis and can be stored.
 
+pub mod costs;
 mod grade;
 mod line;
 pub mod outline;
@@ -52,6 +53,8 @@ pub struct Parts<'p> {
     pub rows: bool,
     pub tallies: bool,
     pub sheet: bool,
+    /// In the sheet.
+    pub derivations: bool,
     /// Whether the run has hooks, which may or may not speak of this function.
     pub has_hooks: bool,
     /// The function's text, which a sheet lists in place of missing source.
@@ -80,7 +83,7 @@ impl Report {
         } else if parts.outline || has_sheet {
             let outline =
                 outline::Outline::of(analysis, &wording, if has_sheet { Detail::Full } else { parts.detail });
-            report.sheet = has_sheet.then(|| Sheet::of(analysis, &wording, &outline, parts.ir));
+            report.sheet = has_sheet.then(|| Sheet::of(analysis, &wording, &outline, parts));
             report.outline = parts.outline.then_some(outline);
         }
         if parts.rows {
@@ -90,6 +93,11 @@ impl Report {
             report.tallies = tallies::of(analysis);
         }
         report
+    }
+
+    /// Adds the work of the loops to the record.
+    pub fn show_work(&mut self, costs: &costs::Costs) {
+        self.record.iter_mut().for_each(|it| it.add_work(costs));
     }
 
     /// Frees the large parts, once they are printed.

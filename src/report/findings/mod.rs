@@ -9,14 +9,14 @@ mod tables;
 
 pub use kinds::BuiltIn;
 pub use records::results_header;
-pub use sarif::{PlacedFinding, sarif};
+pub use sarif::{FINGERPRINT, Fingerprints, Fix, PlacedFinding, Spot, sarif};
 pub use sources::Sources;
 
 use itertools::Itertools;
 use serde::Serialize;
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use crate::{Format, Label, SourceLocation};
+use crate::{Advice, Format, Label, SourceLocation};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Serialize, IntoStaticStr, EnumIter, EnumString,
@@ -39,6 +39,11 @@ pub struct Finding {
     pub message: String,
     /// Whether hooks state something about its function.
     pub is_stated: bool,
+    /// The blockers of its loop.
+    pub related: Vec<Label>,
+    pub advice: Option<Advice>,
+    /// A run gives it that, once it knows the findings before it.
+    pub fingerprint: String,
 }
 
 /// An analyst's relation, decoded.
@@ -67,6 +72,11 @@ pub struct Results {
 }
 
 impl Finding {
+    pub fn new(function: Label, subject: Label, severity: Severity, rule: String, message: String) -> Self {
+        let (is_stated, related, advice, fingerprint) = Default::default();
+        Finding { function, subject, severity, rule, message, is_stated, related, advice, fingerprint }
+    }
+
     /// That of the subject, or else of its function.
     pub fn location(&self) -> Option<&SourceLocation> {
         self.subject.location.as_ref().or(self.function.location.as_ref())

@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data-index").textContent);
 const marks = report.marks;
 marks.forEach((mark, id) => (mark.id = id));
+report.shares.forEach((share) => (marks[share.mark].share = share));
 const loops = marks.filter((mark) => mark.loop);
 const accesses = marks.filter((mark) => mark.access);
 
@@ -24,6 +25,7 @@ const TONES = {
 
 const words = (name) => name.replaceAll("_", " ").replace("non ", "non-");
 const percent = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
+const shareOf = (share = 0) => `${(100 * share).toFixed(share >= 0.0005 && share < 0.0995 ? 1 : 0)}%`;
 const pretty = (number) => number.toLocaleString("en");
 
 const unpacked = new Map();
@@ -53,8 +55,20 @@ const draw = (tag, attributes, ...children) =>
 const tag = (text, tone = TONES[text] ?? "fair") => make("span", { class: `tag ${tone}` }, text);
 const clipped = (content, text) => make("span", { class: "clipped", title: text }, content);
 const hashOf = (mark) => `#${mark.loop ? "loop" : mark.access ? "access" : "finding"}-${mark.id}`;
-const placeOf = (mark) => `${report.files[mark.file].split("/").pop()}:${mark.line}`;
+const baseName = (path) => path.split("/").pop();
+const filesByName = groupBy(report.files, baseName);
+// A file goes by its name alone, unless another has that too.
+const shortNames = report.files.map((path) => (filesByName.get(baseName(path)).length > 1 ? path : baseName(path)));
+const placeOf = (mark) => `${shortNames[mark.file]}:${mark.line}`;
+const fullPlaceOf = (mark) => `${report.files[mark.file]}:${mark.line}`;
 const linkTo = (mark, text) => make("a", { href: hashOf(mark), title: report.files[mark.file] }, text);
+
+// Its content is made when it is first opened.
+function fold(summary, content, attributes = {}) {
+  const node = make("details", attributes, make("summary", {}, summary));
+  node.addEventListener("toggle", () => fill(node, {}, [content()]), { once: true });
+  return node;
+}
 
 function groupBy(items, keyOf) {
   const groups = new Map();

@@ -7,11 +7,15 @@ use itertools::{Itertools, chain};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Finding, OwnRelation, Results, SourceLocation, Sources, essence, printable, whereabouts};
+use super::{
+    Finding, Label, OwnRelation, RankedLoop, Ranking, Results, SourceLocation, Sources, essence, printable,
+    whereabouts,
+};
 use crate::content::sheet::{AccessFacts, Card, LoopFacts, Sheet};
 
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 6] = [
     include_str!("common.js"),
+    include_str!("tables.js"),
     include_str!("overview.js"),
     include_str!("source.js"),
     include_str!("details.js"),
@@ -53,6 +57,14 @@ pub struct Page {
     /// The elements with each function's details.
     details: String,
     told_nests: HashSet<(SourceLocation, String)>,
+    loop_marks: HashMap<LoopKey, usize>,
+}
+
+/// The place of a loop, or else the names of its function and its header.
+type LoopKey = Result<SourceLocation, [String; 2]>;
+
+fn key_of(function: &Label, l: &Label) -> LoopKey {
+    l.location.clone().ok_or_else(|| [function, l].map(|it| it.exact.clone()))
 }
 
 /// From 1 to 10. Higher levels take much longer, and gain little.
@@ -65,8 +77,7 @@ fn packed(name: &str, json: &str) -> String {
 }
 
 fn details(card: &Card) -> serde_json::Value {
-    let sections = card.sections.iter().filter(|it| !it.1.is_empty()).collect_vec();
-    json!({ "name": card.label.exact, "kind": card.kind, "sections": sections })
+    json!({ "name": card.label.exact, "kind": card.kind, "sections": card.sections, "lists": card.lists })
 }
 
 fn answers(card: &Card) -> impl Iterator<Item = &String> {
@@ -101,7 +112,8 @@ impl Page {
         let function = self.functions.len();
         self.functions.push(sheet.function.text.clone());
         let cards: serde_json::Value = sheet.cards.iter().map(details).collect();
-        let details = format!("{{\"cards\":{cards},\"derivations\":{}}}", sheet.derivations);
+        let (lines, derivations) = (json!(sheet.lines), sheet.derivations.as_deref().unwrap_or("null"));
+        let details = format!("{{\"cards\":{cards},\"lines\":{lines},\"derivations\":{derivations}}}");
         self.details += &packed(&format!("function-{function}"), &details);
 
         let (mut named, mut marks, mut listed, mut is_told) = (Vec::new(), HashMap::new(), None, false);
@@ -122,6 +134,9 @@ impl Page {
                     },
                 );
             marks.insert(number, self.marks.len());
+            if card.r#loop.is_some() {
+                self.loop_marks.entry(key_of(&sheet.function, &card.label)).or_insert(self.marks.len());
+            }
             named.extend([&card.name, &card.label.exact].map(|name| (name.clone(), self.marks.len())));
             self.marks.push(Mark {
                 title: card.label.text.clone(),
@@ -180,8 +195,19 @@ impl Page {
     }
 
     /// `failures` are the errors of inputs.
-    pub fn render(&self, title: &str, failures: &[String]) -> String {
+    pub fn render(&self, title: &str, failures: &[String], ranking: &Ranking<'_>) -> String {
+        let mark = |it: &RankedLoop<'_>| self.loop_marks.get(&key_of(it.symbol, &it.cost.label));
+        let shares = ranking.loops.iter().filter_map(|it| {
+            let work = it.cost.work.as_ref().map(|it| it.phrase());
+            Some(json!({ "mark": mark(it)?, "own": it.own as f32, "inclusive": it.inclusive as f32, "work": work, "compiler": it.cost.compiler }))
+        });
+        let advice = (1..)
+            .zip(&ranking.items)
+            .filter_map(|(rank, it)| Some(it.entry(rank).with("mark", mark(&ranking.loops[it.of])?)));
         let index = json!({
+            "measured": ranking.is_measured,
+            "shares": shares.collect_vec(),
+            "advice": advice.collect_vec(),
             "title": title,
             "failures": failures,
             "files": self.files.iter().map(|it| &it.0).collect_vec(),

@@ -1,44 +1,6 @@
-// The totals, and the tables of loops, findings and analysts' relations.
+// The advice, the totals, and the tables of loops, findings and analysts' relations.
 
-const PAGE_ROWS = 100;
-
-// A table to sort and filter. A column has a name, a cell's text, and optionally its key for sorting and its content.
-function table(section, items, columns, choices = {}) {
-  const textOf = (item) => columns.map((it) => it.text(item)).join("\n").toLowerCase();
-  let [order, direction, limit] = [null, 1, PAGE_ROWS];
-  const restart = () => {
-    limit = PAGE_ROWS;
-    show();
-  };
-  const search = make("input", { type: "search", placeholder: "Filter", "aria-label": "Filter", input: restart });
-  const options = ["all", ...Object.keys(choices)].map((name) => make("option", {}, name));
-  const choice = make("select", { "aria-label": "Show", change: restart, hidden: options.length > 1 ? null : "" }, options);
-  const [body, status] = [make("tbody"), make("span", { class: "faint", role: "status" })];
-  const more = make("button", { type: "button", click: () => ((limit *= 4), show()) }, "Show more");
-  const sortBy = (column) => {
-    [order, direction] = [column, order === column ? -direction : 1];
-    restart();
-  };
-  const heads = columns.map((it) => make("th", { scope: "col" }, make("button", { type: "button", click: () => sortBy(it) }, it.name)));
-  const collator = new Intl.Collator("en", { numeric: true });
-
-  function show() {
-    const wanted = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const isChosen = choices[choice.value] ?? (() => true);
-    const rows = items.filter((item) => isChosen(item) && wanted.every((word) => textOf(item).includes(word)));
-    const key = order?.key ?? order?.text;
-    if (key) rows.sort((a, b) => direction * collator.compare(key(a), key(b)));
-    const sorting = direction > 0 ? "ascending" : "descending";
-    heads.forEach((head, at) => head.setAttribute("aria-sort", columns[at] === order ? sorting : "none"));
-    const row = (item) => make("tr", {}, columns.map((it) => make("td", {}, (it.cell ?? it.text)(item))));
-    body.replaceChildren(...rows.slice(0, limit).map(row));
-    status.textContent = `${pretty(rows.length)} of ${pretty(items.length)}`;
-    more.hidden = rows.length <= limit;
-  }
-  const head = make("thead", {}, make("tr", {}, heads));
-  section.append(make("div", { class: "filters" }, search, choice, status), make("table", {}, head, body), more);
-  show();
-}
+const SHOWN_ADVICE = 5;
 
 function bars(node, rows, total) {
   const most = Math.max(...rows.map((row) => row.count));
@@ -84,26 +46,61 @@ function showLoops() {
   const runs = (mark) => [tag(mark.loop.count), " ", make("code", {}, mark.loop.runs.length > 48 ? "" : mark.loop.runs)];
   const blockers = (mark) => mark.loop.blockers.map(words).join(", ");
   const iterations = (mark) => [verdictTag(mark), " ", blockers(mark)];
+  const part = (name, key) => ({ name, class: "number", text: (mark) => shareOf(mark.share?.[key]), key: (mark) => mark.share?.[key] ?? 0 });
   const columns = [
-    { name: "Place", text: placeOf, cell: (mark) => linkTo(mark, placeOf(mark)) },
+    { name: "Place", text: fullPlaceOf, cell: (mark) => linkTo(mark, placeOf(mark)) },
     { name: "Function", text: name, cell: (mark) => clipped(name(mark), name(mark)) },
     { name: "Loop", text: title, cell: (mark) => clipped(title(mark), title(mark)) },
-    { name: "Depth", text: (mark) => String(mark.loop.depth) },
-    { name: "Runs", text: (mark) => `${mark.loop.count} ${mark.loop.runs}`, cell: runs },
-    { name: "Affine", text: affine, cell: (mark) => tag(affine(mark)) },
-    { name: "Iterations", text: (mark) => `${words(mark.loop.verdict)} ${blockers(mark)}`, cell: iterations },
-    { name: "Obstacles", text: (mark) => mark.loop.obstacles.map(words).join(", ") },
+    { name: "Depth", class: "minor", text: (mark) => String(mark.loop.depth) },
+    { name: "Runs", class: "minor", text: (mark) => `${mark.loop.count} ${mark.loop.runs}`, cell: runs },
+    { name: "Affine", class: "minor", text: (mark) => (mark.loop.is_affine ? "affine" : "not affine"), cell: (mark) => tag(affine(mark)) },
+    { name: "Iterations", text: (mark) => `${verdictOf(mark)} ${mark.loop.verdict} ${blockers(mark)}`, cell: iterations },
+    { name: "Obstacles", class: "minor", text: (mark) => mark.loop.obstacles.map(words).join(", ") },
+    part("Own", "own"),
+    part("Inclusive", "inclusive"),
   ];
   const both = ([kind, test]) => [[kind, test], [`not ${kind}`, (mark) => !test(mark)]];
   table(byId("loops"), loops, columns, Object.fromEntries(Object.entries(LOOP_KINDS).flatMap(both)));
 }
 
-const verdictTag = (mark) => tag(words(mark.loop.verdict), mark.loop.is_parallel ? "good" : "plain");
+function verdictOf({ loop }) {
+  if (loop.verdict === "blocked") return "not parallel";
+  return `${loop.verdict === "reduction" ? "parallel reduction" : loop.verdict}${loop.is_conditional ? ", conditionally" : ""}`;
+}
+
+const verdictTag = (mark) => tag(verdictOf(mark), mark.loop.verdict === "blocked" ? "plain" : mark.loop.is_conditional ? "fair" : "good");
+
+// Text between backquotes is code.
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
+function adviceEntry(item) {
+  const line = (topic, text) => (text ? make("p", {}, make("span", { class: "faint" }, `${topic}: `), text) : null);
+  return [
+    make("p", {}, tag(item.advice, item.saving ? (item.check ? "fair" : "good") : "plain"), " ", withCode(item.change)),
+    line("Why", item.why),
+    line("Check", item.check && `that ${item.check}`),
+    line("Gain", item.gain),
+  ];
+}
+
+function showAdvice() {
+  const entry = (item) => {
+    const mark = marks[item.mark];
+    const share = `${shareOf(mark.share.inclusive)} of the ${report.measured ? "samples" : "estimated work"}`;
+    const heading = [linkTo(mark, placeOf(mark)), ` ${mark.title} in ${report.functions[mark.function]} `, make("b", {}, share)];
+    return make("li", {}, make("p", {}, heading), adviceEntry(item));
+  };
+  const changes = report.advice.filter((it) => it.saving);
+  const rest = report.advice.filter((it, at) => !it.saving || at >= SHOWN_ADVICE);
+  const folded = () => make("ol", { start: Math.min(changes.length, SHOWN_ADVICE) + 1 }, rest.map(entry));
+  byId("advice").append(changes.length ? make("ol", {}, changes.slice(0, SHOWN_ADVICE).map(entry)) : make("p", {}, "No change is advised."));
+  if (rest.length) byId("advice").append(fold(`${rest.length} more, with the serial loops`, folded));
+}
 
 function showFindings() {
   const place = (finding) => (finding.mark == null ? "" : placeOf(marks[finding.mark]));
   const columns = [
-    { name: "Place", text: place, cell: (it) => (it.mark == null ? "" : linkTo(marks[it.mark], place(it))) },
+    { name: "Place", text: (it) => (it.mark == null ? "" : fullPlaceOf(marks[it.mark])), cell: (it) => (it.mark == null ? "" : linkTo(marks[it.mark], place(it))) },
     { name: "Function", text: (it) => it.function, cell: (it) => clipped(it.function, it.function) },
     { name: "Severity", text: (it) => it.severity, cell: (it) => tag(it.severity) },
     { name: "Rule", text: (it) => it.rule, cell: (it) => clipped(it.rule, it.rule) },
@@ -117,11 +114,12 @@ function showFindings() {
 function showOverview() {
   byId("failures").hidden = !report.failures.length;
   byId("failures").append(...report.failures.map((text) => make("pre", {}, text)));
+  showAdvice();
   showTotals();
   showLoops();
   showFindings();
   for (const [name, rows] of Object.entries(report.relations)) {
-    const section = make("section", { class: "card" }, make("h2", {}, name));
+    const section = make("section", { class: "card", id: `relation-${tables.size - 1}` }, make("h2", {}, name));
     const columns = (rows[0] ?? []).map((_, at) => ({ name: at ? `Column ${at}` : "Place", text: (row) => row[at] }));
     byId("overview-view").append(section);
     table(section, rows, columns);

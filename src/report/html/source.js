@@ -6,7 +6,7 @@ const MARGIN_MARKS = 4;
 
 const marksByLine = groupBy(marks, (mark) => `${mark.file}:${mark.line}`);
 const marksOn = (file, line) => marksByLine.get(`${file}:${line}`) ?? [];
-const listing = { file: null, lines: [], selected: null, watcher: null };
+const listing = { file: null, lines: [], selected: null, spot: null, faults: new Set(), watcher: null };
 
 // The line with the word at the mark's column underlined. Columns count bytes.
 function underlined(text, mark) {
@@ -21,11 +21,13 @@ function row(text, line) {
   const selected = all.find((mark) => mark === listing.selected);
   const shown = all.length > MARGIN_MARKS ? all.slice(0, MARGIN_MARKS - 1) : all;
   const badges = shown.map((mark) => fill(badge(mark), { "aria-current": mark === selected ? "true" : null }, []));
+  const [isCurrent, share] = [line === listing.spot.line, Math.max(0, ...all.map((mark) => mark.share?.inclusive ?? 0))];
   const rest = all.slice(shown.length);
   const more = { class: "mark plain", href: rest[0] && hashOf(rest[0]), "aria-label": `${rest.length} more on this line` };
   return make(
     "div",
-    { class: selected ? "row current" : "row" },
+    { class: `row${isCurrent ? " current" : ""}${listing.faults.has(`${listing.file}:${line}`) ? " fault" : ""}` },
+    make("span", { class: "share" }, share >= 0.001 ? shareOf(share) : null),
     make("span", { class: "margin" }, badges, rest.length ? make("a", more, `+${rest.length}`) : null),
     make("span", { class: "line-number" }, String(line)),
     make("span", {}, underlined(text, selected)),
@@ -56,6 +58,7 @@ function showFile(file, lines) {
 
 function showInSource(mark, lines) {
   const code = byId("code");
+  listing.spot = mark;
   showFile(mark.file, lines);
   const top = (mark.line - 1) * LINE_HEIGHT;
   if (top < code.scrollTop || top > code.scrollTop + code.clientHeight - 3 * LINE_HEIGHT) code.scrollTop = top - code.clientHeight / 4;

@@ -281,6 +281,14 @@ impl<'w, 'a> Writer<'w, 'a> {
         if let Some(induction) = wording.inductions_around(self.place).find(|it| it.phi == value) {
             return induction.name.clone();
         }
+        // In a formula of work, the end of a header stands for the mean runs of its loop.
+        if let Some(l) = value
+            .block()
+            .filter(|it| it.terminator() == value && !value.is_scalar())
+            .and_then(|it| it.headed_loop())
+        {
+            return format!("runs{}", wording.loop_position(l));
+        }
         let Some(name) = wording.source_name(value) else {
             let spelled = (self.load_depth < MAX_LOAD_DEPTH && wording.has_source())
                 .then(|| self.load(value).or_else(|| self.call(value)));

@@ -1,6 +1,6 @@
 //! What to call a function, a value, a loop or an access once its analysis is gone.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Place, Wording, printable, spaced};
 use crate::algebra::Expr;
@@ -9,7 +9,7 @@ use crate::model::{Access, Block, Function, Loop, Value, rows_with};
 use crate::{Notation, demangle};
 
 /// A place in the source.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SourceLocation {
     /// As the compiler was given it.

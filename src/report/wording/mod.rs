@@ -15,6 +15,7 @@ mod places;
 mod polyhedra;
 mod simplify;
 mod testing;
+mod work;
 
 use std::cell::Cell;
 
@@ -26,12 +27,12 @@ use induction::Induction;
 pub use labels::{Label, SourceLocation};
 pub(crate) use names::abridged;
 pub use names::printable;
-pub(crate) use obstacles::remedy;
 pub use phrases::{conditional_stride, limit_phrase};
 pub(crate) use phrases::{rule_phrase, spaced};
 pub(crate) use places::{Place, exiting_blocks};
 pub(crate) use polyhedra::{listed, listed_up_to};
 pub(crate) use testing::Testing;
+pub(crate) use work::for_plain_sizes;
 
 use crate::analysis::{AccessFindings, Analysis};
 use crate::facts::{AccessKind, SourceLanguage};

@@ -1,44 +1,24 @@
 //! What keeps a loop out of a region, or from running in parallel, in plain words.
 
 use itertools::Itertools;
-use loopfacts_core::summary::Behaviour;
 
 use super::calls::blocking_phrase;
-use super::{Wording, spaced};
+use super::{Label, Wording, spaced};
+use crate::analysis::LoopFindings;
 use crate::facts::Operator;
 use crate::model::{Access, Loop, Value};
 use crate::rules::dependences::{Blocker, Caveat, Dependence, Hazard, Reduction, Undecided};
 use crate::rules::regions::{Hindrance, Obstacle};
 
-fn has_open_extent(call: Value<'_>) -> bool {
-    call.touches().iter().any(|it| it.length.is_none())
+const LABELLED_BLOCKERS: usize = 8;
+
+/// What a header phi takes from the iteration before.
+fn next_value(phi: Value<'_>) -> Value<'_> {
+    phi.operands().filter(|it| phi.innermost_loop().is_some_and(|l| l.defines(*it))).last().unwrap_or(phi)
 }
 
-pub fn remedy(Obstacle { kind, culprit, .. }: Obstacle<'_>) -> Option<&'static str> {
-    let is_unseen =
-        culprit.callee().is_some() && !culprit.is_intrinsic() && !culprit.behaves(Behaviour::Summarised);
-    Some(match kind {
-        Hindrance::UnknownCall if !is_unseen => "move the call out of the loop",
-        Hindrance::NonAffineAccess if has_open_extent(culprit) => return None,
-        Hindrance::IrreducibleControl => "enter the cycle at one place only",
-        Hindrance::SeveralExits => "make the test part of the loop's condition, or test before the loop",
-        Hindrance::NonAffineBound => "compute the number of iterations before the loop, and count up to it",
-        Hindrance::NonAffineBranch => "test before the nest, or move the test into the inner loop",
-        Hindrance::UnknownCall => {
-            "name the file that defines the function, describe it with --library, or move the call out of the loop"
-        }
-        Hindrance::VolatileAccess => "work on a plain copy",
-        Hindrance::AtomicAccess => "accumulate in a local, and publish it after the loop",
-        Hindrance::StackAllocation => "allocate before the loop",
-        Hindrance::IntegerToPointer => "add to a pointer, not to an integer",
-        Hindrance::MissingBase => "pass the address in as a pointer",
-        Hindrance::VaryingBase => "index one flat array, or load the pointer before the loop",
-        Hindrance::NonAffineAccess => "write the index as a sum of counters times invariants",
-        Hindrance::MixedElementSizes => "access the array through one type",
-        Hindrance::UnsettledAliasing => "give the loop a fixed set of arrays",
-        Hindrance::TooLarge => "split the loop, or unroll it less",
-        Hindrance::NoExit => return None,
-    })
+fn has_open_extent(call: Value<'_>) -> bool {
+    call.touches().iter().any(|it| it.length.is_none())
 }
 
 fn operator_phrase(operator: Operator) -> &'static str {
@@ -198,6 +178,23 @@ impl<'a> Wording<'a> {
         }
     }
 
+    /// Each instruction at fault in the first few blockers.
+    pub fn blocker_labels(&self, findings: &LoopFindings<'a>) -> Vec<Label> {
+        let labels = findings.concurrency.blockers.iter().take(LABELLED_BLOCKERS).flat_map(|&blocker| {
+            let culprits = match blocker {
+                Blocker::Dependence(pair) => vec![pair.sink.instruction, pair.source.instruction],
+                Blocker::CarriedScalar(phi) => vec![next_value(phi)],
+                other => Vec::from_iter(other.culprit()),
+            };
+            let text = self.blocker(blocker);
+            culprits.into_iter().map(move |it| Label { text: text.clone(), ..self.value_label(it) })
+        });
+        labels
+            .filter(|it| it.location.is_some())
+            .dedup_by(|a, b| (&a.location, &a.text) == (&b.location, &b.text))
+            .collect()
+    }
+
     /// Such as `a sum in s`.
     pub fn accumulation(&self, reduction: Reduction<'a>) -> String {
         let target =
@@ -236,7 +233,6 @@ impl<'a> Wording<'a> {
 
     /// A header phi, with the line that gives it its next value.
     fn carried(&self, phi: Value<'a>) -> String {
-        let next = phi.operands().filter(|it| phi.innermost_loop().is_some_and(|l| l.defines(*it))).last();
-        format!("{} {}", self.plain_name(phi), self.whereabouts(next.unwrap_or(phi)))
+        format!("{} {}", self.plain_name(phi), self.whereabouts(next_value(phi)))
     }
 }

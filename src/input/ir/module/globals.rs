@@ -21,6 +21,7 @@ pub struct Global<'t> {
     pub is_dso_local: bool,
     /// Code can reach it without its name, as through the bounds of its section.
     pub is_exposed: bool,
+    pub is_thread_local: bool,
     /// The `!dbg` attachment.
     pub debug: Option<Reference>,
     pub linkage: facts::Linkage,
@@ -78,6 +79,7 @@ struct Linkage {
     is_copy: bool,
     is_set_outside: bool,
     has_section: bool,
+    is_thread_local: bool,
     address_space: u32,
 }
 
@@ -92,8 +94,9 @@ impl Linkage {
             "dso_local" | "hidden" | "protected" => self.is_dso_local = true,
             "weak_odr" | "linkonce_odr" | "available_externally" => self.is_copy = true,
             "externally_initialized" => self.is_set_outside = true,
-            "default" | "dso_preemptable" | "unnamed_addr" | "local_unnamed_addr" | "thread_local" => {}
-            "dllimport" | "dllexport" => {}
+            "default" | "dso_preemptable" | "unnamed_addr" | "local_unnamed_addr" | "dllimport"
+            | "dllexport" => {}
+            "thread_local" => self.is_thread_local = true,
             _ => return false,
         }
         true
@@ -267,6 +270,7 @@ impl<'t> Scanner<'t> {
             is_extern_weak: linkage.is_extern_weak,
             is_dso_local: linkage.is_dso_local,
             is_exposed: linkage.has_section || linkage.is_set_outside,
+            is_thread_local: linkage.is_thread_local,
             debug,
             linkage: linkage.stated(),
             rest: name.at + name.text.len()..self.cursor.end(),

@@ -27,6 +27,7 @@ impl Module<'_> {
             };
             facts.symbol.push((name, kind, linkage));
             facts.mentioned.extend(global.is_exposed.then_some((name,)));
+            facts.thread_local.extend(global.is_thread_local.then_some((name,)));
             self.add_mentions(global, &mut facts);
             if let GlobalKind::Variable(variable) = &global.kind
                 && let Some(at) = variable.initialiser.filter(|_| linkage != Linkage::Replaceable)

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::assumptions::{assuming, bullet};
 use crate::analysis::{Analysis, LoopFindings, Region};
 use crate::content::Line;
-use crate::content::Role::{Bad, Faint, Good};
-use crate::wording::{Wording, listed, remedy};
+use crate::content::Role::{Bad, Good};
+use crate::wording::{Wording, listed};
 
 /// `inner` are the loops directly in this one.
 pub fn lines<'a>(
@@ -62,10 +62,7 @@ fn obstacles<'a>(
         inner.iter().flat_map(|it| &it.obstacles).map(|it| (it.kind, it.culprit)).collect();
     let own = findings.obstacles.iter().filter(|it| !shown.contains(&(it.kind, it.culprit))).collect_vec();
     let mut lines = vec![Bad.span("no affine region:")];
-    for alike in own.chunk_by(|a, b| a.kind == b.kind) {
-        lines.extend(alike.iter().map(|&&it| wording.obstacle(it)).unique().map(bullet));
-        lines.extend(remedy(*alike[0]).map(|it| Line::from("    ") + Faint.span(format!("remedy: {it}"))));
-    }
+    lines.extend(own.iter().map(|&&it| wording.obstacle(it)).unique().map(bullet));
     if own.len() < findings.obstacles.len() {
         let loops = inner.iter().filter(|it| !it.obstacles.is_empty()).map(|it| wording.loop_number(it.of));
         lines.push(bullet(format!("the obstacles of loop {}", listed(loops, "and"))));

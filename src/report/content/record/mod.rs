@@ -8,6 +8,7 @@ mod regions;
 use itertools::{Either, Itertools};
 use serde::{Serialize, Serializer};
 
+use super::costs::{Costs, WorkEntry};
 use crate::analysis::{AccessFindings, AliasFinding, Analysis, LoopFindings, Movement};
 use crate::model::{Loop, Value};
 use crate::rules::reasons::Blame;
@@ -60,6 +61,7 @@ struct LoopEntry {
     concurrency: dependences::ConcurrencyEntry,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bounds_checks: Vec<CheckEntry>,
+    work: Option<WorkEntry>,
 }
 
 #[derive(Serialize)]
@@ -143,6 +145,10 @@ struct AliasEntry {
 }
 
 impl Record {
+    pub(super) fn add_work(&mut self, costs: &Costs) {
+        self.loops.iter_mut().zip(&costs.loops).for_each(|(entry, cost)| entry.work = cost.work.clone());
+    }
+
     pub(super) fn of<'a>(analysis: &Analysis<'a>) -> Self {
         let function = analysis.function;
         let is_reported =
@@ -193,6 +199,7 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         region: findings.region,
         obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
         concurrency: dependences::concurrency(findings),
+        work: None,
         bounds_checks: findings
             .bounds_checks
             .iter()

@@ -2,20 +2,27 @@
 
 mod listing;
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
 use serde::Serialize;
 
 use super::outline::{AccessOutline, Item, LoopOutline, Outline, regions};
-use super::{Grade, Line};
-use crate::analysis::{Analysis, Movement};
+use super::{Grade, Line, Parts};
+use crate::analysis::{Analysis, Limit, LoopFindings, Movement, Proof};
 use crate::explain;
-use crate::rules::dependences::{Dependence, Parallelism};
+use crate::model::{Access, Assumption, Value};
+use crate::rules::dependences::{Blocker, Dependence, Parallelism, Undecided};
+use crate::rules::reasons::Cause;
+use crate::rules::regions::Hindrance;
 use crate::wording::{Label, Wording, limit_phrase};
 use listing::Listing;
 
-/// Further dependences of a loop or an access are only counted.
-const LISTED_DEPENDENCES: usize = 8;
+/// Past this many lines of a function, the lists of its cards end with a number.
+const MAX_LINES: usize = 3000;
+/// And each list past this many.
+const MAX_LISTED: usize = 200;
 
 #[derive(Serialize)]
 pub struct Sheet {
@@ -25,7 +32,9 @@ pub struct Sheet {
     /// What stands in for missing source.
     pub(crate) listing: String,
     /// As `explain` writes them in JSON.
-    pub(crate) derivations: String,
+    pub(crate) derivations: Option<String>,
+    /// What the lists of the cards are made of.
+    pub(crate) lines: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -37,6 +46,8 @@ pub struct Card {
     pub name: String,
     /// Each heading with its lines.
     pub sections: Vec<(&'static str, Vec<String>)>,
+    /// By heading: all of what a section has only a part of, as numbers of the sheet's lines, and how many are still left out.
+    pub lists: Vec<(&'static str, Vec<usize>, usize)>,
     /// From 0.
     pub listed_line: usize,
     pub parent: Option<usize>,
@@ -51,6 +62,8 @@ pub struct LoopFacts {
     runs: String,
     is_affine: bool,
     is_parallel: bool,
+    /// Whether the verdict has an assumption that is neither proved nor a matter of clauses.
+    is_conditional: bool,
     verdict: &'static str,
     blockers: Vec<&'static str>,
     obstacles: Vec<&'static str>,
@@ -74,20 +87,28 @@ struct Stride {
 }
 
 impl Sheet {
-    /// `ir` is the function's text, if the input has one.
     pub(super) fn of<'a>(
         analysis: &Analysis<'a>,
         wording: &Wording<'a>,
         outline: &Outline,
-        ir: Option<&str>,
+        parts: Parts<'_>,
     ) -> Self {
-        let mut writer = Writer { analysis, wording, listing: Listing::new(ir), cards: Vec::new() };
+        let all = analysis.loops.iter().flat_map(|it| &it.concurrency.dependences);
+        let ends = all.flat_map(|&it| {
+            [it.source, it.sink].into_iter().dedup().map(move |end| (end, Entry::Dependence(it)))
+        });
+        let (listing, (cards, lines, numbers)) = (Listing::new(parts.ir), Default::default());
+        let mut writer =
+            Writer { analysis, wording, listing, cards, lines, numbers, by_access: ends.into_group_map() };
         writer.add_items(&outline.loops, None);
         Sheet {
             function: Label::of_function(analysis.function),
             cards: writer.cards,
             listing: writer.listing.into_text(),
-            derivations: explain::of_loops(analysis.function.facts, analysis.options),
+            derivations: parts
+                .derivations
+                .then(|| explain::of_loops(analysis.function.facts, analysis.options)),
+            lines: writer.lines,
         }
     }
 
@@ -102,6 +123,38 @@ struct Writer<'r, 'a> {
     wording: &'r Wording<'a>,
     listing: Listing<'r>,
     cards: Vec<Card>,
+    lines: Vec<String>,
+    numbers: HashMap<Entry<'a>, usize>,
+    by_access: HashMap<Access<'a>, Vec<Entry<'a>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Entry<'a> {
+    Dependence(Dependence<'a>),
+    Blocker(Blocker<'a>),
+    Assumption(Assumption<'a>),
+    Overlap(Value<'a>, Value<'a>),
+}
+
+/// Whether the limit may have cost the loop an answer.
+fn concerns<'a>(limit: Limit, findings: &LoopFindings<'a>, analysis: &Analysis<'a>) -> bool {
+    let (l, found) = (findings.of, &findings.concurrency);
+    let own = || analysis.accesses.iter().filter(move |it| l.contains(it.access.block));
+    let is_crowded =
+        |it: &Dependence<'a>| it.distances.is_err_and(|it| it <= Undecided::TooManyInOneIteration);
+    match limit {
+        Limit::ExpressionSize | Limit::Effort => {
+            let mut reasons =
+                own().flat_map(|it| &it.movements).filter_map(|it| it.reason).chain(findings.reason);
+            reasons.any(|it| it.cause == Cause::Limit)
+        }
+        Limit::LoopDepth => l.depth() >= loopfacts_core::flow::MAX_DEPTH,
+        Limit::RegionSize => findings.obstacles.iter().any(|it| it.kind == Hindrance::TooLarge),
+        Limit::DependencePairs => {
+            found.blockers.contains(&Blocker::Unanalysed) || found.dependences.iter().any(is_crowded)
+        }
+        Limit::AliasPairs => l.is_leaf() && own().count() > crate::analysis::MAX_GROUP,
+    }
 }
 
 fn plain(lines: &[Line]) -> Vec<String> {
@@ -132,10 +185,40 @@ impl<'a> Writer<'_, 'a> {
             ("Count", plain(&outline.count)),
             ("Region", plain(region.as_ref().unwrap_or(&outline.region))),
             ("Iterations", plain(&outline.iterations)),
-            ("Dependences", self.dependences(found.dependences.clone())),
+            ("Dependences", Vec::new()),
             ("Overlaps", plain(&outline.overlaps)),
-            ("Limits", analysis.limits.iter().map(|&it| limit_phrase(it).to_owned()).collect()),
+            (
+                "Limits",
+                analysis
+                    .limits
+                    .iter()
+                    .filter(|&&it| concerns(it, findings, analysis))
+                    .map(|&it| limit_phrase(it).to_owned())
+                    .collect(),
+            ),
         ];
+        let is_cut = |heading: &str| {
+            sections.iter().any(|it| it.0 == heading && it.1.iter().any(|line| line.contains(" more")))
+        };
+        let open = |all: &[(Assumption<'a>, Proof)]| {
+            all.iter().filter(|it| !it.1.is_proved()).map(|it| Entry::Assumption(it.0)).collect_vec()
+        };
+        let blockers = found.blockers.iter().map(|&it| Entry::Blocker(it)).collect_vec();
+        let wholes = [
+            ("Region", findings.region.map(|it| open(&analysis.regions[it].assumptions)).unwrap_or_default()),
+            (
+                "Iterations",
+                if found.verdict == Parallelism::Blocked {
+                    blockers
+                } else {
+                    [blockers, open(&found.assumptions)].concat()
+                },
+            ),
+            ("Dependences", found.dependences.iter().map(|&it| Entry::Dependence(it)).collect()),
+            ("Overlaps", findings.may_overlap.iter().map(|&(a, b)| Entry::Overlap(a, b)).collect()),
+        ];
+        let wholes = wholes.into_iter().filter(|it| it.0 == "Dependences" || is_cut(it.0));
+        let lists = wholes.filter_map(|(heading, all)| self.list(heading, &all)).collect();
         let (count, back_edges) = match Grade::of(findings) {
             Grade::Exact => ("exact", findings.count.map(|it| it.0)),
             Grade::Proved | Grade::Conditional => {
@@ -150,6 +233,10 @@ impl<'a> Writer<'_, 'a> {
             runs: back_edges.map(|it| wording.runs(it, l)).unwrap_or_default(),
             is_affine: findings.region.is_some(),
             is_parallel: matches!(found.verdict, Parallelism::Parallel | Parallelism::Reduction),
+            is_conditional: found
+                .assumptions
+                .iter()
+                .any(|it| !it.1.is_proved() && !matches!(it.0, Assumption::Private(_))),
             verdict: found.verdict.into(),
             blockers: found.blockers.iter().map(Into::into).unique().collect(),
             obstacles: findings.obstacles.iter().map(|it| it.kind.into()).unique().collect(),
@@ -161,6 +248,7 @@ impl<'a> Writer<'_, 'a> {
             label,
             name,
             sections,
+            lists,
             listed_line,
             parent,
             r#loop,
@@ -171,10 +259,9 @@ impl<'a> Writer<'_, 'a> {
     fn add_access(&mut self, outline: &AccessOutline, parent: Option<usize>) {
         let (wording, findings) = (self.wording, &self.analysis.accesses[outline.index]);
         let own = findings.access;
-        let around = own.loops().flat_map(|l| &self.analysis.loops[l.id.index()].concurrency.dependences);
-        let dependences = around.filter(|it| it.source == own || it.sink == own).copied().collect();
-        let sections =
-            vec![("Address", plain(&outline.lines)), ("Dependences", self.dependences(dependences))];
+        let dependences = self.by_access.remove(&own).unwrap_or_default();
+        let lists = Vec::from_iter(self.list("Dependences", &dependences));
+        let sections = vec![("Address", plain(&outline.lines)), ("Dependences", Vec::new())];
         let stride = |it: &Movement<'a>| Stride {
             within: wording.loop_name(it.of),
             class: it.class.into(),
@@ -186,12 +273,38 @@ impl<'a> Writer<'_, 'a> {
         let (kind, label) = (own.kind.map_or("", Into::into), wording.access_label(own));
         let (name, listed_line) =
             (own.instruction.name().to_owned(), self.listing.of_access(own, &label.text));
-        self.cards.push(Card { kind, label, name, sections, listed_line, parent, r#loop: None, access });
+        self.cards.push(Card {
+            kind,
+            label,
+            name,
+            sections,
+            lists,
+            listed_line,
+            parent,
+            r#loop: None,
+            access,
+        });
     }
 
-    fn dependences(&self, all: Vec<Dependence<'a>>) -> Vec<String> {
-        let (listed, others) = all.split_at(all.len().min(LISTED_DEPENDENCES));
-        let more = (!others.is_empty()).then(|| format!("and {} more", others.len()));
-        listed.iter().map(|&it| self.wording.dependence(it)).unique().chain(more).collect()
+    fn list(
+        &mut self,
+        heading: &'static str,
+        all: &[Entry<'a>],
+    ) -> Option<(&'static str, Vec<usize>, usize)> {
+        let wording = self.wording;
+        let number = |&entry: &Entry<'a>| {
+            if !self.numbers.contains_key(&entry) && self.lines.len() < MAX_LINES {
+                self.numbers.insert(entry, self.lines.len());
+                self.lines.push(match entry {
+                    Entry::Dependence(it) => wording.dependence(it),
+                    Entry::Blocker(it) => wording.blocker(it),
+                    Entry::Assumption(it) => wording.assumption(it),
+                    Entry::Overlap(a, b) => format!("{} with {}", wording.name(a), wording.name(b)),
+                });
+            }
+            self.numbers.get(&entry).copied()
+        };
+        let listed = all.iter().take(MAX_LISTED).filter_map(number).collect_vec();
+        (!all.is_empty()).then(|| (heading, listed.clone(), all.len() - listed.len()))
     }
 }
