@@ -65,7 +65,9 @@ pub fn read(source: &Source, plan: &Plan, directories: &[PathBuf]) -> Result<Vec
         let name = &declaration.name;
         let paths = directories.iter().map(|it| it.join(format!("{name}.facts")));
         let paths = paths.filter(|it| it.exists()).collect_vec();
-        let is_derived = declaration.has_initial_rows || plan.heads(name).next().is_some();
+        // A library may declare an output that only some of its users derive.
+        let is_derived =
+            declaration.has_initial_rows || declaration.is_marked_output || plan.heads(name).next().is_some();
         let help = match types(declaration) {
             _ if paths.is_empty() && is_derived => return Ok(Writer::default()),
             Some(types) if !paths.is_empty() => return rows(declaration, &types, paths),

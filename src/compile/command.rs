@@ -110,16 +110,20 @@ impl Unit {
         })
     }
 
-    /// A name that starts like a flag or a response file stays a file.
-    pub(super) fn operand(&self, scratch: &Path) -> io::Result<PathBuf> {
-        let Some(text) = &self.stand_in else {
-            let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
-            return Ok(Path::new(if is_ambiguous { "." } else { "" }).join(&self.file));
-        };
-        let (file, name) =
-            (scratch.join(self.file.file_name().unwrap_or_default()), self.file.to_string_lossy());
-        let marker = format!("#line 1 \"{}\"\n", name.replace('\\', "\\\\").replace('"', "\\\""));
-        fs::write(&file, [marker.as_bytes(), without_mark(text)].concat()).map(|()| file)
+    /// The arguments that name the source. A name that starts like a flag or a response file stays a file.
+    pub(super) fn operand(&self, scratch: &Path) -> io::Result<Vec<OsString>> {
+        let is_ambiguous = self.file.to_string_lossy().starts_with(['-', '@']);
+        let own = Path::new(if is_ambiguous { "." } else { "" }).join(&self.file).into_os_string();
+        let Some(text) = &self.stand_in else { return Ok(vec![own]) };
+        let file = scratch.join(self.file.file_name().unwrap_or_default());
+        if self.language != Language::Fortran {
+            let pair = OsString::from_iter([&own, OsStr::new(";"), file.as_os_str()]);
+            return fs::write(&file, text)
+                .map(|()| vec!["-Xclang".into(), "-remap-file".into(), "-Xclang".into(), pair, own]);
+        }
+        let marker = format!("#line 1 {:?}\n", self.file);
+        fs::write(&file, [marker.as_bytes(), without_mark(text)].concat())?;
+        Ok(vec!["-I".into(), self.file.with_file_name(".").into(), file.into()])
     }
 
     /// Whether the compiler accepts this text with its directives, in place of the file's.
@@ -157,7 +161,7 @@ impl Unit {
     pub(super) fn compiles_nothing(&self) -> bool {
         let empty = |scratch: &Path| {
             let file = scratch.join("empty").with_extension(self.file.extension().unwrap_or_default());
-            fs::write(&file, "").map(|()| file)
+            fs::write(&file, "").map(|()| vec![file.into()])
         };
         self.ir_of(empty, true).is_ok_and(|ir| ir.starts_with(b"; ModuleID"))
     }
@@ -165,7 +169,7 @@ impl Unit {
     /// `source` gets the temporary directory.
     fn ir_of(
         &self,
-        source: impl FnOnce(&Path) -> io::Result<PathBuf>,
+        source: impl FnOnce(&Path) -> io::Result<Vec<OsString>>,
         is_trial: bool,
     ) -> Result<Vec<u8>, String> {
         let (scratch, _) = self.run(source, &[], is_trial)?;
@@ -177,7 +181,7 @@ impl Unit {
     /// Gives the folder with the result, and the compiler's messages.
     pub(super) fn run(
         &self,
-        source: impl FnOnce(&Path) -> io::Result<PathBuf>,
+        source: impl FnOnce(&Path) -> io::Result<Vec<OsString>>,
         further: &[&str],
         is_trial: bool,
     ) -> Result<(Temporary, String), String> {
@@ -188,13 +192,8 @@ impl Unit {
 
         let mut command = Command::new(&compiler);
         command.args(modules.iter().flat_map(|it| [OsStr::new("-I"), it.as_os_str()]));
-        if self.stand_in.is_some() {
-            command
-                .arg(if self.language == Language::Fortran { "-I" } else { "-iquote" })
-                .arg(self.file.with_file_name("."));
-        }
         command.args(self.arguments(&scratch.path().join(RESULT), is_trial)).args(further);
-        match output_of(command.arg(source(scratch.path()).map_err(failure)?), &scratch)? {
+        match output_of(command.args(source(scratch.path()).map_err(failure)?), &scratch)? {
             Ok(output) => Ok((scratch, String::from_utf8_lossy(&output.stderr).into_owned())),
             Err(message) => {
                 let whole = || format!("{name} could not compile it:\n{message}{}", self.remedy(&message));

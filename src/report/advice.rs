@@ -137,7 +137,7 @@ impl Item<'_> {
             let style = if topic == "check" { DOUBTFUL } else { FAINT };
             Some(format!("   {} {}\n", paint(style, format!("{topic:<8}")), printable(&text?)))
         };
-        let kind = paint(GOOD, format!("{:<8}", printable(&self.finding.rule)));
+        let kind = paint(GOOD, if gain.is_empty() { "outlook " } else { "change  " });
         format!("   {kind} {}\n{}", printable(change), lines.into_iter().filter_map(line).join(""))
     }
 }
@@ -153,9 +153,10 @@ impl Ranking<'_> {
         let item = |mark: String, it: &Item<'_>| {
             let of = &self.loops[it.of];
             format!(
-                "{}  {}\n{}\n",
+                "{}  {}  {}\n{}\n",
                 paint(STRONG, mark + &of.title()),
                 self.share_phrase(of.inclusive),
+                paint(FAINT, format!("[{}]", printable(&it.finding.rule))),
                 it.details(of)
             )
         };

@@ -1,5 +1,6 @@
 //! From a source tree to reports that people read and gate on.
 
+mod advice;
 mod databases;
 mod diffs;
 mod failures;
@@ -10,8 +11,10 @@ mod outputs;
 mod pages;
 mod programs;
 mod random_nests;
+mod samples;
 mod sizes;
 mod trees;
+mod work;
 
 use crate::support::Workspace;
 

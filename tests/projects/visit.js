@@ -31,6 +31,7 @@
 
   await following(() => document.querySelector("#loops td a").click());
   seen.clicked = texts(".row.current > :last-child");
+  await press("j");
   await press("k");
   seen.previous = texts("#details h2");
   await following(() => document.querySelector("#details li a").click());
@@ -38,7 +39,7 @@
 
   seen.lines = [];
   for (const mark of marks) {
-    if (location.hash !== hashOf(mark)) await following(() => (location.hash = hashOf(mark)));
+    if (listing.selected !== mark) await following(() => (location.hash = hashOf(mark)));
     seen.lines.push(...texts(".row.current > :last-child"));
   }
   seen.objects = document.querySelector("#details").textContent.includes("[object");

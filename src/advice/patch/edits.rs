@@ -104,6 +104,20 @@ impl<'t> Text<'t> {
         parts.iter().enumerate().map(spelled).collect()
     }
 
+    /// OpenMP allows no threads there, although flang does.
+    fn is_in_pure_procedure(&self, offset: usize) -> bool {
+        let has = |line: &[u8], wanted: [&str; 2]| {
+            let mut words = line
+                .split_str("!")
+                .next()
+                .unwrap_or_default()
+                .fields_with(|it| !it.is_alphanumeric() && it != '_');
+            words.any(|word| wanted.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())))
+        };
+        let heading = self.bytes[..offset].lines().rev().find(|it| has(it, ["subroutine", "function"]));
+        heading.is_some_and(|it| has(it, ["pure", "elemental"]) && !has(it, ["impure"; 2]))
+    }
+
     pub fn directive(&self, at: &SourceLocation, directive: &str, assumes: &str) -> Option<Replacement> {
         let (line, start) = (self.line(at.line)?, self.headers[self.header(at)?].span.start);
         let before = self.bytes[..line.start]
@@ -120,6 +134,9 @@ impl<'t> Text<'t> {
         if LOOP_PRAGMAS.iter().any(|it| pragma.starts_with_str(it)) && !pragma.ends_with(b"parallel")
             || before.ends_with(b"\\")
         {
+            return None;
+        }
+        if directive.starts_with("!$omp parallel") && self.is_in_pure_procedure(line.start) {
             return None;
         }
         let comment =
