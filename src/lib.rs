@@ -23,6 +23,7 @@ mod cli;
 mod compile;
 mod diff;
 mod driver;
+mod store;
 
 use analyst::exchange;
 use loopfacts_analysis as analysis;

@@ -208,9 +208,9 @@ fn the_reference_of_rules_is_current() {
     let section = |(stage, rules): (&str, &[Rule])| {
         format!("\n## {stage}\n\n| rule | identity |\n| --- | --- |\n{}", rules.iter().map(row).join(""))
     };
-    let start = "# The named rules\n\n[Explanations](explain.md) name these rules. The page is generated from the comments in \
-        `rules/`, by stage.\nThe names may change between releases.\n";
-    assert_current("docs/named-rules.md", &format!("{start}{}", named_rules().map(section).join("")));
+    let start = "# The named rules\n\n[Explanations](../docs/explain.md) name these rules. The page is generated from the \
+        comments in this folder, by stage.\nThe names may change between releases.\n";
+    assert_current("rules/README.md", &format!("{start}{}", named_rules().map(section).join("")));
 }
 
 #[test]

@@ -6,8 +6,12 @@
 use super::pair::Case;
 use crate::prelude::*;
 
+/// Of splits within splits.
 const MAX_DEPTH: u8 = 3;
+/// A phi with more inputs is not split.
 pub const MAX_ALTERNATIVES: usize = 6;
+/// In a function with more pairs that could be split, none is split twice.
+pub const MAX_FORKED_PAIRS: usize = 8192;
 
 /// What makes a phi or select take an input. Two that have the same selector take their inputs together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,7 +105,12 @@ crate::rules! { cases:
     share_object(a, b) <-- objects(a, b, x, y), if a != b && x == y;
 
     relation divisible(Value<'a>, Value<'a>, Case<'a>);
-    divisible(a, b, c) <-- share_object(a, b), case(a, b, c), if c.may_split();
+    divisible(a, b, c) <-- share_object(a, b), case(a, b, c), if c.may_split(), !splits_once(c.depth > 0);
+
+    relation forked(Pair<'a>);
+    forked(p) <-- splittable(a), (unplaced(a, b, p) | unplaced(b, a, p)), if a != b, object(a, x, _), object(b, x, _);
+    pub relation splits_once(bool);
+    splits_once(true) <-- agg pairs = count() in forked(_), if pairs > cases::MAX_FORKED_PAIRS;
 
     relation subcase(/* whole */ Case<'a>, Case<'a>);
     case(part.origins[0], part.origins[1], part) <-- subcase(_, part);

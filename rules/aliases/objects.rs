@@ -5,6 +5,7 @@
 use crate::model::Kind;
 use crate::prelude::*;
 
+/// A phi or a select that may point into more objects may point anywhere.
 pub const MAX_OBJECTS: usize = 12;
 
 pub fn is_local(v: Value<'_>) -> bool {

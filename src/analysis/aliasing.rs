@@ -105,15 +105,17 @@ impl<'a> Analysis<'a> {
     ) -> Objects<'a> {
         let (accesses, mut in_loops) =
             (self.accesses.iter().map(|it| it.access).collect_vec(), self.accesses_in_loops());
-        let (nearby, is_cut) = match self.options.is_for_reduction {
+        let (nearby, is_cut) = match self.options.left_out.pairs {
             true => Default::default(),
             false => pairs::nearby(&accesses, &self.structure.has_stray_cycle),
         };
-        if nearby.is_empty() && self.loops.is_empty() {
+        let follows_loops = !self.loops.is_empty() && !self.options.left_out.strides;
+        if nearby.is_empty() && !follows_loops {
             return Objects::default();
         }
         let written = pairs::written_arguments(self.function, (accesses.len() + self.touches.len()) as u32);
         in_loops.extend(self.touches.iter().copied().chain(written).map(|it| (it.instruction, it)));
+        in_loops.retain(|_| follows_loops);
         let mut sizes = vec![0; self.loops.len()];
         in_loops.iter().flat_map(|row| row.1.loops()).for_each(|l| sizes[l.id.index()] += 1);
         let mut rules = inputs(self.function, &self.structure, self.options);
@@ -151,8 +153,11 @@ impl<'a> Analysis<'a> {
             }
         }
         rules.at_most.iter().for_each(|&(l, most)| self.function.ranges.limit(l.id, most));
-        self.limits.extend((is_cut || !rules.crowded.is_empty()).then_some(Limit::AliasPairs));
-        if self.loops.is_empty() { Objects::default() } else { Objects::of(&rules) }
+        self.limits.extend(
+            (is_cut || !rules.crowded.is_empty() || !rules.splits_once.is_empty())
+                .then_some(Limit::AliasPairs),
+        );
+        if follows_loops { Objects::of(&rules) } else { Objects::default() }
     }
 
     /// A question about all that a pointer may reach, as opposed to one access through it.

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::counting::{Counted, Counting};
-use super::inputs;
 use super::stopwatch::{Stage, Stopwatch};
 use super::visits::Uses;
+use super::{LeftOut, inputs};
 use crate::algebra::{AtomKind, Expr};
 use crate::model::{CastedValue, Function, Loop, Value, View};
 use crate::rules::recurrences::Recurrences;
@@ -84,13 +84,18 @@ impl<'r, 'a> Evolution<'r, 'a> {
 
     pub fn run(
         functions: impl Iterator<Item = (&'a Function<'a>, &'r Structure<'a>)>,
+        left_out: LeftOut,
         stopwatch: &Stopwatch,
     ) -> Vec<Settled<'a>> {
         let mut all =
             stopwatch.time(Stage::Structure, || functions.map(|it| Evolution::new(it.0, it.1)).collect_vec());
-        stopwatch.time(Stage::Ranges, || all.iter_mut().for_each(|it| it.narrow_ranges(|_| true)));
-        stopwatch.time(Stage::Forms, || all.iter_mut().for_each(|it| it.find_forms(it.wanted_by_counts())));
-        let mut unsettled = all.iter_mut().filter(|it| !it.function.flow.loops.is_empty()).collect_vec();
+        let has_loops = |it: &&mut Self| !it.function.flow.loops.is_empty();
+        let mut unsettled =
+            all.iter_mut().filter(|it| has_loops(it) || !left_out.straight_code).collect_vec();
+        stopwatch.time(Stage::Ranges, || unsettled.iter_mut().for_each(|it| it.narrow_ranges(|_| true)));
+        stopwatch
+            .time(Stage::Forms, || unsettled.iter_mut().for_each(|it| it.find_forms(it.wanted_by_counts())));
+        unsettled.retain(has_loops);
         for round in 0..MAX_ROUNDS {
             if unsettled.is_empty() {
                 break;

@@ -99,7 +99,7 @@ pub enum Limit {
     /// The stages had not settled after their last round, proofs used up their steps, or a loop was too large to
     /// follow its phis.
     Effort,
-    /// Accesses far apart in one loop or block were not paired.
+    /// Accesses far apart in one loop or block were not paired, or too many pairs were not split into all their cases.
     AliasPairs,
     /// A loop was too large for subscripts and dependences.
     RegionSize,

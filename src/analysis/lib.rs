@@ -50,9 +50,32 @@ pub struct Options {
     pub strict_aliasing: bool,
     /// Take no assumption as proved because the source language demands it.
     pub no_language_proofs: bool,
-    /// Leave out the verdicts on nearby pairs, regions and dependences, which strength reduction does not read.
-    pub is_for_reduction: bool,
     pub depth: Depth,
+    pub left_out: LeftOut,
+}
+
+impl Options {
+    /// All about counts and addresses, which is what strength reduction and summaries read.
+    pub fn for_addresses() -> Self {
+        Options {
+            depth: Depth::Aliases,
+            left_out: LeftOut { pairs: true, ..LeftOut::default() },
+            ..Options::default()
+        }
+    }
+}
+
+/// The answers that nobody will read, though the depth has them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LeftOut {
+    /// The list of each value's formula and range.
+    pub values: bool,
+    /// The verdicts on nearby pairs.
+    pub pairs: bool,
+    /// Strides, reasons, conditional answers and overlaps. Regions need them.
+    pub strides: bool,
+    /// The formulae and ranges of a function that has no loop.
+    pub straight_code: bool,
 }
 
 /// How far the stages run. Each depth has the findings of those before it.

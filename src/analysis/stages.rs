@@ -33,11 +33,12 @@ pub(super) fn run<'a>(
         let bare = |(function, structure)| Analysis::new(function, options, structure, &Counted::default());
         return zip(functions, structures).map(bare).collect();
     }
-    let settled = Evolution::run(zip(functions, structures.iter().map(|it| &***it)), stopwatch);
+    let settled =
+        Evolution::run(zip(functions, structures.iter().map(|it| &***it)), options.left_out, stopwatch);
     let mut analyses = izip!(functions, structures, &settled)
         .map(|(function, structure, settled)| Analysis::new(function, options, structure, &settled.counted))
         .collect_vec();
-    let has_loops = |analysis: &Analysis<'a>| !analysis.loops.is_empty();
+    let has_loops = |analysis: &Analysis<'a>| !analysis.loops.is_empty() && !options.left_out.strides;
 
     stopwatch.time(Stage::Reasons, || {
         zip(&mut analyses, &settled)
@@ -74,7 +75,7 @@ pub(super) fn run<'a>(
         ];
         analysis.limits.splice(..0, limits.into_iter().filter_map(|(limit, is_hit)| is_hit.then_some(limit)));
     }
-    if options.depth == Depth::Aliases || options.is_for_reduction {
+    if options.depth == Depth::Aliases {
         return analyses;
     }
 

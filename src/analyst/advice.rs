@@ -22,7 +22,6 @@ mod program {
     use crate::analyst::catalog::Relation;
     use crate::analyst::derived::{Hazard, Interchange, Parallelism, Proof};
     use crate::exchange::aggregators::joined;
-    use crate::exchange::formula::Formula;
     use crate::exchange::ids::{Access, Block, Condition, Expr, Function, Id as Place, Loop, Value};
     use crate::facts::{AccessKind, BinaryOp, Operator, SourceLanguage};
     use crate::report::Severity;
@@ -58,7 +57,6 @@ mod program {
         relation dependence_distance(Loop, Access, Access, Loop, i128);
         relation evolution(Value, Expr);
         relation expression_constant(Expr, i128);
-        relation expression_formula(Expr, Formula);
         relation gep(Value, Value, i128);
         relation gep_index(Value, i128, Value, i128);
         relation instruction(Value, Block, i128, &'a str);
@@ -76,7 +74,6 @@ mod program {
         relation loop_reason(Loop, Cause, Value);
         relation loop_reduction(Loop, Value, &'a str);
         relation loop_remark(Loop, &'a str, &'a str);
-        relation loop_runs(Loop, Expr);
         relation loop_text(Loop, &'a str, &'a str);
         relation loop_verdict(Loop, Parallelism, Condition);
         relation marked_clause(Loop, &'a str, &'a str);

@@ -13,16 +13,11 @@ use super::compiler::Effort;
 use super::source::Source;
 use super::{compiler, generate};
 use crate::files::Diagnostic;
+use crate::store::cache_directory;
 use crate::temporary::Temporary;
 
 /// Older programs than the newest of this many are removed.
 const KEPT_PROGRAMS: usize = 256;
-
-fn directory() -> Option<PathBuf> {
-    let chosen = std::env::var_os("LOOPFACTS_CACHE").filter(|it| !it.is_empty());
-    std::path::absolute(chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("loopfacts")))?)
-        .ok()
-}
 
 /// The cache, the key of the program, and its place there.
 fn place(
@@ -30,7 +25,7 @@ fn place(
     files: &[generate::File],
     effort: Effort,
 ) -> Result<(PathBuf, String, PathBuf), Diagnostic> {
-    let cache = directory().ok_or_else(|| {
+    let cache = cache_directory().ok_or_else(|| {
         Diagnostic::new(&source.name, "there is no cache directory; set LOOPFACTS_CACHE to one")
     })?;
     let mut hasher = DefaultHasher::new();

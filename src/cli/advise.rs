@@ -26,7 +26,7 @@ pub struct Advise {
     format: Option<AdviceForm>,
 
     /// Print the proved directives and interchanges as a unified diff; no file is changed
-    #[arg(long, conflicts_with_all = ["format", "deny"])]
+    #[arg(long, conflicts_with_all = ["format", "deny", "summaries"])]
     patch: bool,
 
     /// In text, show this many changes and loops
@@ -69,7 +69,7 @@ pub fn run(arguments: &Advise, console: &Console) -> Result<(), Diagnostic> {
         return patch(prepared, output, console);
     }
     let (group, mut run) = (prepared.group()?, Run::default());
-    let request = Request { advises: Some(arguments.top), ..prepared.request(form.into(), group.as_ref()) };
+    let request = Request { advises: Some(arguments.top), ..prepared.request(form.into(), group.as_deref()) };
     match prepared.run(&mut run, &request, None, |pieces| output.print(pieces)) {
         true => prepared.finish(&run, &request, output),
         false => Ok(()),
@@ -93,7 +93,7 @@ fn patch(mut prepared: Prepared, mut output: Output, console: &Console) -> Resul
         let (group, mut run) = (prepared.group()?, Run::default());
         let request = Request {
             advises: Some(0),
-            ..prepared.request(driver::Form::Streamed(Format::Text), group.as_ref())
+            ..prepared.request(driver::Form::Streamed(Format::Text), group.as_deref())
         };
         // An input that failed may call the others from its threads.
         if !prepared.run(&mut run, &request, None, |_| {}) || console.has_failed() {

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use super::output::Form;
 use super::reporting::Reporting;
-use crate::analysis::{Depth, Options};
+use crate::analysis::{Depth, LeftOut, Options};
 use crate::directory::{self, Kind};
 use crate::driver::{Diagnostic, Relations, Request, Run, Shard};
 use crate::report::Detail;
@@ -53,8 +53,40 @@ pub struct Analyze {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Analysis {
+    /// Trip counts and their bounds, which every list has
+    Counts,
+    /// The scalar evolution and the range of each value
+    Values,
+    /// The verdicts on nearby pairs of accesses
+    Aliases,
+    /// Classes and strides of accesses, reasons, conditional answers and overlaps
+    Strides,
+    /// Affine regions and subscripts
+    Regions,
+    /// Dependences, verdicts and directives
+    Dependences,
     /// Iterations, flops, bytes and footprints
     Work,
+    /// Summaries of callees, and the values of loads. Without it each function stands alone, and answers may be weaker
+    Calls,
+}
+
+/// The stages that give those answers.
+fn narrowed(options: Options, asked: &[Analysis]) -> Options {
+    let depth_of = |analysis: &Analysis| match analysis {
+        Analysis::Regions => Depth::Regions,
+        Analysis::Dependences | Analysis::Work => Depth::Dependences,
+        _ => Depth::Aliases,
+    };
+    let Some(depth) = asked.iter().map(depth_of).max() else { return options };
+    let [values, pairs, strides] =
+        [Analysis::Values, Analysis::Aliases, Analysis::Strides].map(|it| !asked.contains(&it));
+    let strides = strides && depth < Depth::Regions;
+    Options {
+        depth,
+        left_out: LeftOut { values, pairs, strides, straight_code: values && pairs && strides },
+        ..options
+    }
 }
 
 pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
@@ -69,11 +101,19 @@ pub fn run(arguments: &Analyze, console: &Console) -> Result<(), Diagnostic> {
     let (mut prepared, mut output) = reporting.prepare(form == Form::Text, console)?;
     let shows_work =
         form == Form::Jsonl && (arguments.analyses.contains(&Analysis::Work) || !reporting.value.is_empty());
+    let asked = &arguments.analyses;
+    if !asked.is_empty()
+        && (form != Form::Jsonl || relations.is_some() || arguments.findings_only || prepared.has_findings())
+    {
+        let cause = "it chooses keys of JSON Lines; other formats, relations, rule files and gates take what they need";
+        return Err(Diagnostic::new("--analyses", cause));
+    }
+    prepared.linking.is_off = !asked.is_empty() && !asked.contains(&Analysis::Calls) && !shows_work;
     prepared.linking.counts_work |= shows_work || relations.is_some();
     let group = prepared.group()?;
-    let plain = prepared.request(form.into(), group.as_ref());
+    let plain = prepared.request(form.into(), group.as_deref());
     let request = Request {
-        options: Options { depth: Depth::Dependences, ..plain.options },
+        options: narrowed(plain.options, asked),
         detail: if arguments.verbose { Detail::Full } else { Detail::Brief },
         findings_only: arguments.findings_only,
         shows_work,

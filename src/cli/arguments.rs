@@ -54,6 +54,11 @@ pub enum Command {
     /// Report the loops and memory accesses of each function
     #[command(visible_alias = "analyse")]
     Analyze(Box<super::analyze::Analyze>),
+    /// On a cluster, first: compile and outline a shard of a program's inputs into a shared folder
+    #[command(alias = "summarize")]
+    Summarise(super::phases::Summarise),
+    /// On a cluster, second: combine the outlines in that folder, for `analyze --summaries`
+    Combine(super::phases::Combine),
     /// Write the base facts of a module as a fact directory
     Export(Export),
     /// Say whether two accesses or pointers may overlap within one iteration, and why

@@ -11,6 +11,13 @@ use mimalloc::MiMalloc;
 /// Ends the run with a message where Rust would abort.
 pub struct Allocator;
 
+/// What a large function has freed goes back to the system before the next one adds to the peak.
+pub fn return_memory_soon() {
+    const MILLISECONDS: std::ffi::c_long = 10;
+    // SAFETY: it only sets a number, and no other thread has started.
+    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, MILLISECONDS) }
+}
+
 // SAFETY: each call is passed on as it is, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::compile::{self, Language, Unit};
 use crate::driver::{self, Diagnostic, Job, Observer, Source};
+use crate::store::Cache;
 use clap::Args;
 
 use super::console::Console;
@@ -15,6 +16,10 @@ pub struct Compiling {
     /// Take the files and flags from compile_commands.json in this directory; inputs then choose among them
     #[arg(short = 'p', value_name = "BUILD")]
     pub build: Option<PathBuf>,
+
+    /// With -p, neither read nor write the cache of units and their results
+    #[arg(long)]
+    no_cache: bool,
 
     /// Optimise at this level; above 1, also with unrolling and vectors. Under `advise`, only for the compiler's remarks [default: 0 for C, else 1]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s", "z"])]
@@ -37,6 +42,10 @@ pub struct Compiling {
 pub type Jobs = Vec<Result<Job, Diagnostic>>;
 
 impl Compiling {
+    pub fn cache(&self) -> Result<Option<Cache>, Diagnostic> {
+        if self.build.is_some() && !self.no_cache { Cache::open() } else { Ok(None) }
+    }
+
     /// A tree stands for its modules. With a database, the inputs choose among its files.
     pub fn jobs(&self, inputs: &[Source], console: &Console) -> Result<Jobs, Diagnostic> {
         let mut jobs = self.listed(inputs, console)?;

@@ -10,6 +10,7 @@ mod endings;
 mod explain;
 mod inputs;
 mod output;
+mod phases;
 mod programs;
 mod reduce;
 mod reporting;
@@ -29,6 +30,7 @@ use console::Console;
 pub use endings::Allocator;
 
 pub fn run() -> ExitCode {
+    endings::return_memory_soon();
     let arguments = Arguments::from_command_line();
     let console = Console::new();
     let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -53,6 +55,8 @@ fn dispatch(command: &Command, console: &Console) -> Result<(), Diagnostic> {
     match command {
         Command::Analyze(arguments) => analyze::run(arguments, console),
         Command::Advise(arguments) => advise::run(arguments, console),
+        Command::Summarise(arguments) => phases::summarise(arguments, console),
+        Command::Combine(arguments) => phases::combine(arguments),
         Command::Export(arguments) => export(arguments, console),
         Command::Alias(arguments) => alias(arguments, console),
         Command::Explain(arguments) => explain::run(arguments, console),

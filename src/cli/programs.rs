@@ -29,12 +29,14 @@ pub struct Programs {
 
 impl Programs {
     pub fn linking(&self, compiling: &Compiling) -> Result<Linking, Diagnostic> {
+        let cache = compiling.cache()?;
         let trust = match () {
             _ if self.whole_program => Trust::Whole,
             _ if self.link || compiling.build.is_none() => Trust::Linked,
             _ => Trust::Assumed,
         };
-        let mut linking = Linking { trust, links_all: self.link || self.whole_program, ..Linking::default() };
+        let mut linking =
+            Linking { trust, links_all: self.link || self.whole_program, cache, ..Linking::default() };
         linking.add_libraries(&self.library)?;
         Ok(linking)
     }

@@ -16,18 +16,23 @@ use super::programs::Programs;
 use super::rules::Rules;
 use crate::advice::Samples;
 use crate::analyst::RuleSet;
-use crate::compile;
 use crate::driver::{
-    Diagnostic, Filter, Form, Gates, Group, Kinds, Linking, Observer, Outcome, Request, Run, Shard, Source,
+    Combined, Diagnostic, Filter, Form, Gates, Group, Kinds, Linking, Observer, Outcome, Request, Run, Shard,
+    Source,
 };
 use crate::report::{Detail, Wishes};
+use crate::{compile, ir};
 
 #[derive(Args)]
 pub struct Reporting {
     /// C, C++, Fortran or Rust files, a Cargo.toml, LLVM IR (.ll or .bc), fact directories, trees of IR and fact directories, or -
     /// for IR on standard input
-    #[arg(required_unless_present = "build", value_name = "INPUT", value_parser = source())]
+    #[arg(required_unless_present_any = ["build", "summaries"], value_name = "INPUT", value_parser = source())]
     pub inputs: Vec<Source>,
+
+    /// In place of inputs: the folder of a program that `summarise` and `combine` have been through
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["inputs", "Compiling", "Programs", "Lowering"])]
+    summaries: Option<PathBuf>,
 
     /// Only functions whose mangled or demangled name contains this text or regular expression
     #[arg(short, long, value_name = "PATTERN", value_parser = filter())]
@@ -103,6 +108,9 @@ pub struct Prepared<'a> {
     console: &'a Console,
     pub jobs: Jobs,
     pub linking: Linking,
+    /// With whether its summaries have the work of callees.
+    combined: Option<(Arc<Group>, bool)>,
+    lowering: ir::Options,
     rules: RuleSet,
     gates: Gates,
     samples: Option<Samples>,
@@ -115,10 +123,11 @@ impl Reporting {
         is_text: bool,
         console: &'a Console,
     ) -> Result<(Prepared<'a>, Output<'a>), Diagnostic> {
-        let (jobs, database) = (
-            self.compiling.jobs(&self.inputs, console)?,
-            self.compiling.build.as_deref().map(compile::database_path),
-        );
+        let (jobs, combined, lowering) = match self.summaries.as_deref().map(Combined::read).transpose()? {
+            Some(it) => (it.jobs, Some((Arc::new(it.group), it.counts_work)), it.lowering),
+            None => (self.compiling.jobs(&self.inputs, console)?, None, self.lowering.options()),
+        };
+        let database = self.compiling.build.as_deref().map(compile::database_path);
         let read = jobs.iter().flatten().map(|job| job.source.path()).chain(self.rules.paths());
         let read = read.chain(
             self.programs
@@ -142,25 +151,51 @@ impl Reporting {
         let wishes = Arc::new(Wishes { sizes, assumed: self.assuming.granted() });
         let linking = Linking { counts_work: rules.reads_work(), ..self.programs.linking(&self.compiling)? };
         let samples = self.samples.as_deref().map(Samples::read).transpose()?;
-        Ok((Prepared { options: self, console, jobs, linking, rules, gates, samples, wishes }, output))
+        Ok((
+            Prepared {
+                options: self,
+                console,
+                jobs,
+                linking,
+                combined,
+                lowering,
+                rules,
+                gates,
+                samples,
+                wishes,
+            },
+            output,
+        ))
     }
 }
 
 impl Prepared<'_> {
+    pub fn has_findings(&self) -> bool {
+        !self.rules.is_empty() || !self.gates.built_in().is_empty()
+    }
+
     /// A shard also reads the other shards' units, so that its results are those of one run.
-    pub fn group(&self) -> Result<Option<Group>, Diagnostic> {
-        self.console.start_inputs(self.jobs.len());
-        Group::of(&self.jobs, &self.linking, self.options.lowering.options(), &|| {
-            self.console.advance_inputs()
-        })
+    pub fn group(&self) -> Result<Option<Arc<Group>>, Diagnostic> {
+        match self.combined.as_ref().zip(self.options.summaries.as_ref()) {
+            Some(((_, false), folder)) if self.linking.counts_work => Err(Diagnostic::new(
+                folder.display(),
+                "this report needs the work of callees; run `loopfacts combine --work`",
+            )),
+            Some(((group, _), _)) => Ok(Some(group.clone())),
+            None => {
+                self.console.start_inputs(self.jobs.len());
+                Ok(Group::of(&self.jobs, &self.linking, self.lowering, &|| self.console.advance_inputs())?
+                    .map(Arc::new))
+            }
+        }
     }
 
     pub fn request<'r>(&'r self, form: Form, group: Option<&'r Group>) -> Request<'r> {
-        let Reporting { inputs, compiling, assuming, lowering, function, .. } = self.options;
+        let Reporting { inputs, compiling, assuming, function, profile, summaries, .. } = self.options;
         let is_lone = matches!(&self.jobs[..], [Ok(job)] if compiling.build.is_some() || *inputs == [job.source.clone()]);
         Request {
             options: assuming.options(),
-            lowering: lowering.options(),
+            lowering: self.lowering,
             linking: &self.linking,
             group,
             filter: function.as_ref(),
@@ -174,6 +209,8 @@ impl Prepared<'_> {
             advises: None,
             shows_work: false,
             names_inputs: !is_lone,
+            shows_identities: summaries.is_some(),
+            is_timed: *profile,
         }
     }
 
@@ -217,11 +254,11 @@ impl Prepared<'_> {
     }
 
     fn show(&self, outcome: Outcome, print: &mut dyn FnMut(&[String])) {
-        let Reporting { inputs, compiling, profile, .. } = self.options;
+        let Reporting { inputs, compiling, profile, summaries, .. } = self.options;
         // A build has units that are all data, or all left out by the preprocessor.
         let is_module = outcome.source.unit().is_some_and(|it| it.language == compile::Language::Fortran)
             && inputs.len() > 1;
-        if !outcome.defines_functions && compiling.build.is_none() && !is_module {
+        if !outcome.defines_functions && compiling.build.is_none() && summaries.is_none() && !is_module {
             self.console.warn_of_emptiness(outcome.source);
         }
         print(&outcome.pieces);
@@ -236,6 +273,7 @@ impl Prepared<'_> {
         let title = compiling
             .build
             .as_deref()
+            .or(self.options.summaries.as_deref())
             .map(Path::display)
             .map_or_else(|| inputs.iter().take(3).join(", "), |it| it.to_string());
         let (document, denied) = run.document(request, &title)?;

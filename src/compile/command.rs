@@ -27,6 +27,8 @@ pub struct Compiled {
     /// What its text says, unless the optimiser may have changed its loops and variables.
     pub outline: Option<Outline>,
     pub remarks: Option<Vec<Remark>>,
+    /// The files that the compiler has read, if they were asked for and are known.
+    pub reads: Option<Vec<PathBuf>>,
 }
 
 pub(super) const RESULT: &str = "unit.ll";
@@ -61,11 +63,15 @@ fn functions_to_keep(ir: &[u8], system_directories: &[PathBuf]) -> Option<String
 
 impl Unit {
     /// An error is the cause, with the compiler's own message.
-    pub fn compile(&self) -> Result<Compiled, String> {
+    pub fn compile(&self, lists_reads: bool) -> Result<Compiled, String> {
         fs::metadata(&self.file).map_err(|error| error.to_string())?;
         // Cargo's target folder serves all runs.
         let scratch = Temporary::new().map_err(|error| error.to_string())?;
-        let shaped = |shaping: Vec<String>| {
+        let (rule, is_fortran) = (scratch.path().join("unit.d"), self.language == Language::Fortran);
+        let shaped = |mut shaping: Vec<String>| {
+            if lists_reads && !is_fortran {
+                shaping.extend(["-MD".into(), "-MF".into(), rule.display().to_string()]);
+            }
             let unit = Unit { shaping, ..self.clone() };
             if self.is_crate() {
                 unit.ir_of_crate(&scratch)
@@ -80,33 +86,31 @@ impl Unit {
         let has_level = self.level.is_some() || self.flags.iter().any(is_level);
         let few_passes = if has_level { Vec::new() } else { self.language.few_passes() };
         let first = (!few_passes.is_empty()).then(|| shaped(few_passes.clone()));
-        let Some(ir) = first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()?
-        else {
-            let (ir, is_as_written) = (shaped(Vec::new())?, !has_level && self.language == Language::C);
-            let outline = is_as_written.then(|| self.outline()).flatten();
-            return Ok(Compiled {
-                ir,
-                system_directories,
-                keeps_subscripts: false,
-                outline,
-                remarks: self.remarks(),
-            });
-        };
-        let ir = match functions_to_keep(&ir, &system_directories) {
-            None => ir,
-            Some(table) => {
-                let file = scratch.path().join("attributes.csv");
-                fs::write(&file, table).map_err(|error| error.to_string())?;
-                let keeping = self.language.for_llvm([format!("-forceattrs-csv-path={}", file.display())]);
-                shaped([few_passes, keeping].concat())?
-            }
+        let (ir, keeps_subscripts) =
+            match first.filter(|it| !it.as_ref().is_err_and(|it| it.contains(DISABLING))).transpose()? {
+                None => (shaped(Vec::new())?, false),
+                Some(ir) => match functions_to_keep(&ir, &system_directories) {
+                    None => (ir, true),
+                    Some(table) => {
+                        let file = scratch.path().join("attributes.csv");
+                        fs::write(&file, table).map_err(|error| error.to_string())?;
+                        let keeping =
+                            self.language.for_llvm([format!("-forceattrs-csv-path={}", file.display())]);
+                        (shaped([few_passes, keeping].concat())?, true)
+                    }
+                },
+            };
+        let is_as_written = keeps_subscripts || !has_level && self.language == Language::C;
+        let reads = || {
+            if is_fortran { self.fortran_reads() } else { super::reads::in_makefile(&fs::read(&rule).ok()?) }
         };
         Ok(Compiled {
             ir,
             system_directories,
-            keeps_subscripts: true,
-            outline: self.outline(),
+            keeps_subscripts,
+            outline: is_as_written.then(|| self.outline()).flatten(),
             remarks: self.remarks(),
+            reads: lists_reads.then(reads).flatten(),
         })
     }
 
@@ -147,13 +151,11 @@ impl Unit {
 
     /// The text after the preprocessor, which also expands the macros in OpenMP's pragmas.
     pub(super) fn preprocessed(&self) -> Option<Vec<u8>> {
-        let (scratch, _) = self
-            .run(
-                |scratch| self.operand(scratch),
-                &["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO],
-                false,
-            )
-            .ok()?;
+        self.output_with(&["-E", "-Xclang", "-fopenmp", "-U_OPENMP", "-D", OPENMP_MACRO])
+    }
+
+    pub(super) fn output_with(&self, flags: &[&str]) -> Option<Vec<u8>> {
+        let (scratch, _) = self.run(|scratch| self.operand(scratch), flags, false).ok()?;
         fs::read(scratch.path().join(RESULT)).ok()
     }
 
@@ -218,7 +220,7 @@ impl Unit {
     }
 
     /// All but the source file.
-    fn arguments(&self, result: &Path, is_trial: bool) -> Vec<OsString> {
+    pub(super) fn arguments(&self, result: &Path, is_trial: bool) -> Vec<OsString> {
         let mut own = self.own_flags(result.parent().expect("a file in a directory"));
         own.extend(self.build.target.iter().map(|it| format!("--target={it}").into()));
         let build = self.build.others.iter().chain(&self.build.needed).flat_map(Flag::words);

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
 
 use super::installed;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, Serialize, Deserialize)]
 pub enum Language {
     C,
     #[strum(to_string = "C++")]
@@ -49,8 +52,11 @@ impl Language {
             Self::Rust => "install Rust from https://rustup.rs",
         };
         let (name, variable) = (self.compiler_name(), self.compiler_name().to_uppercase());
-        let chosen = installed(name, &variable).into_iter().min_by_key(|it| it.0.map(Reverse));
-        chosen.map(|it| it.1.into()).ok_or_else(|| {
+        static FOUND: [OnceLock<Option<OsString>>; 4] = [const { OnceLock::new() }; 4];
+        let search = || {
+            installed(name, &variable).into_iter().min_by_key(|it| it.0.map(Reverse)).map(|it| it.1.into())
+        };
+        FOUND[self as usize].get_or_init(search).clone().ok_or_else(|| {
             format!("{self} needs {name}, and there is none on PATH; {remedy}, or set {variable} to one")
         })
     }

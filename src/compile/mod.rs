@@ -10,6 +10,7 @@ mod modules;
 mod options;
 mod outline;
 mod passes;
+mod reads;
 mod refusals;
 mod remarks;
 mod tools;
@@ -55,7 +56,7 @@ impl Unit {
         Some(Self::in_language(file, language))
     }
 
-    fn in_language(file: &Path, language: Language) -> Self {
+    pub fn in_language(file: &Path, language: Language) -> Self {
         let (flags, build, needs, level, shaping, optimisation, stand_in) = Default::default();
         Unit { file: file.to_owned(), language, flags, build, needs, level, shaping, optimisation, stand_in }
     }

@@ -124,6 +124,14 @@ impl Planner<'_> {
 }
 
 impl Needs {
+    pub(super) fn providers(&self) -> impl Iterator<Item = &Unit> {
+        self.providers.iter().map(|it| &it.unit)
+    }
+
+    pub(super) fn missing(&self) -> &[String] {
+        &self.missing
+    }
+
     /// The folders with the module files, which are written when a unit first needs them.
     pub(super) fn folders(&self) -> Result<Vec<PathBuf>, String> {
         let folder = |it: &Arc<Provider>| match it.folder.get_or_init(|| it.unit.write_modules()) {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::algebra::{Range, Sign};
 use crate::facts::{BinaryOp, Effect, Flag, Predicate, Type, UnaryOp, Width};
 
@@ -10,7 +12,20 @@ pub type Id = u32;
 /// A statement that a function's summary rests on, numbered within that function.
 pub type Statement = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::EnumIter, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    strum::EnumIter,
+    strum::IntoStaticStr,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Behaviour {
     /// Memory that is none of its touches, as through a loaded pointer.
@@ -54,7 +69,7 @@ impl Behaviour {
 }
 
 /// Bytes from a pointer, as true numbers. A missing end is that of the object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: Option<i64>,
     pub end: Option<i64>,
@@ -82,14 +97,14 @@ impl Span {
 }
 
 /// An object that a caller can name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Root {
     Argument(u32),
     Global(Id),
 }
 
 /// Where a pointer leads, as far as one function tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Origin {
     Outside(Root),
     /// A stack slot, or a `byval` argument, by its value's number.
@@ -103,7 +118,7 @@ pub enum Origin {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Touch {
     pub root: Root,
     pub effect: Effect,
@@ -112,7 +127,7 @@ pub struct Touch {
 }
 
 /// An integer in a global.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
     pub global: Id,
     pub offset: i64,
@@ -120,7 +135,7 @@ pub struct Cell {
 }
 
 /// An integer that is fixed as a call starts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
     Argument(u32),
     Cell(Cell),
@@ -130,7 +145,7 @@ pub enum Input {
 pub type Polynomial = Vec<(i128, Vec<(Input, Sign)>)>;
 
 /// A touch whose ends depend on inputs. It is empty where its length is not positive.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Extent {
     pub root: Root,
     pub effect: Effect,
@@ -143,7 +158,7 @@ pub struct Extent {
 }
 
 /// A number in terms of a function's arguments.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Quantity {
     Argument(u32),
     /// Of products, each with its coefficient.
@@ -154,7 +169,7 @@ pub enum Quantity {
 }
 
 /// What one call does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorkSummary {
     /// Iterations, flops, bytes and unseen operations, each with its denominator, if the arguments decide them.
     pub amounts: Option<Vec<(Quantity, i128)>>,
@@ -164,7 +179,7 @@ pub struct WorkSummary {
 }
 
 /// One step of a formula. Its operands are earlier steps.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Operation {
     Argument(u32),
     Constant(u128),
@@ -178,7 +193,7 @@ pub enum Operation {
     Call(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub of: Type,
     pub operation: Operation,
@@ -187,14 +202,14 @@ pub struct Step {
 }
 
 /// What a returned pointer points into, unless it is null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Returned {
     Argument(u32),
     /// Memory to which no other pointer leads.
     Fresh,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
     /// Sorted, each with its first cause.
     pub behaviours: Vec<(Behaviour, Statement)>,
@@ -226,7 +241,7 @@ impl Summary {
 /// A statement of a callee, and those of further callees that it leads to.
 pub type Trail = Vec<Arc<Spot>>;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     /// With its `@`.
     pub function: Arc<str>,
@@ -237,7 +252,7 @@ pub struct Spot {
     pub deed: Deed,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Deed {
     /// Empty if the callee is no global.
     Call(Arc<str>),
@@ -252,7 +267,7 @@ pub enum Deed {
 }
 
 /// The bytes that a variable starts with.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Contents {
     pub size: u64,
     /// Offsets and sizes, in order, with the integers among them. All else is zero.

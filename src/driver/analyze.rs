@@ -4,18 +4,19 @@ use std::mem::take;
 
 use itertools::{Itertools, izip};
 use loopfacts_linking::Purpose;
+use serde::{Deserialize, Serialize};
 
 use super::repeats::Repeats;
 use super::study::Evidence;
 use super::{Diagnostic, Form, Observer, Program, Relations, Request, Study, Subject, decode};
 use crate::advice::take_advice;
-use crate::analysis::{Depth, Options};
 use crate::analyst::derived::Context;
 use crate::analyst::{Stage, advice, built_in};
 use crate::directory::Shard;
 use crate::report::{
     BuiltIn, Costs, Detail, Format, Label, Parts, Report, Results, Sheet, SourceLocation, Summary,
 };
+use crate::store::{Digest, Sealed, digest};
 
 /// A full text report on more functions than this leaves out those without loops.
 const MANY_FUNCTIONS: usize = 20;
@@ -32,6 +33,7 @@ pub struct Analyzed {
     pub profile: String,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Function {
     number: usize,
     /// Compilers emit functions in an order of their own.
@@ -39,14 +41,18 @@ struct Function {
     report: Report,
     costs: Option<Costs>,
     printed: String,
-    /// Its text report, where repeats are looked for.
-    identity: Option<String>,
+    /// Of its text report, where repeats are looked for.
+    identity: Option<Digest>,
+    #[serde(skip)]
     shard: Option<Shard>,
+    #[serde(skip)]
     evidence: Option<Evidence>,
 }
 
 /// An input that is ready to be analysed.
 pub struct Opened<'a> {
+    /// That of its job.
+    pub number: usize,
     pub program: Program<'a>,
     pub selected: Vec<usize>,
     /// Empty for a lone input.
@@ -61,6 +67,15 @@ impl Opened<'_> {
         let size = || self.selected.iter().map(|&it| self.program.size(it)).sum::<u64>();
         request.form == Form::Html && (request.detail == Detail::Full || size() <= MAX_DERIVED_BYTES)
     }
+
+    /// By which the cache knows what is said of its functions.
+    fn key(&self, request: &Request, purpose: Purpose) -> Option<Digest> {
+        // Costs name functions by their numbers in the program.
+        let links = self.selected.iter().filter(|_| request.ranks()).map(|&it| self.program.overview(it));
+        let links =
+            links.map(|it| (it.definition, it.callees.iter().map(|it| it.1).collect_vec())).collect_vec();
+        Some(digest(&(request.fingerprint()?, request.group?.digest_of(self.number, purpose)?, links)))
+    }
 }
 
 /// What a run gathers over its inputs.
@@ -73,25 +88,25 @@ pub fn analyze(
     (mut relations, repeats, summary): Totals,
     observer: &dyn Observer,
 ) -> Result<Vec<Analyzed>, Diagnostic> {
-    let is_shown = request.description().is_some() || request.ranks() || !request.built_in().is_empty();
-    let depth = match (&relations, is_shown) {
-        (Some(_), _) => Depth::Neighbours,
-        (_, true) => Depth::Dependences,
-        _ => Depth::Structure,
-    };
+    let options = request.demand(relations.is_some());
     let programs = inputs.iter().map(|it| (&it.program, &it.selected[..])).collect_vec();
-    let mut study = Study::of_inputs(
-        &programs,
-        Options { depth, ..request.options },
-        request.rules,
-        request.wishes.clone(),
-        observer,
-    )?;
+    let mut study = Study::of_inputs(&programs, options, request.rules, request.wishes.clone(), observer)?;
     if inputs.iter().any(|it| it.has_derivations(request)) {
         study.purpose = Purpose::Explanation;
     }
     let describe = |(at, input): (usize, &&Opened)| {
-        describe(&study, input, study.first_function(at), request, relations.is_some())
+        let cache = request.linking.cache.as_ref().filter(|_| relations.is_none());
+        let place = cache.and_then(|cache| Some((cache, input.key(request, study.purpose)?)));
+        if let Some(kept) = place.and_then(|(cache, key)| cache.get(key)?.value()) {
+            return Ok(kept);
+        }
+        let functions = describe(&study, input, study.first_function(at), request, relations.is_some())?;
+        // A warning is to be heard in each run.
+        place
+            .iter()
+            .filter(|_| input.program.is_faultless())
+            .for_each(|(cache, key)| cache.put(*key, &Sealed::of(&functions)));
+        Ok::<_, Diagnostic>(functions)
     };
     let mut described: Vec<_> = inputs.iter().enumerate().map(describe).try_collect()?;
     let results =
@@ -111,7 +126,7 @@ fn describe(
     request: &Request,
     wants_rows: bool,
 ) -> Result<Vec<Function>, Diagnostic> {
-    let Opened { program, selected, name: input_name, may_repeat } = input;
+    let Opened { program, selected, name: input_name, may_repeat, .. } = input;
     let (format, built_in) = (request.description(), request.built_in());
     let in_text = BuiltIn::OPENMP.into_iter().filter(|_| format == Some(Format::Text));
     let built_in = built_in.into_iter().chain(in_text).collect_vec();
@@ -158,8 +173,9 @@ fn describe(
             report.rest_on(statements, Report::of(plain, described))
         });
 
+        let identity = wants_identity.then(|| digest(&Format::Text.print(&report, "")));
+        report.identity = identity.filter(|_| request.shows_identities).map(|it| format!("{it:032x}"));
         let printed = format.map(|format| format.print(&report, input_name)).unwrap_or_default();
-        let identity = wants_identity.then(|| Format::Text.print(&report, ""));
         if !(is_text && wants_identity) {
             report.forget_description();
         }
@@ -193,7 +209,7 @@ fn conclude(
             .add(&input.program, functions.iter_mut().filter_map(|it| Some((it.number, it.shard.take()?))));
     }
     if let Some(repeats) = &mut repeats {
-        functions.retain_mut(|it| it.identity.take().is_none_or(|text| repeats.functions.insert(text)));
+        functions.retain(|it| it.identity.is_none_or(|it| repeats.functions.insert(it)));
         repeats.drop_old(&mut results.findings);
     }
     results.findings.extend(advice);

@@ -1,11 +1,14 @@
 //! Loading one input: source code, IR text, bitcode or a fact directory.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
@@ -53,38 +56,50 @@ impl std::fmt::Display for Source {
 }
 
 /// An input in memory.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Input {
     /// What diagnostics call it.
     pub(super) name: String,
     pub(super) content: Content,
     /// Present if system code is to be hidden: the directories of that, besides the usual ones.
-    pub(super) system_directories: Option<Vec<PathBuf>>,
+    pub(super) system_directories: Option<Vec<OsString>>,
     pub(super) keeps_subscripts: bool,
     pub(super) outline: Option<crate::ir::outline::Outline>,
     pub(super) remarks: Option<Arc<Vec<Remark>>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Content {
     Text(String),
+    #[serde(skip)]
     Facts(Box<ModuleFacts>, Vec<FunctionFacts>),
 }
 
 impl Input {
     pub fn compile(unit: &Unit, hides_system_code: bool) -> Result<Self, Diagnostic> {
+        Ok(Self::compile_with_reads(unit, hides_system_code, false)?.0)
+    }
+
+    /// With the files that the compiler has read, if they are asked for and known.
+    pub(super) fn compile_with_reads(
+        unit: &Unit,
+        hides_system_code: bool,
+        lists_reads: bool,
+    ) -> Result<(Self, Option<Vec<PathBuf>>), Diagnostic> {
         let failure = |cause: String| Diagnostic::new(unit.file.display(), cause);
-        let compiled = unit.compile().map_err(failure)?;
+        let compiled = unit.compile(lists_reads).map_err(failure)?;
         check_size(compiled.ir.len() as u64).map_err(|error| failure(error.to_string()))?;
         let text = text_of(compiled.ir).map_err(|_| failure("the compiler wrote no IR text".into()))?;
-        Ok(Self {
+        let input = Self {
             name: format!("{} (compiled)", unit.file.display()),
             content: Content::Text(text),
-            system_directories: hides_system_code.then_some(compiled.system_directories),
+            system_directories: hides_system_code
+                .then(|| compiled.system_directories.into_iter().map(OsString::from).collect()),
             keeps_subscripts: compiled.keeps_subscripts,
             outline: compiled.outline,
             remarks: compiled.remarks.map(Arc::new),
-        })
+        };
+        Ok((input, compiled.reads))
     }
 
     pub fn without_system_code(self) -> Self {

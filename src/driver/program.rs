@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::input::Content;
 use super::linking::Membership;
 use super::{Diagnostic, Filter, Input, guarded};
-use crate::facts::{FunctionFacts, ModuleFacts};
+use crate::facts::{FunctionFacts, ModuleFacts, Packed};
 use crate::ir;
 use crate::report::Remark;
 
@@ -20,6 +21,8 @@ use crate::report::Remark;
 const BATCH_BYTES: u64 = 64 << 10;
 const MAX_BATCH_FUNCTIONS: u64 = 32;
 const BYTES_PER_VALUE: u64 = 48;
+
+type Held = (Packed, Vec<ir::Warning>);
 
 type Outcome<R> = Result<(R, Vec<ir::Warning>), Diagnostic>;
 
@@ -52,8 +55,9 @@ pub struct Program<'a> {
     functions: Functions<'a>,
     /// The functions whose task panicked. Later runs leave them out.
     lost: Mutex<Vec<(usize, Diagnostic)>>,
+    has_warned: AtomicBool,
     /// By function, the facts that were lowered for its outline and not yet taken.
-    held: Vec<Mutex<Option<ir::Lowered>>>,
+    held: Vec<Mutex<Option<Box<Held>>>>,
     pub(super) membership: OnceLock<Membership>,
 }
 
@@ -68,16 +72,23 @@ impl<'a> Program<'a> {
             Content::Text(text) => {
                 let mut module = ir::Module::parse(text).map_err(|error| ir_error(&input.name, error))?;
                 if let Some(directories) = &input.system_directories {
-                    module.hide_system_code(directories);
+                    module.hide_system_code(&directories.iter().map(Into::into).collect_vec());
                 }
                 (module.keeps_subscripts, module.outline) = (input.keeps_subscripts, input.outline.as_ref());
                 Functions::Ir(Box::new(module), options)
             }
             Content::Facts(module, functions) => Functions::Facts(module, functions),
         };
-        let (lost, held, membership) = Default::default();
-        let mut program =
-            Self { name: &input.name, remarks: input.remarks.clone(), functions, lost, held, membership };
+        let (lost, has_warned, held, membership) = Default::default();
+        let mut program = Self {
+            name: &input.name,
+            remarks: input.remarks.clone(),
+            functions,
+            lost,
+            has_warned,
+            held,
+            membership,
+        };
         program.held.resize_with(program.function_count(), Mutex::default);
         Ok(program)
     }
@@ -195,6 +206,7 @@ impl<'a> Program<'a> {
                 }
             };
             for warning in warnings {
+                self.has_warned.store(true, Relaxed);
                 observer.warn(Diagnostic::new(self.name, warning.text).at(warning.line));
             }
             results.push(result);
@@ -205,6 +217,11 @@ impl<'a> Program<'a> {
     /// What was said of each function that is lost so far.
     pub fn losses(&self) -> Vec<Diagnostic> {
         self.lost().iter().map(|it| it.1.clone()).collect()
+    }
+
+    /// Whether there was no warning and no loss so far.
+    pub(super) fn is_faultless(&self) -> bool {
+        !self.has_warned.load(Relaxed) && self.lost().is_empty()
     }
 
     fn lost(&self) -> MutexGuard<'_, Vec<(usize, Diagnostic)>> {
@@ -259,8 +276,8 @@ impl<'a> Program<'a> {
         match &self.functions {
             Functions::Ir(module, options) => {
                 let held = self.held[function].lock().expect("no holder panics").take();
-                if let Some(ir::Lowered { facts, warnings }) = held {
-                    return Ok((Cow::Owned(facts), warnings));
+                if let Some((facts, warnings)) = held.map(|it| *it) {
+                    return Ok((Cow::Owned(facts.into()), warnings));
                 }
                 let mut lowered =
                     module.lower(function, *options).map_err(|error| ir_error(self.name, error))?;
@@ -284,7 +301,7 @@ impl<'a> Program<'a> {
             let result = task(function, &facts);
             if let (Cow::Owned(facts), true) = (facts, holds(function)) {
                 *self.held[function].lock().expect("no holder panics") =
-                    Some(ir::Lowered { facts, warnings });
+                    Some(Box::new((facts.into(), warnings)));
             }
             Some(result)
         };

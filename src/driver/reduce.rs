@@ -54,15 +54,12 @@ pub fn reduce(
         if Flow::of(facts).loops.is_empty() {
             return Ok(Default::default());
         }
-        let (report, totals, patch) = analysis::analyze(
-            facts,
-            analysis::Options { is_for_reduction: true, ..Default::default() },
-            |analysis| {
+        let (report, totals, patch) =
+            analysis::analyze(facts, analysis::Options::for_addresses(), |analysis| {
                 let reduction = Reduction::of(analysis, target);
                 let patch = if wants_text { reduction.patch() } else { Patch::default() };
                 (reduction::render(analysis, &reduction, target, style), Totals::of(&reduction), patch)
-            },
-        );
+            });
         Ok((report, totals, module.filter(|_| !patch.is_empty()).map(|module| module.patch(number, &patch))))
     };
     // A function that is lost keeps its text.

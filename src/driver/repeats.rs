@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use crate::report::{Finding, SourceLocation, ToldLoops, essence};
+use crate::store::Digest;
 
 #[derive(Default)]
 pub struct Repeats {
-    /// Their text reports, which hold their names, places and answers.
-    pub functions: HashSet<String>,
+    /// By their text reports, which hold their names, places and answers.
+    pub functions: HashSet<Digest>,
     pub loops: ToldLoops,
     findings: HashSet<(SourceLocation, String, String)>,
 }

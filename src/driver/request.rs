@@ -7,11 +7,12 @@ use strum::IntoEnumIterator;
 
 use super::{Diagnostic, Filter, Gates, Group, Input, Job, Linking};
 use crate::advice::Samples;
+use crate::analysis::Depth;
 use crate::analyst::{RuleSet, Stage};
 use crate::report::{BuiltIn, Detail, Format, Wishes};
 use crate::{analysis, ir};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// Printed input by input. The others are documents about the whole run.
     Streamed(Format),
@@ -38,6 +39,10 @@ pub struct Request<'a> {
     pub shows_work: bool,
     /// A lone input goes unnamed, so that a fact directory and its IR give the same bytes.
     pub names_inputs: bool,
+    /// Whether JSON Lines say by what a repeat in another shard is known.
+    pub shows_identities: bool,
+    /// Whether the stages are timed, and so must run.
+    pub is_timed: bool,
 }
 
 impl Request<'_> {
@@ -54,6 +59,50 @@ impl Request<'_> {
         } else {
             self.gates.built_in()
         }
+    }
+
+    /// The analyses that the report reads. Those of rule files come on top.
+    pub(super) fn demand(&self, wants_relations: bool) -> analysis::Options {
+        let (mut options, description) = (self.options, self.description());
+        if wants_relations {
+            options.depth = Depth::Neighbours;
+        } else if description.is_none() && !self.ranks() && self.built_in().is_empty() {
+            options.depth = Depth::Structure;
+        } else if self.rules.is_empty() && description != Some(Format::Jsonl) {
+            (options.left_out.pairs, options.left_out.straight_code) =
+                (true, description != Some(Format::Csv) && !self.ranks());
+        }
+        options
+    }
+
+    /// All of it that shapes what is said of a function. `None` if that cannot be kept for a later run.
+    pub(super) fn fingerprint(&self) -> Option<String> {
+        let Request {
+            options,
+            lowering,
+            filter,
+            rules,
+            wishes,
+            form,
+            detail,
+            shows_work,
+            names_inputs,
+            shows_identities,
+            is_timed,
+            ..
+        } = self;
+        let parts = (self.description(), self.built_in(), self.ranks(), shows_work, shows_identities);
+        let all = (
+            options,
+            lowering,
+            filter.map(Filter::pattern),
+            &wishes.assumed,
+            form,
+            detail,
+            names_inputs,
+            parts,
+        );
+        (rules.is_empty() && wishes.sizes.is_empty() && !is_timed).then(|| format!("{all:?}"))
     }
 
     /// Whether loops get shares and advice.

@@ -156,7 +156,7 @@ impl Run {
         );
         request.group.into_iter().for_each(|it| it.introduce(number, &program));
         program.link(request.linking, &selected);
-        Ok(Opened { program, selected, name, may_repeat: job.unit.is_some() })
+        Ok(Opened { number, program, selected, name, may_repeat: job.unit.is_some() })
     }
 
     fn render<'j>(

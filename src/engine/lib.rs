@@ -74,6 +74,12 @@ pub mod internal {
     /// The generated code imports this. Indices have its methods as their own, which are quicker to look up.
     pub enum ToRelIndex0 {}
 
+    /// Whatever features others ask of Ascent, a stratum's rules stay together.
+    #[inline(always)]
+    pub fn run_rule<R>(rule: impl FnOnce() -> R) -> R {
+        rule()
+    }
+
     /// A clock that stands still.
     pub struct Instant;
 

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::directory;
 use crate::temporary::Temporary;
 
@@ -11,7 +13,7 @@ use crate::temporary::Temporary;
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 /// A message about a place in an input.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("{file}{}: {text}", line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct Diagnostic {
     pub file: String,

@@ -1,5 +1,6 @@
 //! What one call does: no more than is declared of it, and no more than its callee's summary says.
 
+use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
 use crate::Linked;
@@ -11,6 +12,7 @@ use crate::summary::{Behaviour, Returned, Root, Span, Summary};
 pub const EFFECTS: [Effect; 2] = [Effect::Read, Effect::Write];
 
 /// What the facts say of a call.
+#[derive(Serialize, Deserialize)]
 pub struct Declared {
     /// A bit for each memory and effect.
     effects: u8,

@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::algebra::Range;
 use crate::facts::{Effect, Type};
+use crate::globals::global;
 use crate::model::Moment;
 use crate::outline::{Callee, Passed, Site};
-use crate::rules::callers::{Callers, Globals};
+use crate::rules::callers::Callers;
 use crate::summary::{Behaviour, Id, Origin, Statement};
 use crate::{Function, Linked, Outline};
 
@@ -15,14 +17,14 @@ use crate::{Function, Linked, Outline};
 const ANY_FUNCTION: Id = Id::MAX;
 
 /// What holds in every call of a function. Arguments go by their positions.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Arguments {
     pub ranges: Vec<(u32, Range)>,
     /// No other pointer leads to their objects.
     pub unshared: Vec<u32>,
     pub distinct: Vec<[u32; 2]>,
-    /// The only globals that each may point into.
-    pub globals: Vec<(u32, Globals)>,
+    /// The only variables that each may point into.
+    pub globals: Vec<(u32, Vec<Id>)>,
     pub is_errno_read_later: bool,
 }
 
@@ -108,6 +110,10 @@ impl Linked {
         let least: FxHashMap<_, _> = rules.least.iter().map(|row| (row.0, row.1.0)).collect();
         let greatest: FxHashMap<_, _> = rules.greatest.iter().copied().collect();
         let globals: FxHashMap<_, _> = rules.may_be_in.iter().map(|row| (row.0, &row.1)).collect();
+        let passed = self.functions.iter().flat_map(|it| &it.outline.sites).flat_map(Site::pointers);
+        let passed =
+            passed.filter_map(|it| global(it.1)).filter(|&it| !self.symbols[it as usize].is_constant);
+        let passed = passed.unique().collect_vec();
         let unknown: FxHashSet<_> = rules.any_number.iter().chain(&rules.shared).map(|row| row.0).collect();
         let may_share: FxHashSet<_> = rules.may_share.iter().copied().collect();
         let read_later: FxHashSet<_> = rules.errno_is_read_after.iter().map(|row| row.0).collect();
@@ -132,8 +138,11 @@ impl Linked {
                 }
             }
             for &position in &shared {
-                let listed = globals.get(&(*symbol, position)).map(|&it| it.clone()).unwrap_or_default();
-                arguments.globals.push((position, listed));
+                let listed = globals.get(&(*symbol, position));
+                if listed.is_none_or(|it| !it.is_top()) {
+                    let among = listed.iter().flat_map(|all| passed.iter().filter(|it| all.contains(it)));
+                    arguments.globals.push((position, among.copied().collect()));
+                }
             }
             let pairs = shared.iter().copied().array_combinations();
             arguments.distinct =

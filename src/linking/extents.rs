@@ -18,7 +18,7 @@ const MAX_EXTENTS: usize = 8;
 
 pub fn refined(linked: &Linked, id: Id, facts: &FunctionFacts) -> Summary {
     let mut summary = linked.function(id).summary.clone();
-    analysis::analyze(facts, Options { is_for_reduction: true, ..Options::default() }, |analysis| {
+    analysis::analyze(facts, Options::for_addresses(), |analysis| {
         if always_ends(analysis) {
             summary.behaviours.retain(|it| it.0 != Behaviour::MayNotReturn);
         }

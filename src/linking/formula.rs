@@ -7,6 +7,7 @@ use crate::model::{Block, Edge, Value, rows_with};
 use crate::outline::{Site, position_of, type_of};
 use crate::summary::{Operation, Statement, Step};
 
+/// A result with a longer formula is opaque.
 const MAX_STEPS: usize = 32;
 
 struct Slice<'a> {

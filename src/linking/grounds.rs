@@ -1,11 +1,13 @@
 //! Why added facts hold: the statements of callees that they come from, and the words for explanations.
 
-use crate::Linked;
+use strum::IntoEnumIterator;
+
 use crate::call::Call;
 use crate::facts::{Effect, Value};
 use crate::inform::{Informant, Purpose};
 use crate::outline::{Callee, Site};
 use crate::summary::{Behaviour, Origin, Root, Statement, Summary, Touch, Trail};
+use crate::{Function, Linked};
 
 /// A trail ends after this many calls.
 const MAX_TRAIL: usize = 8;
@@ -58,6 +60,14 @@ impl Linked {
             });
         }
         trail
+    }
+
+    /// All that the facts of the call may cite.
+    pub(crate) fn trails(&self, site: &Site, callee: &Function) -> Vec<Trail> {
+        let summary = &callee.summary;
+        let behaviours =
+            Behaviour::iter().map(|it| self.trail(site, cause(site, summary, Sought::Behaviour(it))));
+        behaviours.chain(summary.touches.iter().map(|it| self.touch_trail(site, it))).collect()
     }
 
     pub(crate) fn touch_trail(&self, site: &Site, touch: &Touch) -> Trail {

@@ -3,6 +3,7 @@
 //! Each body is read once for its `Outline`. `Linked::new` summarises those, callees first. A few bodies are then
 //! reviewed for ranges and extents. At last `inform` adds to a function's facts what concerns it.
 
+mod basis;
 mod call;
 mod callers;
 mod extents;
@@ -30,6 +31,7 @@ use loopfacts_rules as rules;
 pub use outline::Outline;
 pub use overview::Overview;
 pub use review::Review;
+use serde::{Deserialize, Serialize};
 pub use symbols::{Table, Unit};
 
 use crate::callers::Arguments;
@@ -39,7 +41,7 @@ use crate::summary::{Behaviour, Id, Summary, WorkSummary};
 use crate::symbols::Symbol;
 
 /// How far the units are one program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub enum Trust {
     /// A definition in another unit may be one that never runs, such as a test's stub.
     Assumed,
@@ -49,6 +51,7 @@ pub enum Trust {
     Whole,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Linked {
     trust: Trust,
     /// As they were given.
@@ -67,6 +70,7 @@ pub struct Linked {
 }
 
 /// One definition. An inline function has one in each unit that uses it.
+#[derive(Serialize, Deserialize)]
 struct Function {
     unit: usize,
     /// Among those of its unit.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::chain;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::call::Declared;
 use crate::facts::{Effect, Type};
@@ -11,7 +12,7 @@ use crate::model::{Moment, Value, rows_with};
 use crate::summary::{Behaviour, Id, Origin, Span, Spot, Statement, Step, Summary};
 
 /// A statement's number is that of its value. Until the outline is linked, globals have the numbers of its unit.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Outline {
     pub(crate) entry: Option<u32>,
     /// The integers and pointers, with their positions, and whether they are `restrict` or `byval`.
@@ -44,6 +45,7 @@ pub struct Outline {
 }
 
 /// The first of the accesses that are alike.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Access {
     pub statement: Statement,
     pub origin: Origin,
@@ -58,6 +60,7 @@ pub(crate) struct Access {
 }
 
 /// A plain load of an integer or a pointer from a global.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct CellLoad {
     pub statement: Statement,
     pub origin: Origin,
@@ -67,6 +70,7 @@ pub(crate) struct CellLoad {
     pub nest: Option<Moment>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Site {
     pub statement: Statement,
     pub callee: Callee,
@@ -80,6 +84,7 @@ pub(crate) struct Site {
     pub catches: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Callee {
     Named(u32),
     /// What a global holds at this offset.
@@ -91,7 +96,7 @@ pub(crate) enum Callee {
     Indirect,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Passed {
     /// With its offset.
     Pointer(Origin, Option<i64>),

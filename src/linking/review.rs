@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::algebra::Range;
 use crate::analysis::{Options, Workload};
@@ -20,7 +21,7 @@ const MAX_SIZE_FOR_ARGUMENTS: usize = 500;
 const MAX_SIZE_FOR_EXTENTS: usize = 4000;
 
 /// What is wanted of a body.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wanted {
     ranges: bool,
     extents: bool,
@@ -153,10 +154,8 @@ impl Linked {
 
     fn work(&self, id: Id, facts: &FunctionFacts) -> Option<WorkSummary> {
         self.function(id).wanted.work.then_some(())?;
-        let (facts, options) = (
-            self.informed(Some(id), facts.clone(), Purpose::Report),
-            Options { is_for_reduction: true, ..Options::default() },
-        );
+        let (facts, options) =
+            (self.informed(Some(id), facts.clone(), Purpose::Report), Options::for_addresses());
         Some(analysis::analyze(&facts, options, |it| Workload::new(it).summary()))
     }
 

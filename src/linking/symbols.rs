@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::facts::{Linkage, ModuleFacts, SymbolKind, Type};
 use crate::outline::{Callee, Site};
@@ -13,12 +14,13 @@ use crate::summary::{Behaviour, Contents, Id, Origin, Root, Span};
 use crate::{Function, Library, Linked, Outline, Trust};
 
 /// The symbols of one unit, numbered in the order of their names.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Table {
     numbers: FxHashMap<Arc<str>, u32>,
     pub(crate) entries: Vec<Entry>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub name: Arc<str>,
     pub kind: SymbolKind,
@@ -32,6 +34,7 @@ pub(crate) struct Entry {
     function: Option<Id>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Unit {
     pub name: String,
     pub table: Table,
@@ -40,7 +43,7 @@ pub struct Unit {
 }
 
 /// What all units mean by one name, or one unit by a static one.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Symbol {
     pub name: Arc<str>,
     /// Each by its unit and its entry.

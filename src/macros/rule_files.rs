@@ -1,11 +1,47 @@
 //! Compiles analysts' rule files into the binary.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::LitStr;
+
+/// The names that stand before brackets, as those of relations do.
+fn applied(tokens: &[TokenTree]) -> Vec<String> {
+    let of_token = |(at, token): (usize, &TokenTree)| match (token, tokens.get(at + 1)) {
+        (TokenTree::Ident(name), Some(TokenTree::Group(_))) => vec![name.to_string()],
+        (TokenTree::Group(group), _) => applied(&Vec::from_iter(group.stream())),
+        _ => Vec::new(),
+    };
+    tokens.iter().enumerate().flat_map(of_token).collect()
+}
+
+/// The relations that a statement declares or derives.
+fn subjects(statement: &[TokenTree]) -> Vec<String> {
+    let heads = statement.split(|it| matches!(it, TokenTree::Punct(sign) if sign.as_char() == '<'));
+    heads.take(1).flat_map(applied).collect()
+}
+
+/// A library has rules that its users here have no need of, and that would cost time in each run.
+fn needed(tokens: &[TokenTree]) -> Vec<&[TokenTree]> {
+    let statements = Vec::from_iter(
+        tokens.split_inclusive(|it| matches!(it, TokenTree::Punct(sign) if sign.as_char() == ';')),
+    );
+    let mut read =
+        HashSet::from(["finding", "advice", "directive_edit", "interchange_edit"].map(String::from));
+    loop {
+        let kept = Vec::from_iter(
+            statements.iter().copied().filter(|it| subjects(it).iter().any(|it| read.contains(it))),
+        );
+        let before = read.len();
+        read.extend(applied(&kept.concat()));
+        if read.len() == before {
+            return kept;
+        }
+    }
+}
 
 pub fn expand(input: TokenStream) -> TokenStream {
     let tokens = Vec::from_iter(input);
@@ -31,7 +67,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         let own = Vec::from_iter(text.lines().filter(|it| imported(it).is_none()));
         own.join("\n").parse::<TokenStream>().expect("a rule file")
     };
-    let rules = all.iter().map(parsed);
+    let rules = needed(&Vec::from_iter(all.iter().flat_map(parsed))).concat();
     let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
     let paths = paths.iter().map(|it| it.to_string_lossy());
     let is_keyword = |it: &TokenTree| matches!(it, TokenTree::Ident(word) if word == "relation");

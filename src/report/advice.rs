@@ -111,7 +111,7 @@ impl RankedLoop<'_> {
             share: rounded(self.inclusive),
             verdict: &self.cost.verdict,
             compiler: &self.cost.compiler,
-            work: &self.cost.work,
+            work: self.cost.work.as_ref().map(WorkEntry::object),
         }
     }
 }

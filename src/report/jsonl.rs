@@ -21,6 +21,7 @@ struct Object<'r> {
     #[serde(flatten)]
     record: &'r Option<Record>,
     stated: Option<Map<String, Value>>,
+    identity: Option<&'r str>,
 }
 
 pub fn print(report: &Report, input_name: &str) -> String {
@@ -29,7 +30,13 @@ pub fn print(report: &Report, input_name: &str) -> String {
         stated.insert("statements".to_owned(), json!(report.statements));
     }
     let input = Some(input_name).filter(|name| !name.is_empty());
-    let object = Object { function: &report.function, input, record: &report.record, stated };
+    let object = Object {
+        function: &report.function,
+        input,
+        record: &report.record,
+        stated,
+        identity: report.identity.as_deref(),
+    };
     LINE.with_borrow_mut(|line| {
         line.clear();
         serde_json::to_writer(&mut *line, &object).expect("all keys are strings");

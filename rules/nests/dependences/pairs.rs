@@ -5,6 +5,9 @@ use crate::prelude::*;
 
 /// In one loop, the accesses to a base are not compared if its writes times its accesses are more than this.
 pub const MAX_PAIRS: usize = 1024;
+/// Nor those to a base with more than `FEW_PAIRS`, if the pairs of all bases times their depth are more than this.
+pub const MAX_PAIRS_OF_LOOP: usize = 16_384;
+pub const FEW_PAIRS: usize = 128;
 /// Subscripts that differ by more are seldom neighbours in one dimension.
 pub const MAX_STENCIL_WIDTH: u128 = 4;
 
@@ -100,10 +103,14 @@ crate::rules! { pairs:
     relation written(Loop<'a>, Family<'a>);
     written(l, f) <-- write(l, f, _);
 
+    relation crowd(Loop<'a>, Family<'a>, /* first write */ Access<'a>, /* pairs */ usize);
+    crowd(l, f, writes[0], writes.len() * accesses) <--
+        written(l, f), agg writes = all(it) in write(l, f, it), agg accesses = count() in touch(l, f, _), if writes.len() * accesses > pairs::FEW_PAIRS;
+
     relation busy(Loop<'a>, Family<'a>, /* first write */ Access<'a>);
-    busy(l, f, writes[0]) <--
-        written(l, f), agg writes = all(it) in write(l, f, it), agg accesses = count() in touch(l, f, _),
-        if writes.len() * accesses > pairs::MAX_PAIRS;
+    busy(l, f, first) <--
+        crowd(l, f, first, own), agg crowds = all(it) in crowd(l, _, _, it), let total = crowds.iter().filter(|&&it| it <= pairs::MAX_PAIRS).sum::<usize>(),
+        if *own > pairs::MAX_PAIRS || total * first.loops().count() > pairs::MAX_PAIRS_OF_LOOP;
 
     // However many they are, accesses that share a subscript which moves with the counter stay in their own slice.
     relation slice(Loop<'a>, Family<'a>, (Value<'a>, i128, &'a [Integer<'a>], usize, Integer<'a>), Access<'a>);

@@ -1,9 +1,11 @@
 //! Integers of 1 to 128 bits, held in the low bits of a `u128`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::facts::{BinaryOp, Flag, Width};
 
 /// How a bit pattern is read as a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Sign {
     Signed,
     Unsigned,

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::bits::{self, Sign};
@@ -21,7 +22,7 @@ const MAX_SIZE: u32 = 160;
 ///
 /// Of the atoms that dominate a place in a loop, those that vary in the loop are exactly those no earlier
 /// than its header.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time(u32);
 
 impl Time {

@@ -1,10 +1,12 @@
 //! Sets of integers, as a signed interval, an unsigned interval and known bits at once.
 
+use serde::{Deserialize, Serialize};
+
 use super::bits::{self, Sign, mask, sign_bit, signed};
 use crate::facts::{Predicate, Width};
 
 /// Never empty: where two claims contradict each other the code cannot run, and either one will do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Range {
     pub width: Width,
     pub umin: u128,

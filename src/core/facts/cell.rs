@@ -4,6 +4,9 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use lasso::Key;
+
+use super::packed::{put, take};
 use super::{Symbol, Symbols};
 
 /// The kinds of things that a function numbers from 0.
@@ -72,6 +75,10 @@ pub trait Cell: Copy + Ord {
 
     fn datum(self, symbols: &Symbols) -> Datum<'_>;
 
+    fn pack(self, out: &mut Vec<u8>);
+
+    fn unpack(bytes: &mut &[u8]) -> Self;
+
     fn compare(self, other: Self, _symbols: &Symbols) -> Ordering {
         self.cmp(&other)
     }
@@ -90,6 +97,14 @@ impl Cell for Symbol {
 
     fn datum(self, symbols: &Symbols) -> Datum<'_> {
         Datum::Text(symbols.resolve(&self))
+    }
+
+    fn pack(self, out: &mut Vec<u8>) {
+        put(self.into_usize() as u64, out);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        Self::try_from_usize(take(bytes) as usize).expect("it was a key")
     }
 
     fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
@@ -127,6 +142,14 @@ macro_rules! number_cells {
             fn datum(self, _: &Symbols) -> Datum<'_> {
                 u128::try_from(self).map_or(Datum::Signed(self as i128), Datum::Unsigned)
             }
+
+            fn pack(self, out: &mut Vec<u8>) {
+                (0..Self::BITS).step_by(64).for_each(|shift| put((self >> shift) as u64, out));
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                (0..Self::BITS).step_by(64).fold(0, |number, shift| number | (take(bytes) as Self) << shift)
+            }
         }
     )*};
 }
@@ -145,6 +168,14 @@ macro_rules! id_cell {
 
             fn datum(self, symbols: &Symbols) -> super::Datum<'_> {
                 self.0.datum(symbols)
+            }
+
+            fn pack(self, out: &mut Vec<u8>) {
+                self.0.pack(out);
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self(u32::unpack(bytes))
             }
 
             fn id(self) -> Option<(super::cell::IdKind, u32)> {
@@ -167,6 +198,14 @@ macro_rules! word_cell {
 
             fn datum(self, _: &Symbols) -> super::Datum<'_> {
                 super::Datum::Text(self.into())
+            }
+
+            fn pack(self, out: &mut Vec<u8>) {
+                out.push(self as u8);
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self::from_repr(super::packed::take(bytes) as usize).expect("it was a word")
             }
         }
     };

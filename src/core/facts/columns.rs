@@ -1,6 +1,7 @@
 //! The types of the relations' columns.
 
-use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, FromRepr, IntoStaticStr};
 
 use super::cell::{id_cell, word_cell};
 
@@ -45,7 +46,7 @@ macro_rules! words {
     ($($(#[$doc:meta])* $name:ident { $($body:tt)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[derive(Display, EnumIter, EnumString, IntoStaticStr)]
+        #[derive(Display, EnumIter, EnumString, FromRepr, IntoStaticStr, Serialize, Deserialize)]
         #[strum(serialize_all = "snake_case")]
         pub enum $name { $($body)* }
 

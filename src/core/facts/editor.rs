@@ -3,12 +3,14 @@
 //! Values, blocks and accesses keep their numbers. A new instruction has no name, and runs just before the one whose
 //! position it shares.
 
+use serde::{Deserialize, Serialize};
+
 use super::{BinaryOp, Block, Flag, FunctionFacts, UnaryOp, Value, Width};
 use crate::algebra::{Range, bits};
 use crate::model::rows_with;
 
 /// That of a scalar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     Integer(Width),
     /// With its address space.

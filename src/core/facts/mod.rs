@@ -4,6 +4,7 @@ mod added;
 mod cell;
 mod columns;
 mod editor;
+mod packed;
 mod relation;
 mod schema;
 
@@ -11,6 +12,7 @@ pub use added::{Added, CallTouch};
 pub use cell::{Datum, Domain, IdKind, parse_number};
 pub use columns::*;
 pub use editor::{Editor, Type};
+pub use packed::Packed;
 pub use relation::{BadCell, Relation};
 pub use schema::*;
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::cell::{Cell, Datum, Domain, IdKind};
-use super::{FunctionFacts, RELATIONS, Symbols};
+use super::{FunctionFacts, RELATIONS, Symbols, packed};
 use crate::sorting;
 
 /// A base relation's declaration, and the way to its rows.
@@ -42,6 +42,8 @@ pub trait Table {
     fn push_row(&mut self, cells: &[&[u8]], symbols: &mut Symbols) -> Result<(), BadCell>;
     fn visit_row(&self, row: usize, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
     fn normalize(&mut self, symbols: &Symbols);
+    fn pack(&self, out: &mut Vec<u8>);
+    fn unpack(&mut self, bytes: &mut &[u8]);
     /// The first row that has the same key as the row before it.
     fn first_conflict(&self, key_columns: usize) -> Option<usize>;
     /// The first row with an id that is not below `counts[kind]`, and that id.
@@ -87,6 +89,20 @@ macro_rules! tables {
                     }
                 }
                 self.dedup();
+            }
+
+            fn pack(&self, out: &mut Vec<u8>) {
+                packed::put(self.len() as u64, out);
+                for row in self {
+                    $(row.$column.pack(out);)+
+                }
+            }
+
+            fn unpack(&mut self, bytes: &mut &[u8]) {
+                let rows = packed::take(bytes) as usize;
+                // Summaries and loaded values add a few.
+                self.reserve_exact(rows + rows / 8);
+                self.extend((0..rows).map(|_| ($($type::unpack(bytes),)+)));
             }
 
             fn first_conflict(&self, key_columns: usize) -> Option<usize> {

@@ -37,7 +37,7 @@ macro_rules! schema {
         }
 
         impl $facts {
-            fn with_symbols(count: usize) -> Self {
+            pub(super) fn with_symbols(count: usize) -> Self {
                 let bytes = std::num::NonZeroUsize::MIN.saturating_add(255 + 8 * count);
                 let symbols = Symbols::with_capacity_and_hasher(lasso::Capacity::new(count, bytes), Default::default());
                 Self { symbols, $($field: Default::default(),)? $($relation: Vec::new(),)* }

@@ -1,5 +1,7 @@
 //! The objects that pointers point into.
 
+use serde::{Deserialize, Serialize};
+
 use super::Value;
 use crate::algebra::Time;
 use crate::facts::Attribute;
@@ -55,7 +57,7 @@ impl Value<'_> {
 }
 
 /// A place in the order of execution. All of a loop is one place, at its header.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment(Time, u32);
 
 impl Moment {

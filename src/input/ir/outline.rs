@@ -1,7 +1,9 @@
 //! What a source file says of its loops that its IR does not.
 
+use serde::{Deserialize, Serialize};
+
 /// The positions are lines and columns, from 1. A column of 0 stands for the whole line.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     /// Without its directories.
     pub file: String,
@@ -13,7 +15,7 @@ pub struct Outline {
     pub constructs: Vec<Construct>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoopStatement {
     pub line: u32,
     pub column: u32,
@@ -23,7 +25,7 @@ pub struct LoopStatement {
 }
 
 /// An OpenMP directive.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Construct {
     pub line: u32,
     /// The first and the last that it governs.

@@ -14,6 +14,7 @@ use crate::algebra::Expr;
 use crate::analysis::{Analysis, Estimator, LoopWork, Workload};
 use crate::facts;
 use crate::model::Loop;
+use crate::object::{Object, object};
 use crate::polyhedra::Amount;
 use crate::rules::dependences::Parallelism;
 use crate::without_parameters;
@@ -76,19 +77,16 @@ impl Remark {
     }
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Measure {
     pub formula: String,
     /// For sizes at which no count is negative.
-    #[serde(skip)]
     pub plain: String,
     /// Where all sizes are known.
     pub value: Option<f64>,
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct WorkEntry {
     pub iterations: Measure,
     pub flops: Measure,
@@ -100,6 +98,22 @@ pub struct WorkEntry {
 }
 
 impl WorkEntry {
+    /// As JSON Lines have it.
+    pub(crate) fn object(&self) -> Object {
+        let [iterations, flops, bytes, footprint] =
+            [&self.iterations, &self.flops, &self.bytes, &self.footprint]
+                .map(|it| object! { formula: &it.formula, value: it.value });
+        object! {
+            iterations: iterations,
+            flops: flops,
+            bytes: bytes,
+            footprint: footprint,
+            flops_per_byte: self.flops_per_byte,
+            exact: self.exact,
+            complete: self.complete,
+        }
+    }
+
     fn of<'a>(
         work: LoopWork<'a>,
         l: Loop<'a>,
@@ -132,6 +146,7 @@ impl WorkEntry {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct LoopCost {
     pub label: Label,
     /// Such as `loop over i`.
@@ -148,6 +163,7 @@ pub struct LoopCost {
     pub operations: f64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct CallSite {
     /// Among the definitions of the program.
     pub callee: u32,
@@ -157,6 +173,7 @@ pub struct CallSite {
     pub times: f64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Costs {
     pub function: Label,
     /// Without parameters.

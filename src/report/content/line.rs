@@ -2,9 +2,9 @@
 
 use std::ops::{Add, AddAssign};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Plain,
     Strong,
@@ -14,7 +14,7 @@ pub enum Role {
     Bad,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Line {
     pub spans: Vec<(Role, String)>,
     /// Without what hooks state, the report would not have this line.

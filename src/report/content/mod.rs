@@ -12,7 +12,7 @@ pub mod tallies;
 
 use std::cell::LazyCell;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use grade::Grade;
 pub use line::{Line, Role};
@@ -23,24 +23,33 @@ pub use stated::Stated;
 use crate::analysis::Analysis;
 use crate::{Finding, Format, Wording};
 
-/// A part that was not asked for is empty.
-#[derive(Default, Serialize)]
+/// One of the program's own, unless it was read back from a file.
+type Word = std::borrow::Cow<'static, str>;
+
+/// A part that was not asked for is empty. What is stored of it leaves out the parts that are printed at once, and hooks.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     /// As in the IR.
     pub function: String,
+    /// It is the same in the copies of a function that several units have.
+    pub identity: Option<String>,
     /// The exact answers, in the IR's names. They never rest on hooks.
+    #[serde(skip)]
     pub(crate) record: Option<record::Record>,
     /// The loops and their accesses, in a person's words.
     pub(crate) outline: Option<outline::Outline>,
     /// One for each access.
+    #[serde(skip)]
     pub(crate) rows: Vec<rows::Row>,
     pub(crate) tallies: Vec<tallies::Tally>,
     /// Absent from a function without loops.
     pub sheet: Option<Sheet>,
     pub findings: Vec<Finding>,
     /// What hooks state about the function.
+    #[serde(skip)]
     pub statements: Vec<Stated>,
     /// The entries of the record that the statements change, under the record's keys.
+    #[serde(skip)]
     pub(crate) stated_record: Option<serde_json::Map<String, serde_json::Value>>,
 }
 

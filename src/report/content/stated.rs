@@ -39,7 +39,7 @@ impl Report {
         }
         let grounds = statements.iter().map(|it| format!("{}, by {}", it.text, it.rules)).collect_vec();
         for card in self.sheet.iter_mut().flat_map(|it| &mut it.cards) {
-            card.sections.push(("May rest on what hooks state", grounds.clone()));
+            card.sections.push(("May rest on what hooks state".into(), grounds.clone()));
         }
         self.findings.iter_mut().for_each(|finding| finding.is_stated = true);
         self.statements = statements;

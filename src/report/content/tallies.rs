@@ -1,13 +1,13 @@
 //! What one function adds to the summary of a long report.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Grade;
+use super::{Grade, Word};
 use crate::analysis::{Analysis, Concurrency};
 use crate::rules::dependences::Parallelism;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Topic {
     WithLoops,
     AtLimit,
@@ -24,26 +24,30 @@ pub enum Topic {
 }
 
 /// The topic, the rank of the answer among those of the topic, and the answer.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-pub struct Tally(pub Topic, u8, pub &'static str);
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tally(pub Topic, u8, pub Word);
+
+fn tally(topic: Topic, rank: u8, answer: &'static str) -> Tally {
+    Tally(topic, rank, answer.into())
+}
 
 pub(super) fn of(analysis: &Analysis<'_>) -> Vec<Tally> {
     let mut tallies = Vec::new();
-    tallies.extend(analysis.loops.first().map(|_| Tally(Topic::WithLoops, 0, "")));
-    tallies.extend(analysis.limits.first().map(|_| Tally(Topic::AtLimit, 0, "")));
+    tallies.extend(analysis.loops.first().map(|_| tally(Topic::WithLoops, 0, "")));
+    tallies.extend(analysis.limits.first().map(|_| tally(Topic::AtLimit, 0, "")));
     for findings in &analysis.loops {
         tallies.extend([
             count(Grade::of(findings)),
             verdict(findings.concurrency.verdict),
             outlook(&findings.concurrency),
         ]);
-        tallies.extend(findings.reason.map(|it| Tally(Topic::Uncounted, it.cause as u8, it.cause.into())));
-        tallies.extend(findings.region.is_none().then_some(Tally(Topic::OutsideRegions, 0, "")));
+        tallies.extend(findings.reason.map(|it| tally(Topic::Uncounted, it.cause as u8, it.cause.into())));
+        tallies.extend(findings.region.is_none().then_some(tally(Topic::OutsideRegions, 0, "")));
         let obstacles = findings.obstacles.iter().map(|it| it.kind).dedup();
-        tallies.extend(obstacles.map(|kind| Tally(Topic::Obstacle, kind as u8, kind.into())));
+        tallies.extend(obstacles.map(|kind| tally(Topic::Obstacle, kind as u8, kind.into())));
     }
     let innermost = analysis.accesses.iter().filter_map(|it| it.movements.first());
-    tallies.extend(innermost.map(|it| Tally(Topic::Access, it.class as u8, it.class.into())));
+    tallies.extend(innermost.map(|it| tally(Topic::Access, it.class as u8, it.class.into())));
     tallies
 }
 
@@ -55,7 +59,7 @@ fn count(grade: Grade) -> Tally {
         Grade::Bound => "bound only",
         Grade::Unknown => "no count and no bound",
     };
-    Tally(Topic::Count, grade as u8, phrase)
+    tally(Topic::Count, grade as u8, phrase)
 }
 
 fn verdict(verdict: Parallelism) -> Tally {
@@ -65,7 +69,7 @@ fn verdict(verdict: Parallelism) -> Tally {
         Parallelism::Vectorisable(_) => 2,
         Parallelism::Blocked => 3,
     };
-    Tally(Topic::Verdict, rank, verdict.into())
+    tally(Topic::Verdict, rank, verdict.into())
 }
 
 fn outlook(found: &Concurrency<'_>) -> Tally {
@@ -75,5 +79,5 @@ fn outlook(found: &Concurrency<'_>) -> Tally {
         _ if found.assumptions.iter().all(|it| it.1.is_proved()) => (0, "parallel"),
         _ => (1, "parallel under conditions"),
     };
-    Tally(Topic::Outlook, rank, words)
+    tally(Topic::Outlook, rank, words)
 }

@@ -88,10 +88,16 @@ pub fn sarif(findings: &[&PlacedFinding], errors: &[String]) -> String {
             } },
             "invocations": [{ "executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notices }],
             "columnKind": "utf16CodeUnits",
-            "results": findings.iter().map(result).collect_vec(),
+            "results": [],
         }],
     });
-    format!("{log:#}\n")
+    // A tree of all results would take many times the room of their text.
+    let (frame, indent) = (format!("{log:#}\n"), "\n        ");
+    let Some((start, end)) = frame.split_once("\"results\": [").filter(|_| !findings.is_empty()) else {
+        return frame;
+    };
+    let results = findings.iter().map(|it| format!("\n{:#}", result(it)).replace('\n', indent));
+    format!("{start}\"results\": [{}\n      {end}", results.format(","))
 }
 
 /// In a message, `[text](target)` would be a link, and `{0}` a placeholder.

@@ -28,7 +28,7 @@ fn plural(count: usize, what: &str) -> String {
 
 impl Summary {
     pub fn add(&mut self, report: &Report) {
-        report.tallies.iter().for_each(|&it| *self.counts.entry(it).or_default() += 1);
+        report.tallies.iter().for_each(|it| *self.counts.entry(it.clone()).or_default() += 1);
         self.functions += 1;
         self.hooked += usize::from(!report.statements.is_empty());
     }
@@ -45,8 +45,8 @@ impl Summary {
         text + "\n"
     }
 
-    fn rows(&self, topic: Topic) -> impl Iterator<Item = (&'static str, usize)> {
-        self.counts.iter().filter(move |it| it.0.0 == topic).map(|it| (it.0.2, *it.1))
+    fn rows(&self, topic: Topic) -> impl Iterator<Item = (&str, usize)> {
+        self.counts.iter().filter(move |it| it.0.0 == topic).map(|it| (&*it.0.2, *it.1))
     }
 
     fn total(&self, topic: Topic) -> usize {

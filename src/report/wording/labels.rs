@@ -32,7 +32,7 @@ impl From<Place<'_>> for SourceLocation {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     /// For a person.
     pub text: String,

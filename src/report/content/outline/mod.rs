@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use itertools::{Itertools, chain};
 use loopfacts_core::sorting::Ordered;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Line;
 use super::Role::{Doubtful, Faint, Strong};
@@ -21,7 +21,7 @@ use crate::model::{Access, Block, Loop};
 use crate::without_parameters;
 use crate::wording::{Label, Wording, abridged, limit_phrase};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Detail {
     /// A line or two for each loop.
     #[default]
@@ -29,7 +29,7 @@ pub enum Detail {
     Full,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     pub title: Line,
     /// The outermost ones.
@@ -37,13 +37,13 @@ pub struct Outline {
     pub notes: Vec<Line>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Item {
     Loop(Box<LoopOutline>),
     Access(AccessOutline),
 }
 
-#[derive(Default, PartialEq, Serialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct LoopOutline {
     /// Among the record's loops.
     pub index: usize,
@@ -59,7 +59,7 @@ pub struct LoopOutline {
     pub overlaps: Vec<Line>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct AccessOutline {
     /// Among the record's accesses.
     pub index: usize,

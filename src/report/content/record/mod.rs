@@ -9,8 +9,9 @@ use itertools::{Either, Itertools};
 use serde::{Serialize, Serializer};
 
 use super::costs::{Costs, WorkEntry};
-use crate::analysis::{AccessFindings, AliasFinding, Analysis, LoopFindings, Movement};
+use crate::analysis::{AccessFindings, AliasFinding, Analysis, Depth, LoopFindings, Movement, Options};
 use crate::model::{Loop, Value};
+use crate::object::Object;
 use crate::rules::reasons::Blame;
 use crate::wording::{Place, exiting_blocks};
 use crate::{Notation, SourceLocation};
@@ -29,13 +30,13 @@ impl<N: itoa::Integer> Serialize for Decimal<N> {
 #[derive(Serialize)]
 pub struct Record {
     loops: Vec<LoopEntry>,
-    values: Vec<ValueEntry>,
-    accesses: Vec<AccessEntry>,
+    values: Option<Vec<ValueEntry>>,
+    accesses: Option<Vec<AccessEntry>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     call_touches: Vec<calls::TouchEntry>,
-    aliases: Vec<AliasEntry>,
+    aliases: Option<Vec<AliasEntry>>,
     aliases_by_metadata: Option<Vec<AliasEntry>>,
-    regions: Vec<regions::RegionEntry>,
+    regions: Option<Vec<regions::RegionEntry>>,
     limits: Vec<&'static str>,
 }
 
@@ -53,15 +54,15 @@ struct LoopEntry {
     trip_multiple: Option<Decimal<u128>>,
     conditional: Option<ConditionalEntry>,
     reason: Option<ReasonEntry>,
-    may_overlap: Vec<[String; 2]>,
-    affine_region: bool,
+    may_overlap: Option<Vec<[String; 2]>>,
+    affine_region: Option<bool>,
     region: Option<usize>,
-    obstacles: Vec<FaultEntry>,
+    obstacles: Option<Vec<FaultEntry>>,
     #[serde(flatten)]
-    concurrency: dependences::ConcurrencyEntry,
+    concurrency: Option<dependences::ConcurrencyEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bounds_checks: Vec<CheckEntry>,
-    work: Option<WorkEntry>,
+    work: Option<Object>,
 }
 
 #[derive(Serialize)]
@@ -146,7 +147,10 @@ struct AliasEntry {
 
 impl Record {
     pub(super) fn add_work(&mut self, costs: &Costs) {
-        self.loops.iter_mut().zip(&costs.loops).for_each(|(entry, cost)| entry.work = cost.work.clone());
+        self.loops
+            .iter_mut()
+            .zip(&costs.loops)
+            .for_each(|(entry, cost)| entry.work = cost.work.as_ref().map(WorkEntry::object));
     }
 
     pub(super) fn of<'a>(analysis: &Analysis<'a>) -> Self {
@@ -160,23 +164,29 @@ impl Record {
             });
         let exits = if function.facts.location.is_empty() { Vec::new() } else { exiting_blocks(function) };
         let place = |l: Loop<'a>| Place::of_loop(l, exits.get(l.id.index())?);
-        let mut values = Vec::with_capacity(function.facts.value.len());
-        values.extend(function.live_values().filter(is_reported).map(value));
+        let Options { depth, left_out, strict_aliasing, .. } = analysis.options;
+        let values = || {
+            let mut values = Vec::with_capacity(function.facts.value.len());
+            values.extend(function.live_values().filter(is_reported).map(value));
+            values
+        };
         Record {
-            loops: analysis.loops.iter().map(|it| natural_loop(it, place(it.of))).collect(),
-            values,
-            accesses: analysis.accesses.iter().map(access).collect(),
-            call_touches: analysis.touches.iter().map(calls::touch).collect(),
-            aliases,
-            aliases_by_metadata: analysis.options.strict_aliasing.then_some(by_metadata),
-            regions: analysis.regions.iter().map(regions::region).collect(),
+            loops: analysis.loops.iter().map(|it| natural_loop(it, place(it.of), analysis.options)).collect(),
+            values: (!left_out.values).then(values),
+            accesses: (!left_out.pairs || !left_out.strides)
+                .then(|| analysis.accesses.iter().map(access).collect()),
+            call_touches: analysis.touches.iter().filter(|_| !left_out.strides).map(calls::touch).collect(),
+            aliases: (!left_out.pairs).then_some(aliases),
+            aliases_by_metadata: (strict_aliasing && !left_out.pairs).then_some(by_metadata),
+            regions: (depth >= Depth::Regions)
+                .then(|| analysis.regions.iter().map(regions::region).collect()),
             limits: analysis.limits.iter().map(Into::into).collect(),
         }
     }
 }
 
-fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> LoopEntry {
-    let function = findings.of.function;
+fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>, options: Options) -> LoopEntry {
+    let (function, has_regions) = (findings.of.function, options.depth >= Depth::Regions);
     let typed = |count| Notation::typed(function, count).text();
     LoopEntry {
         header: findings.of.header().name().to_owned(),
@@ -190,15 +200,13 @@ fn natural_loop<'a>(findings: &LoopFindings<'a>, place: Option<Place<'a>>) -> Lo
         conditional: (findings.conditional.as_ref())
             .map(|it| conditional(it, Answer::BackedgeTaken(typed(it.answer)))),
         reason: findings.reason.map(reason),
-        may_overlap: findings
-            .may_overlap
-            .iter()
-            .map(|&(a, b)| [a, b].map(|it| it.name().to_owned()))
-            .collect(),
-        affine_region: findings.region.is_some(),
+        may_overlap: (!options.left_out.strides).then(|| {
+            findings.may_overlap.iter().map(|&(a, b)| [a, b].map(|it| it.name().to_owned())).collect()
+        }),
+        affine_region: has_regions.then_some(findings.region.is_some()),
         region: findings.region,
-        obstacles: findings.obstacles.iter().map(regions::obstacle).collect(),
-        concurrency: dependences::concurrency(findings),
+        obstacles: has_regions.then(|| findings.obstacles.iter().map(regions::obstacle).collect()),
+        concurrency: (options.depth >= Depth::Dependences).then(|| dependences::concurrency(findings)),
         work: None,
         bounds_checks: findings
             .bounds_checks

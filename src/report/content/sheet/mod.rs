@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use loopfacts_core::sorting::Ordered;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::outline::{AccessOutline, Item, LoopOutline, Outline, regions};
-use super::{Grade, Line, Parts};
+use super::{Grade, Line, Parts, Word};
 use crate::analysis::{Analysis, Limit, LoopFindings, Movement, Proof};
 use crate::explain;
 use crate::model::{Access, Assumption, Value};
@@ -24,7 +24,7 @@ const MAX_LINES: usize = 3000;
 /// And each list past this many.
 const MAX_LISTED: usize = 200;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Sheet {
     pub(crate) function: Label,
     /// Each loop comes just before what lies in it.
@@ -37,17 +37,17 @@ pub struct Sheet {
     pub(crate) lines: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Card {
-    pub kind: &'static str,
+    pub kind: Word,
     /// With the kind, its exact text is what `explain` calls the subject.
     pub label: Label,
     /// That of a load's value, by which it is also known.
     pub name: String,
     /// Each heading with its lines.
-    pub sections: Vec<(&'static str, Vec<String>)>,
+    pub sections: Vec<(Word, Vec<String>)>,
     /// By heading: all of what a section has only a part of, as numbers of the sheet's lines, and how many are still left out.
-    pub lists: Vec<(&'static str, Vec<usize>, usize)>,
+    pub lists: Vec<(Word, Vec<usize>, usize)>,
     /// From 0.
     pub listed_line: usize,
     pub parent: Option<usize>,
@@ -55,21 +55,21 @@ pub struct Card {
     pub access: Option<AccessFacts>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct LoopFacts {
     depth: u32,
-    count: &'static str,
+    count: Word,
     runs: String,
     is_affine: bool,
     is_parallel: bool,
     /// Whether the verdict has an assumption that is neither proved nor a matter of clauses.
     is_conditional: bool,
-    verdict: &'static str,
-    blockers: Vec<&'static str>,
-    obstacles: Vec<&'static str>,
+    verdict: Word,
+    blockers: Vec<Word>,
+    obstacles: Vec<Word>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct AccessFacts {
     writes: bool,
     size: Option<u64>,
@@ -77,11 +77,10 @@ pub struct AccessFacts {
     strides: Vec<Stride>,
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Stride {
     within: String,
-    class: &'static str,
+    class: Word,
     text: Option<String>,
     bytes: Option<i32>,
 }
@@ -157,6 +156,10 @@ fn concerns<'a>(limit: Limit, findings: &LoopFindings<'a>, analysis: &Analysis<'
     }
 }
 
+fn word(it: impl Into<&'static str>) -> Word {
+    Word::Borrowed(it.into())
+}
+
 fn plain(lines: &[Line]) -> Vec<String> {
     lines.iter().map(Line::plain).collect()
 }
@@ -181,7 +184,7 @@ impl<'a> Writer<'_, 'a> {
         let (l, found) = (findings.of, &findings.concurrency);
         // The outline describes a region at its first loop only.
         let region = findings.region.map(|number| regions::description(wording, &analysis.regions[number]));
-        let sections = vec![
+        let sections = [
             ("Count", plain(&outline.count)),
             ("Region", plain(region.as_ref().unwrap_or(&outline.region))),
             ("Iterations", plain(&outline.iterations)),
@@ -229,7 +232,7 @@ impl<'a> Writer<'_, 'a> {
         };
         let r#loop = Some(LoopFacts {
             depth: l.depth(),
-            count,
+            count: count.into(),
             runs: back_edges.map(|it| wording.runs(it, l)).unwrap_or_default(),
             is_affine: findings.region.is_some(),
             is_parallel: matches!(found.verdict, Parallelism::Parallel | Parallelism::Reduction),
@@ -237,17 +240,17 @@ impl<'a> Writer<'_, 'a> {
                 .assumptions
                 .iter()
                 .any(|it| !it.1.is_proved() && !matches!(it.0, Assumption::Private(_))),
-            verdict: found.verdict.into(),
-            blockers: found.blockers.iter().map(Into::into).unique().collect(),
-            obstacles: findings.obstacles.iter().map(|it| it.kind.into()).unique().collect(),
+            verdict: word(found.verdict),
+            blockers: found.blockers.iter().map(word).unique().collect(),
+            obstacles: findings.obstacles.iter().map(|it| word(it.kind)).unique().collect(),
         });
         let label = wording.loop_label(l);
         let (name, listed_line) = (label.exact.clone(), self.listing.of_loop(l, &label.text));
         self.cards.push(Card {
-            kind: "loop",
+            kind: "loop".into(),
             label,
             name,
-            sections,
+            sections: sections.map(|it| (it.0.into(), it.1)).into(),
             lists,
             listed_line,
             parent,
@@ -261,16 +264,16 @@ impl<'a> Writer<'_, 'a> {
         let own = findings.access;
         let dependences = self.by_access.remove(&own).unwrap_or_default();
         let lists = Vec::from_iter(self.list("Dependences", &dependences));
-        let sections = vec![("Address", plain(&outline.lines)), ("Dependences", Vec::new())];
+        let sections = vec![("Address".into(), plain(&outline.lines)), ("Dependences".into(), Vec::new())];
         let stride = |it: &Movement<'a>| Stride {
             within: wording.loop_name(it.of),
-            class: it.class.into(),
+            class: word(it.class),
             text: it.stride.filter(|it| !it.is_zero()).map(|stride| wording.formula(stride, Some(it.of))),
             bytes: it.stride.and_then(|it| it.signed_constant()?.try_into().ok()),
         };
         let strides = findings.movements.iter().map(stride).collect();
         let access = Some(AccessFacts { writes: own.may_write(), size: own.size(), strides });
-        let (kind, label) = (own.kind.map_or("", Into::into), wording.access_label(own));
+        let (kind, label) = (own.kind.map(word).unwrap_or_default(), wording.access_label(own));
         let (name, listed_line) =
             (own.instruction.name().to_owned(), self.listing.of_access(own, &label.text));
         self.cards.push(Card {
@@ -286,11 +289,7 @@ impl<'a> Writer<'_, 'a> {
         });
     }
 
-    fn list(
-        &mut self,
-        heading: &'static str,
-        all: &[Entry<'a>],
-    ) -> Option<(&'static str, Vec<usize>, usize)> {
+    fn list(&mut self, heading: &'static str, all: &[Entry<'a>]) -> Option<(Word, Vec<usize>, usize)> {
         let wording = self.wording;
         let number = |&entry: &Entry<'a>| {
             if !self.numbers.contains_key(&entry) && self.lines.len() < MAX_LINES {
@@ -305,6 +304,6 @@ impl<'a> Writer<'_, 'a> {
             self.numbers.get(&entry).copied()
         };
         let listed = all.iter().take(MAX_LISTED).filter_map(number).collect_vec();
-        (!all.is_empty()).then(|| (heading, listed.clone(), all.len() - listed.len()))
+        (!all.is_empty()).then(|| (heading.into(), listed.clone(), all.len() - listed.len()))
     }
 }

@@ -1,0 +1,85 @@
+//! What the IR of a unit rests on: its command, its compiler, and the files that the compiler reads.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use itertools::{Itertools, chain};
+
+use super::{Language, Unit};
+use crate::store::{Cache, Digest, digest};
+
+/// They add to a compiler's flags, or to where it looks.
+const VARIABLES: [&str; 5] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "CCC_OVERRIDE_OPTIONS"];
+/// A header is taken to be named by at most this many parts, as `sys/types.h` is by two.
+const MAX_NAME_PARTS: usize = 4;
+
+/// The prerequisites of the rule that `-MD` writes.
+pub(super) fn in_makefile(rule: &[u8]) -> Option<Vec<PathBuf>> {
+    let escaped = rule.replace("$$", "$").replace("'", "\\'").replace("\"", "\\\"");
+    let words = shlex::bytes::split(&escaped)?.into_iter().skip_while(|it| !it.ends_with(b":")).skip(1);
+    words
+        .filter(|it| !it.is_empty())
+        .map(|it| Some(it.to_path().ok().filter(|it| it.exists())?.to_owned()))
+        .collect()
+}
+
+impl Unit {
+    /// `None` if its IR cannot be kept.
+    pub fn command_key(&self, cache: &Cache) -> Option<Digest> {
+        if self.stand_in.is_some() || self.language == Language::Rust {
+            return None;
+        }
+        let command = |it: &Unit| {
+            format!("{:?}", (&it.file, it.language, &it.flags, &it.build, &it.level, &it.optimisation))
+        };
+        let compiler = Cache::stamp(&which::which(self.language.compiler().ok()?).ok()?)?;
+        Some(digest(&(
+            chain([self], self.needs.providers()).map(command).collect_vec(),
+            (compiler, VARIABLES.map(std::env::var_os), std::env::current_dir().ok()?.into_os_string()),
+            cache.content(&self.file.clone().into())?,
+        )))
+    }
+
+    /// flang lists none. They are the sources of its modules, and all that those include.
+    pub(super) fn fortran_reads(&self) -> Option<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for unit in chain([self], self.needs.providers()) {
+            files.push(unit.file.clone());
+            files.extend(unit.needs.missing().iter().map(|it| unit.file.with_file_name(format!("{it}.mod"))));
+            if fs::read(&unit.file).ok()?.to_ascii_lowercase().contains_str("include") {
+                let text = unit.output_with(&["-E"])?;
+                let named = text.lines().filter_map(|it| it.strip_prefix(b"#line \"")?.rsplit_once_str("\""));
+                files.extend(named.map(|it| it.0.to_path_lossy().into_owned()));
+            }
+        }
+        Some(files)
+    }
+
+    /// The files that were read or are named by a flag, and the places where a new one would be found in their stead.
+    pub fn watched(&self, reads: &[PathBuf]) -> Vec<OsString> {
+        let words = self.arguments(Path::new("unit"), false);
+        let paths = words.iter().map(|it| it.as_encoded_bytes()).flat_map(|word| {
+            let values =
+                ["-I", "-isystem", "-iquote", "/I", "@"].map(|flag| word.strip_prefix(flag.as_bytes()));
+            chain![[word], values.into_iter().flatten(), word.rsplit_once_str("=").map(|it| it.1)]
+        });
+        let (folders, files): (Vec<_>, Vec<_>) = paths
+            .map(|it| it.to_path_lossy().into_owned())
+            .filter(|it| it.exists())
+            .partition(|it| it.is_dir());
+        let folders = folders.into_iter().chain([self.file.with_file_name(".")]).unique().collect_vec();
+        let names = reads.iter().flat_map(|file| {
+            file.ancestors().skip(1).take(MAX_NAME_PARTS).filter_map(|folder| file.strip_prefix(folder).ok())
+        });
+        let rivals = names.cartesian_product(&folders).map(|(name, folder)| folder.join(name));
+        chain![reads.iter().cloned(), files, rivals]
+            .map(OsString::from)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+}
