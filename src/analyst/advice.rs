@@ -7,7 +7,11 @@ use super::built_in::Rows;
 use super::derived::{Context, Derived};
 use super::legend::{Legend, tokens};
 use crate::analysis::Analysis;
+use crate::rules::dependences::Parallelism;
 pub use program::FILES;
+
+/// A larger function whose loops are all blocked gets no advice. Its rows would take more room than its analysis.
+const MAX_VALUES_IF_BLOCKED: usize = 50_000;
 
 // The generated code clones, borrows and casts uniformly, whatever the column's type.
 #[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
@@ -115,6 +119,10 @@ mod program {
 
 /// The relations of `library/advising.ascent` for one function, and what their ids stand for.
 pub fn tables(analysis: &Analysis<'_>, context: &Context) -> (Vec<Table>, Legend) {
+    let is_blocked = analysis.loops.iter().all(|it| it.concurrency.verdict == Parallelism::Blocked);
+    if is_blocked && analysis.function.facts.value.len() > MAX_VALUES_IF_BLOCKED {
+        return Default::default();
+    }
     let derived = Derived::new(analysis, context, &program::WANTED.derived());
     let tables =
         program::run(&Rows(program::WANTED.extract(0, analysis.function.facts, Some(&derived), |_| {})));

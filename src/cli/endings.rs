@@ -15,7 +15,7 @@ pub struct Allocator;
 pub fn return_memory_soon() {
     const MILLISECONDS: std::ffi::c_long = 10;
     // SAFETY: it only sets a number, and no other thread has started.
-    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, MILLISECONDS) }
+    unsafe { libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, MILLISECONDS) }
 }
 
 // SAFETY: each call is passed on as it is, and none unwinds.

@@ -80,7 +80,7 @@ struct Gating {
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     deny: Vec<String>,
 
-    /// Show only the findings and the advice of this rule, or of at least this severity
+    /// Of the findings and the advice, show only those of this rule, or of at least this severity
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     only: Vec<String>,
 
