@@ -12,7 +12,7 @@ double dot(int n, const double *a, const double *b) { double s = 0;
   return s; }
 void tri(int n, double a[restrict n][n], double *restrict x) {
   for (int i = 0; i < n; i++) // advice: threads
-    for (int j = 0; j <= i; j++)
+    for (int j = 0; j <= i; j++) // advice: simd
       x[i] += sq(a[i][j]);
 }
 void rows(int n, int m, double *a, double *restrict y) {
