@@ -196,3 +196,14 @@ fn gates_choose_silence_and_forget_findings() {
         assert_eq!(rules("").contains(&"against-layout:8".into()), !is_silent, "{comment}");
     }
 }
+
+#[test]
+#[ignore = "needs clang-22"]
+fn pieces_of_unknown_size_get_no_threads() {
+    let source = "int block;\nvoid f(int n, double a[restrict][512][512]) {\n  for (int i = 1; i < n; i++)\n    \
+        for (int j = 0; j < block; j++)\n      for (int k = 0; k < 512; k++) a[i][j][k] += a[i - 1][j][k];\n}\n";
+    let workspace = Workspace::with(&[("a.c", source)]);
+    assert_eq!(workspace.output("advise a.c --patch"), "");
+    let patch = workspace.output("advise a.c --patch --value block=500");
+    assert!(patch.contains("+    #pragma omp parallel for\n"), "{patch}");
+}
