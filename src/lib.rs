@@ -15,6 +15,9 @@
 //! # Ok::<(), loopfacts::Error>(())
 //! ```
 
+// The code that Ascent generates finds its storage under this name. The example uses Ascent's own.
+extern crate loopfacts_engine as ascent;
+
 mod advice;
 mod analyst;
 mod api;

@@ -11,7 +11,7 @@ pub const MAX_OFFERED: usize = 48;
 pub fn most_wanted(recurrences: Vec<Expr<'_>>) -> impl Iterator<Item = Expr<'_>> {
     let counted = recurrences.into_iter().dedup_with_count();
     counted
-        .sorted_by_key(|&(groups, it)| (Reverse(groups), it.size(), it.constant_term() != 0))
+        .ordered_by(|&(groups, it)| (Reverse(groups), it.size(), it.constant_term() != 0))
         .take(MAX_OFFERED)
         .map(|it| it.1)
 }

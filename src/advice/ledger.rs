@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use loopfacts_core::sorting::{Ordered, sort_by};
 use itertools::Itertools;
 
 use super::Samples;
@@ -91,7 +92,7 @@ impl Ledger {
         };
         let loops = sites.into_group_map_by(identity).into_values().map(ranked);
         let (loops, copies): (Vec<_>, Vec<_>) =
-            loops.sorted_by(|a, b| b.0.inclusive.total_cmp(&a.0.inclusive).then(a.1.cmp(&b.1))).unzip();
+            loops.ordered_with(|a, b| b.0.inclusive.total_cmp(&a.0.inclusive).then(a.1.cmp(&b.1))).unzip();
 
         let advice_on =
             |site: Site| self.entries[site.0].advice.iter().filter(move |it| it.0 == site.1).map(|it| &it.1);
@@ -125,7 +126,7 @@ impl Ledger {
             }
         }
         let worth = |it: &Item<'_>| f64::from(it.advice.saving) * loops[it.of].inclusive;
-        items.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        sort_by(&mut items, |a, b| worth(b).total_cmp(&worth(a)));
         let changed: HashSet<_> = items.iter().filter(|it| it.advice.saving > 0).map(|it| it.of).collect();
         items.retain(|it| it.advice.saving > 0 || !changed.contains(&it.of));
         // One flag or one declaration serves all loops of a function.

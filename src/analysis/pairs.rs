@@ -1,5 +1,6 @@
 //! The accesses of a function, and the pairs of them that the report gives verdicts on.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use super::inputs::lifted;
@@ -15,7 +16,7 @@ const NEIGHBOURS: usize = 32;
 pub(super) fn accesses<'a>(function: &'a Function<'a>) -> Vec<Access<'a>> {
     let facts = function.facts;
     let rows = lifted(function, &facts.access)
-        .sorted_by_key(|&(instruction, ..)| (instruction.block(), instruction.position()));
+        .ordered_by(|&(instruction, ..)| (instruction.block(), instruction.position()));
     let access = |(number, (instruction, kind, pointer)): (u32, (Value<'a>, AccessKind, Value<'a>))| {
         let size = rows_with(&facts.access_size, instruction.id, |row| row.0)
             .first()
@@ -98,7 +99,7 @@ pub(super) fn nearby<'a>(accesses: &[Access<'a>], irreducible: &[(Loop<'a>,)]) -
         .iter()
         .copied()
         .filter(|access| matches!(access.kind, Some(AccessKind::Load | AccessKind::Store)));
-    let sorted = plain.sorted_by_key(group_of).collect_vec();
+    let sorted = plain.ordered_by(group_of).collect_vec();
     let (mut pairs, mut is_cut) = (Vec::new(), false);
     for group in sorted.chunk_by(|a, b| group_of(a) == group_of(b)) {
         let repeats = group[0].block.innermost_loop().is_some_and(|l| irreducible.contains(&(l,)));

@@ -1,7 +1,7 @@
 //! Runs the region rules: on every loop, and then on neighbouring regions, to join them.
 
 use itertools::Itertools;
-use loopfacts_core::sorting::Ordered;
+use loopfacts_core::sorting::{Ordered, sort_by_key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Proof;
@@ -110,7 +110,7 @@ fn regions_of<'a>(rules: &Regions<'a>, proofs: &Proofs<'a>) -> Vec<Region<'a>> {
 fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'a>> {
     let mut tried = FxHashSet::default();
     for _ in 0..JOINING_ROUNDS {
-        regions.sort_by_key(|it| (it.scope.first.parent(), it.scope.first.header().time()));
+        sort_by_key(&mut regions, |it| (it.scope.first.parent(), it.scope.first.header().time()));
         let neighbours = regions.iter().tuple_windows().map(|(a, b)| (a.scope, b.scope));
         let rows = neighbours.filter(|(a, b)| !tried.contains(&(a.last, b.first))).collect_vec();
         let scopes = rows.iter().filter_map(|&(a, b)| survey.row(a, b)).collect_vec();
@@ -130,7 +130,7 @@ fn joined<'a>(survey: &Survey<'a>, mut regions: Vec<Region<'a>>) -> Vec<Region<'
                 .push(found.remove(&region.scope.first).inspect(|_| _ = separate.next()).unwrap_or(region));
         }
     }
-    regions.sort_by_key(|it| it.scope.first.header());
+    sort_by_key(&mut regions, |it| it.scope.first.header());
     regions
 }
 

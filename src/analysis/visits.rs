@@ -1,5 +1,6 @@
 //! The order in which rules visit values: each after its operands, except along retreating edges.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use crate::model::{Function, Value};
@@ -37,7 +38,7 @@ impl<'a> Uses<'a> {
             .map(|id| function.value(id))
             .filter(|value| value.is_live())
             .map(|value| (place(value), value.id))
-            .sorted();
+            .ordered();
         // An input along a retreating edge comes later, and so is not yet visited when its phi is.
         let with_operands = |user: Value<'a>| {
             user.operands()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Table;
-use super::built_in::Rows;
+use super::built_in::{Rows, kept};
 use super::derived::{Context, Derived};
 use super::legend::{Legend, tokens};
 use crate::analysis::Analysis;
@@ -13,22 +13,20 @@ pub use program::FILES;
 /// A larger function whose loops are all blocked gets no advice. Its rows would take more room than its analysis.
 const MAX_VALUES_IF_BLOCKED: usize = 50_000;
 
-// The generated code clones, borrows and casts uniformly, whatever the column's type.
-#[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
 mod program {
     use std::sync::LazyLock;
 
-    use ascent::aggregators::{count, min};
+    use ascent::prelude::{count, min};
+    use bumpalo::Bump;
 
-    use super::{Rows, Table};
+    use super::{Rows, Table, kept};
     use crate::analysis::Limit;
     use crate::analyst::Wanted;
     use crate::analyst::catalog::Relation;
     use crate::analyst::derived::{Hazard, Interchange, Parallelism, Proof};
     use crate::exchange::aggregators::joined;
-    use crate::exchange::ids::{Access, Block, Condition, Expr, Function, Id as Place, Loop, Value};
+    use crate::exchange::ids::{Access, Block, Condition, Expr, Function, Loop, Value};
     use crate::facts::{AccessKind, BinaryOp, Operator, SourceLanguage};
-    use crate::report::Severity;
     use crate::rules::reasons::{Cause, Class};
 
     loopfacts_macros::rule_files! {
@@ -98,13 +96,13 @@ mod program {
     }
 
     pub fn run(rows: &Rows) -> Vec<Table> {
-        let mut program = Program::on(rows);
-        program.run();
+        let texts = Bump::new();
+        let (advice, directive_edit, interchange_edit) = solve(rows, &texts);
         macro_rules! table {
             ($name:ident: $($column:tt)+) => {
                 Table {
                     name: stringify!($name).to_owned(),
-                    rows: program.$name.iter().map(|row| vec![$(row.$column.to_string()),+]).collect(),
+                    rows: $name.iter().map(|row| vec![$(row.$column.to_string()),+]).collect(),
                     is_text: vec![false; [$($column),+].len()],
                 }
             };

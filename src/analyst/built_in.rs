@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use loopfacts_core::sorting::{Ordered};
+use bumpalo::Bump;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -17,15 +19,14 @@ use crate::rules::reasons::Class;
 
 pub use program::FILES;
 
-// The generated code clones, borrows and casts uniformly, whatever the column's type.
-#[allow(clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit, clippy::collapsible_if)]
 mod program {
-    use ascent::aggregators::{count, min};
+    use ascent::prelude::{count, min};
 
     use super::*;
 
     loopfacts_macros::rule_files! {
         "library/findings"
+        pub relation finding(Place, Severity, &'a str, String);
         relation access_class(Access, Loop, Class);
         relation access_stride(Access, Loop, Expr);
         relation access_text(Access, &'a str, &'a str);
@@ -59,12 +60,6 @@ mod program {
         relation variable_role(Loop, &'a str, &'a str, &'a str);
         relation vector_width(Loop, i128);
     }
-
-    pub fn run(rows: &Rows) -> Vec<(Place, Severity, &'static str, String)> {
-        let mut program = Program::on(rows);
-        program.run();
-        program.finding
-    }
 }
 
 macro_rules! words {
@@ -82,6 +77,10 @@ macro_rules! words {
 
 words!(Hazard: super::derived::Hazard, BinaryOp: crate::facts::BinaryOp, Cause: crate::rules::reasons::Cause, Operator: crate::facts::Operator, SourceLanguage: crate::facts::SourceLanguage);
 words!(AccessKind: crate::facts::AccessKind, Class: Class, Interchange: Interchange, Limit: Limit, Parallelism: Parallelism, Proof: Proof);
+
+pub(super) fn kept(texts: &Bump, text: impl AsRef<str>) -> &str {
+    texts.alloc_str(text.as_ref())
+}
 
 pub(super) struct Rows(pub Extract);
 
@@ -116,10 +115,10 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     }
     let derived = Derived::new(analysis, &Default::default(), &program::WANTED.derived());
     let rows = Rows(program::WANTED.extract(0, analysis.function.facts, Some(&derived), |_| {}));
-    let of_kind = |row: (Id, Severity, &str, String)| {
-        Some((row.2.parse().ok().filter(|it| kinds.contains(it))?, row.0, row.1, row.3))
+    let of_kind = |row: (Id, Severity, &str, &str)| {
+        Some((row.2.parse().ok().filter(|it| kinds.contains(it))?, row.0, row.1, row.3.to_owned()))
     };
-    let found = program::run(&rows).into_iter().filter_map(of_kind).collect_vec();
+    let found = program::solve(&rows, &Bump::new()).0.into_iter().filter_map(of_kind).collect_vec();
     let legend = Legend::of(0, &derived, found.iter().flat_map(|it| tokens(&it.3).chain([it.1])));
     let finding = |(kind, place, severity, message): (BuiltIn, Id, Severity, String)| {
         let (function, subject) = (legend.get(place.function().into())?.clone(), legend.get(place)?.clone());
@@ -141,6 +140,6 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
     };
     let all = found.into_iter().filter_map(finding);
     let in_order =
-        all.sorted_by(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
+        all.ordered_with(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
     in_order.map(|it| it.1).dedup_by(is_repeat).collect()
 }

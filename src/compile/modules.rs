@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use bstr::ByteSlice;
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use regex::bytes::Regex;
 
@@ -66,7 +67,7 @@ pub fn neighbours<'u>(units: impl Iterator<Item = &'u Unit>) -> Vec<Unit> {
         let files = entries
             .map(|it| folder(unit).join(it.file_name()))
             .filter(|it| Language::of(it) == Some(Language::Fortran));
-        files.sorted().map(move |file| Unit { file, ..unit.clone() })
+        files.ordered().map(move |file| Unit { file, ..unit.clone() })
     };
     units.filter(|it| it.language == Language::Fortran).unique_by(|it| folder(it)).flat_map(beside).collect()
 }

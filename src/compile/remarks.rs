@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use regex::Regex;
 
+use loopfacts_core::sorting::{sort_by_key};
 use super::{Language, Unit};
 use crate::report::Remark;
 
@@ -58,6 +59,6 @@ fn parsed(messages: &str) -> Vec<Remark> {
             all.push(Remark { file: file.to_owned(), line, column, is_vectorised, text });
         }
     }
-    all.sort_by_key(|it| it.line);
+    sort_by_key(&mut all, |it| it.line);
     all
 }

@@ -14,4 +14,5 @@ pub use crate::model::journal::{self, Explaining, Term, cited, citing, either, j
 pub use crate::model::{
     Access, Block, CastedValue, Edge, Function, Loop, ScevPredicate, ScevPredicates, Value, View,
 };
+pub use crate::sorting::{Ordered, all};
 pub use crate::summary::Behaviour;

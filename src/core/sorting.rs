@@ -2,19 +2,48 @@
 
 use std::cmp::Ordering;
 
+/// Insertion is quickest, as long as no item moves further than this.
+const FEW: usize = 12;
+
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    if items.is_sorted_by(|a, b| compare(a, b).is_le()) {
-        return;
+    let mut sorted = 1;
+    while sorted < items.len() {
+        let mut place = sorted;
+        while place > 0 && compare(&items[place - 1], &items[place]).is_gt() {
+            if sorted - place == FEW {
+                let swaps = swaps_that_sort(items.len(), &|a, b| compare(&items[a], &items[b]));
+                return swaps.into_iter().enumerate().for_each(|(place, other)| items.swap(place, other));
+            }
+            items.swap(place - 1, place);
+            place -= 1;
+        }
+        sorted += 1;
     }
-    let swaps = swaps_that_sort(items.len(), &|a, b| compare(&items[a], &items[b]));
-    for (place, other) in swaps.into_iter().enumerate() {
-        items.swap(place, other);
+}
+
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    sort_by(items, |a, b| key(a).cmp(&key(b)));
+}
+
+pub fn sort<T: Ord>(items: &mut [T]) {
+    sort_by(items, T::cmp);
+}
+
+/// An aggregator: the values of a column, in order, as one list, which may be empty.
+pub fn all<'r, T: Copy + Ord + 'r>(rows: impl Iterator<Item = (&'r T,)>) -> impl Iterator<Item = Vec<T>> {
+    let mut values = Vec::new();
+    for (&value,) in rows {
+        values.push(value);
     }
+    // An index gives the newest row first.
+    values.reverse();
+    sort(&mut values);
+    std::iter::once(values)
 }
 
 pub fn sorted_by_key<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
     let mut items = Vec::from_iter(items);
-    sort_by(&mut items, |a, b| key(a).cmp(&key(b)));
+    sort_by_key(&mut items, key);
     items
 }
 
@@ -25,7 +54,13 @@ pub trait Ordered: Iterator + Sized {
         Self::Item: Ord,
     {
         let mut items = Vec::from_iter(self);
-        sort_by(&mut items, Ord::cmp);
+        sort(&mut items);
+        items.into_iter()
+    }
+
+    fn ordered_with(self, compare: impl Fn(&Self::Item, &Self::Item) -> Ordering) -> std::vec::IntoIter<Self::Item> {
+        let mut items = Vec::from_iter(self);
+        sort_by(&mut items, compare);
         items.into_iter()
     }
 

@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use loopfacts_core::sorting::{sort_by};
 use itertools::{Itertools, izip};
 use loopfacts_linking::Purpose;
 use serde::{Deserialize, Serialize};
@@ -217,7 +218,7 @@ fn conclude(
     let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
     let mut pieces = Vec::new();
     if is_text && input.may_repeat {
-        functions.sort_by(|a, b| a.location.cmp(&b.location));
+        sort_by(&mut functions, |a, b| a.location.cmp(&b.location));
     }
     functions.iter().for_each(|it| summary.add(&it.report));
     pieces.extend(functions.into_iter().map(|function| match &mut repeats {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use loopfacts_linking::Purpose;
 
@@ -71,7 +72,7 @@ impl Study<'_, '_> {
         let rewrite = |(number, facts): (usize, Cow<'_, FunctionFacts>)| {
             Ok((number, self.with_statements(number, &facts, &fresh[&number])))
         };
-        let functions = fresh.keys().copied().sorted().collect_vec();
+        let functions = fresh.keys().copied().ordered().collect_vec();
         let mut changed = Vec::new();
         for (number, outcome) in self.each(&functions, &|batch| batch.into_iter().map(rewrite).collect())? {
             let Some((hooked, warnings)) = outcome? else { continue };

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
-use loopfacts_core::sorting::Ordered;
+use loopfacts_core::sorting::{Ordered, sort_by_key};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -193,7 +193,7 @@ impl<'a> Program<'a> {
             .collect();
         observer.finish();
 
-        outcomes.sort_unstable_by_key(|&(place, _)| place);
+        sort_by_key(&mut outcomes, |&(place, _)| place);
         let mut results = Vec::with_capacity(outcomes.len());
         for (place, outcome) in outcomes {
             let (result, warnings) = match outcome {

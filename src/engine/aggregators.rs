@@ -7,13 +7,6 @@ pub fn only<'r, T: Copy + PartialEq + 'r>(rows: impl Iterator<Item = (&'r T,)>) 
     rows.map(|(value,)| *value).all_equal_value().into_iter()
 }
 
-/// The values of a column, in order, as one list, which may be empty.
-pub fn all<'r, T: Copy + Ord + 'r>(rows: impl Iterator<Item = (&'r T,)>) -> impl Iterator<Item = Vec<T>> {
-    let mut values = rows.map(|(value,)| *value).collect_vec();
-    values.sort_unstable();
-    std::iter::once(values)
-}
-
 /// What the generated code makes of `!`. Ascent's own is a call, and most negations are of an empty relation.
 #[inline(always)]
 pub fn not(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {

@@ -27,7 +27,7 @@ pub mod unlisted;
 
 use std::ops::Deref;
 
-pub use upstream::{Lattice, ascent, lattice};
+pub use upstream::{Lattice, ascent, ascent_run, lattice};
 #[cfg(feature = "upstream-storage")]
 pub use upstream::{internal, rel, rel as unlisted};
 
@@ -37,7 +37,7 @@ pub mod prelude {
     pub use upstream::aggregators::{count, max, min};
     pub use upstream::lattice::ord_lattice::OrdLattice;
 
-    pub use super::aggregators::{all, only};
+    pub use super::aggregators::only;
 }
 
 /// A program after its run. It cannot run again, as its indices are gone.
@@ -50,6 +50,13 @@ impl<P> Solved<P> {
         scratch::during(&mut || run(&mut program));
         Solved(program)
     }
+}
+
+/// For `ascent_run!`, whose rules may name local variables.
+pub fn in_scratch<R>(run: impl FnOnce() -> R) -> R {
+    let (mut run, mut result) = (Some(run), None);
+    scratch::during(&mut || result = run.take().map(|run| run()));
+    result.expect("it has run")
 }
 
 impl<P> Deref for Solved<P> {

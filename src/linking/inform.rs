@@ -1,5 +1,6 @@
 //! Adds to one function's facts what the rest of the program tells of its calls, globals and arguments.
 
+use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -68,10 +69,10 @@ impl Linked {
         let facts = &mut editor.facts;
         facts.memory_effect.retain(|row| !replaced.contains(row));
         facts.flag.retain(|row| row.1 != Flag::MayNotReturn || !returning.contains(&row.0));
-        facts.added.contents.sort_by_key(|it| it.0);
+        sort_by_key(&mut facts.added.contents, |it| it.0);
         // Hooks have put theirs first.
-        facts.added.touches.sort_by_key(|it| it.call);
-        facts.added.behaviours.sort_unstable();
+        sort_by_key(&mut facts.added.touches, |it| it.call);
+        sort(&mut facts.added.behaviours);
         facts.added.behaviours.dedup();
         facts.added.is_for_summary = purpose == Purpose::Summary;
         analysis::with_loaded_values(editor.finish())

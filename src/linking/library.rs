@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -122,9 +123,9 @@ impl Model {
                 return Err(format!("`{word}` is none of {known}"));
             }
         }
-        summary.behaviours.sort_unstable();
+        sort(&mut summary.behaviours);
         summary.behaviours.dedup();
-        summary.touches.sort_by_key(|it| (it.root, it.effect));
+        sort_by_key(&mut summary.touches, |it| (it.root, it.effect));
         summary.lets_go = model.pointers.iter().copied().filter(|it| !kept.contains(it)).collect();
         let is_written = |at: u32| {
             summary.touches.iter().any(|it| (it.root, it.effect) == (Root::Argument(at), Effect::Write))

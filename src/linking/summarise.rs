@@ -10,7 +10,7 @@ use crate::facts::{Effect, Type};
 use crate::model::rows_with;
 use crate::outline::{Callee, Site};
 use crate::rules::summaries::Summaries;
-use crate::sorting::{Ordered, sorted_by_key};
+use crate::sorting::{Ordered, sort, sorted_by_key};
 use crate::summary::{Behaviour, Id, Origin, Returned, Root, Statement, Summary, Touch};
 use crate::{Function, Linked, formula};
 
@@ -269,7 +269,7 @@ fn add_touches(summary: &mut Summary, touches: impl Iterator<Item = Touch>) {
     for effect in EFFECTS {
         if let Some(first) = all.iter().find(|it| it.effect == effect).filter(|_| all.len() > MAX_TOUCHES) {
             summary.behaviours.push((Behaviour::anywhere(effect), first.statement));
-            summary.behaviours.sort_unstable();
+            sort(&mut summary.behaviours);
             summary.is_cut_short = true;
             all.retain(|it| it.effect > effect);
         }

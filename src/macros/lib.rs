@@ -26,11 +26,11 @@ pub fn rules(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     .into()
 }
 
-/// `rule_files! { "folder" relation name(…); … }` compiles the folder's rule files into one `Program`, which reads
-/// the declared relations.
+/// `rule_files! { "folder" relation name(…); … }` compiles the folder's rule files into one function `solve`, which
+/// reads the declared relations.
 #[proc_macro]
 pub fn rule_files(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    rule_files::expand(input.into()).into()
+    rule_files::expand(input.into()).unwrap_or_else(Error::into_compile_error).into()
 }
 
 #[proc_macro]
@@ -58,11 +58,7 @@ fn expand(program: Program) -> Result<TokenStream> {
             storage::look_up(&program, &mut rule)?;
             explanations::record(&program, &mut rule)?;
             storage::defer(&program, &mut rule)?;
-            program.fix_order(&mut rule);
-            storage::hide(&program, &mut rule)?;
-            let Rule { heads, body, .. } = rule;
-            let arrow = (!body.is_empty()).then(|| quote!(<--));
-            text.extend(quote!(#(#heads),* #arrow #(#body),*;));
+            text.extend(program.for_ascent(rule)?);
         }
     }
     let companions = explanations::companions(&program)?;
@@ -104,6 +100,15 @@ impl Program {
             }
             found => Ok(found),
         }
+    }
+
+    /// A rule without alternatives, as Ascent is to read it.
+    fn for_ascent(&self, mut rule: Rule) -> Result<TokenStream> {
+        self.fix_order(&mut rule);
+        storage::hide(self, &mut rule)?;
+        let Rule { heads, body, .. } = rule;
+        let arrow = (!body.is_empty()).then(|| quote!(<--));
+        Ok(quote!(#(#heads),* #arrow #(#body),*;))
     }
 
     /// Whether rules lead from the first relation to the second.

@@ -5,90 +5,132 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
-use syn::LitStr;
+use quote::{ToTokens, quote};
+use syn::{LitStr, Result, parse_quote};
 
-/// The names that stand before brackets, as those of relations do.
-fn applied(tokens: &[TokenTree]) -> Vec<String> {
-    let of_token = |(at, token): (usize, &TokenTree)| match (token, tokens.get(at + 1)) {
-        (TokenTree::Ident(name), Some(TokenTree::Group(_))) => vec![name.to_string()],
-        (TokenTree::Group(group), _) => applied(&Vec::from_iter(group.stream())),
-        _ => Vec::new(),
-    };
-    tokens.iter().enumerate().flat_map(of_token).collect()
+use crate::syntax::{Item, Program, Relation, Rule};
+use crate::{conjunctions, storage};
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).expect("text")
 }
 
-/// The relations that a statement declares or derives.
-fn subjects(statement: &[TokenTree]) -> Vec<String> {
-    let heads = statement.split(|it| matches!(it, TokenTree::Punct(sign) if sign.as_char() == '<'));
-    heads.take(1).flat_map(applied).collect()
+/// The files and all that they import, in the syntax of `program!`. What they report is public.
+fn joined(mut paths: Vec<PathBuf>, folder: &Path) -> TokenStream {
+    let imported =
+        |line: &str| Some(folder.with_file_name(line.strip_prefix("import ")?.replace(';', ".ascent")));
+    let (mut text, mut followed) = (String::new(), 0);
+    while let Some(path) = paths.get(followed) {
+        for line in read(path).lines() {
+            match imported(line) {
+                Some(other) => paths.extend((!paths.contains(&other)).then_some(other)),
+                None => text.extend([line, "\n"]),
+            }
+        }
+        followed += 1;
+    }
+    text.replace("#[output]", "pub").parse().expect("rule files")
+}
+
+fn relations_in(body: &[Item]) -> Vec<String> {
+    let of_item = |item: &Item| match item {
+        Item::Join(it) | Item::Not(it) | Item::Aggregate { rows: it, .. } => vec![it.relation.to_string()],
+        Item::Either(choices) => choices.iter().flat_map(|it| relations_in(it)).collect(),
+        _ => Vec::new(),
+    };
+    body.iter().flat_map(of_item).collect()
 }
 
 /// A library has rules that its users here have no need of, and that would cost time in each run.
-fn needed(tokens: &[TokenTree]) -> Vec<&[TokenTree]> {
-    let statements = Vec::from_iter(
-        tokens.split_inclusive(|it| matches!(it, TokenTree::Punct(sign) if sign.as_char() == ';')),
-    );
-    let mut read =
-        HashSet::from(["finding", "advice", "directive_edit", "interchange_edit"].map(String::from));
+fn prune(program: &mut Program) {
+    let outputs = program.relations.iter().filter(|it| it.is_public);
+    let mut needed = HashSet::<String>::from_iter(outputs.map(|it| it.name.to_string()));
+    let is_needed = |rule: &Rule, needed: &HashSet<String>| {
+        rule.heads.iter().any(|it| needed.contains(&it.relation.to_string()))
+    };
     loop {
-        let kept = Vec::from_iter(
-            statements.iter().copied().filter(|it| subjects(it).iter().any(|it| read.contains(it))),
-        );
-        let before = read.len();
-        read.extend(applied(&kept.concat()));
-        if read.len() == before {
-            return kept;
+        let (before, kept) = (needed.len(), program.rules.iter().filter(|it| is_needed(it, &needed)));
+        needed.extend(Vec::from_iter(kept.flat_map(|it| relations_in(&it.body))));
+        if needed.len() == before {
+            break;
         }
     }
+    program.rules.retain(|it| is_needed(it, &needed));
+    program.relations.retain(|it| needed.contains(&it.name.to_string()));
 }
 
-pub fn expand(input: TokenStream) -> TokenStream {
-    let tokens = Vec::from_iter(input);
+/// The engine's rows are `Copy`, so each text that a rule makes goes into the arena `texts`.
+fn borrow_texts(program: &mut Program) -> Result<()> {
+    for head in program.rules.iter_mut().flat_map(|it| &mut it.heads) {
+        let columns = program.relations.iter().filter(|it| it.name == head.relation).flat_map(|it| &it.columns);
+        for (cell, column) in head.arguments.iter_mut().zip(columns) {
+            if column.of_type.to_token_stream().to_string() == "String" {
+                *cell = parse_quote!(kept(texts, #cell));
+            }
+        }
+    }
+    for column in program.relations.iter_mut().flat_map(|it| &mut it.columns) {
+        let written = column.of_type.to_token_stream().to_string();
+        column.of_type = syn::parse_str(&written.replace("'static", "'a").replace("String", "&'a str"))?;
+    }
+    Ok(())
+}
+
+pub fn expand(input: TokenStream) -> Result<TokenStream> {
+    let tokens = Vec::<TokenTree>::from_iter(input);
     let (folder, declarations) = tokens.split_first().expect("a folder");
-    let folder: LitStr = syn::parse_quote!(#folder);
+    let folder: LitStr = parse_quote!(#folder);
     let folder =
         Path::new(&std::env::var("CARGO_MANIFEST_DIR").expect("cargo builds this")).join(folder.value());
     let mut paths =
         Vec::from_iter(fs::read_dir(&folder).expect("the folder").map(|it| it.expect("a file").path()));
     paths.sort();
-    let text = |path: &PathBuf| fs::read_to_string(path).expect("text");
-    let imported =
-        |line: &str| Some(folder.with_file_name(line.strip_prefix("import ")?.replace(';', ".ascent")));
-    let (mut all, mut followed) = (paths.clone(), 0);
-    while let Some(path) = all.get(followed) {
-        let new = Vec::from_iter(text(path).lines().filter_map(imported).filter(|it| !all.contains(it)));
-        all.extend(new);
-        followed += 1;
-    }
-    let parsed = |path| {
-        // Here texts live as long as their rows.
-        let text = text(path).replace("&'static str", "&'a str").replace("#[output]", "");
-        let own = Vec::from_iter(text.lines().filter(|it| imported(it).is_none()));
-        own.join("\n").parse::<TokenStream>().expect("a rule file")
+
+    let rules = joined(paths.clone(), &folder);
+    let mut program: Program = syn::parse2(quote!(struct Program<'a>; #(#declarations)* #rules))?;
+    prune(&mut program);
+    borrow_texts(&mut program)?;
+    let is_derived = |it: &Relation| program.rules.iter().flat_map(|it| &it.heads).any(|head| head.relation == it.name);
+    let given = Vec::from_iter(program.relations.iter().filter(|it| !is_derived(it)).map(|it| it.name.clone()));
+    let row = |it: &Relation| {
+        let types = it.columns.iter().map(|it| &it.of_type);
+        quote!((#(#types,)*))
     };
-    let rules = needed(&Vec::from_iter(all.iter().flat_map(parsed))).concat();
+    let (outputs, rows): (Vec<_>, Vec<_>) =
+        program.relations.iter().filter(|it| it.is_public).map(|it| (it.name.clone(), row(it))).unzip();
+
+    let mut text = TokenStream::new();
+    for relation in &mut program.relations {
+        let (name, row) = (&relation.name, row(relation));
+        relation.is_public |= given.contains(name);
+        text.extend(match given.contains(name) {
+            true => quote!(relation #name #row = rows.of(&WANTED, stringify!(#name));),
+            false => storage::declaration(relation),
+        });
+    }
+    for rule in &program.rules {
+        for body in conjunctions(&rule.body) {
+            text.extend(program.for_ascent(Rule { body, ..rule.clone() })?);
+        }
+    }
     let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
     let paths = paths.iter().map(|it| it.to_string_lossy());
-    let is_keyword = |it: &TokenTree| matches!(it, TokenTree::Ident(word) if word == "relation");
-    let read = Vec::from_iter(declarations.windows(2).filter(|it| is_keyword(&it[0])).map(|it| &it[1]));
-    quote! {
+    Ok(quote! {
         /// The name and the text of each file.
         pub const FILES: &[(&str, &str)] = &[#((#names, include_str!(#paths))),*];
+
         pub static WANTED: LazyLock<Wanted> =
-            LazyLock::new(|| Wanted::new([#(stringify!(#read)),*].into_iter().filter_map(Relation::named)));
+            LazyLock::new(|| Wanted::new([#(stringify!(#given)),*].into_iter().filter_map(Relation::named)));
 
-        ascent::ascent! {
-            struct Program<'a>;
-            relation finding(Place, Severity, &'static str, String);
-            #(#declarations)*
-            #(#rules)*
+        /// The rows of each relation that the files report.
+        // The generated code clones, borrows and casts uniformly, whatever the column's type.
+        #[allow(noop_method_call, clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit)]
+        #[allow(clippy::collapsible_if, clippy::unnecessary_to_owned)]
+        pub fn solve<'a>(rows: &'a Rows, texts: &'a Bump) -> (#(Vec<#rows>,)*) {
+            ::ascent::in_scratch(|| {
+                let solved = ::ascent::ascent_run! { struct Program<'a>; #text };
+                (#(solved.#outputs,)*)
+            })
         }
-
-        impl<'a> Program<'a> {
-            fn on(rows: &'a Rows) -> Self {
-                Self { #(#read: rows.of(&WANTED, stringify!(#read)),)* ..Self::default() }
-            }
-        }
-    }
+    })
 }

@@ -1,7 +1,7 @@
 //! Takes one loop through the rules, the rating, the narrowing and the search.
 
 use itertools::Itertools;
-use loopfacts_core::sorting::Ordered;
+use loopfacts_core::sorting::{Ordered, sort};
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
@@ -77,7 +77,7 @@ fn groups<'a>(l: Loop<'a>, uses: &Uses<'a, '_>) -> Vec<Group<'a>> {
     let in_order =
         members.into_iter().sorted_by_cached_key(|(_, members)| members.iter().map(|it| it.1).min());
     let group = |(number, (key, mut members)): (usize, (_, Vec<_>))| {
-        members.sort_unstable();
+        sort(&mut members);
         Group { number, of: l, key, members: l.function.algebra.arena().alloc_slice_copy(&members) }
     };
     in_order.enumerate().map(group).collect()

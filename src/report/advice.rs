@@ -1,5 +1,6 @@
 //! The ranked advice of a run, for a person and as JSON Lines.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
@@ -175,7 +176,7 @@ impl Ranking<'_> {
             .loops
             .iter()
             .filter(|it| it.own >= 0.001)
-            .sorted_by(|a, b| b.own.total_cmp(&a.own))
+            .ordered_with(|a, b| b.own.total_cmp(&a.own))
             .take(most);
         let row = |it: &RankedLoop<'_>| {
             let answers = chain([&it.cost.verdict], &it.cost.compiler).join("; ");

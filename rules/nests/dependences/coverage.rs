@@ -82,7 +82,7 @@ pub fn is_covered<'a>(
         all.map(as_read).filter(|it| it.constant() < Some(0)).collect_vec()
     };
     let boxes = by.iter().map(faces).filter(|it| it.iter().all(|it| it.constant().is_none()));
-    let boxes = boxes.sorted_by_key(Vec::len).dedup().collect_vec();
+    let boxes = boxes.ordered_by(Vec::len).dedup().collect_vec();
     let (constraints, mut budget) =
         (limits.iter().chain(block.constraints()).map(|&it| as_read(it)).collect_vec(), MAX_QUESTIONS);
     // Each entry is a part of the iteration space that lies outside the boxes before this one.

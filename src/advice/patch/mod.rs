@@ -10,6 +10,7 @@ use std::path::Path;
 
 pub use edits::fix;
 use edits::{Replacement, Text};
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use similar::TextDiff;
 
@@ -28,7 +29,7 @@ pub struct Draft {
 
 fn applied(text: &[u8], replacements: &[Replacement]) -> Vec<u8> {
     let mut result = text.to_vec();
-    for it in replacements.iter().sorted_by_key(|it| it.range.start).rev() {
+    for it in replacements.iter().ordered_by(|it| it.range.start).rev() {
         result.splice(it.range.clone(), it.text.iter().copied());
     }
     result
@@ -113,7 +114,7 @@ impl Draft {
             ))
         };
         let mut directives =
-            directives.into_group_map().into_iter().sorted().filter_map(directive).collect_vec();
+            directives.into_group_map().into_iter().ordered().filter_map(directive).collect_vec();
         // The source may forbid a directive in ways that its IR does not show, as in a `pure` or `constexpr` function.
         let compiles = |some: &[(u32, Replacement)]| {
             self.unit.takes_openmp(applied(&self.text, &some.iter().map(|it| it.1.clone()).collect_vec()))

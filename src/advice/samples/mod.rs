@@ -12,6 +12,7 @@ use std::time::SystemTime;
 use bstr::ByteSlice;
 use elf::ElfBytes;
 use elf::endian::AnyEndian;
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use crate::files::{Diagnostic, MAX_INPUT_BYTES, read_bytes};
@@ -115,7 +116,7 @@ impl Samples {
             return Err(self.refusal(self.why_foreign()));
         }
         let ours = self.files.iter().zip(&paths).filter_map(|(file, path)| Some((&file.1, (*path)?)));
-        for (program, sources) in ours.into_group_map().into_iter().sorted() {
+        for (program, sources) in ours.into_group_map().into_iter().ordered() {
             let bytes = fs::read(program).unwrap_or_default();
             if let Some(source) = sources.iter().find(|it| !is_built_from(program, &bytes, it)) {
                 let (source, program) = (source.display(), program.display());

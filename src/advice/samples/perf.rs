@@ -10,6 +10,7 @@ use std::process::Command;
 use elf::ElfBytes;
 use elf::abi::PT_LOAD;
 use elf::endian::AnyEndian;
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use regex::Regex;
 
@@ -119,7 +120,7 @@ pub fn read(samples: &mut Samples) -> Result<(), String> {
     let (stacks, builds) = (stacks(&script), perf("buildid-list", &samples.path)?);
     let mut frames = HashMap::new();
     for (name, offsets) in
-        stacks.keys().flatten().copied().sorted().dedup().into_group_map().into_iter().sorted()
+        stacks.keys().flatten().copied().ordered().dedup().into_group_map().into_iter().ordered()
     {
         let program = Path::new(name);
         if is_system_path(program) && !program.starts_with("/usr/local")

@@ -9,6 +9,7 @@ mod quantities;
 use std::cell::Cell;
 
 pub use estimates::Estimator;
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use loopfacts_core::summary::WorkSummary;
 use quantities::{abstracted, instantiated, true_integer};
@@ -136,7 +137,7 @@ impl<'r, 'a> Workload<'r, 'a> {
             };
             plain.entry(access.block).or_default().1 += i128::from(bytes);
         }
-        for (block, (flops, bytes)) in plain.into_iter().filter(|it| it.1 != (0, 0)).sorted() {
+        for (block, (flops, bytes)) in plain.into_iter().filter(|it| it.1 != (0, 0)).ordered() {
             workload.add(block, Part::Plain(flops, bytes));
         }
         for edge in function.facts.edge.iter().map(|row| function.block(row.0).to(function.block(row.1))) {

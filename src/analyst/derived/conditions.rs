@@ -1,5 +1,6 @@
 //! The rows about what conditional answers, regions, subscripts and verdicts assume.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use super::Derived;
@@ -32,7 +33,7 @@ impl<'a> Derived<'_, 'a> {
         };
         let (wording, arena) = (self.wording(), self.analysis.function.algebra.arena());
         let kinds = open.filter_map(|it| Some((kind(it.0)?, it))).into_group_map();
-        for (kind, alike) in kinds.into_iter().sorted_by_key(|it| it.0) {
+        for (kind, alike) in kinds.into_iter().ordered_by(|it| it.0) {
             let mut texts = wording.assumptions(&alike);
             texts.extend(texts.is_empty().then(|| wording.assumption(alike[0].0)));
             self.tables

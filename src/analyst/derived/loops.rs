@@ -1,5 +1,6 @@
 //! The rows about the counts and the order of loops.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use super::Derived;
@@ -11,7 +12,7 @@ use crate::model::rows_with;
 impl Derived<'_, '_> {
     pub(super) fn add_neighbours(&mut self) {
         let (analysis, function, tables) = (self.analysis, self.analysis.function, &mut self.tables);
-        let in_order = function.loops().sorted_by_key(|l| l.header().time()).enumerate();
+        let in_order = function.loops().ordered_by(|l| l.header().time()).enumerate();
         tables.loop_order.extend(in_order.map(|(position, l)| row![l, position]));
         if !(tables.next_loop.is_wanted
             || tables.between_loops.is_wanted

@@ -2,6 +2,7 @@
 
 use std::iter::once_with;
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -18,7 +19,7 @@ fn varying<'a>(function: &'a Function<'a>) -> Vec<(Value<'a>, Loop<'a>)> {
     let in_loops = function
         .live_values()
         .filter(|it| it.innermost_loop().is_some() && (it.is_scalar() || !it.name().is_empty()));
-    for value in in_loops.sorted_by_key(|it| (it.block().map(|block| block.time()), it.position())) {
+    for value in in_loops.ordered_by(|it| (it.block().map(|block| block.time()), it.position())) {
         let is_unsteady = value.opcode() == "phi"
             || !rows_with(&facts.access, value.id, |row| row.0).is_empty()
             || !rows_with(&facts.memory_effect, value.id, |row| row.0).is_empty()

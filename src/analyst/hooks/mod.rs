@@ -7,7 +7,7 @@ mod rewrite;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use loopfacts_core::sorting::{Ordered};
 
 use super::catalog::RESERVED;
 use super::{RuleFile, Table};
@@ -73,7 +73,7 @@ pub fn statements(file: &RuleFile, tables: &[Table]) -> Result<Vec<Statement>, D
             all.push(Statement { subject, claim, origin: origin.clone() });
         }
     }
-    Ok(all.into_iter().sorted_by(|a, b| a.content().cmp(&b.content())).collect())
+    Ok(all.into_iter().ordered_with(|a, b| a.content().cmp(&b.content())).collect())
 }
 
 impl Claim {

@@ -1,5 +1,6 @@
 //! Base facts in which the statements are plain to see. Values, blocks and accesses keep their numbers.
 
+use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
 use loopfacts_core::summary::{Behaviour, Span, Trail};
 use rustc_hash::FxHashSet;
@@ -232,8 +233,8 @@ impl Rewriter<'_> {
         facts.call_argument.retain(|row| !is_arithmetic(&row.0));
         facts.call_promise.retain(|row| !is_arithmetic(&row.0));
         facts.opaque_use.retain(|row| !is_arithmetic(&row.0));
-        facts.added.touches.sort_by_key(|it| it.call);
-        facts.added.behaviours.sort_unstable();
+        sort_by_key(&mut facts.added.touches, |it| it.call);
+        sort(&mut facts.added.behaviours);
         facts.normalize();
         hoist::invariant_calls(
             &mut facts,

@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use smallvec::SmallVec;
 
+use crate::sorting::{sort};
 use super::bits;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use super::interner::Algebra;
@@ -76,7 +77,7 @@ impl<'a> Sum<'a> {
             merged.remove(second);
             merged.remove(first);
             merged.extend(self.algebra.atom(AtomKind::Binomial(counter, a + b - j), self.width).atoms());
-            merged.sort_unstable();
+            sort(&mut merged);
             self.add_product(coefficient.wrapping_mul(ways), &merged);
         }
     }
@@ -238,7 +239,7 @@ impl<'a> Mul for Expr<'a> {
         for (a, left) in self.monomials() {
             for (b, right) in other.monomials() {
                 let mut factors: SmallVec<[Atom<'a>; 8]> = left.iter().chain(right).copied().collect();
-                factors.sort_unstable();
+                sort(&mut factors);
                 sum.add_product(a.wrapping_mul(b), &factors);
             }
         }

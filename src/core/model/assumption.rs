@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
+use crate::sorting::{Ordered};
 use super::{Access, Block, ScevPredicate, Value};
 use crate::polyhedra::{Fit, Integer};
 
@@ -103,6 +104,6 @@ impl<'a> Assumptions<'a> {
         if more.peek().is_none() {
             return self;
         }
-        Assumptions(arena.alloc_slice_copy(&self.all().chain(more).sorted().dedup().collect_vec()))
+        Assumptions(arena.alloc_slice_copy(&self.all().chain(more).ordered().dedup().collect_vec()))
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::sorting::{sort_by_key};
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Loop, Value};
 use super::journal::Journal;
@@ -75,13 +76,13 @@ impl<'a> Function<'a> {
         mut of_blocks: Vec<(Block<'a>, Guard<'a>)>,
         mut of_edges: Vec<(Edge<'a>, Guard<'a>)>,
     ) {
-        of_blocks.sort_by_key(|(block, _)| block.time());
-        of_edges.sort_by_key(|&(edge, _)| edge);
+        sort_by_key(&mut of_blocks, |(block, _)| block.time());
+        sort_by_key(&mut of_edges, |&(edge, _)| edge);
         let mut of_values: Vec<(Block<'a>, Guard<'a>)> = (of_blocks.iter())
             .flat_map(|&(block, guard)| guard.both_ways().map(|guard| (block, guard)))
             .filter(|(_, guard)| guard.left.constant().is_none())
             .collect();
-        of_values.sort_by_key(|(_, guard)| guard.left);
+        sort_by_key(&mut of_values, |(_, guard)| guard.left);
         let mut is_guarded = vec![false; self.facts.value.len()];
         of_values.iter().for_each(|(_, guard)| is_guarded[guard.left.id.index()] = true);
         let mut nearest = vec![None; self.facts.block.len()];
@@ -303,7 +304,7 @@ impl<'a> Value<'a> {
         let own = guards.into_iter().flat_map(Comparison::both_ways).filter(|guard| guard.left == self);
         // `ne` only bites at the end of an interval, so it goes last.
         let mut own: smallvec::SmallVec<[Guard<'a>; 4]> = own.collect();
-        own.sort_by_key(|guard| guard.predicate == Predicate::Ne);
+        sort_by_key(&mut own, |guard| guard.predicate == Predicate::Ne);
         own.into_iter().fold(range, |range, guard| range.satisfying(guard.predicate, &guard.right.range()))
     }
 }

@@ -1,6 +1,6 @@
 //! The control flow of one iteration: each loop's body as an acyclic graph, with its inner loops as nodes.
 
-use crate::sorting::Ordered;
+use crate::sorting::{Ordered, sort};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -86,7 +86,7 @@ impl<'a> Levels<'a> {
                 steps.extend(outermost.map(|node| (Node::at(to, node.level()), node, from.to(to))));
             }
         }
-        steps.sort_unstable();
+        sort(&mut steps);
         reversed.extend(steps.iter().map(|(to, from, _)| (to.number(), from.number())));
         let nodes = 1 + function.facts.block.len() + function.flow.loops.len();
         let loops = function.loops().ordered_by(place_of).collect();

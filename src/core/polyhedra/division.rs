@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::sorting::{Ordered};
 use super::integer::{Integer, Monomial};
 use crate::algebra::{Atom, bits};
 
@@ -111,7 +112,7 @@ fn common_factor<'a>(strides: &[Integer<'a>]) -> Option<Integer<'a>> {
 pub fn sizes_from<'a>(strides: &[Integer<'a>]) -> &'a [Integer<'a>] {
     let Some(arena) = strides.first().map(|it| it.algebra().arena()) else { return &[] };
     let order = |it: &Integer<'a>| (it.leading_term().1.len(), it.leading_term().0, it.size());
-    let mut strides = strides.iter().copied().sorted_by_key(order).collect_vec();
+    let mut strides = strides.iter().copied().ordered_by(order).collect_vec();
     // The least constant stride walks the last dimension, whatever it is.
     if strides[0].constant().is_some() {
         strides.remove(0);

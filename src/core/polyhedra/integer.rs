@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use crate::sorting::{sort};
 use crate::algebra::{Algebra, Atom, AtomKind, Counter, Expr, Knowledge, Sign, bits};
 use crate::facts::{BinaryOp, MAX_WIDTH, Width};
 
@@ -319,7 +320,7 @@ impl Mul for Integer<'_> {
             product = product + self.term(b.wrapping_mul(self.constant_term()), right);
             for (a, left) in self.terms() {
                 let mut monomial = [left, right].concat();
-                monomial.sort_unstable();
+                sort(&mut monomial);
                 product = product + self.term(a.wrapping_mul(b), &monomial);
             }
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use loopfacts_core::sorting::{sort};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -76,7 +77,7 @@ fn count_functions(directory: &Path) -> Result<usize, Error> {
         numbers.push(number);
         Ok(())
     })?;
-    numbers.sort_unstable();
+    sort(&mut numbers);
     numbers.dedup();
     if let Some((missing, &next)) = numbers.iter().enumerate().find(|&(index, &number)| index != number) {
         let cause = format!("function {missing} is missing: functions are numbered from 0 without gaps");

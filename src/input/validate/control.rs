@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use loopfacts_core::sorting::{sort};
 use super::definitions::Origin;
 use super::{Violation, check_rows, require};
 use crate::facts::{Block, FunctionFacts};
@@ -39,7 +40,7 @@ fn check_terminators(facts: &FunctionFacts) -> Result<(), Violation> {
     check_rows!(facts.unwind_edge, |(from, to)| terminate(from, "unwind_edge")
         .and(edge_exists(facts, from, to)));
 
-    stated.sort_unstable();
+    sort(&mut stated);
     check_rows!(facts.edge, |(from, to)| {
         require!(to != Block(0), "no edge may lead to the entry, block 0")?;
         match terminators[from.index()] {

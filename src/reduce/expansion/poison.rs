@@ -3,6 +3,7 @@
 //! If a leaf of its own line is poison, a use was poison before, and any value will do. But a formula may
 //! also read leaves that cancel, as when a counter is taken from a pointer. Frozen, they still cancel.
 
+use loopfacts_core::sorting::{sort};
 use crate::algebra::Atom;
 use crate::facts::Attribute;
 use crate::model::Loop;
@@ -26,7 +27,7 @@ pub fn leaves_to_freeze<'a>(l: Loop<'a>, plan: &Plan<'a>) -> Vec<Atom<'a>> {
             frozen.extend(in_step.iter().filter(|leaf| !poisoning.contains(leaf)));
         }
     }
-    frozen.sort_unstable();
+    sort(&mut frozen);
     frozen.dedup();
     frozen.retain(|leaf| !plan.never_poison.contains(leaf));
     frozen.retain(|&atom| match registers::leaf(l, atom) {

@@ -1,5 +1,6 @@
 //! OpenMP directives as they are written, why a loop has none, and why it is surely serial.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
 
 use super::{Wording, listed, printable};
@@ -42,7 +43,7 @@ pub fn clauses<'a>(roles: &[(Variable<'a>, Role)], function: &Function<'a>) -> S
         };
         openings.into_iter().map(|it| (it, item.clone())).collect_vec()
     });
-    let groups = items.sorted().dedup().chunk_by(|it| it.0.1.clone());
+    let groups = items.ordered().dedup().chunk_by(|it| it.0.1.clone());
     groups
         .into_iter()
         .map(|(opening, items)| format!("{opening}{})", items.map(|it| it.1).join(", ")))

@@ -1,6 +1,6 @@
 //! How the source writes what each access touches: from the nearest pointer that has a name, through its type.
 
-use itertools::Itertools;
+use loopfacts_core::sorting::{Ordered, sort_by_key};
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
@@ -76,7 +76,7 @@ impl<'a, 't> Lowering<'a, 't> {
         };
         let is_first = |kind: AccessKind| !matches!(kind, AccessKind::MemcpyRead | AccessKind::MemmoveRead);
         let accesses = self.facts.access.iter().filter(|row| is_first(row.1) && !all.sources.is_empty());
-        for (access, kind, pointer) in accesses.copied().sorted_by_key(|row| rank(row.0)) {
+        for (access, kind, pointer) in accesses.copied().ordered_by(|row| rank(row.0)) {
             let Some(found) = all.of(types, pointer, sizes.get(&access).copied()) else {
                 self.name_by_tag(access, pointer, &mut all);
                 continue;
@@ -113,7 +113,7 @@ impl<'a, 't> Lowering<'a, 't> {
         self.facts
             .source_name
             .extend(all.sources.iter().filter_map(|(&value, source)| Some((value, source.name?))));
-        self.facts.source_name.sort_unstable_by_key(|row| row.0);
+        sort_by_key(&mut self.facts.source_name, |row| row.0);
         all
     }
 

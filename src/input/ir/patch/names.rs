@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use loopfacts_core::sorting::{sort};
 use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,7 +35,7 @@ pub fn complete(source: &mut Source, text: &str, body: Range<usize>) {
             }
         }
     }
-    source.names.sort_unstable();
+    sort(&mut source.names);
     source.names.dedup();
     sorting::sort_by(&mut source.mentions, |a, b| a.span.start.cmp(&b.span.start));
 }

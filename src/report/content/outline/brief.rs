@@ -1,6 +1,7 @@
 //! A loop in a line or two, for deciding where to look: its count, its verdict with the main condition or blocker, and
 //! the accesses that are worth a remark.
 
+use loopfacts_core::sorting::{Ordered};
 use itertools::{Itertools, chain};
 
 use super::{Item, LoopOutline, concurrency};
@@ -119,7 +120,7 @@ pub fn verdict<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
             let targets = found
                 .reductions
                 .iter()
-                .sorted_by_key(|it| it.operator.needs_order())
+                .ordered_by(|it| it.operator.needs_order())
                 .map(|&it| wording.accumulation(it));
             Good.span("parallel") + " with " + listed_up_to(LISTED, targets, "and")
         }
@@ -165,7 +166,7 @@ fn conditions<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
 fn overlap<'a>(wording: &Wording<'a>, pairs: &[[Value<'a>; 2]]) -> Option<String> {
     let counts = pairs.concat().into_iter().counts();
     let arrays =
-        counts.keys().copied().sorted_by_key(|it| (std::cmp::Reverse(counts[it]), *it)).collect_vec();
+        counts.keys().copied().ordered_by(|it| (std::cmp::Reverse(counts[it]), *it)).collect_vec();
     let (&hub, others) = arrays.split_first()?;
     Some(match counts[&hub] == pairs.len() && others.len() <= LISTED {
         true => wording.apart(hub, others),
@@ -186,7 +187,7 @@ pub fn remarks<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &Lo
             wording.line_of(it.access.instruction, l)
         ))
     });
-    let by_outer = walks.iter().into_group_map_by(|it| it.outer).into_iter().sorted_by_key(|it| it.0);
+    let by_outer = walks.iter().into_group_map_by(|it| it.outer).into_iter().ordered_by(|it| it.0);
     let others = own.iter().filter(|it| {
         l.is_leaf()
             && (wording.designator(it.access).is_some() || !wording.has_source())
@@ -196,7 +197,7 @@ pub fn remarks<'a>(analysis: &Analysis<'a>, wording: &Wording<'a>, findings: &Lo
         .filter_map(|it| Some((pattern(it)?, it.access)))
         .into_group_map()
         .into_iter()
-        .sorted_by_key(|it| it.0);
+        .ordered_by(|it| it.0);
     let patterns = kinds.map(|(kind, all)| {
         Doubtful.span(kind) + ": " + listed_up_to(LISTED, all.into_iter().map(|it| wording.cell(it)), "and")
     });
