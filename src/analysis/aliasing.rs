@@ -1,6 +1,6 @@
 //! Runs the alias rules: on the nearby pairs of a function, and on single questions.
 
-use loopfacts_core::sorting::{Ordered, sort, sort_by_key};
+use loopfacts_core::sorting::{Ordered, sorted_by_ids};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -79,9 +79,8 @@ fn add_derivations<'a>(function: &'a Function<'a>, structure: &Structure<'a>, ru
         },
     );
     let geps = rules.gep.iter().map(|row| (row.0, row.1));
-    rules.steps_from =
-        geps.chain(copies).chain(lifted(function, &facts.derived_pointer)).chain(returned).collect();
-    sort(&mut rules.steps_from);
+    let steps = geps.chain(copies).chain(lifted(function, &facts.derived_pointer)).chain(returned);
+    rules.steps_from = sorted_by_ids(steps, |row| [0, row.0.id.0, row.1.id.0]);
     rules.steps_from.dedup_by_key(|row| row.0);
     for inputs in structure.phi_input.chunk_by(|a, b| a.0 == b.0).filter(|inputs| inputs[0].0.is_pointer()) {
         match inputs.iter().map(|row| row.2).all_equal_value() {
@@ -124,7 +123,8 @@ impl<'a> Analysis<'a> {
         rules.crowded =
             self.function.loops().filter(|l| sizes[l.id.index()] > MAX_LOOP_ACCESSES).map(|l| (l,)).collect();
         let pointers = accesses.iter().chain(in_loops.iter().map(|row| &row.1)).map(|it| (it.pointer,));
-        rules.pointer = pointers.ordered().dedup().collect();
+        rules.pointer = sorted_by_ids(pointers, |it| [0, 0, it.0.id.0]);
+        rules.pointer.dedup();
         let reloaded: FxHashSet<_> = reloads.iter().map(|row| row.1).collect();
         rules.reads =
             in_loops.iter().copied().filter(|row| reloaded.contains(&row.0) && !row.1.may_write()).collect();
@@ -133,8 +133,7 @@ impl<'a> Analysis<'a> {
         let rules = rules.solved(self.function);
 
         let asked = rules.verdict.iter().filter(|row| row.0.scope != Scope::WholeLoop);
-        self.aliases = asked.map(AliasFinding::from).collect();
-        sort_by_key(&mut self.aliases, |it| (it.first.number, it.second.number));
+        self.aliases = sorted_by_ids(asked.map(AliasFinding::from), |it| [0, it.first.number, it.second.number]);
         for &(l, first, second) in rules.may_overlap.iter().ordered() {
             self.loops[l.id.index()].may_overlap.push((first, second));
         }

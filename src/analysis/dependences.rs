@@ -1,7 +1,7 @@
 //! Runs the dependence rules on what the region rules found in each loop.
 
 use itertools::{Itertools, chain};
-use loopfacts_core::sorting::Ordered;
+use loopfacts_core::sorting::{sort, sorted_by_ids};
 
 use super::findings::{Limit, Proof};
 use super::inputs::lifted;
@@ -60,7 +60,8 @@ impl<'a> Analysis<'a> {
         let mut found = self.loops.iter().map(|_| Concurrency::default()).collect_vec();
         macro_rules! sort_into {
             ($($field:ident from $rows:expr),*) => {$(
-                $rows.ordered().for_each(|(l, row): (Loop<'a>, _)| found[l.id.index()].$field.push(row));
+                $rows.for_each(|(l, row): (Loop<'a>, _)| found[l.id.index()].$field.push(row));
+                found.iter_mut().for_each(|it| sort(&mut it.$field));
             )*};
         }
         sort_into!(
@@ -256,7 +257,8 @@ fn add_uses<'a>(
     );
     let uses =
         uses.filter(|row| !row.0.is_added() && (writes_local && row.1.is_pointer() || is_wanted(row.1)));
-    rules.uses = uses.ordered().dedup().collect();
+    rules.uses = sorted_by_ids(uses, |row| [0, row.0.id.0, row.1.id.0]);
+    rules.uses.dedup();
     if writes_local {
         let writes = lifted(function, &facts.access)
             .filter(|row| matches!(row.1, Store | Memset | MemcpyWrite | MemmoveWrite));

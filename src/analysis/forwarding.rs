@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 use itertools::Itertools;
-use loopfacts_core::sorting::sorted_by_key;
+use loopfacts_core::sorting::{sorted_by_ids, sorted_by_key};
 use loopfacts_core::summary::{Behaviour, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -128,10 +128,10 @@ fn uses<'a>(function: &'a Function<'a>, places: &Places<'a>, versions: &Versions
         let version = versions.at(instruction.block()?, instruction.position() + 1);
         is_plain.then_some(Use { instruction, pointer, value, version })
     };
-    let order = |it: &Use<'a>| {
-        (it.instruction.block().map(|b| function.flow.dominators.preorder(b.id)), it.instruction.position())
+    let order = |Use { instruction, .. }: &Use<'a>| {
+        [0, instruction.block().map_or(0, |it| function.flow.dominators.preorder(it.id)), instruction.position()]
     };
-    sorted_by_key(lifted(function, &facts.access).filter_map(plain), order)
+    sorted_by_ids(lifted(function, &facts.access).filter_map(plain), order)
 }
 
 impl<'a> Forwarding<'a> {

@@ -88,7 +88,7 @@ fn phi_inputs<'a>(function: &'a Function<'a>) -> impl Iterator<Item = (Value<'a>
 /// Runs the structure rules, and gives the function the guards that they find.
 pub(super) fn solved_structure<'a>(function: &'a Function<'a>) -> Solved<Structure<'a>> {
     let rules = structure(function).solved(function);
-    function.set_guards(rules.guard.clone(), rules.edge_guard.clone());
+    function.set_guards(&rules.guard, &rules.edge_guard);
     rules
 }
 

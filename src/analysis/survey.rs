@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use itertools::Itertools;
-use loopfacts_core::sorting::Ordered;
+use loopfacts_core::sorting::{Groups, Ordered, sorted_by_ids};
 use loopfacts_core::summary::Behaviour;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,9 +66,9 @@ pub(super) struct Survey<'a> {
     levels: OnceCell<Levels<'a>>,
     /// Indexed by loop.
     nodes: Vec<Vec<Node<'a>>>,
-    /// In the order of their blocks, as are the events.
-    accesses: Vec<Access<'a>>,
-    events: Vec<Value<'a>>,
+    /// By block, as are the events.
+    accesses: Groups<Access<'a>>,
+    events: Groups<Value<'a>>,
     /// The inputs that do not depend on the scopes.
     common: Regions<'a>,
 }
@@ -103,6 +103,8 @@ impl<'a> Survey<'a> {
                 .copied()
                 .filter(|it| is_usual(&it.instruction) && it.instruction.is_told_by_touches()),
         );
+        let events = sorted_by_ids(events, |it| [0, 0, it.0]).into_iter().dedup().map(|id| function.value(id));
+        let events = events.filter(is_usual).filter_map(|it| Some((it.block()?.id.0, it)));
         Survey {
             function,
             doomed: structure
@@ -113,13 +115,8 @@ impl<'a> Survey<'a> {
                 .collect(),
             levels: OnceCell::new(),
             nodes,
-            accesses: accesses.ordered_by(|it| it.block).collect(),
-            events: events
-                .map(|id| function.value(id))
-                .filter(is_usual)
-                .ordered_by(|it| (it.block(), it.id))
-                .dedup()
-                .collect(),
+            accesses: Groups::new(facts.block.len(), &accesses.map(|it| (it.block.id.0, it)).collect_vec()),
+            events: Groups::new(facts.block.len(), &events.collect_vec()),
             common: common_inputs(analysis, structure, &objects),
             objects,
         }
@@ -154,7 +151,7 @@ impl<'a> Survey<'a> {
             way.extend(before.dedup().filter(|it| !way.contains(it)).take(MAX_BLOCKS_BETWEEN).collect_vec());
             next += 1;
         }
-        (!self.function.has_stray_cycle()).then_some((Scope { first, last, entry }, nodes))
+        (!self.function.has_stray_cycle()).then(|| (Scope::row(first, last, entry), nodes))
     }
 
     pub fn region_rules(&self, extents: Vec<Extent<'a>>) -> Regions<'a> {
@@ -181,7 +178,7 @@ impl<'a> Survey<'a> {
             let blocks = nodes.iter().filter(|&&node| node != scope.entry);
             let blocks =
                 blocks.filter_map(|node| if let Node::Block(block) = node { Some(*block) } else { None });
-            let accesses = blocks.clone().flat_map(|block| rows_with(&self.accesses, block, |it| it.block));
+            let accesses = blocks.clone().flat_map(|block| self.accesses.of(block.id.0));
             let is_too_deep = |node: &Node<'a>| matches!(node, Node::Loop(l) if l.depth() >= scope.first.depth() + MAX_LEVELS);
             let is_crowded = scope.last.id.index() >= MAX_LOOPS
                 || nodes.len() > MAX_NODES
@@ -197,7 +194,7 @@ impl<'a> Survey<'a> {
                     (Site { scope, access }, origin, family)
                 }));
             }
-            let events = blocks.flat_map(|block| rows_with(&self.events, Some(block), |it| it.block()));
+            let events = blocks.flat_map(|block| self.events.of(block.id.0));
             let known = rules.event.len();
             rules.event.extend(events.map(|&event| (scope, event)));
             nodes.retain(|&node| !is_crowded || node == scope.entry);

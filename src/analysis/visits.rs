@@ -1,6 +1,6 @@
 //! The order in which rules visit values: each after its operands, except along retreating edges.
 
-use loopfacts_core::sorting::{Ordered};
+use loopfacts_core::sorting::sorted_by_ids;
 use itertools::Itertools;
 
 use crate::model::{Function, Value};
@@ -28,25 +28,17 @@ impl<'a> Uses<'a> {
             .chain(
                 facts.select.iter().map(|row| row.0).chain(facts.phi_input.iter().map(|row| row.0).dedup()),
             );
-        let place = |value: Value<'a>| {
-            let place = value
-                .block()
-                .map_or_else(|| (None, depth(value)), |block| (Some(block.time()), value.position()));
-            (place, !value.is_added())
+        let place = |value: &Value<'a>| match value.block() {
+            Some(block) => [block.time().0, 2 * value.position() + u32::from(!value.is_added()), value.id.0],
+            None => [0, 2 * depth(*value) + u32::from(!value.is_added()), value.id.0],
         };
-        let ordered = computed
-            .map(|id| function.value(id))
-            .filter(|value| value.is_live())
-            .map(|value| (place(value), value.id))
-            .ordered();
+        let ordered = sorted_by_ids(computed.map(|id| function.value(id)).filter(|value| value.is_live()), place);
         // An input along a retreating edge comes later, and so is not yet visited when its phi is.
-        let with_operands = |user: Value<'a>| {
-            user.operands()
-                .chain(conditions[user.id.index()])
-                .chain(user.bounds_of_operands())
-                .map(move |it| (user, it))
-        };
-        let pairs = ordered.flat_map(|(_, id)| with_operands(function.value(id))).collect();
+        let mut pairs = Vec::with_capacity(2 * ordered.len());
+        for user in ordered {
+            let used = user.operands().chain(conditions[user.id.index()]).chain(user.bounds_of_operands());
+            used.for_each(|it| pairs.push((user, it)));
+        }
         Uses { pairs, value_count: facts.value.len() }
     }
 

@@ -1,4 +1,4 @@
-//! One stable sort for all types. The standard library's is compiled anew, to some 9 kB, for each order.
+//! One stable sort for all types, and lists in groups. The standard library's is compiled anew, to some 9 kB, for each order.
 
 use std::cmp::Ordering;
 
@@ -27,6 +27,47 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 
 pub fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, T::cmp);
+}
+
+/// The same order as by the key, and quicker for many items.
+pub fn sorted_by_ids<T: Copy>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> [u32; 3]) -> Vec<T> {
+    let items = Vec::from_iter(items);
+    let packed = |(item, place): (&T, u128)| key(item).iter().fold(0, |all, &id| (all | u128::from(id)) << 32) | place;
+    let numbers = in_order(items.iter().zip(0..).map(packed).collect());
+    numbers.iter().map(|&number| items[number as u32 as usize]).collect()
+}
+
+fn in_order(mut numbers: Vec<u128>) -> Vec<u128> {
+    numbers.sort();
+    numbers
+}
+
+/// A list for each number from 0, in two allocations.
+#[derive(Debug)]
+pub struct Groups<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> Groups<T> {
+    /// The items of a group keep their order.
+    pub fn new(count: usize, numbered: &[(u32, T)]) -> Self {
+        // A counting sort: each start begins at its list's end, and moves down as the list is filled.
+        let mut starts = vec![0; count + 1];
+        numbered.iter().for_each(|it| starts[it.0 as usize] += 1);
+        (0..count).for_each(|at| starts[at + 1] += starts[at]);
+        let mut items = Vec::from_iter(numbered.iter().map(|it| it.1));
+        for &(number, item) in numbered.iter().rev() {
+            starts[number as usize] -= 1;
+            items[starts[number as usize] as usize] = item;
+        }
+        Groups { starts, items }
+    }
+
+    #[inline]
+    pub fn of(&self, number: u32) -> &[T] {
+        &self.items[self.starts[number as usize] as usize..self.starts[number as usize + 1] as usize]
+    }
 }
 
 /// An aggregator: the values of a column, in order, as one list, which may be empty.
@@ -88,6 +129,7 @@ fn it_agrees_with_the_standard_sort() {
     for count in 0..100 {
         let mut items = Vec::from_iter((0..count).map(|it| (it * it * count % 13, count - it)));
         let sorted = sorted_by_key(items.clone(), |it| it.0);
+        assert_eq!(sorted, sorted_by_ids(items.clone(), |it| [it.0 / 4, 0, it.0]));
         items.sort_by_key(|it| it.0);
         assert_eq!(sorted, items);
     }

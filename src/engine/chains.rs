@@ -5,6 +5,8 @@ use std::cell::{Cell, OnceCell};
 use bumpalo::Bump;
 
 const FIRST_CAPACITY: usize = 16;
+/// Up to this many rows, a scan beats hashing.
+pub const SCAN_LIMIT: u32 = 12;
 /// Up to this many rows a list grows fourfold, since copying costs more than the room does.
 const QUICK_GROWTH: usize = 1024;
 
@@ -15,7 +17,7 @@ pub fn grown(capacity: usize) -> usize {
 
 #[derive(Clone, Copy, Default)]
 pub struct Link {
-    hash: u32,
+    pub hash: u32,
     pub older: u32,
 }
 
@@ -47,8 +49,9 @@ impl<'s> Chains<'s> {
         &buckets[hash as usize & (buckets.len() - 1)]
     }
 
+    /// Links the next row.
     #[inline]
-    fn link(&self, hash: u32) {
+    pub fn link(&self, hash: u32) {
         let length = self.length.replace(self.length.get() + 1);
         let older = self.bucket(hash).replace(length + 1);
         self.links.get()[length as usize].set(Link { hash, older });
@@ -84,27 +87,12 @@ impl<'s> Chains<'s> {
         (links, position)
     }
 
-    /// Links a row after the `length` that there are, unless `is_same` holds at the index of one with its hash.
-    #[inline]
-    pub fn link_if_new(
-        &self,
-        length: u32,
-        hash: u32,
-        hash_at: HashAt,
-        is_same: impl Fn(usize) -> bool,
-    ) -> bool {
+    /// The links of the `length` rows that there are, with room for one more, and the newest row that may have the hash.
+    #[inline(never)]
+    pub fn newest_of_all(&self, length: u32, hash: u32, hash_at: HashAt) -> (&'s [Cell<Link>], u32) {
         if self.length.get() < length || self.links.get().len() == length as usize {
             self.extend(length, hash_at);
         }
-        let (links, mut position) = (self.links.get(), self.bucket(hash).get());
-        while let Some(row) = (position as usize).checked_sub(1) {
-            let link = links[row].get();
-            if link.hash == hash && is_same(row) {
-                return false;
-            }
-            position = link.older;
-        }
-        self.link(hash);
-        true
+        (self.links.get(), self.bucket(hash).get())
     }
 }

@@ -9,13 +9,10 @@ use std::marker::PhantomData;
 
 use upstream::internal::RelIndexMerge;
 
-use super::chains::Link;
+use super::chains::{Link, SCAN_LIMIT};
 use super::columns::{By, Every, Keyed, Split};
 use super::hash::hash_of;
 use super::table::Table;
-
-/// Up to this many rows, a scan beats hashing.
-const SCAN_LIMIT: u32 = 12;
 
 pub struct Index<Key>(PhantomData<Key>);
 

@@ -12,7 +12,7 @@ use std::ptr::{self, NonNull};
 
 use upstream::internal::RelIndexMerge;
 
-use super::chains::{Chains, grown};
+use super::chains::{Chains, Link, SCAN_LIMIT, grown};
 use super::hash::hash_of;
 use super::scratch;
 
@@ -139,12 +139,23 @@ impl<Row> Table<Row> {
             self.0.opened(const { Layout::new::<Row>() });
         }
         let (rows, chains) = self.contents();
-        let is_new =
-            chains.link_if_new(self.0.to, hash_of(row), &|at| hash_of(&rows[at]), |at| rows[at] == *row);
-        if is_new {
-            self.push(*row);
+        let (mut hash, mut links, mut position) = (0, &[][..], self.0.to);
+        if position > SCAN_LIMIT {
+            hash = hash_of(row);
+            (links, position) = chains.newest_of_all(position, hash, &|at| hash_of(&rows[at]));
         }
-        is_new
+        while let Some(at) = position.checked_sub(1) {
+            let link = links.get(at as usize).map_or(Link { hash, older: at }, Cell::get);
+            if link.hash == hash && rows[at as usize] == *row {
+                return false;
+            }
+            position = link.older;
+        }
+        if !links.is_empty() {
+            chains.link(hash);
+        }
+        self.push(*row);
+        true
     }
 }
 

@@ -50,7 +50,7 @@ pub fn program(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand(program: Program) -> Result<TokenStream> {
-    let Program { name, generics, relations, rules } = &program;
+    let Program { name, generics, relations, rules, .. } = &program;
     let mut text = TokenStream::from_iter(relations.iter().map(storage::declaration));
     for rule in rules {
         for body in conjunctions(&rule.body) {
@@ -94,7 +94,7 @@ fn conjunctions(body: &[Item]) -> Vec<Vec<Item>> {
 
 impl Program {
     fn relation(&self, clause: &Clause) -> Result<Option<&Relation>> {
-        match self.relations.iter().find(|it| it.name == clause.relation) {
+        match self.numbers.get(&clause.relation.to_string()).map(|&at| &self.relations[at]) {
             Some(found) if found.columns.len() != clause.arguments.len() => {
                 Err(Error::new(clause.relation.span(), format!("expected {} columns", found.columns.len())))
             }
@@ -113,15 +113,15 @@ impl Program {
 
     /// Whether rules lead from the first relation to the second.
     fn feeds(&self, source: &Ident, target: &Ident) -> bool {
-        let (mut reached, mut next) = (vec![source], 0);
+        let (source, target) = (source.to_string(), target.to_string());
+        let (mut reached, mut next) = (vec![&source], 0);
         while let Some(&from) = reached.get(next) {
-            let readers = self.rules.iter().filter(|rule| rule.body.iter().any(|it| it.joins(from)));
-            for head in readers.flat_map(|rule| &rule.heads).map(|it| &it.relation) {
+            for head in self.joined_into.get(from).into_iter().flatten() {
                 reached.extend((!reached.contains(&head)).then_some(head));
             }
             next += 1;
         }
-        reached.contains(&target)
+        reached.contains(&&target)
     }
 
     /// Ascent compiles a rule twice, once for each order of its first two clauses, unless a condition stands between
@@ -133,16 +133,6 @@ impl Program {
             && !rule.heads.iter().any(|head| self.feeds(&head.relation, &second.relation))
         {
             rule.body.insert(at, Item::If(syn::parse_quote!(true)));
-        }
-    }
-}
-
-impl Item {
-    fn joins(&self, relation: &Ident) -> bool {
-        match self {
-            Item::Join(clause) => clause.relation == *relation,
-            Item::Either(choices) => choices.iter().flatten().any(|it| it.joins(relation)),
-            _ => false,
         }
     }
 }

@@ -8,7 +8,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{LitStr, Result, parse_quote};
 
-use crate::syntax::{Item, Program, Relation, Rule};
+use crate::syntax::{Item, Program, Relation, Rule, plain_items};
 use crate::{conjunctions, storage};
 
 fn read(path: &Path) -> String {
@@ -32,17 +32,13 @@ fn joined(mut paths: Vec<PathBuf>, folder: &Path) -> TokenStream {
     text.replace("#[output]", "pub").parse().expect("rule files")
 }
 
-fn relations_in(body: &[Item]) -> Vec<String> {
-    let of_item = |item: &Item| match item {
-        Item::Join(it) | Item::Not(it) | Item::Aggregate { rows: it, .. } => vec![it.relation.to_string()],
-        Item::Either(choices) => choices.iter().flat_map(|it| relations_in(it)).collect(),
-        _ => Vec::new(),
-    };
-    body.iter().flat_map(of_item).collect()
+fn relation_in(item: &Item) -> Option<String> {
+    let (Item::Join(it) | Item::Not(it) | Item::Aggregate { rows: it, .. }) = item else { return None };
+    Some(it.relation.to_string())
 }
 
 /// A library has rules that its users here have no need of, and that would cost time in each run.
-fn prune(program: &mut Program) {
+fn pruned(mut program: Program) -> Program {
     let outputs = program.relations.iter().filter(|it| it.is_public);
     let mut needed = HashSet::<String>::from_iter(outputs.map(|it| it.name.to_string()));
     let is_needed = |rule: &Rule, needed: &HashSet<String>| {
@@ -50,13 +46,14 @@ fn prune(program: &mut Program) {
     };
     loop {
         let (before, kept) = (needed.len(), program.rules.iter().filter(|it| is_needed(it, &needed)));
-        needed.extend(Vec::from_iter(kept.flat_map(|it| relations_in(&it.body))));
+        needed.extend(Vec::from_iter(kept.flat_map(|it| plain_items(&it.body)).filter_map(relation_in)));
         if needed.len() == before {
             break;
         }
     }
     program.rules.retain(|it| is_needed(it, &needed));
     program.relations.retain(|it| needed.contains(&it.name.to_string()));
+    Program::new(program.name, program.generics, program.relations, program.rules)
 }
 
 /// The engine's rows are `Copy`, so each text that a rule makes goes into the arena `texts`.
@@ -87,8 +84,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     paths.sort();
 
     let rules = joined(paths.clone(), &folder);
-    let mut program: Program = syn::parse2(quote!(struct Program<'a>; #(#declarations)* #rules))?;
-    prune(&mut program);
+    let mut program = pruned(syn::parse2(quote!(struct Program<'a>; #(#declarations)* #rules))?);
     borrow_texts(&mut program)?;
     let is_derived = |it: &Relation| program.rules.iter().flat_map(|it| &it.heads).any(|head| head.relation == it.name);
     let given = Vec::from_iter(program.relations.iter().filter(|it| !is_derived(it)).map(|it| it.name.clone()));

@@ -1,5 +1,7 @@
 //! Reads a program: Ascent's syntax, with named columns and a few attributes.
 
+use std::collections::HashMap;
+
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
@@ -19,6 +21,34 @@ pub struct Program {
     pub generics: Generics,
     pub relations: Vec<Relation>,
     pub rules: Vec<Rule>,
+    /// By name. Comparing two identifiers is a call into the compiler, so these tables have strings.
+    pub numbers: HashMap<String, usize>,
+    /// For each relation, the heads of the rules that join it.
+    pub joined_into: HashMap<String, Vec<String>>,
+}
+
+impl Program {
+    pub fn new(name: Ident, generics: Generics, relations: Vec<Relation>, rules: Vec<Rule>) -> Self {
+        let numbers = relations.iter().map(|it| it.name.to_string()).zip(0..).collect();
+        let mut joined_into = HashMap::<String, Vec<String>>::new();
+        for rule in &rules {
+            for item in plain_items(&rule.body) {
+                let Item::Join(clause) = item else { continue };
+                let heads = rule.heads.iter().map(|it| it.relation.to_string());
+                joined_into.entry(clause.relation.to_string()).or_default().extend(heads);
+            }
+        }
+        Program { name, generics, relations, rules, numbers, joined_into }
+    }
+}
+
+/// Those of all alternatives.
+pub fn plain_items(body: &[Item]) -> Vec<&Item> {
+    let of_item = |item| match item {
+        &Item::Either(ref choices) => choices.iter().flat_map(|it| plain_items(it)).collect(),
+        _ => vec![item],
+    };
+    body.iter().flat_map(of_item).collect()
 }
 
 pub struct Relation {
@@ -93,18 +123,18 @@ impl Parse for Program {
         input.parse::<Token![struct]>()?;
         let (name, generics) = (input.parse()?, input.parse()?);
         input.parse::<Token![;]>()?;
-        let mut program = Program { name, generics, relations: Vec::new(), rules: Vec::new() };
+        let (mut relations, mut rules) = (Vec::new(), Vec::new());
         while !input.is_empty() {
             let attributes = input.call(Attribute::parse_outer)?;
             let is_declaration = input.peek(keyword::relation) || input.peek(keyword::lattice);
             if input.peek(Token![pub]) || is_declaration && input.peek2(Ident) {
-                program.relations.push(Relation::parse(&attributes, input)?);
+                relations.push(Relation::parse(&attributes, input)?);
             } else {
-                program.rules.push(Rule::parse(&attributes, input)?);
+                rules.push(Rule::parse(&attributes, input)?);
             }
             input.parse::<Token![;]>()?;
         }
-        Ok(program)
+        Ok(Program::new(name, generics, relations, rules))
     }
 }
 

@@ -37,17 +37,17 @@ impl<'a> Setting<'a> {
             }
             _ => None,
         };
-        match () {
-            _ if !number.varies_in(k) => Some(number),
-            _ => number
-                .all_leaves(&mut |atom| atom.is_counter() || !atom.varies_in(k))
-                .then(|| number.substituted(&replacement)),
-        }
+        self.has_only_counters(number).then(|| if number.varies_in(k) { number.substituted(&replacement) } else { number })
+    }
+
+    fn has_only_counters(self, number: Integer<'a>) -> bool {
+        let k = self.of.counter();
+        !number.varies_in(k) || number.all_leaves(&mut |atom| atom.is_counter() || !atom.varies_in(k))
     }
 
     /// Of two things with a start and a length each.
     pub fn overlap(self, source: [Integer<'a>; 2], sink: [Integer<'a>; 2]) -> Option<Overlap<'a>> {
-        self.later(source[0]).and(self.later(source[1]))?;
+        source.iter().all(|&it| self.has_only_counters(it)).then_some(())?;
         Some(Overlap {
             gap: self.later(sink[0])? - source[0],
             source_length: source[1],

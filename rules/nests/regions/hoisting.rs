@@ -2,7 +2,7 @@
 //!
 //! Terminates: `unsteady` stays among the loads of the scope.
 
-use crate::model::Hoisting;
+use crate::model::Scope;
 use crate::polyhedra::Unwrapper;
 use crate::prelude::*;
 
@@ -21,10 +21,9 @@ pub fn is_marker(intrinsic: &str) -> bool {
 }
 
 /// The least and greatest number of bytes by which the store lies after the load.
-pub fn distance<'a>(load: Access<'a>, store: Access<'a>, hoisting: Hoisting<'a>) -> Option<(i128, i128)> {
-    let [from, to] = [load, store].map(|access| hoisting.apply(access.address()).0);
+pub fn distance<'a>(from: Expr<'a>, to: Expr<'a>, store: Access<'a>, scope: Scope<'a>) -> Option<(i128, i128)> {
     let gap = Some(to).filter(|to| to.width() == from.width() && !to.is_nameless())? - from;
-    let (known, since) = (store.block.known(), hoisting.scope.since());
+    let (known, since) = (store.block.known(), scope.since());
     Unwrapper::new(&known, since, 0).congruent(gap, Signed).span(&known)
 }
 
@@ -72,14 +71,18 @@ crate::rules! { hoisting:
     relation tentative(Scope<'a>, Hoisting<'a>);
     tentative(s, Hoisting::new(*s, &loads, &[])) <-- scope(s), !opaque_write(s), agg loads = all(it) in reload(s, _, it, _);
 
-    relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>);
-    store_into(t.scope, h.stand_in(f.root), t.access) <-- site(t, _, f), if t.access.may_write(), tentative(t.scope, h);
+    relation read_from(Scope<'a>, /* root */ Value<'a>, Access<'a>);
+    read_from(s, h.stand_in(f.root), load) <-- reload(s, _, load, f), tentative(s, h);
+    relation store_into(Scope<'a>, /* root */ Value<'a>, Access<'a>, /* address */ Expr<'a>);
+    store_into(t.scope, root, t.access, h.apply(t.access.address()).0) <--
+        site(t, _, f), if t.access.may_write(), tentative(t.scope, h), let root = h.stand_in(f.root),
+        agg loads = count() in read_from(t.scope, root, _), if loads > 0;
 
     /// A store to the base that the load reads, and not plainly to another member, with the bounds of its distance.
     relation rival(Scope<'a>, Access<'a>, Access<'a>, Option<(i128, i128)>);
-    rival(s, load, store, hoisting::distance(*load, *store, *h)) <--
-        reload(s, _, load, f), tentative(s, h), let root = h.stand_in(f.root), store_into(s, root, store),
-        if !hoisting::are_side_by_side(*load, *store);
+    rival(s, load, store, hoisting::distance(from, *to, *store, *s)) <--
+        read_from(s, root, load), tentative(s, h), let from = h.apply(load.address()).0,
+        store_into(s, root, store, to), if !hoisting::are_side_by_side(*load, *store);
 
     relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
     address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address());

@@ -136,6 +136,37 @@ impl<'a> Expr<'a> {
         sum.finish()
     }
 
+    /// The product as a sum of terms, however many they are.
+    pub fn multiplied_out(self, other: Expr<'a>) -> Expr<'a> {
+        if let Some((scale, rest)) = other.constant().zip(Some(self)).or(self.constant().zip(Some(other))) {
+            return rest.times(scale);
+        }
+        let mut sum = self.sum_from(0);
+        for (a, left) in self.monomials() {
+            for (b, right) in other.monomials() {
+                let mut factors: SmallVec<[Atom<'a>; 8]> = left.iter().chain(right).copied().collect();
+                sort(&mut factors);
+                sum.add_product(a.wrapping_mul(b), &factors);
+            }
+        }
+        sum.finish()
+    }
+
+    /// With another product in place of the factors of each term for which `product` gives one.
+    pub fn with_products(self, mut product: impl FnMut(&'a [Atom<'a>]) -> Option<Expr<'a>>) -> Expr<'a> {
+        let (mut sum, mut is_changed) = (self.sum_from(self.constant_term()), false);
+        for term in self.terms() {
+            match product(term.factors) {
+                Some(other) => {
+                    sum.add(term.coefficient, other);
+                    is_changed = true;
+                }
+                None => sum.add_term(term.coefficient, term.factors),
+            }
+        }
+        if is_changed { sum.finish() } else { self }
+    }
+
     pub fn plus(self, constant: i128) -> Expr<'a> {
         self.with_constant_term(self.constant_term().wrapping_add_signed(constant))
     }
@@ -224,25 +255,10 @@ impl<'a> Mul for Expr<'a> {
 
     fn mul(self, other: Self) -> Self {
         assert_eq!(self.width(), other.width(), "the operands of a product have one width");
-        if let Some(scale) = other.constant() {
-            return self.times(scale);
-        }
-        if let Some(scale) = self.constant() {
-            return other.times(scale);
-        }
-        if self.terms().len() * other.terms().len() > MAX_PRODUCT_TERMS
-            || self.degree() + other.degree() > MAX_DEGREE
-        {
+        let terms = self.terms().len() * other.terms().len();
+        if terms > MAX_PRODUCT_TERMS || terms > 0 && self.degree() + other.degree() > MAX_DEGREE {
             return self.min(other).opaque(BinaryOp::Mul, self.max(other));
         }
-        let mut sum = self.sum_from(0);
-        for (a, left) in self.monomials() {
-            for (b, right) in other.monomials() {
-                let mut factors: SmallVec<[Atom<'a>; 8]> = left.iter().chain(right).copied().collect();
-                sort(&mut factors);
-                sum.add_product(a.wrapping_mul(b), &factors);
-            }
-        }
-        sum.finish()
+        self.multiplied_out(other)
     }
 }

@@ -80,6 +80,12 @@ pub fn product(a: i128, b: i128) -> Option<i128> {
     }
 }
 
+/// A quotient by a positive number, rounded down. A division of 128 bits is slow, and mostly not needed.
+#[inline]
+pub fn floor(dividend: i128, divisor: i128) -> i128 {
+    if divisor & (divisor - 1) == 0 { dividend >> divisor.trailing_zeros() } else { dividend.div_euclid(divisor) }
+}
+
 pub fn gcd(a: u128, b: u128) -> u128 {
     match (a, b) {
         (0, other) | (other, 0) => other,

@@ -23,7 +23,7 @@ const MAX_SIZE: u32 = 160;
 /// Of the atoms that dominate a place in a loop, those that vary in the loop are exactly those no earlier
 /// than its header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Time(u32);
+pub struct Time(pub u32);
 
 impl Time {
     /// Before every loop.

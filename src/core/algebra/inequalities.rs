@@ -82,9 +82,15 @@ impl<'a> Knowledge<'a> {
         match predicate {
             Predicate::Eq => self.range(left - right).umax == 0,
             Predicate::Ne => !self.range(left - right).contains(0),
-            _ => [Effort::Ranges, Effort::Comparisons].into_iter().any(|effort| {
-                self.slack(goal, effort).is_some_and(|slack| self.is_nonnegative(&slack, PROOF_DEPTH))
-            }),
+            _ => {
+                let follows = |slack: &Linear<'a>| self.is_nonnegative(slack, PROOF_DEPTH);
+                let plain = self.slack(goal, Effort::Ranges);
+                // More effort helps only with a sum that may wrap.
+                let has_whole_sum = |it: &Linear<'a>| it.terms.iter().any(|it| it.1.expr.as_atom().is_none());
+                plain.as_ref().is_some_and(follows)
+                    || plain.as_ref().is_none_or(has_whole_sum)
+                        && self.slack(goal, Effort::Comparisons).as_ref().is_some_and(follows)
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The range of an expression, given the ranges of its atoms and some comparisons known to hold.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -124,12 +125,11 @@ impl AtomRanges {
 }
 
 /// What is known at one place.
-#[derive(Clone)]
 pub struct Knowledge<'a> {
     pub(super) atoms: &'a AtomRanges,
     pub(super) comparisons: Vec<Comparison<Expr<'a>>>,
     /// The range of a sum of terms plus a constant.
-    bounds: Vec<(Expr<'a>, u128, Range)>,
+    bounds: Vec<(Expr<'a>, Rc<(u128, Range)>)>,
     /// The ranges of sums and compound atoms, with the version of the atoms' ranges. `None` while it learns.
     sums: Option<RefCell<FxHashMap<Expr<'a>, (u64, Range)>>>,
     pub(super) inequalities: OnceCell<Vec<Linear<'a>>>,
@@ -173,15 +173,24 @@ impl<'a> Knowledge<'a> {
 
     /// What would be known if the comparison held too.
     pub fn given(&self, comparison: Comparison<Expr<'a>>) -> Self {
-        let (comparisons, bounds) = (self.comparisons.clone(), self.bounds.clone());
-        let mut more = Knowledge { comparisons, bounds, ..Knowledge::new(self.atoms) };
+        let mut more = self.ready_to_learn();
         more.learn(comparison);
         more
     }
 
+    /// A copy, with room for one more comparison.
+    pub fn ready_to_learn(&self) -> Self {
+        let mut copy = Knowledge::new(self.atoms);
+        copy.comparisons.reserve_exact(self.comparisons.len() + 1);
+        copy.comparisons.extend_from_slice(&self.comparisons);
+        copy.bounds.reserve_exact(self.bounds.len() + 8);
+        copy.bounds.extend_from_slice(&self.bounds);
+        copy
+    }
+
     pub fn learn_range(&mut self, expr: Expr<'a>, range: Range) {
         let Some(sum) = expr.without_constant().filter(|_| !range.is_full()) else { return };
-        self.bounds.push((sum, expr.constant_term(), range));
+        self.bounds.push((sum, Rc::new((expr.constant_term(), range))));
         self.sums = None;
         let shift = Range::exactly(expr.constant_term(), expr.width());
         if let [Term { coefficient: 1, factors: [atom] }] = expr.terms() {
@@ -207,7 +216,7 @@ impl<'a> Knowledge<'a> {
             Some(atom) => self.remembered(sum, || self.atom_range(atom)),
             None => self.polynomial_range(expr, sum),
         };
-        for (_, constant, bound) in self.bounds.iter().filter(|it| it.0 == sum) {
+        for (constant, bound) in self.bounds.iter().filter(|it| it.0 == sum).map(|it| &*it.1) {
             range = match expr.constant_term().wrapping_sub(*constant) {
                 0 => range.meet(bound),
                 offset => range.meet(&bound.apply(BinaryOp::Add, &Range::exactly(offset, width))),

@@ -159,6 +159,12 @@ impl Range {
         Range { smin: !smax, smax, ..Range::full(self.width) }
     }
 
+    /// The signs in which it is a different interval.
+    fn orders(&self) -> &'static [Sign] {
+        let is_alike = self.least(Sign::Signed) == self.umin && self.greatest(Sign::Signed) == self.umax;
+        &Sign::BOTH[usize::from(is_alike)..]
+    }
+
     fn sum(&self, other: &Range, carry: u128) -> Range {
         // A carry is known where the least and the greatest bit patterns agree on it.
         let most = (!self.zeros).wrapping_add(!other.zeros).wrapping_add(carry);
@@ -166,9 +172,11 @@ impl Range {
         let carries = !(most ^ self.zeros ^ other.zeros) | (least ^ self.ones ^ other.ones);
         let known = (self.zeros | self.ones) & (other.zeros | other.ones) & carries;
         let mut sum = Range { zeros: !least & known, ones: least & known, ..Range::full(self.width) };
-        for (a, b) in Sign::BOTH.into_iter().flat_map(|a| Sign::BOTH.map(|b| (a, b))) {
-            let low = self.least(a).wrapping_add(other.least(b)).wrapping_add(carry);
-            sum = sum.within_arc(low, self.span(a).checked_add(other.span(b)));
+        for a in self.orders() {
+            for b in other.orders() {
+                let low = self.least(*a).wrapping_add(other.least(*b)).wrapping_add(carry);
+                sum = sum.within_arc(low, self.span(*a).checked_add(other.span(*b)));
+            }
         }
         sum
     }

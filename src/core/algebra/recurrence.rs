@@ -38,28 +38,28 @@ impl<'a> Expr<'a> {
 
     /// The coefficient of each binomial of the counter, from order 0.
     pub fn coefficients(self, counter: Counter) -> SmallVec<[Expr<'a>; 3]> {
-        let order =
-            |term: &Term<'a>| term.factors.iter().find_map(|&atom| order_of(atom, counter)).unwrap_or(0);
-        let highest = self.terms().iter().map(order).max().unwrap_or(0);
-        if highest == 0 {
-            return smallvec![self];
+        match self.atoms().filter_map(|atom| order_of(atom, counter)).max() {
+            Some(highest) => (0..=highest).map(|order| self.coefficient(counter, order)).collect(),
+            None => smallvec![self],
         }
-        let coefficient = |wanted: usize| {
-            let mut sum = self.sum_from(if wanted == 0 { self.constant_term() } else { 0 });
-            for term in self.terms().iter().filter(|term| order(term) == wanted) {
-                let rest = match term.factors.iter().position(|&atom| order_of(atom, counter).is_some()) {
-                    None => term.factors,
-                    Some(at) if at + 1 == term.factors.len() => &term.factors[..at],
-                    Some(at) => {
-                        let rest = [&term.factors[..at], &term.factors[at + 1..]].concat();
-                        self.algebra().arena().alloc_slice_copy(&rest)
-                    }
-                };
-                sum.add_term(term.coefficient, rest);
-            }
-            sum.finish()
-        };
-        (0..=highest).map(coefficient).collect()
+    }
+
+    /// That of one binomial.
+    pub fn coefficient(self, counter: Counter, order: usize) -> Expr<'a> {
+        let mut sum = self.sum_from(if order == 0 { self.constant_term() } else { 0 });
+        for &Term { coefficient, factors } in self.terms() {
+            let own = factors.iter().enumerate().find_map(|(at, &atom)| Some((at, order_of(atom, counter)?)));
+            let rest = match own {
+                _ if own.map_or(0, |it| it.1) != order => continue,
+                None => factors,
+                Some((at, _)) if at + 1 == factors.len() => &factors[..at],
+                Some((at, _)) => {
+                    self.algebra().arena().alloc_slice_copy(&[&factors[..at], &factors[at + 1..]].concat())
+                }
+            };
+            sum.add_term(coefficient, rest);
+        }
+        sum.finish()
     }
 
     /// The expression as a line, if it is affine in the loop. An invariant has step 0.

@@ -53,16 +53,10 @@ impl<'a, F: Fn(Atom<'a>) -> Option<Expr<'a>>> Rewriter<'_, 'a, F> {
     }
 
     fn polynomial(&self, expr: Expr<'a>, depth: usize) -> Expr<'a> {
-        let mut sum = expr.sum_from(expr.constant_term());
-        for term in expr.terms() {
-            if term.factors.iter().all(|&atom| self.is_settled(atom)) {
-                sum.add_term(term.coefficient, term.factors);
-                continue;
-            }
-            let factors = term.factors.iter().map(|&atom| self.expr(expr.lift(atom), depth));
-            sum.add(term.coefficient, factors.reduce(|a, b| a * b).expect("a term has a factor"));
-        }
-        sum.finish()
+        expr.with_products(|factors| {
+            factors.iter().find(|&&atom| !self.is_settled(atom))?;
+            factors.iter().map(|&atom| self.expr(expr.lift(atom), depth)).reduce(|a, b| a * b)
+        })
     }
 
     fn atom(&self, expr: Expr<'a>, atom: Atom<'a>, depth: usize) -> Expr<'a> {

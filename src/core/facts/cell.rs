@@ -4,8 +4,6 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use lasso::Key;
-
 use super::packed::{put, take};
 use super::{Symbol, Symbols};
 
@@ -100,15 +98,15 @@ impl Cell for Symbol {
     }
 
     fn pack(self, out: &mut Vec<u8>) {
-        put(self.into_usize() as u64, out);
+        self.0.pack(out);
     }
 
     fn unpack(bytes: &mut &[u8]) -> Self {
-        Self::try_from_usize(take(bytes) as usize).expect("it was a key")
+        Self(u32::unpack(bytes))
     }
 
     fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
-        symbols.resolve(&self).cmp(symbols.resolve(&other))
+        if self == other { Ordering::Equal } else { symbols.resolve(&self).cmp(symbols.resolve(&other)) }
     }
 }
 

@@ -3,13 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, FromRepr, IntoStaticStr};
 
+use super::Symbols;
 use super::cell::{id_cell, word_cell};
-
-/// A name, interned in its function's `symbols`.
-pub type Symbol = lasso::Spur;
-
-/// The interner of one function's names.
-pub type Symbols = lasso::Rodeo<Symbol, std::hash::BuildHasherDefault<rustc_hash::FxHasher>>;
 
 /// The number of bits of an integer, or of a pointer's index: 1 to `MAX_WIDTH`.
 pub type Width = u8;

@@ -7,6 +7,7 @@ mod editor;
 mod packed;
 mod relation;
 mod schema;
+mod symbols;
 
 pub use added::{Added, CallTouch};
 pub use cell::{Datum, Domain, IdKind, parse_number};
@@ -15,6 +16,7 @@ pub use editor::{Editor, Type};
 pub use packed::Packed;
 pub use relation::{BadCell, Relation};
 pub use schema::*;
+pub use symbols::{Symbol, Symbols};
 
 impl FunctionFacts {
     /// The function's name, with its `@`.
@@ -24,12 +26,13 @@ impl FunctionFacts {
 
     /// The last instruction of each block. In valid facts, every block has one.
     pub fn terminators(&self) -> Vec<Option<Value>> {
-        let mut last = vec![None; self.block.len()];
-        for &(value, block, position, _) in self.instruction.iter().filter(|row| !self.added.includes(row.0))
-        {
-            last[block.index()] = last[block.index()].max(Some((position, value)));
+        let (mut last, mut positions) = (vec![None; self.block.len()], vec![0; self.block.len()]);
+        for &(value, block, position, _) in &self.instruction {
+            if position >= positions[block.index()] && !self.added.includes(value) {
+                (last[block.index()], positions[block.index()]) = (Some(value), position);
+            }
         }
-        last.into_iter().map(|it| it.map(|(_, value)| value)).collect()
+        last
     }
 }
 

@@ -1,11 +1,10 @@
 //! A function's facts in little room, for the time between two passes.
 
-use super::{Added, FunctionFacts, RELATIONS};
+use super::{Added, FunctionFacts, RELATIONS, Symbols};
 
 pub struct Packed {
-    /// The symbols in the order of their keys.
-    text: Box<str>,
-    /// The symbols' lengths, and then each relation's rows. Each list starts with its length.
+    symbols: Symbols,
+    /// Each relation's rows, after their number.
     numbers: Box<[u8]>,
     added: Added,
 }
@@ -34,30 +33,23 @@ pub(super) fn take(bytes: &mut &[u8]) -> u64 {
 }
 
 impl From<FunctionFacts> for Packed {
-    fn from(facts: FunctionFacts) -> Self {
-        let (mut text, mut numbers) =
-            (String::new(), Vec::with_capacity(32 * facts.value.len() + RELATIONS.len()));
-        put(facts.symbols.len() as u64, &mut numbers);
-        for symbol in facts.symbols.strings() {
-            text += symbol;
-            put(symbol.len() as u64, &mut numbers);
-        }
+    fn from(mut facts: FunctionFacts) -> Self {
+        let mut numbers = Vec::with_capacity(32 * facts.value.len() + RELATIONS.len());
         RELATIONS.iter().for_each(|it| (it.table)(&facts).pack(&mut numbers));
-        Packed { text: text[..].into(), numbers: numbers[..].into(), added: facts.added }
+        facts.symbols.shrink_to_fit();
+        Packed { symbols: facts.symbols, numbers: numbers[..].into(), added: facts.added }
     }
 }
 
 impl From<Packed> for FunctionFacts {
-    fn from(Packed { text, numbers, added }: Packed) -> Self {
-        let (mut text, numbers) = (&text[..], &mut &numbers[..]);
-        let count = take(numbers);
-        let mut facts = FunctionFacts { added, ..FunctionFacts::with_symbols(count as usize + 16) };
-        for _ in 0..count {
-            let (symbol, rest) = text.split_at(take(numbers) as usize);
-            facts.symbols.get_or_intern(symbol);
-            text = rest;
+    fn from(Packed { symbols, numbers, added }: Packed) -> Self {
+        let (mut facts, mut numbers) = (FunctionFacts { symbols, added, ..Self::default() }, &numbers[..]);
+        for relation in RELATIONS {
+            match take(&mut numbers) {
+                0 => {}
+                rows => (relation.table_mut)(&mut facts).0.unpack(rows as usize, &mut numbers),
+            }
         }
-        RELATIONS.iter().for_each(|it| (it.table_mut)(&mut facts).0.unpack(numbers));
         facts
     }
 }

@@ -43,7 +43,7 @@ pub trait Table {
     fn visit_row(&self, row: usize, symbols: &Symbols, visitor: &mut dyn FnMut(&[Datum<'_>]));
     fn normalize(&mut self, symbols: &Symbols);
     fn pack(&self, out: &mut Vec<u8>);
-    fn unpack(&mut self, bytes: &mut &[u8]);
+    fn unpack(&mut self, rows: usize, bytes: &mut &[u8]);
     /// The first row that has the same key as the row before it.
     fn first_conflict(&self, key_columns: usize) -> Option<usize>;
     /// The first row with an id that is not below `counts[kind]`, and that id.
@@ -98,8 +98,7 @@ macro_rules! tables {
                 }
             }
 
-            fn unpack(&mut self, bytes: &mut &[u8]) {
-                let rows = packed::take(bytes) as usize;
+            fn unpack(&mut self, rows: usize, bytes: &mut &[u8]) {
                 // Summaries and loaded values add a few.
                 self.reserve_exact(rows + rows / 8);
                 self.extend((0..rows).map(|_| ($($type::unpack(bytes),)+)));

@@ -6,6 +6,7 @@
 
 use super::added::Added;
 use super::columns::*;
+use super::{Symbol, Symbols};
 use super::relation::{Relation, Table};
 
 /// The version of the fact directories that this release writes, and the newest that it reads.
@@ -38,15 +39,13 @@ macro_rules! schema {
 
         impl $facts {
             pub(super) fn with_symbols(count: usize) -> Self {
-                let bytes = std::num::NonZeroUsize::MIN.saturating_add(255 + 8 * count);
-                let symbols = Symbols::with_capacity_and_hasher(lasso::Capacity::new(count, bytes), Default::default());
-                Self { symbols, $($field: Default::default(),)? $($relation: Vec::new(),)* }
+                Self { symbols: Symbols::with_capacity(count), $($field: Default::default(),)? $($relation: Vec::new(),)* }
             }
 
             /// Sorts every relation by its columns in order, and removes duplicates. Symbols are
             /// ordered by their text, so the result does not depend on how the facts were made.
             pub fn normalize(&mut self) {
-                $(self.$relation.normalize(&self.symbols);)*
+                $(if self.$relation.len() > 1 { self.$relation.normalize(&self.symbols); })*
             }
         }
 

@@ -1,30 +1,22 @@
-//! A list of blocks for each block, in two allocations.
+//! A list of blocks for each block.
 
 use crate::facts::Block;
+use crate::sorting::Groups;
 
 #[derive(Debug)]
-pub(super) struct Adjacency {
-    starts: Vec<u32>,
-    targets: Vec<Block>,
-}
+pub(super) struct Adjacency(Groups<Block>);
 
 impl Adjacency {
     /// Each list is sorted and free of duplicates.
-    pub fn new(block_count: usize, mut pairs: Vec<(Block, Block)>) -> Self {
-        pairs.sort_unstable_by_key(|(source, target)| u64::from(source.0) << 32 | u64::from(target.0));
+    pub fn new(block_count: usize, pairs: Vec<(Block, Block)>) -> Self {
+        let mut pairs = Vec::from_iter(pairs.into_iter().map(|(source, target)| (source.0, target)));
+        pairs.sort_unstable_by_key(|&(source, target)| u64::from(target.0) << 32 | u64::from(source));
         pairs.dedup();
-        let mut starts = vec![0; block_count + 1];
-        for (source, _) in &pairs {
-            starts[source.index() + 1] += 1;
-        }
-        for index in 0..block_count {
-            starts[index + 1] += starts[index];
-        }
-        let targets = pairs.into_iter().map(|(_, target)| target).collect();
-        Self { starts, targets }
+        Self(Groups::new(block_count, &pairs))
     }
 
+    #[inline]
     pub fn of(&self, block: Block) -> &[Block] {
-        &self.targets[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+        self.0.of(block.0)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use itertools::Itertools;
+use smallvec::SmallVec;
 
-use crate::sorting::{Ordered};
+use crate::sorting::sort;
 use super::{Access, Block, ScevPredicate, Value};
 use crate::polyhedra::{Fit, Integer};
 
@@ -100,10 +100,18 @@ impl<'a> Assumptions<'a> {
     }
 
     pub fn with(self, arena: &'a bumpalo::Bump, more: impl IntoIterator<Item = Assumption<'a>>) -> Self {
-        let mut more = more.into_iter().peekable();
-        if more.peek().is_none() {
+        let mut all = SmallVec::<[Assumption<'a>; 8]>::new();
+        more.into_iter().filter(|it| !self.0.contains(it)).for_each(|it| all.push(it));
+        self.joined(arena, &mut all)
+    }
+
+    fn joined(self, arena: &'a bumpalo::Bump, new: &mut SmallVec<[Assumption<'a>; 8]>) -> Self {
+        if new.is_empty() {
             return self;
         }
-        Assumptions(arena.alloc_slice_copy(&self.all().chain(more).ordered().dedup().collect_vec()))
+        new.insert_from_slice(0, self.0);
+        sort(new);
+        new.dedup();
+        Assumptions(arena.alloc_slice_copy(new))
     }
 }

@@ -23,8 +23,10 @@ pub(super) struct Feasibility<'a> {
     counts: RefCell<FxHashMap<Loop<'a>, Bound<'a>>>,
     domains: RefCell<FxHashMap<Block<'a>, Domain<'a>>>,
     demands: RefCell<FxHashMap<(Block<'a>, Assumption<'a>), Option<Inequalities<'a>>>>,
+    /// Blocks share their guards and their loops' counts.
+    intended: RefCell<FxHashMap<(Expr<'a>, Sign), Integer<'a>>>,
     /// The accesses of a block ask much the same of its domain.
-    tried: RefCell<FxHashMap<(Vec<Integer<'a>>, Integer<'a>), Tried>>,
+    tried: RefCell<FxHashMap<Inequalities<'a>, FxHashMap<Integer<'a>, Tried>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ impl<'a> Function<'a> {
     /// The exact counts, and the conditional ones.
     pub fn set_likely_counts(&self, counts: impl Iterator<Item = (Loop<'a>, Bound<'a>)>) {
         self.feasibility.counts.replace(counts.collect());
+        self.feasibility.intended.take();
         self.feasibility.domains.take();
         self.feasibility.demands.take();
     }
@@ -62,7 +65,10 @@ impl<'a> Function<'a> {
     fn may_be_nonnegative(&'a self, number: Integer<'a>, constraints: &[Integer<'a>]) -> bool {
         let (constant, terms) = (number.constant_term(), number.without_constant());
         let mut tried = self.feasibility.tried.borrow_mut();
-        let answers = tried.entry((constraints.to_vec(), terms)).or_default();
+        if !tried.contains_key(constraints) {
+            tried.insert(self.list(constraints), FxHashMap::default());
+        }
+        let answers = tried.get_mut(constraints).expect("it is there").entry(terms).or_default();
         answers.answer(constant, || self.is_solvable(&[number], constraints))
     }
 
@@ -97,6 +103,11 @@ impl<'a> ScevPredicate<'a> {
 impl<'a> Block<'a> {
     /// The number that the expression is meant to be.
     fn intended(self, expr: Expr<'a>, sign: Sign) -> Integer<'a> {
+        let mut known = self.function.feasibility.intended.borrow_mut();
+        *known.entry((expr, sign)).or_insert_with(|| self.function.unwatched(|| self.find_intended(expr, sign)))
+    }
+
+    fn find_intended(self, expr: Expr<'a>, sign: Sign) -> Integer<'a> {
         let (function, int_width) = (self.function, self.function.int_width());
         let always = Counter { of: crate::flow::Loop(0), header: Time::default() };
         let number = function.ranges.with_spare_effort(|| {

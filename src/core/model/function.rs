@@ -10,7 +10,6 @@ use super::casted_value::{RankedForm, View};
 use super::constraints::Constraints;
 use super::feasibility::Feasibility;
 use super::guards::Guards;
-use super::instruction::Operands;
 use super::journal::Journal;
 use super::records::{Block, Loop, Records, Value};
 use super::reloads::Reloads;
@@ -18,6 +17,7 @@ use super::solutions::Solutions;
 use crate::algebra::{Algebra, Atom, AtomKind, AtomRanges};
 use crate::facts::{self, FunctionFacts, Property};
 use crate::flow::{self, Flow};
+use crate::sorting::Groups;
 
 pub struct Function<'a> {
     pub facts: &'a FunctionFacts,
@@ -35,7 +35,7 @@ pub struct Function<'a> {
     pub(super) solutions: RefCell<Solutions<'a>>,
     /// The values whose forms passed the limit of size.
     pub(super) outgrown: RefCell<FxHashSet<facts::Value>>,
-    pub(super) operands: OnceCell<Operands>,
+    pub(super) operands: OnceCell<Groups<facts::Value>>,
     pub(super) constraints: Constraints<'a>,
     pub(super) feasibility: Feasibility<'a>,
     pub(super) reloads: Reloads<'a>,
@@ -147,5 +147,5 @@ impl<'a> Function<'a> {
 /// The rows of a sorted slice that have a key.
 pub fn rows_with<T, K: Ord>(rows: &[T], key: K, key_of: impl Fn(&T) -> K) -> &[T] {
     let rest = &rows[rows.partition_point(|row| key_of(row) < key)..];
-    &rest[..rest.partition_point(|row| key_of(row) == key)]
+    &rest[..rest.iter().take_while(|row| key_of(row) == key).count()]
 }

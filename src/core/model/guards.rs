@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::sorting::{sort_by_key};
+use crate::sorting::{Groups, sort_by_key, sorted_by_ids};
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Loop, Value};
 use super::journal::Journal;
@@ -31,17 +31,24 @@ pub type Guard<'a> = Comparison<Value<'a>>;
 pub type PlacedGuard<'a> = (Edge<'a>, Guard<'a>);
 
 pub struct Guards<'a> {
-    /// In the order of their blocks' times.
-    of_blocks: Vec<(Block<'a>, Guard<'a>)>,
-    of_edges: Vec<(Edge<'a>, Guard<'a>)>,
-    /// Each guard under both its sides, in the order of values and then of times.
-    of_values: Vec<(Block<'a>, Guard<'a>)>,
-    is_guarded: Vec<bool>,
+    of_blocks: Groups<Guard<'a>>,
+    /// By the blocks that they leave, and in order.
+    of_edges: Groups<PlacedGuard<'a>>,
+    /// Each guard under both its sides, in the order of its blocks' times.
+    of_values: Groups<(Block<'a>, Guard<'a>)>,
     /// For each block, the nearest dominator that has guards, itself included.
     nearest: Vec<Option<Block<'a>>>,
     /// That of the analysis, and that of a rule that an explanation watches.
-    knowledge: [RefCell<FxHashMap<Place<'a>, Rc<Knowledge<'a>>>>; 2],
+    knowledge: [RefCell<Learned<'a>>; 2],
     allowance: Cell<usize>,
+}
+
+#[derive(Default)]
+struct Learned<'a> {
+    places: FxHashMap<Place<'a>, Rc<Knowledge<'a>>>,
+    /// Places share their furthest guards. By the address of what was known before a guard, and its closed form.
+    steps: FxHashMap<(usize, Guard<'a>, Comparison<Expr<'a>>), Rc<Knowledge<'a>>>,
+    unguarded: Option<Rc<Knowledge<'a>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,38 +78,25 @@ impl<'a> Place<'a> {
 }
 
 impl<'a> Function<'a> {
-    pub fn set_guards(
-        &'a self,
-        mut of_blocks: Vec<(Block<'a>, Guard<'a>)>,
-        mut of_edges: Vec<(Edge<'a>, Guard<'a>)>,
-    ) {
-        sort_by_key(&mut of_blocks, |(block, _)| block.time());
-        sort_by_key(&mut of_edges, |&(edge, _)| edge);
-        let mut of_values: Vec<(Block<'a>, Guard<'a>)> = (of_blocks.iter())
-            .flat_map(|&(block, guard)| guard.both_ways().map(|guard| (block, guard)))
-            .filter(|(_, guard)| guard.left.constant().is_none())
-            .collect();
-        sort_by_key(&mut of_values, |(_, guard)| guard.left);
-        let mut is_guarded = vec![false; self.facts.value.len()];
-        of_values.iter().for_each(|(_, guard)| is_guarded[guard.left.id.index()] = true);
-        let mut nearest = vec![None; self.facts.block.len()];
+    pub fn set_guards(&'a self, of_blocks: &[(Block<'a>, Guard<'a>)], of_edges: &[PlacedGuard<'a>]) {
+        let (blocks, values) = (self.facts.block.len(), self.facts.value.len());
+        let mut nearest = vec![None; blocks];
         of_blocks.iter().for_each(|&(block, _)| nearest[block.id.index()] = Some(block));
+        let of_blocks = Groups::new(blocks, &of_blocks.iter().map(|it| (it.0.id.0, it.1)).collect_vec());
+        let of_edges = sorted_by_ids(of_edges.iter().map(|it| (it.0.from.id.0, *it)), |it| [0, 0, it.1.0.to.id.0]);
+        let mut of_values = Vec::new();
         for &block in self.flow.graph.order() {
             let above = self.flow.dominators.immediate(block).and_then(|above| nearest[above.index()]);
             nearest[block.index()] = nearest[block.index()].or(above);
+            let sides = of_blocks.of(block.0).iter().flat_map(|guard| guard.both_ways());
+            let variable = sides.filter(|guard| guard.left.constant().is_none());
+            of_values.extend(variable.map(|guard| (guard.left.id.0, (self.block(block), guard))));
         }
         let knowledge = Default::default();
         let allowance =
-            Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * self.facts.value.len()));
-        self.guards.get_or_init(|| Guards {
-            of_blocks,
-            of_edges,
-            of_values,
-            is_guarded,
-            nearest,
-            knowledge,
-            allowance,
-        });
+            Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * values));
+        let (of_edges, of_values) = (Groups::new(blocks, &of_edges), Groups::new(values, &of_values));
+        self.guards.get_or_init(|| Guards { of_blocks, of_edges, of_values, nearest, knowledge, allowance });
     }
 
     fn guards(&self) -> &Guards<'a> {
@@ -111,7 +105,10 @@ impl<'a> Function<'a> {
 
     /// To be called when forms or ranges have changed.
     pub fn forget_knowledge(&self) {
-        self.guards().knowledge[0].borrow_mut().clear();
+        let mut learned = self.guards().knowledge[0].borrow_mut();
+        learned.places.clear();
+        learned.steps.clear();
+        learned.unguarded = None;
     }
 
     pub fn has_left_out_guards(&self) -> bool {
@@ -119,28 +116,33 @@ impl<'a> Function<'a> {
     }
 
     fn knowledge(&'a self, place: Place<'a>) -> Rc<Knowledge<'a>> {
-        let gather = || {
-            let mut guards = place.guards();
-            guards.truncate(if self.has_left_out_guards() { 1 } else { usize::MAX });
-            self.learned(place, &guards)
-        };
-        let known = &self.guards().knowledge[usize::from(self.ranges.watch.is_on())];
-        Rc::clone(known.borrow_mut().entry(place).or_insert_with(gather))
-    }
-
-    fn learned(&'a self, place: Place<'a>, guards: &[Guard<'a>]) -> Rc<Knowledge<'a>> {
-        let (mut knowledge, innermost) = (Knowledge::new(&self.ranges), place.innermost_loop());
-        for guard in guards.iter().rev() {
-            let comparison = guard.map(|side| self.unwatched(|| self.closed(side.form(), innermost)));
-            if !comparison.left.is_too_large() && !comparison.right.is_too_large() {
-                let size = comparison.left.size() + comparison.right.size();
-                self.guards().allowance.update(|left| left.saturating_sub(size as usize));
-                knowledge.learn_range(comparison.left, guard.left.range());
-                knowledge.learn_range(comparison.right, guard.right.range());
-                knowledge.learn(comparison);
+        let learned = &mut *self.guards().knowledge[usize::from(self.ranges.watch.is_on())].borrow_mut();
+        if let Some(known) = learned.places.get(&place) {
+            return known.clone();
+        }
+        let mut guards = place.guards();
+        // Once the furthest guards are left out, few places start alike.
+        let is_shared = guards.len() < NEAREST_AT_A_PLACE;
+        guards.truncate(if self.has_left_out_guards() { 1 } else { usize::MAX });
+        let mut known = learned.unguarded.get_or_insert_with(|| Rc::new(self.known().remembering())).clone();
+        for &guard in guards.iter().rev() {
+            let closed = guard.map(|side| self.unwatched(|| self.closed(side.form(), place.innermost_loop())));
+            if !closed.left.is_too_large() && !closed.right.is_too_large() {
+                let (key, learn) = ((Rc::as_ptr(&known).addr(), guard, closed), || self.learn(&known, guard, closed));
+                known = if is_shared { learned.steps.entry(key).or_insert_with(learn).clone() } else { learn() };
             }
         }
-        Rc::new(knowledge.remembering())
+        learned.places.insert(place, known.clone());
+        known
+    }
+
+    fn learn(&self, known: &Knowledge<'a>, guard: Guard<'a>, closed: Comparison<Expr<'a>>) -> Rc<Knowledge<'a>> {
+        let (size, mut more) = (closed.left.size() + closed.right.size(), known.ready_to_learn());
+        self.guards().allowance.update(|left| left.saturating_sub(size as usize));
+        more.learn_range(closed.left, guard.left.range());
+        more.learn_range(closed.right, guard.right.range());
+        more.learn(closed);
+        Rc::new(more.remembering())
     }
 
     /// Does some work under the journal's eyes. It leaves no trace in the analysis.
@@ -188,8 +190,7 @@ impl<'a> Block<'a> {
         let guards = self.function.guards();
         let nearest = |block: Block<'a>| guards.nearest[block.id.index()];
         std::iter::successors(nearest(self), move |block| nearest(block.immediate_dominator()?))
-            .flat_map(|block| rows_with(&guards.of_blocks, block.time(), |(block, _)| block.time()))
-            .map(|&(block, guard)| (block.to(block), guard))
+            .flat_map(|block| guards.of_blocks.of(block.id.0).iter().map(move |&guard| (block.to(block), guard)))
             .take(NEAREST_AT_A_PLACE)
     }
 
@@ -236,7 +237,7 @@ impl<'a> Edge<'a> {
 
     /// The guards that the edge's own branch gives.
     pub fn own_guards(self) -> impl Iterator<Item = Guard<'a>> {
-        let rows = rows_with(&self.from.function.guards().of_edges, self, |&(edge, _)| edge);
+        let rows = rows_with(self.from.function.guards().of_edges.of(self.from.id.0), self.to, |it| it.0.to);
         rows.iter().take(NEAREST_AT_A_PLACE).filter_map(move |&it| self.from.function.seen(it))
     }
 }
@@ -259,9 +260,7 @@ impl<'a> Value<'a> {
     pub fn bounds_of_operands(self) -> smallvec::SmallVec<[Value<'a>; 4]> {
         let mut bounds = smallvec::SmallVec::new();
         let mut add = |x: Value<'a>, block: Block<'a>| {
-            if self.function.guards().is_guarded[x.id.index()] {
-                bounds.extend(x.guards_in(block).map(|guard| guard.right));
-            }
+            x.guards_in(block).for_each(|guard| bounds.push(guard.right));
         };
         match self.block().filter(|_| self.is_integer()) {
             Some(_) if self.is_phi() => self.inputs().for_each(|(edge, x)| add(x, edge.from)),
@@ -278,13 +277,13 @@ impl<'a> Value<'a> {
     /// A range of this value, narrowed by the guards that hold in a block.
     pub fn narrowed_in(self, range: Range, block: Option<Block<'a>>) -> Range {
         let guards = self.function.guards();
-        let Some(block) = block.filter(|_| guards.is_guarded[self.id.index()]) else { return range };
+        let Some(block) = block.filter(|_| !guards.of_values.of(self.id.0).is_empty()) else { return range };
         self.narrowed_by(range, self.guards_in(block))
     }
 
     /// The nearest guards that hold in a block and have this value on their left.
     fn guards_in(self, block: Block<'a>) -> impl Iterator<Item = Guard<'a>> {
-        let own = rows_with(&self.function.guards().of_values, self, |(_, guard)| guard.left);
+        let own = self.function.guards().of_values.of(self.id.0);
         let earlier = &own[..own.partition_point(|(guarded, _)| guarded.time() <= block.time())];
         let nearest = &earlier[earlier.len().saturating_sub(NEAREST_OF_A_VALUE)..];
         let above = nearest.iter().filter(move |(guarded, _)| guarded.dominates(block));

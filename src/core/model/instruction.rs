@@ -5,6 +5,7 @@ use super::handles::{Block, Edge, Value};
 use super::records::Definition;
 use crate::algebra::{Comparison, Expr, Sign};
 use crate::facts::{self, AccessKind, BinaryOp, Flag, UnaryOp, Width};
+use crate::sorting::Groups;
 
 /// The rows of a base relation whose first column is the value.
 macro_rules! rows {
@@ -22,49 +23,23 @@ macro_rules! definition {
     };
 }
 
-/// The operands of all values, in the order of the values.
-pub(super) struct Operands {
-    starts: Vec<u32>,
-    ids: Vec<facts::Value>,
-}
-
-impl Operands {
-    fn of<'a>(function: &'a Function<'a>) -> Self {
-        let facts = function.facts;
-        let mut uses: Vec<(facts::Value, facts::Value)> = Vec::with_capacity(2 * facts.value.len());
-        uses.extend(facts.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-        uses.extend(facts.compare.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-        uses.extend(facts.overflow.iter().flat_map(|&(v, _, _, x, y)| [(v, x), (v, y)]));
-        uses.extend(facts.select.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]));
-        uses.extend(facts.unary.iter().map(|&(v, _, x)| (v, x)));
-        uses.extend(
-            facts
-                .phi_input
-                .iter()
-                .filter(|row| function.flow.graph.is_reachable(row.1))
-                .map(|&(v, _, x)| (v, x)),
-        );
-        uses.extend(facts.call_argument.iter().map(|&(v, _, argument)| (v, argument)));
-        uses.extend(facts.gep.iter().map(|&(v, base, _)| (v, base)));
-        uses.extend(facts.gep_index.iter().map(|&(v, _, index, _)| (v, index)));
-        uses.extend(facts.derived_pointer.iter().chain(&facts.opaque_use));
-        uses.extend(
-            facts
-                .switch
-                .iter()
-                .map(|&(block, selector, _)| (function.block(block).terminator().id, selector)),
-        );
-        // A counting sort: each start begins at its list's end, and moves down as the list is filled.
-        let mut starts = vec![0; facts.value.len() + 1];
-        uses.iter().for_each(|row| starts[row.0.index()] += 1);
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut ids = vec![facts::Value(0); uses.len()];
-        for &(user, used) in uses.iter().rev() {
-            starts[user.index()] -= 1;
-            ids[starts[user.index()] as usize] = used;
-        }
-        Operands { starts, ids }
-    }
+/// The operands of each value.
+fn operands<'a>(function: &'a Function<'a>) -> Groups<facts::Value> {
+    let (facts, graph) = (function.facts, &function.flow.graph);
+    let mut uses: Vec<(u32, facts::Value)> = Vec::with_capacity(2 * facts.value.len());
+    let mut add = |user: facts::Value, used: &[facts::Value]| used.iter().for_each(|&it| uses.push((user.0, it)));
+    facts.binary.iter().for_each(|&(v, _, x, y)| add(v, &[x, y]));
+    facts.compare.iter().for_each(|&(v, _, x, y)| add(v, &[x, y]));
+    facts.overflow.iter().for_each(|&(v, _, _, x, y)| add(v, &[x, y]));
+    facts.select.iter().for_each(|&(v, _, x, y)| add(v, &[x, y]));
+    facts.unary.iter().for_each(|&(v, _, x)| add(v, &[x]));
+    facts.phi_input.iter().filter(|row| graph.is_reachable(row.1)).for_each(|&(v, _, x)| add(v, &[x]));
+    facts.call_argument.iter().for_each(|&(v, _, argument)| add(v, &[argument]));
+    facts.gep.iter().for_each(|&(v, base, _)| add(v, &[base]));
+    facts.gep_index.iter().for_each(|&(v, _, index, _)| add(v, &[index]));
+    facts.derived_pointer.iter().chain(&facts.opaque_use).for_each(|&(v, x)| add(v, &[x]));
+    facts.switch.iter().for_each(|&(block, selector, _)| add(function.block(block).terminator().id, &[selector]));
+    Groups::new(facts.value.len(), &uses)
 }
 
 /// How many operations `linear_form` looks through.
@@ -97,7 +72,8 @@ impl<'a> Value<'a> {
     /// What a phi takes along each edge from reachable code.
     pub fn inputs(self) -> impl Iterator<Item = (Edge<'a>, Value<'a>)> {
         self.matters(true);
-        rows!(self, phi_input).iter().filter_map(move |&(_, from, input)| {
+        let rows = if self.is_phi() { &self.function.facts.phi_input[self.row as usize..] } else { &[] };
+        rows.iter().take_while(move |row| row.0 == self.id).filter_map(move |&(_, from, input)| {
             let from = Some(self.function.block(from)).filter(|it| it.is_reachable())?;
             Some((from.to(self.block()?), self.function.value(input)))
         })
@@ -124,7 +100,7 @@ impl<'a> Value<'a> {
         self.intrinsic().is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn binary(self) -> Option<(BinaryOp, Value<'a>, Value<'a>)> {
         definition!(self, Binary in binary)
             .map(|(_, op, x, y)| (op, self.function.value(x), self.function.value(y)))
@@ -175,9 +151,8 @@ impl<'a> Value<'a> {
     /// What the value is computed from, but not what chooses among those, nor memory.
     pub fn operands(self) -> impl Iterator<Item = Value<'a>> {
         self.matters(true);
-        let all = self.function.operands.get_or_init(|| Operands::of(self.function));
-        let (start, end) = (all.starts[self.id.index()] as usize, all.starts[self.id.index() + 1] as usize);
-        all.ids[start..end].iter().map(move |&id| self.function.value(id))
+        let all = self.function.operands.get_or_init(|| operands(self.function));
+        all.of(self.id.0).iter().map(move |&id| self.function.value(id))
     }
 
     /// The value, sign-extended to `width`, as `scale * x + offset` for a value `x` that keeps its own range.

@@ -1,6 +1,6 @@
 //! What a handle points to: an id, its function, and the facts that rules test too often to join for.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -8,6 +8,7 @@ use std::ops::Deref;
 
 use super::casted_value::RankedForm;
 use super::function::Function;
+use super::scope::Stretch;
 use crate::algebra::{Counter, Time};
 use crate::facts::{self, Symbol, Width};
 use crate::flow;
@@ -59,6 +60,7 @@ pub struct LoopRecord<'a> {
     pub id: flow::Loop,
     pub function: &'a Function<'a>,
     pub(super) counter: Counter,
+    pub(super) scope: OnceCell<Stretch<'a>>,
 }
 
 macro_rules! handles {
@@ -128,7 +130,7 @@ impl<'a> Records<'a> {
         let time = |block: facts::Block| Time::of_rank(flow.graph.rank(block));
         let loops = &*arena.alloc_slice_fill_with(flow.loops.len(), |index| {
             let id = flow::Loop(index as u32);
-            LoopRecord { id, function, counter: Counter { of: id, header: time(flow.loops.header(id)) } }
+            LoopRecord { id, function, counter: Counter { of: id, header: time(flow.loops.header(id)) }, scope: OnceCell::new() }
         });
         let terminators = function.facts.terminators();
         let blocks = &*arena.alloc_slice_fill_with(terminators.len(), |index| {

@@ -1,6 +1,7 @@
 //! A stretch of code that may be a region, and how expressions read in it.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
 use crate::sorting::Ordered;
 use itertools::Itertools;
@@ -13,12 +14,41 @@ use crate::facts::MAX_WIDTH;
 use crate::polyhedra::{Integer, Unknown, Unwrapper};
 
 /// One loop, or a row of loops with the code that leads from its entry to each of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Scope<'a> {
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord)]
+pub struct Scope<'a>(&'a Stretch<'a>);
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stretch<'a> {
     pub first: Loop<'a>,
     pub last: Loop<'a>,
     /// Of a block, only the branch at its end belongs to the scope.
     pub entry: Node<'a>,
+    since: Counter,
+}
+
+impl<'a> Deref for Scope<'a> {
+    type Target = Stretch<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Stretch<'a> {
+        self.0
+    }
+}
+
+/// Each is made once.
+impl PartialEq for Scope<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+/// No two of one run start with the same loop.
+impl Hash for Scope<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.since.of.hash(state);
+    }
 }
 
 /// An access, seen from a scope around it.
@@ -35,8 +65,18 @@ impl<'a> Loop<'a> {
 }
 
 impl<'a> Scope<'a> {
+    #[inline]
     pub fn of(l: Loop<'a>) -> Self {
-        Scope { first: l, last: l, entry: Node::Loop(l) }
+        Scope(l.0.scope.get_or_init(|| Stretch { first: l, last: l, entry: Node::Loop(l), since: l.counter() }))
+    }
+
+    /// A new scope of several loops.
+    pub fn row(first: Loop<'a>, last: Loop<'a>, entry: Node<'a>) -> Self {
+        let since = match entry {
+            Node::Loop(l) => l.counter(),
+            Node::Block(block) => Counter { of: first.id, header: block.time().just_after().just_after() },
+        };
+        Scope(first.function.algebra.arena().alloc(Stretch { first, last, entry, since }))
     }
 
     pub fn function(self) -> &'a Function<'a> {
@@ -45,12 +85,7 @@ impl<'a> Scope<'a> {
 
     /// What varies in this counter varies in the scope.
     pub fn since(self) -> Counter {
-        match self.entry {
-            Node::Loop(l) => l.counter(),
-            Node::Block(block) => {
-                Counter { of: self.first.id, header: block.time().just_after().just_after() }
-            }
-        }
+        self.since
     }
 
     /// The loops of the scope around a block, innermost first.

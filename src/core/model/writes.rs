@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::function::{Function, rows_with};
 use super::handles::{Block, Value};
 use crate::facts::{AccessKind, Effect, Memory, Promise};
-use crate::sorting::sorted_by_key;
+use crate::sorting::{sorted_by_ids, sorted_by_key};
 use crate::summary::{Behaviour, Span};
 
 /// Versions are numbered in reverse post-order.
@@ -47,9 +47,8 @@ pub struct Versions<'a> {
 
 impl<'a> Versions<'a> {
     pub fn of(function: &'a Function<'a>) -> Self {
-        let place =
-            |it: &Change<'a>| (it.instruction().block().map(Block::time), it.instruction().position());
-        let mut writes = sorted_by_key(changes(function), place).into_iter().peekable();
+        let place = |it: Value<'a>| [0, it.block().map_or(0, |it| it.time().0), it.position()];
+        let mut writes = sorted_by_ids(changes(function), |it| place(it.instruction())).into_iter().peekable();
         let mut versions = Versions { changes: Vec::new(), blocks: vec![[0; 3]; function.facts.block.len()] };
         let pads = sorted_by_key(function.facts.unwind_edge.iter().map(|row| row.1), |it| *it);
         for block in function.flow.graph.order().iter().map(|&id| function.block(id)) {

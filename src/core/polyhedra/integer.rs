@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::sorting::{sort};
+use smallvec::SmallVec;
+
 use crate::algebra::{Algebra, Atom, AtomKind, Counter, Expr, Knowledge, Sign, bits};
 use crate::facts::{BinaryOp, MAX_WIDTH, Width};
 
@@ -143,7 +144,7 @@ impl<'a> Integer<'a> {
 
     /// What the counter is multiplied by.
     pub fn coefficient(self, counter: Counter) -> Self {
-        self.0.coefficients(counter).get(1).map_or(self.number(0), |&it| Integer(it))
+        Integer(self.0.coefficient(counter, 1))
     }
 
     /// The counters among the factors of the terms.
@@ -194,13 +195,14 @@ impl<'a> Integer<'a> {
                 Unknown::Max(x, y) => self.of(Unknown::Max(inner(x), inner(y))),
                 Unknown::Floor(x, d) => self.of(Unknown::Floor(inner(x), d)),
                 Unknown::Quotient(x, d) => self.of(Unknown::Quotient(inner(x), d)),
-                leaf => self.of(leaf),
+                _ => Integer(self.0.lift(atom)),
             })
         };
-        let product = |(coefficient, monomial): (i128, Monomial<'a>)| {
-            (coefficient, monomial.iter().map(factor).reduce(Mul::mul).expect("a term has a factor"))
-        };
-        Integer::sum(self.algebra(), self.constant_term(), self.terms().map(product))
+        Integer(self.0.with_products(|monomial| {
+            let factors = SmallVec::<[Self; 4]>::from_iter(monomial.iter().map(factor));
+            std::iter::zip(&factors, monomial).find(|&(new, &old)| new.0 != self.0.lift(old))?;
+            factors.into_iter().reduce(Mul::mul).map(|it| it.0)
+        }))
     }
 
     /// The least and the greatest value, if they can be told.
@@ -310,20 +312,7 @@ impl Neg for Integer<'_> {
 impl Mul for Integer<'_> {
     type Output = Self;
 
-    /// Term by term, since a product of expressions past their limits would become an atom.
     fn mul(self, other: Self) -> Self {
-        if let Some(number) = self.constant() {
-            return other.times(number);
-        }
-        let mut product = self.times(other.constant_term());
-        for (b, right) in other.terms() {
-            product = product + self.term(b.wrapping_mul(self.constant_term()), right);
-            for (a, left) in self.terms() {
-                let mut monomial = [left, right].concat();
-                sort(&mut monomial);
-                product = product + self.term(a.wrapping_mul(b), &monomial);
-            }
-        }
-        product
+        Integer(self.0.multiplied_out(other.0))
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::elimination::{Interval, Rows};
 use super::integer::{Integer, Monomial, Unknown, monomial_span};
-use crate::algebra::Knowledge;
+use crate::algebra::{Atom, AtomKind, Knowledge};
 
 /// Constraints that would bring in more variables than this are not used.
 const MAX_VARIABLES: usize = 14;
@@ -32,8 +32,8 @@ impl<'k, 'a> System<'k, 'a> {
     pub fn new(known: &'k Knowledge<'a>, required: &[Integer<'a>], constraints: &[Integer<'a>]) -> Self {
         let mut system = System {
             known,
-            variables: Vec::new(),
-            inequalities: Vec::new(),
+            variables: Vec::with_capacity(MAX_VARIABLES),
+            inequalities: Vec::with_capacity(required.len() + constraints.len()),
             splits: Splits::new(),
             rows: OnceCell::new(),
         };
@@ -55,14 +55,15 @@ impl<'k, 'a> System<'k, 'a> {
         for (_, monomial) in inequality.terms() {
             if !self.variables.contains(&monomial) {
                 self.variables.push(monomial);
-                self.define(inequality.term(1, monomial), monomial);
+                if let &[atom] = monomial {
+                    self.define(inequality.term(1, monomial), atom);
+                }
             }
         }
     }
 
     /// Adds what a variable is known to be.
-    fn define(&mut self, own: Integer<'a>, monomial: Monomial<'a>) {
-        let &[atom] = monomial else { return };
+    fn define(&mut self, own: Integer<'a>, atom: Atom<'a>) {
         let bounds = match Unknown::from(atom) {
             _ if self.variables.len() > MAX_VARIABLES => return,
             Unknown::Min(x, y) => [x - own, y - own],
@@ -70,11 +71,12 @@ impl<'k, 'a> System<'k, 'a> {
             Unknown::Floor(x, d) => [x - own.times(d), (own.times(d) - x).plus(d - 1)],
             Unknown::Quotient(x, d) => [(x - own.times(d)).plus(d - 1), (own.times(d) - x).plus(d - 1)],
             // Both readings of a number that is not negative agree.
-            Unknown::Parameter(x, sign) if self.known.range(x).is_nonnegative() => {
-                let other = own.of(Unknown::Parameter(x, sign.other()));
-                if !other.terms().all(|term| self.variables.contains(&term.1)) {
+            Unknown::Parameter(x, sign) => {
+                let is_other = |it: &Monomial<'a>| matches!(it, &[it] if it.kind() == AtomKind::Extension(sign.other(), x));
+                if !self.variables.iter().any(is_other) || !self.known.range(x).is_nonnegative() {
                     return;
                 }
+                let other = own.of(Unknown::Parameter(x, sign.other()));
                 [own - other, other - own]
             }
             _ => return,
@@ -85,34 +87,26 @@ impl<'k, 'a> System<'k, 'a> {
         bounds.into_iter().for_each(|bound| self.add(bound));
     }
 
-    /// Column 0 is for the subject of a question, and the last for the constant.
+    /// Column 0 is for the subject of a question.
     fn state(&self, rows: &mut Rows, subject: i128, inequality: Integer<'a>) -> Option<()> {
-        rows.add(|row| {
-            (row[0], row[self.variables.len() + 1]) = (subject, inequality.constant_term());
-            for (coefficient, monomial) in inequality.terms() {
-                row[1 + self.variables.iter().position(|it| *it == monomial)?] = coefficient;
-            }
-            Some(())
-        })
+        let term = |(coefficient, monomial): (i128, Monomial<'a>)| {
+            self.variables.iter().position(|it| *it == monomial).map_or((0, None), |at| (1 + at, Some(coefficient)))
+        };
+        rows.add(inequality.constant_term(), [(0, Some(subject))].into_iter().chain(inequality.terms().map(term)))
     }
 
-    fn stated_rows(&self) -> Option<Rows> {
-        let mut rows = Rows::new(self.variables.len() + 1);
+    fn stated_in(&self, mut rows: Rows) -> Option<Rows> {
         self.inequalities.iter().try_for_each(|&it| self.state(&mut rows, 0, it))?;
         Some(rows)
     }
 
     fn all_rows(&self) -> Option<Rows> {
-        let mut rows = self.stated_rows()?;
+        let mut rows = Rows::new(self.variables.len() + 1);
         for (column, &monomial) in (1..).zip(&self.variables) {
             let Some((least, greatest)) = monomial_span(monomial, self.known) else { continue };
-            for (sign, end) in [(1, least.saturating_neg()), (-1, greatest)] {
-                rows.add(|row| {
-                    (end != i128::MAX).then(|| (row[column], row[self.variables.len() + 1]) = (sign, end))
-                })?;
-            }
+            rows.bound(column, false, least.saturating_neg()).and(rows.bound(column, true, greatest))?;
         }
-        Some(rows)
+        self.stated_in(rows)
     }
 
     /// What the integer can be. `None` if the inequalities have no solution.
@@ -140,9 +134,9 @@ impl<'k, 'a> System<'k, 'a> {
     /// The projection that leaves out some variables, as a union of sets of inequalities. Ranges are not used.
     pub fn without(&self, is_left_out: impl Fn(Monomial<'a>) -> bool) -> Vec<Vec<Integer<'a>>> {
         let Some(&like) = self.inequalities.first() else { return vec![Vec::new()] };
-        let inequality = |row: &[i128]| {
-            let terms = self.variables.iter().zip(&row[1..]).map(|(it, &scale)| (scale, like.term(1, it)));
-            Integer::sum(like.algebra(), row[self.variables.len() + 1], terms)
+        let inequality = |(constant, terms): (i128, Vec<(usize, i128)>)| {
+            let terms = terms.into_iter().map(|(column, scale)| (scale, like.term(1, self.variables[column - 1])));
+            Integer::sum(like.algebra(), constant, terms)
         };
         let splits = self
             .splits
@@ -150,10 +144,10 @@ impl<'k, 'a> System<'k, 'a> {
             .filter(|arms| arms[0].terms().any(|term| is_left_out(term.1)))
             .copied()
             .collect_vec();
-        let left_out = self.variables.iter().positions(|it| is_left_out(it)).map(|at| at + 1).collect_vec();
-        let cases = self.stated_rows().into_iter().flat_map(|rows| self.choices(rows, &splits));
-        cases
-            .filter_map(|rows| Some(rows.without(left_out.clone())?.iter().map(inequality).collect()))
-            .collect()
+        let columns = (1..u64::BITS).zip(&self.variables);
+        let left_out = columns.fold(0, |mask, (column, it)| mask | u64::from(is_left_out(it)) << column);
+        let rows = self.stated_in(Rows::new(self.variables.len() + 1));
+        let cases = rows.into_iter().flat_map(|rows| self.choices(rows, &splits));
+        cases.filter_map(|rows| Some(rows.without(left_out)?.into_list().into_iter().map(inequality).collect())).collect()
     }
 }

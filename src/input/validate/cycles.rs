@@ -1,6 +1,5 @@
 //! Constant expressions, inlining chains and type members do not lead back to themselves.
 
-use lasso::Key;
 
 use super::Violation;
 use crate::facts::{FunctionFacts, Value};
@@ -27,8 +26,8 @@ pub fn check(facts: &FunctionFacts) -> Result<(), Violation> {
     })?;
 
     let members =
-        facts.type_member.iter().map(|(outer, _, member)| (outer.into_usize(), member.into_usize()));
-    acyclic(facts.symbols.len(), links("type_member", members), &|symbol| {
+        facts.type_member.iter().map(|(outer, _, member)| (outer.0 as usize, member.0 as usize));
+    acyclic(facts.symbols.strings().len(), links("type_member", members), &|symbol| {
         let name = facts.symbols.strings().nth(symbol).unwrap_or_default();
         format!("the type `{name}` is its own member, directly or through others")
     })

@@ -78,8 +78,8 @@ impl<'a, 't> Lowering<'a, 't> {
     pub(super) fn callee(&mut self, id: Id, callee: Id) {
         let node = &self.body[callee];
         let name = match node.op {
-            Op::Global(index) => self.name('@', &self.module.globals[index as usize].name),
-            _ if !node.is_local() && node.name.text().is_some() => self.name('@', &node.name),
+            Op::Global(index) => self.global_name('@', &self.module.globals[index as usize].name),
+            _ if !node.is_local() && node.name.text().is_some() => self.global_name('@', &node.name),
             _ => {
                 self.opaque_uses(id, &[callee]);
                 self.nameless

@@ -17,6 +17,8 @@ mod statements;
 mod subscripts;
 mod variables;
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
@@ -45,7 +47,7 @@ pub fn lower<'t>(
         body,
         graph,
         located_loops,
-        nameless: facts.symbols.get_or_intern_static(""),
+        nameless: facts.symbols.get_or_intern(""),
         facts,
         values: vec![None; body.nodes.len()],
         nodes: Vec::with_capacity(body.nodes.len()),
@@ -124,8 +126,8 @@ impl<'t> Lowering<'_, 't> {
         self.nodes.push(id);
         let node = &self.body[id];
         let name = match node.op {
-            Op::Global(index) => self.name('@', &self.module.globals[index as usize].name),
-            _ if node.is_local() => self.name('%', &node.name),
+            Op::Global(index) => self.global_name('@', &self.module.globals[index as usize].name),
+            _ if node.is_local() => self.local_name(&node.name),
             _ => self.nameless,
         };
         self.facts.value.push((value, name));
@@ -149,19 +151,23 @@ impl<'t> Lowering<'_, 't> {
         })
     }
 
-    fn name(&mut self, sigil: char, name: &Name) -> Symbol {
+    fn global_name(&mut self, sigil: char, name: &Name) -> Symbol {
         self.spelling.clear();
         self.spelling.push(sigil);
-        match name {
-            Name::None => return self.nameless,
-            Name::Number(number) => self.spelling.push_str(itoa::Buffer::new().format(*number)),
-            Name::Text(text) => self.spelling.push_str(text),
-        }
+        self.spelling.push_str(&name.text().map_or_else(|| name.to_string().into(), Cow::Borrowed));
         self.facts.symbols.get_or_intern(&self.spelling)
     }
 
+    fn local_name(&mut self, name: &Name) -> Symbol {
+        match name {
+            Name::None => self.nameless,
+            Name::Number(number) => self.facts.symbols.add_unique(&["%", itoa::Buffer::new().format(*number)]),
+            Name::Text(text) => self.facts.symbols.add_unique(&["%", text]),
+        }
+    }
+
     fn block(&mut self, block: Block) -> Result<()> {
-        let name = self.name('%', &self.body.blocks[block.index()].name);
+        let name = self.local_name(&self.body.blocks[block.index()].name);
         self.facts.block.push((block, name));
         self.facts.edge.extend(self.body.successors(block).iter().map(|&successor| (block, successor)));
         for (position, &id) in (0..).zip(self.body.instructions(block)) {

@@ -1,0 +1,64 @@
+//! The names of one function. A program has many thousands of these tables, most of them tiny.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// A name, interned in its function's `symbols`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(pub u32);
+
+#[derive(Clone, Debug, Default)]
+pub struct Symbols {
+    text: String,
+    ends: Vec<u32>,
+    interned: HashTable<Symbol>,
+}
+
+fn resolved<'t>(text: &'t str, ends: &[u32], Symbol(number): Symbol) -> &'t str {
+    let start = number.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
+    &text[start as usize..ends[number as usize] as usize]
+}
+
+impl Symbols {
+    pub fn with_capacity(count: usize) -> Self {
+        Symbols { text: String::with_capacity(8 * count), ends: Vec::with_capacity(count), interned: HashTable::new() }
+    }
+
+    #[inline]
+    pub fn resolve(&self, symbol: &Symbol) -> &str {
+        resolved(&self.text, &self.ends, *symbol)
+    }
+
+    /// In the order of their numbers.
+    pub fn strings(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.ends.len() as u32).map(|number| self.resolve(&Symbol(number)))
+    }
+
+    pub fn get_or_intern(&mut self, text: impl AsRef<str>) -> Symbol {
+        self.intern(text.as_ref())
+    }
+
+    fn intern(&mut self, text: &str) -> Symbol {
+        let hash = FxBuildHasher.hash_one(text);
+        if let Some(&known) = self.interned.find(hash, |it| self.resolve(it) == text) {
+            return known;
+        }
+        let symbol = self.add_unique(&[text]);
+        self.interned.insert_unique(hash, symbol, |&it| FxBuildHasher.hash_one(resolved(&self.text, &self.ends, it)));
+        symbol
+    }
+
+    /// For a text that is in no other cell, such as the name of a local value. It comes in pieces.
+    #[inline]
+    pub fn add_unique(&mut self, pieces: &[&str]) -> Symbol {
+        pieces.iter().for_each(|it| self.text.push_str(it));
+        self.ends.push(self.text.len().try_into().expect("an input is smaller than 4 GiB"));
+        Symbol(self.ends.len() as u32 - 1)
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        (self.text, self.ends) = (self.text.clone(), self.ends.clone());
+    }
+}
