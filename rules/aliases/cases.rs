@@ -3,7 +3,7 @@
 //! A phi that is on no cycle takes an input of the same iteration, so that input's form may stand for it.
 //! Terminates: a case is deeper than its parent.
 
-use super::pair::Case;
+use super::pair::{Case, Choices, Pair};
 use crate::prelude::*;
 
 /// Of splits within splits.
@@ -20,7 +20,17 @@ pub enum Selector<'a> {
     Truth(Value<'a>, bool),
 }
 
-impl<'a> Case<'a> {
+impl<'a> Pair<'a> {
+    pub(super) fn whole(self, origins: [Value<'a>; 2]) -> Case<'a> {
+        Choices { pair: self, origins, moved: None, depth: 0 }.case()
+    }
+}
+
+impl<'a> Choices<'a> {
+    pub(super) fn case(self) -> Case<'a> {
+        self.origins[0].function.hashed(self)
+    }
+
     /// The case in which one side's origin is `input`, which has the origin given.
     pub(super) fn choosing(mut self, side: usize, input: Value<'a>, origin: Value<'a>) -> Self {
         let at = self.pair.sides()[side].instruction;
@@ -32,7 +42,7 @@ impl<'a> Case<'a> {
             .map(moved)
             .filter(|it| !it.is_too_large());
         self.origins[side] = origin;
-        Case { depth: self.depth + 1, ..self }
+        Choices { depth: self.depth + 1, ..self }
     }
 
     /// The first address less the second, where that has a meaning.
@@ -48,7 +58,7 @@ impl<'a> Case<'a> {
             Some(at.closed_here(if truth { x } else { y }.form()))
         };
         let moved = self.distance().map(|distance| distance.rewritten(&arm, &Default::default()));
-        Case { moved: moved.filter(|it| !it.is_too_large()), depth: self.depth + 1, ..self }
+        Choices { moved: moved.filter(|it| !it.is_too_large()), depth: self.depth + 1, ..self }
     }
 
     pub(super) fn may_split(self) -> bool {
@@ -86,7 +96,7 @@ crate::rules! { cases:
     close(a, b) <-- separate_storage(_, _, _), origins(a, b);
 
     relation case(/* origins */ Value<'a>, Value<'a>, Case<'a>);
-    case(a, b, Case { pair: *p, origins: [*a, *b], moved: None, depth: 0 }) <-- close(a, b), unplaced(a, b, p);
+    case(a, b, p.whole([*a, *b])) <-- close(a, b), unplaced(a, b, p);
 
     /// Pointers from the two origins may point into these two objects.
     #[cited] relation objects(Value<'a>, Value<'a>, (Value<'a>, Kind), (Value<'a>, Kind));
@@ -115,7 +125,7 @@ crate::rules! { cases:
     relation subcase(/* whole */ Case<'a>, Case<'a>);
     case(part.origins[0], part.origins[1], part) <-- subcase(_, part);
 
-    subcase(c, c.choosing(0, *x, *x_origin).choosing(1, *y, *y_origin)) <--
+    subcase(c, c.choosing(0, *x, *x_origin).choosing(1, *y, *y_origin).case()) <--
         divisible(a, b, c), in_step(a, b), alternative(a, by, x), alternative(b, by, y), origin(x, x_origin), origin(y, y_origin);
 
     /// The distance within one origin depends on a select with this condition.
@@ -126,7 +136,7 @@ crate::rules! { cases:
         select(v, condition, _, _);
     relation select_on(/* condition */ Value<'a>, (Value<'a>, Value<'a>, Value<'a>));
     select_on(condition, (*v, *x, *y)) <-- select(v, condition, x, y);
-    subcase(c, c.given(truth, &selects)) <--
+    subcase(c, c.given(truth, &selects).case()) <--
         depends_on(c, condition), agg selects = all(it) in select_on(condition, it), for truth in [true, false];
 
     // The later origin goes first, as the other may be among its inputs.
@@ -134,5 +144,5 @@ crate::rules! { cases:
     splits_on(c, usize::from(a < b)) <-- divisible(a, b, c), splittable(a), splittable(b), !in_step(a, b);
     splits_on(c, 0) <-- divisible(a, b, c), splittable(a), !splittable(b);
     splits_on(c, 1) <-- divisible(a, b, c), splittable(b), !splittable(a);
-    subcase(c, c.choosing(*side, *x, *o)) <-- splits_on(c, side), alternative(c.origins[*side], _, x), origin(x, o);
+    subcase(c, c.choosing(*side, *x, *o).case()) <-- splits_on(c, side), alternative(c.origins[*side], _, x), origin(x, o);
 }

@@ -111,5 +111,5 @@ crate::rules! { distances:
     decided(c, Verdict::No, Rule::GuardedDistance) <--
         distance(c, d), if d.terms().len() > 1, if let Some((first, second)) = c.pair.sizes(),
         if first.max(second) < bits::sign_bit(d.width()),
-        if c.pair.known().proves(*d, Predicate::Sge, d.number(second)) || c.pair.known().proves(*d, Predicate::Sle, -d.number(first));
+        if c.pair.known().is_beyond(*d, -(first as i128), second as i128);
 }

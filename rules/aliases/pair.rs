@@ -88,8 +88,10 @@ impl Rule {
 }
 
 /// A pair, given that some phis or selects took certain inputs.
+pub type Case<'a> = Hashed<'a, Choices<'a>>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Case<'a> {
+pub struct Choices<'a> {
     pub pair: Pair<'a>,
     /// Where each pointer comes from.
     pub origins: [Value<'a>; 2],
@@ -116,8 +118,8 @@ impl<'a> From<Pair<'a>> for Term<'a> {
     }
 }
 
-impl<'a> From<Case<'a>> for Term<'a> {
-    fn from(c: Case<'a>) -> Self {
+impl<'a> From<Choices<'a>> for Term<'a> {
+    fn from(c: Choices<'a>) -> Self {
         let origins =
             ["where the pointers come from ".into(), joined(" and ", c.origins), ", the accesses".into()];
         if c.depth == 0 { c.pair.into() } else { citing(joined("", origins), &c.origins) }

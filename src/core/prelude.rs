@@ -12,7 +12,7 @@ pub use crate::facts::{AccessKind, Attribute, Effect, Memory, Property};
 pub use crate::model::View::{Wide, Wrapped};
 pub use crate::model::journal::{self, Explaining, Term, cited, citing, either, joined, word};
 pub use crate::model::{
-    Access, Block, CastedValue, Edge, Function, Loop, ScevPredicate, ScevPredicates, Value, View,
+    Access, Block, CastedValue, Edge, Function, Hashed, Loop, ScevPredicate, ScevPredicates, Value, View,
 };
 pub use crate::sorting::{Ordered, all};
 pub use crate::summary::Behaviour;

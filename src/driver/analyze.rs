@@ -40,7 +40,7 @@ struct Function {
     /// Compilers emit functions in an order of their own.
     location: Option<SourceLocation>,
     report: Report,
-    costs: Option<Costs>,
+    costs: Option<Box<Costs>>,
     printed: String,
     /// Of its text report, where repeats are looked for.
     identity: Option<Digest>,
@@ -184,7 +184,7 @@ fn describe(
             .then(|| Relations::shard(analysis, &study.context(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
         let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
-        Ok(Function { number, location, report, costs, printed, identity, shard, evidence })
+        Ok(Function { number, location, report, costs: costs.map(Box::new), printed, identity, shard, evidence })
     };
     study.run(&selected.iter().map(|it| first + it).collect_vec(), task)
 }
@@ -203,7 +203,7 @@ fn conclude(
         results.findings.extend(take_advice(&mut results.relations));
     }
     // The ranking joins the copies of a loop itself.
-    let costs = functions.iter_mut().filter_map(|it| it.costs.take()).collect();
+    let costs = functions.iter_mut().filter_map(|it| it.costs.take()).map(|it| *it).collect();
     let advice = results.findings.extract_if(.., |it| it.advice.is_some()).collect_vec();
     if let Some(relations) = relations {
         relations
@@ -215,7 +215,7 @@ fn conclude(
     }
     results.findings.extend(advice);
 
-    let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).collect();
+    let sheets = functions.iter_mut().filter_map(|it| it.report.sheet.take()).map(|it| *it).collect();
     let mut pieces = Vec::new();
     if is_text && input.may_repeat {
         sort_by(&mut functions, |a, b| a.location.cmp(&b.location));

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
-use loopfacts_core::sorting::{Ordered, sort_by_key};
+use loopfacts_core::sorting::Ordered;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -183,20 +183,20 @@ impl<'a> Program<'a> {
             rest.split_off(..fitting.clamp(1, rest.len()))
         });
         observer.start(size_of(&queue));
-        let mut outcomes: Vec<_> = batches
+        let outcomes: Vec<Vec<_>> = batches
             .par_bridge()
-            .flat_map_iter(|batch| {
+            .map(|batch| {
                 let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), task);
                 observer.advance(size_of(batch));
-                batch.iter().map(|it| it.0).zip(outcomes)
+                batch.iter().map(|it| it.0).zip(outcomes.into_iter().map(Box::new)).collect()
             })
             .collect();
         observer.finish();
 
-        sort_by_key(&mut outcomes, |&(place, _)| place);
+        let outcomes = outcomes.into_iter().flatten().ordered_by(|it| it.0);
         let mut results = Vec::with_capacity(outcomes.len());
         for (place, outcome) in outcomes {
-            let (result, warnings) = match outcome {
+            let (result, warnings) = match *outcome {
                 Ok(outcome) => outcome?,
                 Err(bug) => {
                     let failure = self.error_in(selected[place], &bug);

@@ -125,7 +125,9 @@ impl<'a, 'p> Study<'a, 'p> {
                 task(batch.into_iter().map(|it| (first + it.0, it.1)).collect())
             })
         };
-        functions.chunk_by(|&a, &b| self.input_of(a) == self.input_of(b)).map(of_input).flatten_ok().collect()
+        let mut parts = functions.chunk_by(|&a, &b| self.input_of(a) == self.input_of(b)).map(of_input);
+        let mut all = parts.next().transpose()?.unwrap_or_default();
+        parts.try_for_each(|part| part.map(|it| all.extend(it))).map(|()| all)
     }
 
     /// Analyses each function, and gives it to the task.

@@ -7,12 +7,13 @@ use bumpalo::Bump;
 const FIRST_CAPACITY: usize = 16;
 /// Up to this many rows, a scan beats hashing.
 pub const SCAN_LIMIT: u32 = 12;
-/// Up to this many rows a list grows fourfold, since copying costs more than the room does.
+/// Up to this many rows the links grow fourfold, since copying costs more than the room does.
 const QUICK_GROWTH: usize = 1024;
 
+/// Room that is never written takes no memory, and what a list leaves behind does.
 pub fn grown(capacity: usize) -> usize {
-    assert!(capacity < 1 << 31, "positions fit in 32 bits");
-    (capacity * if capacity < QUICK_GROWTH { 4 } else { 2 }).max(FIRST_CAPACITY)
+    assert!(capacity < 1 << 30, "positions fit in 32 bits");
+    (4 * capacity).max(FIRST_CAPACITY)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +63,8 @@ impl<'s> Chains<'s> {
     fn extend(&self, length: u32, hash_at: HashAt) {
         let links = self.links.get();
         if links.len() <= length as usize {
-            let capacity = grown(links.len()).max((length as usize + 1).next_power_of_two());
+            let least = (length as usize + 1).next_power_of_two();
+            let capacity = grown(links.len()).min(QUICK_GROWTH).max(least);
             self.buckets.set(self.arena.alloc_slice_fill_default(2 * capacity));
             self.links.set(self.arena.alloc_slice_fill_default(capacity));
             links[..self.length.take() as usize].iter().for_each(|link| self.link(link.get().hash));

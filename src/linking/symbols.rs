@@ -120,7 +120,7 @@ pub(crate) fn link(units: Vec<Unit>, trust: Trust, library: &Library) -> Linked 
     let (tables, mut outlines): (Vec<_>, Vec<_>) =
         units.into_iter().map(|it| (it.table, it.outlines)).unzip();
     let (numbers, symbols, functions, levels) =
-        (vec![Vec::new(); tables.len()], Vec::new(), Vec::new(), Vec::new());
+        (vec![Vec::new(); tables.len()], Vec::new(), Vec::with_capacity(outlines.iter().map(Vec::len).sum()), Vec::new());
     let mut linked = Linked {
         trust,
         tables,

@@ -8,7 +8,7 @@ mod syntax;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Error, Ident, Result};
+use syn::{Error, Expr, Ident, Result};
 use syntax::{Clause, Item, Program, Relation, Rule};
 
 /// `rules! { name: … }` is a part of a program, which takes it in with `include!(path::name);`.
@@ -104,6 +104,7 @@ impl Program {
 
     /// A rule without alternatives, as Ascent is to read it.
     fn for_ascent(&self, mut rule: Rule) -> Result<TokenStream> {
+        self.scan_first(&mut rule);
         self.fix_order(&mut rule);
         storage::hide(self, &mut rule)?;
         let Rule { heads, body, .. } = rule;
@@ -124,13 +125,32 @@ impl Program {
         reached.contains(&&target)
     }
 
+    fn is_recursive(&self, rule: &Rule, item: &Item) -> bool {
+        matches!(item, Item::Join(it) if rule.heads.iter().any(|head| self.feeds(&head.relation, &it.relation)))
+    }
+
+    /// A constant in the first clause would build an index, which is slower than the one scan that it saves.
+    fn scan_first(&self, rule: &mut Rule) {
+        let rescans = rule.body.iter().skip(1).any(|it| self.is_recursive(rule, it));
+        let Some(Item::Join(first)) = rule.body.first_mut().filter(|_| !rescans) else { return };
+        let mut tests = Vec::new();
+        for (at, cell) in first.arguments.iter_mut().enumerate() {
+            if matches!(cell, Expr::Lit(_)) || matches!(cell, Expr::Path(it) if it.path.segments.len() > 1) {
+                let name = format_ident!("constant_{at}");
+                tests.push(Item::If(syn::parse_quote!(*#name == #cell)));
+                *cell = syn::parse_quote!(#name);
+            }
+        }
+        rule.body.splice(1..1, tests);
+    }
+
     /// Ascent compiles a rule twice, once for each order of its first two clauses, unless a condition stands between
     /// them. The other order is of use only where the second clause is recursive.
     fn fix_order(&self, rule: &mut Rule) {
         let first = rule.body.iter().position(|it| matches!(it, Item::Join(_)));
         if let Some(at) = first.map(|it| it + 1)
-            && let Some(Item::Join(second)) = rule.body.get(at)
-            && !rule.heads.iter().any(|head| self.feeds(&head.relation, &second.relation))
+            && let Some(second @ Item::Join(_)) = rule.body.get(at)
+            && !self.is_recursive(rule, second)
         {
             rule.body.insert(at, Item::If(syn::parse_quote!(true)));
         }

@@ -19,7 +19,7 @@ struct Object<'r> {
     function: &'r str,
     input: Option<&'r str>,
     #[serde(flatten)]
-    record: &'r Option<Record>,
+    record: Option<&'r Record>,
     stated: Option<Map<String, Value>>,
     identity: Option<&'r str>,
 }
@@ -33,7 +33,7 @@ pub fn print(report: &Report, input_name: &str) -> String {
     let object = Object {
         function: &report.function,
         input,
-        record: &report.record,
+        record: report.record.as_deref(),
         stated,
         identity: report.identity.as_deref(),
     };

@@ -32,7 +32,7 @@ crate::rules! { descriptors:
     #[cited] relation described(Site<'a>, Footprint<'a>, &'a [[Integer<'a>; 2]]);
     described(t, print, all) <-- footprint(t, print), if let Some(all) = descriptors::stretches(*print, t.access.block);
 
-    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }) <--
+    model(q, q.by_subscripts(&overlaps, assumptions)) <--
         question(q), described(q.of.site(q.source), x, first), described(q.of.site(q.sink), y, second),
         if let Some(overlaps) = first.iter().zip(*second).map(|(a, b)| q.setting().overlap(*a, *b)).collect::<Option<Vec<_>>>(),
         let assumptions = Scope::of(q.of).assumptions(x.assumptions, y.assumptions.all().chain([Assumption::Conforms(x.base)]));

@@ -23,7 +23,7 @@ pub use caveats::Caveat;
 use conditions::Disproof;
 pub use interchange::{CrossWalk, Interchange};
 pub use pairs::{Dependence, Hazard, Undecided};
-use question::{Model, Overlap, Question};
+use question::{Equations, Model, Overlap, Question};
 pub use reductions::Reduction;
 pub use roles::{Refusal, Role};
 use setting::Setting;

@@ -136,8 +136,8 @@ crate::rules! { pairs:
 
     /// One iteration is asked about in the innermost loop around both.
     relation question(Question<'a>);
-    question(Question { of: *l, source, sink, is_carried: true }) <-- placed(l, a, b), for (source, sink) in [(*a, *b), (*b, *a)];
-    question(Question { of: *l, source: *a, sink: *b, is_carried: false }) <--
+    question(question::ask(*l, source, sink, true)) <-- placed(l, a, b), for (source, sink) in [(*a, *b), (*b, *a)];
+    question(question::ask(*l, *a, *b, false)) <--
         placed(l, a, b), if a != b && question::shared_loops(*a, *b).next() == Some(*l);
 
     /// What the difference of two offsets is to rest on, so that it is the distance of the addresses.
@@ -165,11 +165,11 @@ crate::rules! { pairs:
     #[cited] relation model(Question<'a>, Model<'a>);
 
     // The offsets are less than a length apart.
-    model(q, Model { is_flat: true, is_affine: *is_affine, positive: None, overlaps: q.of.function.list(&[*overlap]), assumptions }) <--
+    model(q, q.flat(*is_affine, &[*overlap], assumptions)) <--
         unwrapped(q, overlap, own, is_affine), address_assumptions(q, more), let assumptions = Scope::of(q.of).assumptions(*own, more.iter().copied());
 
     // Subscripts that stay in bounds meet only where they meet in every dimension.
-    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }) <--
+    model(q, q.by_subscripts(&overlaps, assumptions)) <--
         unwrapped(q, _, _, _), subscripts(q.of.site(q.source), x), if !x.sizes.is_empty(), subscripts(q.of.site(q.sink), y), address_assumptions(q, more),
         if let Some(overlaps) = x.stretches().zip(y.stretches()).map(|(a, b)| q.setting().overlap(a, b)).collect::<Option<Vec<_>>>(),
         let assumptions = Scope::of(q.of).assumptions(x.assumptions, y.assumptions.all().chain(more.iter().copied()));
@@ -188,7 +188,7 @@ crate::rules! { pairs:
 
     // Otherwise declared subscripts still confine the offsets, as in two arrays of one struct. Each is one more dimension.
     relation confined(Question<'a>, Model<'a>, &'a [Assumption<'a>]);
-    confined(q, Model { is_flat: true, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }, q.of.function.list(&bounds)) <--
+    confined(q, q.flat(true, &overlaps, assumptions), q.of.function.list(&bounds)) <--
         unwrapped(q, overlap, own, true), let (s, t) = (q.of.site(q.source), q.of.site(q.sink)), trusted(q.of),
         bounds_of(s, first), bounds_of(t, second), (!well_shaped(s) | !well_shaped(t) | far_apart(q)), address_assumptions(q, more),
         let bounds = [*first, *second].concat(), let overlaps = q.setting().confined(*overlap, first, second),
@@ -213,11 +213,12 @@ crate::rules! { pairs:
         let size = if declared > 0 || q.source.block.proves(own) { own } else { own.of(Unknown::Max(own, -own)) },
         let positive = Assumption::InBounds { subscript: size.number(0), span: size.number(1), size },
         if [q.source, q.sink].iter().all(|it| !positive.is_proved_in(it.block) && positive.can_hold_in(it.block)),
-        let m = Model { positive: Some(size), assumptions: Scope::of(q.of).assumptions(plain.assumptions, [positive]), ..*plain };
+        let assumptions = Scope::of(q.of).assumptions(plain.assumptions, [positive]),
+        let m = q.of.function.hashed(Equations { positive: Some(size), assumptions, ..**plain });
 
     // Where two accesses mirror each other, as in a halo, they may be assumed to move by less than half of that step.
     relation narrow_band(Question<'a>, Model<'a>, &'a [Assumption<'a>]);
-    narrow_band(q, Model { is_flat: true, is_affine: true, positive: None, overlaps: &[], assumptions }, q.of.function.list(&all)) <--
+    narrow_band(q, q.flat(true, &[], assumptions), q.of.function.list(&all)) <--
         unwrapped(q, overlap, own, false), if q.is_carried, let (s, t) = (q.of.site(q.source), q.of.site(q.sink)),
         footprint(s, x), footprint(t, y), if let Some(all) = q.within_half_a_step(*overlap, x.offset, y.offset), address_assumptions(q, more),
         let assumptions = Scope::of(q.of).assumptions(*own, all.iter().chain(*more).copied());

@@ -8,8 +8,10 @@ use crate::polyhedra::Integer;
 use crate::prelude::*;
 
 /// May the sink touch a byte that the source has touched, earlier in the same run of the loop?
+pub type Question<'a> = Hashed<'a, Meeting<'a>>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Question<'a> {
+pub struct Meeting<'a> {
     pub of: Loop<'a>,
     pub source: Access<'a>,
     pub sink: Access<'a>,
@@ -26,8 +28,10 @@ pub struct Overlap<'a> {
 }
 
 /// Under the assumptions, the accesses meet only where they overlap along every dimension.
+pub type Model<'a> = Hashed<'a, Equations<'a>>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Model<'a> {
+pub struct Equations<'a> {
     pub is_flat: bool,
     pub is_affine: bool,
     /// A stride that the assumptions take to be positive.
@@ -36,7 +40,7 @@ pub struct Model<'a> {
     pub assumptions: Assumptions<'a>,
 }
 
-impl Model<'_> {
+impl Equations<'_> {
     /// 0 for the subscripts of a descriptor, 1 for others, and 2 for a flat offset.
     pub fn rank(self) -> u8 {
         let is_described = self.assumptions.all().any(|it| matches!(it, Assumption::Conforms(_)));
@@ -45,14 +49,14 @@ impl Model<'_> {
 }
 
 /// A question has few.
-impl Hash for Model<'_> {
+impl Hash for Equations<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.is_flat, self.positive).hash(state);
     }
 }
 
-impl<'a> From<Question<'a>> for Term<'a> {
-    fn from(q: Question<'a>) -> Self {
+impl<'a> From<Meeting<'a>> for Term<'a> {
+    fn from(q: Meeting<'a>) -> Self {
         let when = either(
             q.is_carried,
             "has touched in an earlier iteration of",
@@ -102,7 +106,23 @@ pub fn are_distinct_cells<'a>(l: Loop<'a>, a: Access<'a>, b: Access<'a>) -> bool
     clears(a, b) && clears(b, a) && !a.address().varies_in(l.counter()) && !a.address().is_nameless()
 }
 
-impl<'a> Question<'a> {
+pub fn ask<'a>(of: Loop<'a>, source: Access<'a>, sink: Access<'a>, is_carried: bool) -> Question<'a> {
+    of.function.hashed(Meeting { of, source, sink, is_carried })
+}
+
+impl<'a> Meeting<'a> {
+    /// A model whose first overlap is that of the offsets.
+    pub fn flat(self, is_affine: bool, overlaps: &[Overlap<'a>], assumptions: Assumptions<'a>) -> Model<'a> {
+        let overlaps = self.of.function.list(overlaps);
+        self.of.function.hashed(Equations { is_flat: true, is_affine, positive: None, overlaps, assumptions })
+    }
+
+    /// A model with one overlap for each dimension.
+    pub fn by_subscripts(self, overlaps: &[Overlap<'a>], assumptions: Assumptions<'a>) -> Model<'a> {
+        let overlaps = self.of.function.list(overlaps);
+        self.of.function.hashed(Equations { is_flat: false, is_affine: true, positive: None, overlaps, assumptions })
+    }
+
     /// If the gap is a symbolic step times the distance, plus what an inner loop adds to one offset and takes from the other, plus a constant:
     /// the bounds on those parts under which they cannot make up for one step. `None` if they cannot hold.
     pub fn within_half_a_step(

@@ -217,8 +217,8 @@ crate::rules! { routes:
         if matches!(p, Assumption::Fits(_)) && !p.is_proved_in(a.block) || p == Assumption::AddressFits(*a);
 
     // Each stretch that can be read is one dimension.
-    model(q, Model { is_flat: false, is_affine: true, positive: None, overlaps: q.of.function.list(&overlaps), assumptions }) <--
-        routed(l, a, b, x, y), for is_carried in [true, false], let q = Question { of: *l, source: *a, sink: *b, is_carried }, question(q),
+    model(q, q.by_subscripts(&overlaps, assumptions)) <--
+        routed(l, a, b, x, y), for is_carried in [true, false], let q = question::ask(*l, *a, *b, is_carried), question(q),
         premise(l, x, first), premise(l, y, second), let assumptions = Scope::of(*l).assumptions(*first, second.all()),
         let overlaps = x.stretches.iter().zip(y.stretches).filter_map(|(s, t)| q.setting().overlap((*s)?, (*t)?))
             .filter(|it| it.gap.is_affine(l.counter(), &|_| true)).collect_vec();

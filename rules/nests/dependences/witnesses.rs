@@ -1,6 +1,7 @@
 //! Which dependences are certain: two iterations that meet for some parameters, whatever the arrays hold.
 
-use super::{Blocker, Dependence, Question};
+use super::question::Meeting;
+use super::{Blocker, Dependence};
 use crate::polyhedra::{Condition, Integer, Unknown};
 use crate::prelude::*;
 use crate::regions::Footprint;
@@ -91,7 +92,7 @@ fn is_free<'a>(unknown: Atom<'a>, is_in_distance: bool, is_size: bool, l: Loop<'
 /// Each access comes with the iterations in which it surely runs.
 pub fn search<'a>(d: Dependence<'a>, sides: [(Footprint<'a>, Condition<'a>); 2]) -> Option<Witness<'a>> {
     let [(x, first), (y, second)] = sides;
-    let setting = Question { of: d.of, source: d.source, sink: d.sink, is_carried: true }.setting();
+    let setting = Meeting { of: d.of, source: d.source, sink: d.sink, is_carried: true }.setting();
     let overlap = setting.overlap([x.offset, x.length], [y.offset, y.length]).filter(|_| x.base == y.base)?;
     second.integers().into_iter().try_for_each(|it| setting.later(it).map(drop))?;
     let (block, distance, known) = (d.source.block, setting.distance(d.of), d.distances.ok().map(|it| it[0]));

@@ -43,9 +43,7 @@ crate::rules! { assumptions:
 
     // A load is invariant if no store to its base may touch it, and no other written base may be the same.
     relation contested(Scope<'a>, Assumption<'a>);
-    contested(s, Assumption::Invariant(h.stand_in(load.instruction))) <--
-        rival(s, load, _, gap), let half = 1i128 << (load.address().width().min(120) - 1),
-        if !gap.is_some_and(|(least, greatest)| -half < least && greatest < half), hoisting(s, h);
+    contested(s, Assumption::Invariant(h.stand_in(load.instruction))) <-- rival(s, load, _, false), hoisting(s, h);
     relation exposed(Scope<'a>, /* root */ Value<'a>, /* unless */ Assumption<'a>);
     exposed(s, read.root, Assumption::NoOverlap(f.root, g.root)) <--
         overlap(s, f, g), for (read, written) in [(f, g), (g, f)], touches(s, (*written, true));

@@ -34,6 +34,11 @@ pub fn misses(load: Access<'_>, store: Access<'_>, (least, greatest): (i128, i12
     is_clear && load.is_forward() && store.is_forward()
 }
 
+pub fn is_near(load: Access<'_>, (least, greatest): (i128, i128)) -> bool {
+    let half = 1i128 << (load.address().width().min(120) - 1);
+    -half < least && greatest < half
+}
+
 pub fn are_side_by_side<'a>(load: Access<'a>, store: Access<'a>) -> bool {
     let width = load.address().width();
     let gap = store.address().offset_from(load.address()).map(|gap| bits::signed(gap, width));
@@ -78,18 +83,19 @@ crate::rules! { hoisting:
         site(t, _, f), if t.access.may_write(), tentative(t.scope, h), let root = h.stand_in(f.root),
         agg loads = count() in read_from(t.scope, root, _), if loads > 0;
 
-    /// A store to the base that the load reads, and not plainly to another member, with the bounds of its distance.
-    relation rival(Scope<'a>, Access<'a>, Access<'a>, Option<(i128, i128)>);
-    rival(s, load, store, hoisting::distance(from, *to, *store, *s)) <--
+    /// A store goes to the base that the load reads, and not plainly to another member. It misses the load as true
+    /// numbers go (true) or may not, and lies so near that no address can wrap round (true) or may not.
+    relation rival(Scope<'a>, Access<'a>, /* misses */ bool, /* is near */ bool);
+    rival(s, load, gap.is_some_and(|it| hoisting::misses(*load, *store, it)), gap.is_some_and(|it| hoisting::is_near(*load, it))) <--
         read_from(s, root, load), tentative(s, h), let from = h.apply(load.address()).0,
-        store_into(s, root, store, to), if !hoisting::are_side_by_side(*load, *store);
+        store_into(s, root, store, to), if !hoisting::are_side_by_side(*load, *store), let gap = hoisting::distance(from, *to, *store, *s);
 
     relation address_names(Scope<'a>, /* load */ Value<'a>, Value<'a>);
     address_names(s, v, x) <-- reload(s, v, load, _), for x in s.values_in(load.address());
     address_names(s, v, x) <-- recall(s, v), for x in v.argument_forms().flat_map(|it| s.values_in(it));
 
     relation unsteady(Scope<'a>, Value<'a>);
-    unsteady(s, load.instruction) <-- rival(s, load, store, gap), if !gap.is_some_and(|gap| hoisting::misses(*load, *store, gap));
+    unsteady(s, load.instruction) <-- rival(s, load, false, _);
     unsteady(s, v) <-- address_names(s, v, x), !reload(s, x, _, _), !recall(s, x);
     unsteady(s, v) <-- unsteady(s, x), address_names(s, v, x);
 

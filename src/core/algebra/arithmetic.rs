@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::sorting::{sort};
 use super::bits;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
-use super::interner::Algebra;
+use super::interner::{Algebra, Operation};
 use crate::facts::{BinaryOp, Width};
 
 /// A product that would pass one of these limits is not multiplied out: it becomes an atom.
@@ -167,35 +167,41 @@ impl<'a> Expr<'a> {
         if is_changed { sum.finish() } else { self }
     }
 
+    #[inline]
     pub fn plus(self, constant: i128) -> Expr<'a> {
         self.with_constant_term(self.constant_term().wrapping_add_signed(constant))
     }
 
     pub fn times(self, scale: u128) -> Expr<'a> {
-        if scale == 1 {
-            return self;
-        } else if scale == 0 || self.constant().is_some() {
-            return self.number(scale.wrapping_mul(self.constant_term()));
-        }
-        let mut sum = self.sum_from(0);
-        sum.add(scale, self);
-        sum.finish()
+        let constant = scale.wrapping_mul(self.constant_term());
+        let terms = match (self.without_constant(), scale) {
+            (_, 1) => return self,
+            (None, _) | (_, 0) => return self.number(constant),
+            (Some(terms), _) => terms,
+        };
+        let work = || self.algebra().sum(self.width(), 0, [(scale, terms)].into_iter());
+        self.remembered(scale, |it| Operation::Times(terms, it), work).with_constant_term(constant)
     }
 
     /// `self + scale * other`.
     pub fn plus_scaled(self, scale: u128, other: Expr<'a>) -> Expr<'a> {
         assert_eq!(self.width(), other.width(), "the operands of a sum have one width");
         let constant = self.constant_term().wrapping_add(scale.wrapping_mul(other.constant_term()));
-        match (self.without_constant(), other.without_constant(), scale) {
-            (_, None, _) => return self.with_constant_term(constant),
-            (None, _, 1) => return other.with_constant_term(constant),
-            (own, others, u128::MAX) if own == others => return self.number(constant),
-            _ => {}
-        }
-        let mut sum = self.sum_from(0);
-        sum.add(1, self);
-        sum.add(scale, other);
-        sum.finish()
+        let sum = match (self.without_constant(), other.without_constant()) {
+            (_, None) => self,
+            (None, Some(y)) => y.times(scale),
+            (x, y) if x == y && scale == u128::MAX => return self.number(constant),
+            (Some(x), Some(y)) => {
+                let work = || self.algebra().sum(self.width(), 0, [(1, x), (scale, y)].into_iter());
+                self.remembered(scale, |it| Operation::PlusScaled(x, it, y), work)
+            }
+        };
+        sum.with_constant_term(constant)
+    }
+
+    #[inline]
+    fn remembered(self, scale: u128, by: impl Fn(i64) -> Operation<'a>, work: impl Fn() -> Expr<'a>) -> Expr<'a> {
+        i64::try_from(scale as i128).map_or_else(|_| work(), |it| self.algebra().remembered(by(it), &work))
     }
 
     /// `self - other`, if that is a constant.

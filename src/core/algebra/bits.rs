@@ -40,6 +40,7 @@ impl Sign {
 }
 
 /// The low `width` bits set. A width of 0 is allowed.
+#[inline]
 pub fn mask(width: Width) -> u128 {
     MASKS[usize::from(width)]
 }
@@ -54,10 +55,12 @@ static MASKS: [u128; 256] = {
     masks
 };
 
+#[inline]
 pub fn sign_bit(width: Width) -> u128 {
     mask(width - 1) + 1
 }
 
+#[inline]
 pub fn signed(bits: u128, width: Width) -> i128 {
     ((bits & mask(width)) ^ sign_bit(width)).wrapping_sub(sign_bit(width)) as i128
 }

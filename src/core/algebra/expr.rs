@@ -156,23 +156,28 @@ impl<'a> Expr<'a> {
     }
 
     /// The sum of the terms; `None` if there are none.
+    #[inline]
     pub fn without_constant(self) -> Option<Expr<'a>> {
         self.0.without_constant.or((!self.0.terms.is_empty()).then_some(self))
     }
 
+    #[inline]
     pub fn constant(self) -> Option<u128> {
         self.0.terms.is_empty().then_some(self.0.constant)
     }
 
+    #[inline]
     pub fn signed_constant(self) -> Option<i128> {
         self.constant().map(|constant| bits::signed(constant, self.width()))
     }
 
+    #[inline]
     pub fn is_zero(self) -> bool {
         self.constant() == Some(0)
     }
 
     /// A constant of this expression's width.
+    #[inline]
     pub fn number(self, bits: u128) -> Expr<'a> {
         self.algebra().constant(bits, self.width())
     }
@@ -182,6 +187,7 @@ impl<'a> Expr<'a> {
         atom.as_expr()
     }
 
+    #[inline]
     pub fn as_atom(self) -> Option<Atom<'a>> {
         match (self.0.constant, self.0.terms) {
             (0, [Term { coefficient: 1, factors: [atom] }]) => Some(*atom),

@@ -82,16 +82,26 @@ impl<'a> Knowledge<'a> {
         match predicate {
             Predicate::Eq => self.range(left - right).umax == 0,
             Predicate::Ne => !self.range(left - right).contains(0),
-            _ => {
-                let follows = |slack: &Linear<'a>| self.is_nonnegative(slack, PROOF_DEPTH);
-                let plain = self.slack(goal, Effort::Ranges);
-                // More effort helps only with a sum that may wrap.
-                let has_whole_sum = |it: &Linear<'a>| it.terms.iter().any(|it| it.1.expr.as_atom().is_none());
-                plain.as_ref().is_some_and(follows)
-                    || plain.as_ref().is_none_or(has_whole_sum)
-                        && self.slack(goal, Effort::Comparisons).as_ref().is_some_and(follows)
-            }
+            _ => self.shows(&|effort| self.slack(goal, effort), &|it| self.is_nonnegative(it, PROOF_DEPTH)),
         }
+    }
+
+    /// Whether the expression, read as signed, is always at most `low`, or always at least `high`.
+    pub fn is_beyond(&self, expr: Expr<'a>, low: i128, high: i128) -> bool {
+        let range = self.range(expr);
+        let passes = |number: &Linear<'a>| {
+            let mut gaps = [(-high, 1), (low, -1)].into_iter().filter_map(|it| Linear::constant(it.0).plus(it.1, number));
+            gaps.any(|it| self.is_nonnegative(&it, PROOF_DEPTH))
+        };
+        range.smax <= low || range.smin >= high || self.shows(&|it| self.lifted(expr, Sign::Signed, it), &passes)
+    }
+
+    fn shows(&self, lift: &dyn Fn(Effort) -> Option<Linear<'a>>, passes: &dyn Fn(&Linear<'a>) -> bool) -> bool {
+        let plain = lift(Effort::Ranges);
+        // More effort helps only with a sum that may wrap.
+        let has_whole_sum = |it: &Linear<'a>| it.terms.iter().any(|it| it.1.expr.as_atom().is_none());
+        plain.as_ref().is_some_and(passes)
+            || plain.as_ref().is_none_or(has_whole_sum) && lift(Effort::Comparisons).as_ref().is_some_and(passes)
     }
 
     /// Whether `high - low`, as true numbers, is a multiple of `divisor`.

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::bits;
-use super::expr::{Atom, AtomKind, AtomNode, Expr, Node, Term, Time};
+use super::expr::{Atom, AtomKind, AtomNode, Counter, Expr, Node, Term, Time};
 use crate::facts::Width;
 
 /// Expressions with their hashes. It lies in the arena, and so needs no dropping.
@@ -25,6 +25,20 @@ pub struct Algebra<'a> {
     atoms: Table<'a>,
     /// The first atom of each value, which is mostly its only one.
     values: &'a [Cell<Option<Atom<'a>>>],
+    /// The latest result under each hash. Unrolled code makes the same sums again and again.
+    recent: &'a [Cell<Option<(Operation<'a>, Expr<'a>)>>],
+}
+
+/// On sums without a constant.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operation<'a> {
+    PlusScaled(Expr<'a>, i64, Expr<'a>),
+    Times(Expr<'a>, i64),
+    Coefficient(Expr<'a>, Counter, u8),
+}
+
+fn address(expr: Expr<'_>) -> usize {
+    std::ptr::from_ref(expr.0).addr()
 }
 
 /// The expression that has the hash and passes the test, or else a new one.
@@ -36,7 +50,10 @@ fn interned<'a>(
     make: impl FnOnce() -> Expr<'a>,
 ) -> Expr<'a> {
     let mut table = table.borrow_mut();
-    table.entry(hash, |it| it.0 == hash && is_same(it.1), |it| it.0).or_insert_with(|| (hash, make())).get().1
+    match table.find(hash, |it| it.0 == hash && is_same(it.1)) {
+        Some(found) => found.1,
+        None => table.insert_unique(hash, (hash, make()), |it| it.0).get().1,
+    }
 }
 
 impl<'a> Algebra<'a> {
@@ -49,6 +66,7 @@ impl<'a> Algebra<'a> {
             shifted: table(values / 2),
             atoms: table(values / 8),
             values: arena.alloc_slice_fill_default(values),
+            recent: arena.alloc_slice_fill_default((values / 8).next_power_of_two().clamp(4, 1024)),
         }
     }
 
@@ -56,6 +74,20 @@ impl<'a> Algebra<'a> {
         self.arena
     }
 
+    #[inline]
+    pub(super) fn remembered(&self, operation: Operation<'a>, work: impl FnOnce() -> Expr<'a>) -> Expr<'a> {
+        let hash = FxBuildHasher.hash_one(match operation {
+            Operation::PlusScaled(x, scale, y) => (address(x), address(y) ^ scale as usize),
+            Operation::Times(x, scale) => (address(x), scale as usize),
+            Operation::Coefficient(x, counter, order) => (address(x), !(counter.header.0 as usize) ^ usize::from(order)),
+        });
+        let latest = &self.recent[hash as usize & (self.recent.len() - 1)];
+        let result = latest.get().filter(|it| it.0 == operation).map_or_else(work, |it| it.1);
+        latest.set(Some((operation, result)));
+        result
+    }
+
+    #[inline]
     pub fn constant(&'a self, bits: u128, width: Width) -> Expr<'a> {
         self.shifted(None, bits & bits::mask(width), width)
     }
@@ -128,7 +160,7 @@ impl<'a> Algebra<'a> {
     }
 
     fn shifted(&'a self, sum: Option<Expr<'a>>, constant: u128, width: Width) -> Expr<'a> {
-        let hash = FxBuildHasher.hash_one((width, constant, sum));
+        let hash = FxBuildHasher.hash_one((sum.map_or(width.into(), address), (constant ^ constant >> 61) as u64));
         let is_same =
             |it: Expr<'a>| (it.constant_term(), it.0.without_constant, it.width()) == (constant, sum, width);
         interned(&self.shifted, hash, is_same, || {
@@ -156,6 +188,7 @@ fn fingerprint_of(width: Width, constant: u128, terms: &[Term<'_>]) -> u64 {
 
 impl<'a> Expr<'a> {
     /// The same terms, and this constant.
+    #[inline]
     pub(super) fn with_constant_term(self, constant: u128) -> Expr<'a> {
         match (constant & bits::mask(self.width()), self.without_constant()) {
             (constant, _) if constant == self.constant_term() => self,

@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bits::Sign;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
+use super::interner::Operation;
 use crate::facts::{BinaryOp, MAX_WIDTH, Width};
 
 /// The highest order of a recurrence.
@@ -46,7 +47,14 @@ impl<'a> Expr<'a> {
 
     /// That of one binomial.
     pub fn coefficient(self, counter: Counter, order: usize) -> Expr<'a> {
-        let mut sum = self.sum_from(if order == 0 { self.constant_term() } else { 0 });
+        let Some(terms) = self.without_constant() else { return self.times((order == 0).into()) };
+        let operation = Operation::Coefficient(terms, counter, order as u8);
+        let found = self.algebra().remembered(operation, || terms.terms_of_order(counter, order));
+        if order == 0 { found.with_constant_term(self.constant_term()) } else { found }
+    }
+
+    fn terms_of_order(self, counter: Counter, order: usize) -> Expr<'a> {
+        let mut sum = self.sum_from(0);
         for &Term { coefficient, factors } in self.terms() {
             let own = factors.iter().enumerate().find_map(|(at, &atom)| Some((at, order_of(atom, counter)?)));
             let rest = match own {

@@ -10,6 +10,12 @@ use super::expr::{Atom, AtomKind, Expr};
 #[derive(Default)]
 pub struct Memo<'a>(RefCell<FxHashMap<Expr<'a>, Expr<'a>>>);
 
+impl Memo<'_> {
+    pub fn clear(&mut self) {
+        self.0.get_mut().clear();
+    }
+}
+
 impl<'a> Expr<'a> {
     /// Replaces each atom that `replacement` knows, at any depth, and does the same to what it puts in.
     /// Replacements must not lead back to their atom. A part that would grow too large stays as it is.

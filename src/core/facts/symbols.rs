@@ -16,6 +16,7 @@ pub struct Symbols {
     interned: HashTable<Symbol>,
 }
 
+#[inline]
 fn resolved<'t>(text: &'t str, ends: &[u32], Symbol(number): Symbol) -> &'t str {
     let start = number.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
     &text[start as usize..ends[number as usize] as usize]

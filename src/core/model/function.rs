@@ -139,6 +139,7 @@ impl<'a> Function<'a> {
         self.algebra.arena().alloc_slice_copy(items)
     }
 
+    #[inline]
     pub fn text(&self, symbol: facts::Symbol) -> &'a str {
         self.facts.symbols.resolve(&symbol)
     }

@@ -47,6 +47,7 @@ const LINEAR_DEPTH: u32 = 6;
 
 impl<'a> Value<'a> {
     /// As the IR spells it; empty unless the value is an instruction.
+    #[inline]
     pub fn opcode(self) -> &'a str {
         self.0.opcode.map_or("", |opcode| self.function.text(opcode))
     }

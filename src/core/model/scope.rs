@@ -59,6 +59,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Loop<'a> {
+    #[inline]
     pub fn site(self, access: Access<'a>) -> Site<'a> {
         Site { scope: Scope::of(self), access }
     }

@@ -53,7 +53,7 @@ impl<'a> Function<'a> {
 
     fn forget_closed_forms_if(&self, is_news: bool) -> bool {
         if is_news {
-            self.solutions.borrow_mut().memos.fill_with(Memo::default);
+            self.solutions.borrow_mut().memos.iter_mut().for_each(Memo::clear);
             self.forget_knowledge();
         }
         is_news

@@ -31,6 +31,7 @@ pub enum Unknown<'a> {
 }
 
 impl<'a> From<Atom<'a>> for Unknown<'a> {
+    #[inline]
     fn from(atom: Atom<'a>) -> Self {
         match atom.kind() {
             AtomKind::Binomial(counter, 1) => Unknown::Counter(counter),
@@ -59,6 +60,7 @@ impl<'a> Unknown<'a> {
 }
 
 impl<'a> Integer<'a> {
+    #[inline]
     pub fn new(algebra: &'a Algebra<'a>, number: i128) -> Self {
         Integer(algebra.constant(number as u128, MAX_WIDTH))
     }
@@ -73,6 +75,7 @@ impl<'a> Integer<'a> {
     }
 
     /// Another integer of the same function.
+    #[inline]
     pub fn number(self, number: i128) -> Self {
         Integer::new(self.algebra(), number)
     }
@@ -100,6 +103,7 @@ impl<'a> Integer<'a> {
         Integer(self.0.product_of(coefficient as u128, monomial))
     }
 
+    #[inline]
     pub fn constant(self) -> Option<i128> {
         self.0.signed_constant()
     }
@@ -117,10 +121,12 @@ impl<'a> Integer<'a> {
         self.0.atoms()
     }
 
+    #[inline]
     pub fn without_constant(self) -> Self {
         self.0.without_constant().map_or_else(|| self.number(0), Integer)
     }
 
+    #[inline]
     pub fn plus(self, number: i128) -> Self {
         Integer(self.0.plus(number))
     }
@@ -138,6 +144,7 @@ impl<'a> Integer<'a> {
         self.0.size()
     }
 
+    #[inline]
     pub fn varies_in(self, counter: Counter) -> bool {
         self.0.varies_in(counter)
     }

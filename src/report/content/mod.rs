@@ -35,7 +35,7 @@ pub struct Report {
     pub identity: Option<String>,
     /// The exact answers, in the IR's names. They never rest on hooks.
     #[serde(skip)]
-    pub(crate) record: Option<record::Record>,
+    pub(crate) record: Option<Box<record::Record>>,
     /// The loops and their accesses, in a person's words.
     pub(crate) outline: Option<outline::Outline>,
     /// One for each access.
@@ -43,7 +43,7 @@ pub struct Report {
     pub(crate) rows: Vec<rows::Row>,
     pub(crate) tallies: Vec<tallies::Tally>,
     /// Absent from a function without loops.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<Box<Sheet>>,
     pub findings: Vec<Finding>,
     /// What hooks state about the function.
     #[serde(skip)]
@@ -85,14 +85,14 @@ impl Report {
         let mut report = Report { function, ..Report::default() };
         let has_sheet = parts.sheet && !analysis.loops.is_empty();
         if parts.record {
-            report.record = Some(record::Record::of(analysis));
+            report.record = Some(Box::new(record::Record::of(analysis)));
         }
         if analysis.loops.is_empty() && !analysis.function.has_stray_cycle() {
             report.outline = parts.outline.then(|| outline::Outline::without_loops(analysis));
         } else if parts.outline || has_sheet {
             let outline =
                 outline::Outline::of(analysis, &wording, if has_sheet { Detail::Full } else { parts.detail });
-            report.sheet = has_sheet.then(|| Sheet::of(analysis, &wording, &outline, parts));
+            report.sheet = has_sheet.then(|| Box::new(Sheet::of(analysis, &wording, &outline, parts)));
             report.outline = parts.outline.then_some(outline);
         }
         if parts.rows {

@@ -19,8 +19,8 @@ use super::types::{Type, Types};
 use crate::facts::{Block, Flag};
 pub use source::{Mention, Source};
 
-/// About how many bytes of text make one node.
-const BYTES_PER_NODE: usize = 48;
+/// Few bodies have less text for each node.
+const BYTES_PER_NODE: usize = 32;
 
 /// The body, and warnings about what it holds that the reader does not know.
 pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'t>, Vec<Remark>)> {
@@ -52,8 +52,8 @@ fn run<'m, 't>(
     };
     let expected_nodes = function.size() / BYTES_PER_NODE;
     parser.body.nodes.reserve(expected_nodes);
-    parser.body.operands.reserve(2 * expected_nodes);
-    parser.body.locals = Locals::with_numbers_below(2 * expected_nodes + 16);
+    parser.body.operands.reserve(expected_nodes * 3 / 2);
+    parser.body.locals = Locals::with_numbers_below(expected_nodes * 3 / 2 + 16);
     for parameter in &signature.parameters {
         let at = parameter.name.map_or(function.start, |name| name.at);
         parser.define_value(parameter.name, Node::new(Op::Argument, parameter.ty, at))?;
