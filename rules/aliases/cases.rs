@@ -84,9 +84,9 @@ crate::rules! { cases:
 
     /// The origins of which objects may tell something.
     relation origins(Value<'a>, Value<'a>);
-    origins(a, b) <-- unplaced(a, b, _), if a == b;
-    origins(a, b) <-- unplaced(a, b, _), (telling(a) | telling(b));
-    origins(a, b) <-- separate_storage(_, _, _), unplaced(a, b, _);
+    relation compared(Value<'a>, Value<'a>);
+    compared(a, b) <-- unplaced(a, b, _);
+    origins(a, b) <-- compared(a, b), (telling(a) | telling(b) | separate_storage(_, _, _) | if a == b);
     origins(part.origins[0], part.origins[1]) <-- subcase(_, part);
 
     /// Pointers from the two origins may lie in one object of which something is known.
@@ -118,7 +118,7 @@ crate::rules! { cases:
     divisible(a, b, c) <-- share_object(a, b), case(a, b, c), if c.may_split(), !splits_once(c.depth > 0);
 
     relation forked(Pair<'a>);
-    forked(p) <-- splittable(a), (unplaced(a, b, p) | unplaced(b, a, p)), if a != b, object(a, x, _), object(b, x, _);
+    forked(p) <-- compared(a, b), if a != b, (splittable(a) | splittable(b)), object(a, x, _), object(b, x, _), unplaced(a, b, p);
     pub relation splits_once(bool);
     splits_once(true) <-- agg pairs = count() in forked(_), if pairs > cases::MAX_FORKED_PAIRS;
 

@@ -6,7 +6,7 @@ use crate::prelude::*;
 /// `(s, q, c)` with `distance = s * q + c`, where the terms of `q` have no common scale.
 pub fn factored(distance: Expr<'_>) -> Option<(u128, Expr<'_>, u128)> {
     let (scale, constant) = (distance.common_scale(), distance.constant_term());
-    let (quotient, _) = (distance - distance.number(constant)).split_multiple(scale)?;
+    let (quotient, _) = distance.without_constant()?.split_multiple(scale)?;
     Some((scale, quotient, constant))
 }
 
@@ -87,12 +87,13 @@ crate::rules! { distances:
     #[rule(indices_differ)]
     either_side(c, d, scale, [Predicate::Sgt, Slt].map(|side| range.satisfying(side, &zero)), constant) <--
         distance(c, d), if let Some((scale, q, constant)) = distances::factored(*d),
-        let (range, zero) = (c.pair.known().range(q), Range::exactly(0, q.width())), if c.pair.known().differs_from_zero(q);
+        if c.pair.known().differs_from_zero(q), let (range, zero) = (c.pair.known().range(q), Range::exactly(0, q.width()));
 
     /// ext (x + d) - ext x is d, or d after a wrap
     #[rule(difference_of_extensions)]
     either_side(c, d, scale, gaps, constant) <--
-        distance(c, d), if let Some((scale, q, constant)) = distances::factored(*d), if let Some(gaps) = distances::extension_gaps(q);
+        distance(c, d), if d.terms().len() == 2, if let Some((scale, q, constant)) = distances::factored(*d),
+        if let Some(gaps) = distances::extension_gaps(q);
 
     /// Two counters that have not met: under lo < hi, q is hi - lo or its negative, but for a constant.
     #[rule(counters_apart)]

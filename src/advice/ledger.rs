@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use loopfacts_core::sorting::{Ordered, sort_by};
 use itertools::Itertools;
+use loopfacts_core::sorting::{Ordered, sort_by};
 
 use super::Samples;
 use super::shares::{CallGraph, Shares, Site};

@@ -1,7 +1,7 @@
 //! Runs the alias rules: on the nearby pairs of a function, and on single questions.
 
-use loopfacts_core::sorting::{Ordered, sorted_by_ids};
 use itertools::Itertools;
+use loopfacts_core::sorting::{Ordered, sorted_by_ids};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::AliasFinding;
@@ -133,7 +133,8 @@ impl<'a> Analysis<'a> {
         let rules = rules.solved(self.function);
 
         let asked = rules.verdict.iter().filter(|row| row.0.scope != Scope::WholeLoop);
-        self.aliases = sorted_by_ids(asked.map(AliasFinding::from), |it| [0, it.first.number, it.second.number]);
+        self.aliases =
+            sorted_by_ids(asked.map(AliasFinding::from), |it| [0, it.first.number, it.second.number]);
         for &(l, first, second) in rules.may_overlap.iter().ordered() {
             self.loops[l.id.index()].may_overlap.push((first, second));
         }

@@ -129,7 +129,11 @@ fn uses<'a>(function: &'a Function<'a>, places: &Places<'a>, versions: &Versions
         is_plain.then_some(Use { instruction, pointer, value, version })
     };
     let order = |Use { instruction, .. }: &Use<'a>| {
-        [0, instruction.block().map_or(0, |it| function.flow.dominators.preorder(it.id)), instruction.position()]
+        [
+            0,
+            instruction.block().map_or(0, |it| function.flow.dominators.preorder(it.id)),
+            instruction.position(),
+        ]
     };
     sorted_by_ids(lifted(function, &facts.access).filter_map(plain), order)
 }

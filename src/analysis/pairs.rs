@@ -1,7 +1,7 @@
 //! The accesses of a function, and the pairs of them that the report gives verdicts on.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::inputs::lifted;
 use crate::facts::{AccessKind, CallTouch, Effect, Memory};

@@ -1,6 +1,6 @@
 //! Runs the rules for the classes of accesses, and for what is to blame.
 
-use loopfacts_core::sorting::{Ordered};
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashMap;
 
 use super::evolution::Settled;
@@ -13,12 +13,10 @@ pub(super) fn movements<'a>(rules: &Reasons<'a>) -> impl Iterator<Item = (Access
     let strides: FxHashMap<_, _> = rules.stride.iter().map(|&(a, l, stride)| ((a, l), stride)).collect();
     let reasons: FxHashMap<_, _> =
         rules.address_reason.iter().map(|&(a, l, reason)| ((a, l), reason)).collect();
-    rules.class.iter().ordered_by(|row| std::cmp::Reverse(row.1.depth())).map(
-        move |&(access, of, class)| {
-            let (stride, reason) = (strides.get(&(access, of)).copied(), reasons.get(&(access, of)).copied());
-            (access, Movement { of, class, stride, reason })
-        },
-    )
+    rules.class.iter().ordered_by(|row| std::cmp::Reverse(row.1.depth())).map(move |&(access, of, class)| {
+        let (stride, reason) = (strides.get(&(access, of)).copied(), reasons.get(&(access, of)).copied());
+        (access, Movement { of, class, stride, reason })
+    })
 }
 
 impl<'a> Analysis<'a> {

@@ -103,7 +103,8 @@ impl<'a> Survey<'a> {
                 .copied()
                 .filter(|it| is_usual(&it.instruction) && it.instruction.is_told_by_touches()),
         );
-        let events = sorted_by_ids(events, |it| [0, 0, it.0]).into_iter().dedup().map(|id| function.value(id));
+        let events =
+            sorted_by_ids(events, |it| [0, 0, it.0]).into_iter().dedup().map(|id| function.value(id));
         let events = events.filter(is_usual).filter_map(|it| Some((it.block()?.id.0, it)));
         Survey {
             function,

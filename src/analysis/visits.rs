@@ -1,7 +1,7 @@
 //! The order in which rules visit values: each after its operands, except along retreating edges.
 
-use loopfacts_core::sorting::sorted_by_ids;
 use itertools::Itertools;
+use loopfacts_core::sorting::sorted_by_ids;
 
 use crate::model::{Function, Value};
 use crate::rules::structure::Structure;
@@ -32,7 +32,8 @@ impl<'a> Uses<'a> {
             Some(block) => [block.time().0, 2 * value.position() + u32::from(!value.is_added()), value.id.0],
             None => [0, 2 * depth(*value) + u32::from(!value.is_added()), value.id.0],
         };
-        let ordered = sorted_by_ids(computed.map(|id| function.value(id)).filter(|value| value.is_live()), place);
+        let ordered =
+            sorted_by_ids(computed.map(|id| function.value(id)).filter(|value| value.is_live()), place);
         // An input along a retreating edge comes later, and so is not yet visited when its phi is.
         let mut pairs = Vec::with_capacity(2 * ordered.len());
         for user in ordered {

@@ -7,11 +7,7 @@ use super::built_in::{Rows, kept};
 use super::derived::{Context, Derived};
 use super::legend::{Legend, tokens};
 use crate::analysis::Analysis;
-use crate::rules::dependences::Parallelism;
 pub use program::FILES;
-
-/// A larger function whose loops are all blocked gets no advice. Its rows would take more room than its analysis.
-const MAX_VALUES_IF_BLOCKED: usize = 50_000;
 
 mod program {
     use std::sync::LazyLock;
@@ -117,10 +113,6 @@ mod program {
 
 /// The relations of `library/advising.ascent` for one function, and what their ids stand for.
 pub fn tables(analysis: &Analysis<'_>, context: &Context) -> (Vec<Table>, Legend) {
-    let is_blocked = analysis.loops.iter().all(|it| it.concurrency.verdict == Parallelism::Blocked);
-    if is_blocked && analysis.function.facts.value.len() > MAX_VALUES_IF_BLOCKED {
-        return Default::default();
-    }
     let derived = Derived::new(analysis, context, &program::WANTED.derived());
     let tables =
         program::run(&Rows(program::WANTED.extract(0, analysis.function.facts, Some(&derived), |_| {})));

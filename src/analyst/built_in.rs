@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use loopfacts_core::sorting::{Ordered};
 use bumpalo::Bump;
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use strum::IntoEnumIterator;
 
 use super::catalog::Relation;
@@ -139,7 +139,7 @@ pub fn findings(analysis: &Analysis<'_>, kinds: &[BuiltIn]) -> Vec<Finding> {
             && a.location().is_some_and(|it| it.column != 0)
     };
     let all = found.into_iter().filter_map(finding);
-    let in_order =
-        all.ordered_with(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
+    let in_order = all
+        .ordered_with(|a, b| (a.1.location(), a.0, &a.1.message).cmp(&(b.1.location(), b.0, &b.1.message)));
     in_order.map(|it| it.1).dedup_by(is_repeat).collect()
 }

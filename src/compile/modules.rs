@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use bstr::ByteSlice;
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use regex::bytes::Regex;
 
 use super::{Language, Unit};
@@ -28,6 +28,7 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Provider {
     unit: Unit,
     folder: OnceLock<Result<Temporary, String>>,
+    reads: OnceLock<Option<Vec<PathBuf>>>,
 }
 
 /// What a unit needs before it can be compiled.
@@ -118,7 +119,7 @@ impl Planner<'_> {
         }
         self.providers.insert(number, None);
         let unit = Unit { needs: self.needs(number), ..self.candidates[number].0.clone() };
-        let provider = Some(Arc::new(Provider { unit, folder: OnceLock::new() }));
+        let provider = Some(Arc::new(Provider { unit, folder: OnceLock::new(), reads: OnceLock::new() }));
         self.providers.insert(number, provider.clone());
         provider
     }
@@ -127,6 +128,13 @@ impl Planner<'_> {
 impl Needs {
     pub(super) fn providers(&self) -> impl Iterator<Item = &Unit> {
         self.providers.iter().map(|it| &it.unit)
+    }
+
+    /// The sources of the modules, and what those include.
+    pub(super) fn reads(&self) -> Option<Vec<PathBuf>> {
+        let each =
+            self.providers.iter().map(|it| it.reads.get_or_init(|| it.unit.own_fortran_reads()).as_deref());
+        Some(each.collect::<Option<Vec<_>>>()?.concat())
     }
 
     pub(super) fn missing(&self) -> &[String] {

@@ -34,17 +34,22 @@ pub(super) fn in_makefile(rule: &[u8]) -> Option<Vec<PathBuf>> {
 }
 
 impl Unit {
+    /// All that is said of how to compile it.
+    pub fn command_text(&self) -> String {
+        format!(
+            "{:?}",
+            (&self.file, self.language, &self.flags, &self.build, &self.level, &self.optimisation)
+        )
+    }
+
     /// `None` if its IR cannot be kept.
     pub fn command_key(&self, cache: &Cache) -> Option<Digest> {
         if self.stand_in.is_some() || self.language == Language::Rust {
             return None;
         }
-        let command = |it: &Unit| {
-            format!("{:?}", (&it.file, it.language, &it.flags, &it.build, &it.level, &it.optimisation))
-        };
         let compiler = Cache::stamp(&which::which(self.language.compiler().ok()?).ok()?)?;
         Some(digest(&(
-            chain([self], self.needs.providers()).map(command).collect_vec(),
+            chain([self], self.needs.providers()).map(Unit::command_text).collect_vec(),
             (compiler, VARIABLES.map(std::env::var_os), std::env::current_dir().ok()?.into_os_string()),
             cache.content(&self.file.clone().into())?,
         )))
@@ -52,25 +57,27 @@ impl Unit {
 
     /// flang lists none. They are the sources of its modules, and all that those include. `None` if one is not found.
     pub(super) fn fortran_reads(&self) -> Option<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for unit in chain([self], self.needs.providers()) {
-            files.push(unit.file.clone());
-            files.extend(unit.needs.missing().iter().map(|it| unit.file.with_file_name(format!("{it}.mod"))));
-            if !fs::read(&unit.file).ok()?.to_ascii_lowercase().contains_str("include") {
-                continue;
-            }
-            let text = unit.output_with(&["-E"])?;
-            let named = text.lines().filter_map(|it| it.strip_prefix(b"#line \"")?.rsplit_once_str("\""));
-            files.extend(named.map(|it| it.0.to_path_lossy().into_owned()));
-            for (_, [name]) in INCLUDE_LINE.captures_iter(&text).map(|it| it.extract()) {
-                let places = unit.named_paths().0.into_iter().map(|it| it.join(name.to_path_lossy()));
-                let found = places.filter_map(|it| Some((fs::read(&it).ok()?, it))).collect_vec();
-                // What those include in turn is not followed.
-                let is_flat =
-                    found.iter().all(|it| !INCLUDE_LINE.is_match(&it.0) && !it.0.contains_str("#include"));
-                (is_flat && !found.is_empty()).then_some(())?;
-                files.extend(found.into_iter().map(|it| it.1));
-            }
+        Some([self.own_fortran_reads()?, self.needs.reads()?].concat())
+    }
+
+    /// The same without its modules.
+    pub(super) fn own_fortran_reads(&self) -> Option<Vec<PathBuf>> {
+        let mut files = vec![self.file.clone()];
+        files.extend(self.needs.missing().iter().map(|it| self.file.with_file_name(format!("{it}.mod"))));
+        if !fs::read(&self.file).ok()?.to_ascii_lowercase().contains_str("include") {
+            return Some(files);
+        }
+        let (text, (folders, _)) = (self.output_with(&["-E"])?, self.named_paths());
+        let named = text.lines().filter_map(|it| it.strip_prefix(b"#line \"")?.rsplit_once_str("\""));
+        files.extend(named.map(|it| it.0.to_path_lossy().into_owned()));
+        for (_, [name]) in INCLUDE_LINE.captures_iter(&text).map(|it| it.extract()) {
+            let places = folders.iter().map(|it| it.join(name.to_path_lossy()));
+            let found = places.filter_map(|it| Some((fs::read(&it).ok()?, it))).collect_vec();
+            // What those include in turn is not followed.
+            let is_flat =
+                found.iter().all(|it| !INCLUDE_LINE.is_match(&it.0) && !it.0.contains_str("#include"));
+            (is_flat && !found.is_empty()).then_some(())?;
+            files.extend(found.into_iter().map(|it| it.1));
         }
         Some(files)
     }

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 
 use regex::Regex;
 
-use loopfacts_core::sorting::{sort_by_key};
 use super::{Language, Unit};
 use crate::report::Remark;
+use loopfacts_core::sorting::sort_by_key;
 
 const ASKING: [&str; 3] =
     ["-Rpass=loop-vectorize", "-Rpass-missed=loop-vectorize", "-Rpass-analysis=loop-vectorize"];

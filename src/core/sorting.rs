@@ -32,7 +32,8 @@ pub fn sort<T: Ord>(items: &mut [T]) {
 /// The same order as by the key, and quicker for many items.
 pub fn sorted_by_ids<T: Copy>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> [u32; 3]) -> Vec<T> {
     let items = Vec::from_iter(items);
-    let packed = |(item, place): (&T, u128)| key(item).iter().fold(0, |all, &id| (all | u128::from(id)) << 32) | place;
+    let packed =
+        |(item, place): (&T, u128)| key(item).iter().fold(0, |all, &id| (all | u128::from(id)) << 32) | place;
     let numbers = in_order(items.iter().zip(0..).map(packed).collect());
     numbers.iter().map(|&number| items[number as u32 as usize]).collect()
 }
@@ -99,7 +100,10 @@ pub trait Ordered: Iterator + Sized {
         items.into_iter()
     }
 
-    fn ordered_with(self, compare: impl Fn(&Self::Item, &Self::Item) -> Ordering) -> std::vec::IntoIter<Self::Item> {
+    fn ordered_with(
+        self,
+        compare: impl Fn(&Self::Item, &Self::Item) -> Ordering,
+    ) -> std::vec::IntoIter<Self::Item> {
         let mut items = Vec::from_iter(self);
         sort_by(&mut items, compare);
         items.into_iter()

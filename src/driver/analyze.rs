@@ -2,8 +2,8 @@
 
 use std::mem::take;
 
-use loopfacts_core::sorting::{sort_by};
 use itertools::{Itertools, izip};
+use loopfacts_core::sorting::sort_by;
 use loopfacts_linking::Purpose;
 use serde::{Deserialize, Serialize};
 
@@ -184,7 +184,16 @@ fn describe(
             .then(|| Relations::shard(analysis, &study.context(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
         let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
-        Ok(Function { number, location, report, costs: costs.map(Box::new), printed, identity, shard, evidence })
+        Ok(Function {
+            number,
+            location,
+            report,
+            costs: costs.map(Box::new),
+            printed,
+            identity,
+            shard,
+            evidence,
+        })
     };
     study.run(&selected.iter().map(|it| first + it).collect_vec(), task)
 }

@@ -22,6 +22,8 @@ pub fn export(
         return Err(Diagnostic::new(destination.display(), "not written, because of the errors above"));
     }
     let numbered: Vec<_> = shards.into_iter().enumerate().collect();
-    let module = Shard::of_module(&program.module_facts()).map_err(|cause| program.error(cause))?;
+    let mut module = program.module_facts().into_owned();
+    module.normalize();
+    let module = Shard::of_module(&module).map_err(|cause| program.error(cause))?;
     Ok(directory::write(destination, Kind::Facts, &directory::base_declarations(), &numbered, Some(&module))?)
 }

@@ -9,19 +9,19 @@ use loopfacts_linking::{Linked, Purpose, Table, Unit};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::outlining::{open, outlined};
+use super::outlining::{Parking, open, outlined};
 use super::{Diagnostic, Input, Job, Linking, Program};
 use crate::ir;
 use crate::store::{Digest, Sealed, digest};
 use crate::temporary::Temporary;
 
-/// What the first pass makes of an input: its outlines, and the digest of its text.
-pub(super) type Surveyed = Result<(Unit, Option<Digest>), Diagnostic>;
+/// What the first pass makes of an input: its outlines, and where it waits.
+pub(super) type Surveyed = Result<(Unit, Parking), Diagnostic>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Member {
     unit: usize,
-    parked: Result<Option<Digest>, Diagnostic>,
+    parked: Result<Parking, Diagnostic>,
 }
 
 /// Only a few of the inputs are in memory at a time.
@@ -40,20 +40,15 @@ fn parking(folder: &Path, number: usize) -> PathBuf {
 
 impl Member {
     fn load(&self, file: &Path, job: &Job) -> Result<Input, Diagnostic> {
-        let Some(expected) = self.parked.clone()? else { return job.load() };
-        let input = match is_plain(job) {
-            true => Some(job.load()?).filter(|it| Sealed::of(it).digest() == expected),
-            false => Some(Sealed::read(file)?).filter(|it| it.digest() == expected).and_then(|it| it.value()),
+        let input = match self.parked.clone()? {
+            Parking::Directory => return job.load(),
+            Parking::InPlace(expected) => Some(job.load()?).filter(|it| it.digest() == Some(expected)),
+            Parking::Copied(expected) => {
+                Some(Sealed::read(file)?).filter(|it| it.digest() == expected).and_then(|it| it.value())
+            }
         };
         input.ok_or_else(|| Diagnostic::new(&job.source, "it has changed since it was summarised"))
     }
-}
-
-/// Whether it is IR text in a file, which need not be parked.
-fn is_plain(job: &Job) -> bool {
-    job.source.path().extension().is_some_and(|it| it == "ll")
-        && job.unit.is_none()
-        && job.source.path().is_file()
 }
 
 /// The first pass, over the jobs with these numbers. `keep` is given each outcome.
@@ -66,9 +61,9 @@ pub(super) fn survey<R: Send>(
 ) -> Vec<R> {
     let first = |number: usize| {
         let job = jobs[number].as_ref().map_err(Clone::clone)?;
-        let (unit, input) = job.guarded(|| outlined(job, lowering, linking.cache.as_ref()))?;
-        input.iter().filter(|_| !is_plain(job)).try_for_each(|it| it.write(&parking(folder, number)))?;
-        Ok((unit, input.map(|it| it.digest())))
+        let (unit, parked, copy) = job.guarded(|| outlined(job, lowering, linking.cache.as_ref()))?;
+        copy.iter().try_for_each(|it| it.write(&parking(folder, number)))?;
+        Ok((unit, parked))
     };
     in_turns(jobs, numbers, &|&number| keep(number, first(number)))
 }
@@ -141,7 +136,8 @@ impl Group {
     /// Of an input, and of all that the other ones tell it.
     pub(super) fn digest_of(&self, number: usize, purpose: Purpose) -> Option<Digest> {
         let Member { unit, parked } = self.members.get(&number)?;
-        Some(digest(&(parked.clone().ok()??, self.linked.basis(*unit, purpose))))
+        let (Parking::InPlace(own) | Parking::Copied(own)) = parked.clone().ok()? else { return None };
+        Some(digest(&(own, self.linked.basis(*unit, purpose))))
     }
 
     /// Of the inputs that could not be read, in order.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use loopfacts_linking::Purpose;
 
 use super::{Diagnostic, Study, Subject};

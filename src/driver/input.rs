@@ -9,12 +9,14 @@ use std::string::FromUtf8Error;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Diagnostic, MAX_INPUT_BYTES, bitcode};
 use crate::compile::Unit;
 use crate::directory;
 use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::report::Remark;
+use crate::store::{Digest, digest};
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +102,12 @@ impl Input {
             remarks: compiled.remarks.map(Arc::new),
         };
         Ok((input, compiled.reads))
+    }
+
+    /// Of IR that was not compiled here. `None` for a fact directory.
+    pub(super) fn digest(&self) -> Option<Digest> {
+        let Content::Text(text) = &self.content else { return None };
+        Some(digest(&(&self.name, &self.system_directories, xxh3_128(text.as_bytes()))))
     }
 
     pub fn without_system_code(self) -> Self {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 use loopfacts_linking::Unit;
+use serde::{Deserialize, Serialize};
 
-use super::input::Content;
 use super::{Diagnostic, Input, Job, Program};
 use crate::ir;
 use crate::store::{Cache, Digest, Sealed, digest};
@@ -25,24 +25,41 @@ fn unit_of(job: &Job, input: &Input, lowering: ir::Options) -> Result<Unit, Diag
     Ok(open(input, lowering, false)?.unit(job.source.to_string(), &|_| false))
 }
 
-/// The outlines, and the input unless it is a fact directory.
+/// How an input is had again in a later pass.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Parking {
+    /// A fact directory is loaded anew.
+    Directory,
+    /// So is a file of IR text, which must still have this digest.
+    InPlace(Digest),
+    /// Any other is costly to get again, and waits in a file with this digest.
+    Copied(Digest),
+}
+
+/// The outlines, where the input waits, and the copy if it needs one.
 pub fn outlined(
     job: &Job,
     lowering: ir::Options,
     cache: Option<&Cache>,
-) -> Result<(Unit, Option<Sealed>), Diagnostic> {
+) -> Result<(Unit, Parking, Option<Sealed>), Diagnostic> {
+    let copied = |unit: Unit, copy: Sealed| (unit, Parking::Copied(copy.digest()), Some(copy));
     let keyed =
         job.unit.as_ref().zip(cache).and_then(|(unit, cache)| Some((unit, cache, unit.command_key(cache)?)));
     let Some((source, cache, command)) = keyed else {
         let input = job.load()?;
-        let is_kept = matches!(input.content, Content::Text(_));
-        return Ok((unit_of(job, &input, lowering)?, is_kept.then(|| Sealed::of(&input))));
+        let (unit, path) = (unit_of(job, &input, lowering)?, job.source.path());
+        let is_plain = job.unit.is_none() && path.extension().is_some_and(|it| it == "ll") && path.is_file();
+        return Ok(match input.digest() {
+            None => (unit, Parking::Directory, None),
+            Some(own) if is_plain => (unit, Parking::InPlace(own), None),
+            Some(_) => copied(unit, Sealed::of(&input)),
+        });
     };
     let key = digest(&(command, job.hides_system_code, lowering.keep_slots));
     let state_of = |files: &[OsString]| digest(&files.iter().map(|it| cache.content(it)).collect_vec());
     let kept = || {
         let (files, state, input, unit): Entry = cache.get(key)?.value()?;
-        Some((unit, Some((state_of(&files) == state).then(|| cache.get(input))??)))
+        Some(copied(unit, (state_of(&files) == state).then(|| cache.get(input))??))
     };
     if let Some(found) = kept() {
         return Ok(found);
@@ -56,5 +73,5 @@ pub fn outlined(
             cache.put(key, &Sealed::of(&(files, state, input.digest(), &unit)));
         }
     }
-    Ok((unit, Some(input)))
+    Ok(copied(unit, input))
 }

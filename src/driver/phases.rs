@@ -9,10 +9,12 @@ use itertools::Itertools;
 use loopfacts_linking::Linked;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::group::{Member, Surveyed, survey};
 use super::{Diagnostic, Group, Job, Linking, Source};
 use crate::compile::{Language, Unit};
+use crate::files::{MAX_INPUT_BYTES, read_bytes};
 use crate::ir;
 use crate::store::{Digest, Sealed, digest};
 
@@ -26,6 +28,8 @@ type Listed = Result<(OsString, Option<Language>, bool), Diagnostic>;
 #[derive(Serialize, Deserialize)]
 struct Plan {
     jobs: Vec<Listed>,
+    /// Of those that compile them.
+    commands: Digest,
     keep_slots: bool,
 }
 
@@ -56,6 +60,11 @@ fn outline_file(folder: &Path, number: usize) -> PathBuf {
     folder.join(format!("{number}.outline"))
 }
 
+/// `None` unless it is a source file that can be read. The later phases need no such file.
+fn source_digest(job: &Result<Job, Diagnostic>) -> Option<Digest> {
+    Some(xxh3_128(&read_bytes(&job.as_ref().ok()?.unit.as_ref()?.file, MAX_INPUT_BYTES).ok()?))
+}
+
 fn read<T: DeserializeOwned>(file: &Path, writer: &str) -> Result<T, Diagnostic> {
     let value = Sealed::read(file)
         .and_then(|it| it.value().ok_or_else(|| Diagnostic::new(file.display(), "it holds something else")));
@@ -77,32 +86,38 @@ pub fn summarise(
         |it: &Job| (it.source.path().into(), it.unit.as_ref().map(|it| it.language), it.hides_system_code);
     let plan = Plan {
         jobs: jobs.iter().map(|it| it.as_ref().map(listed).map_err(Clone::clone)).collect(),
+        commands: digest(
+            &jobs.iter().flatten().flat_map(|it| &it.unit).map(Unit::command_text).collect_vec(),
+        ),
         keep_slots: lowering.keep_slots,
     };
     Sealed::of(&plan).write(&folder.join(LIST))?;
     let stamp = digest(&plan);
     let keep = |number: usize, outcome: Surveyed| {
-        Sealed::of(&(stamp, &outcome)).write(&outline_file(folder, number)).map(|()| outcome.err())
+        Sealed::of(&(stamp, source_digest(&jobs[number]), &outcome))
+            .write(&outline_file(folder, number))
+            .map(|()| outcome.err())
     };
     survey((jobs, numbers), linking, lowering, folder, &keep).into_iter().flatten_ok().collect()
 }
 
 pub fn combine(folder: &Path, linking: &Linking) -> Result<(), Diagnostic> {
     let plan: Plan = read(&folder.join(LIST), "summarise")?;
-    let stamp = digest(&plan);
+    let (stamp, jobs) = (digest(&plan), plan.jobs());
     let outline = |number: usize| {
         let file = outline_file(folder, number);
-        let (own, outcome): (Digest, Surveyed) = read(&file, "summarise")?;
+        let (own, source, outcome): (Digest, Option<Digest>, Surveyed) = read(&file, "summarise")?;
+        let is_current = own == stamp && source_digest(&jobs[number]).is_none_or(|it| source == Some(it));
         let stale = || {
             Diagnostic::new(
                 file.display(),
                 "it is of a run with other inputs; let each shard of `summarise` finish",
             )
         };
-        (own == stamp).then_some((number, outcome)).ok_or_else(stale)
+        is_current.then_some((number, outcome)).ok_or_else(stale)
     };
     let surveyed = (0..plan.jobs.len()).map(outline).try_collect()?;
-    let group = Group::combined(&plan.jobs(), surveyed, linking, plan.lowering(), folder);
+    let group = Group::combined(&jobs, surveyed, linking, plan.lowering(), folder);
     Sealed::of(&(plan, group.members, group.linked, linking.counts_work)).write(&folder.join(SUMMARIES))
 }
 

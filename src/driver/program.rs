@@ -108,13 +108,10 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Those of IR are not sorted.
     pub(super) fn module_facts(&self) -> Cow<'a, ModuleFacts> {
         match &self.functions {
-            Functions::Ir(module, _) => {
-                let mut facts = module.facts();
-                facts.normalize();
-                Cow::Owned(facts)
-            }
+            Functions::Ir(module, _) => Cow::Owned(module.facts()),
             Functions::Facts(module, _) => Cow::Borrowed(module),
         }
     }

@@ -89,7 +89,14 @@ impl Request<'_> {
             names_inputs,
             shows_identities,
             is_timed,
-            ..
+            // These are in the key of the summaries.
+            linking: _,
+            group: _,
+            // These matter only by `parts`, or once the functions are described.
+            gates: _,
+            samples: _,
+            findings_only: _,
+            advises: _,
         } = self;
         let parts = (self.description(), self.built_in(), self.ranks(), shows_work, shows_identities);
         let all = (

@@ -1,7 +1,7 @@
 //! Adds to one function's facts what the rest of the program tells of its calls, globals and arguments.
 
-use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
+use loopfacts_core::sorting::{sort, sort_by_key};
 use rustc_hash::FxHashSet;
 
 use crate::call::{Call, Declared};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
+use loopfacts_core::sorting::{sort, sort_by_key};
 use rustc_hash::FxHashMap;
 
 use crate::algebra::Sign;

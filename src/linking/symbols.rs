@@ -119,8 +119,12 @@ pub(crate) fn link(units: Vec<Unit>, trust: Trust, library: &Library) -> Linked 
     let order = sorted_by_key(0..units.len(), |&it| &units[it].name);
     let (tables, mut outlines): (Vec<_>, Vec<_>) =
         units.into_iter().map(|it| (it.table, it.outlines)).unzip();
-    let (numbers, symbols, functions, levels) =
-        (vec![Vec::new(); tables.len()], Vec::new(), Vec::with_capacity(outlines.iter().map(Vec::len).sum()), Vec::new());
+    let (numbers, symbols, functions, levels) = (
+        vec![Vec::new(); tables.len()],
+        Vec::new(),
+        Vec::with_capacity(outlines.iter().map(Vec::len).sum()),
+        Vec::new(),
+    );
     let mut linked = Linked {
         trust,
         tables,

@@ -59,7 +59,8 @@ fn pruned(mut program: Program) -> Program {
 /// The engine's rows are `Copy`, so each text that a rule makes goes into the arena `texts`.
 fn borrow_texts(program: &mut Program) -> Result<()> {
     for head in program.rules.iter_mut().flat_map(|it| &mut it.heads) {
-        let columns = program.relations.iter().filter(|it| it.name == head.relation).flat_map(|it| &it.columns);
+        let columns =
+            program.relations.iter().filter(|it| it.name == head.relation).flat_map(|it| &it.columns);
         for (cell, column) in head.arguments.iter_mut().zip(columns) {
             if column.of_type.to_token_stream().to_string() == "String" {
                 *cell = parse_quote!(kept(texts, #cell));
@@ -86,8 +87,10 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let rules = joined(paths.clone(), &folder);
     let mut program = pruned(syn::parse2(quote!(struct Program<'a>; #(#declarations)* #rules))?);
     borrow_texts(&mut program)?;
-    let is_derived = |it: &Relation| program.rules.iter().flat_map(|it| &it.heads).any(|head| head.relation == it.name);
-    let given = Vec::from_iter(program.relations.iter().filter(|it| !is_derived(it)).map(|it| it.name.clone()));
+    let is_derived =
+        |it: &Relation| program.rules.iter().flat_map(|it| &it.heads).any(|head| head.relation == it.name);
+    let given =
+        Vec::from_iter(program.relations.iter().filter(|it| !is_derived(it)).map(|it| it.name.clone()));
     let row = |it: &Relation| {
         let types = it.columns.iter().map(|it| &it.of_type);
         quote!((#(#types,)*))

@@ -1,7 +1,7 @@
 //! The ranked advice of a run, for a person and as JSON Lines.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 use serde::{Deserialize, Serialize};
 
 use crate::content::costs::{LoopCost, Measure, WorkEntry};
@@ -191,9 +191,11 @@ impl Ranking<'_> {
         let rows = busiest.map(row).join("");
         text.extend((!rows.is_empty()).then(|| format!("{}\n{rows}", paint(FAINT, "  own inclusive  loop"))));
         let has_directive = changes.iter().take(most).any(|it| it.advice.change.contains("omp "));
+        let mut nests = self.loops.iter().filter(|it| it.cost.parent.is_none());
+        let has_guess = nests.any(|it| it.cost.work.as_ref().is_none_or(|it| it.iterations.value.is_none()));
         let notes = [
             has_directive.then_some("Directives need -fopenmp, or -fopenmp-simd for `simd` alone."),
-            (!self.is_measured)
+            (!self.is_measured && has_guess)
                 .then_some("Unknown sizes are guessed. --value gives them, and --samples a profile."),
         ];
         let notes = notes.into_iter().flatten().map(|it| paint(FAINT, it) + "\n").join("");

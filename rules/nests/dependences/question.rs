@@ -120,7 +120,13 @@ impl<'a> Meeting<'a> {
     /// A model with one overlap for each dimension.
     pub fn by_subscripts(self, overlaps: &[Overlap<'a>], assumptions: Assumptions<'a>) -> Model<'a> {
         let overlaps = self.of.function.list(overlaps);
-        self.of.function.hashed(Equations { is_flat: false, is_affine: true, positive: None, overlaps, assumptions })
+        self.of.function.hashed(Equations {
+            is_flat: false,
+            is_affine: true,
+            positive: None,
+            overlaps,
+            assumptions,
+        })
     }
 
     /// If the gap is a symbolic step times the distance, plus what an inner loop adds to one offset and takes from the other, plus a constant:

@@ -37,7 +37,8 @@ impl<'a> Setting<'a> {
             }
             _ => None,
         };
-        self.has_only_counters(number).then(|| if number.varies_in(k) { number.substituted(&replacement) } else { number })
+        self.has_only_counters(number)
+            .then(|| if number.varies_in(k) { number.substituted(&replacement) } else { number })
     }
 
     fn has_only_counters(self, number: Integer<'a>) -> bool {

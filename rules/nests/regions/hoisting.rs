@@ -21,7 +21,12 @@ pub fn is_marker(intrinsic: &str) -> bool {
 }
 
 /// The least and greatest number of bytes by which the store lies after the load.
-pub fn distance<'a>(from: Expr<'a>, to: Expr<'a>, store: Access<'a>, scope: Scope<'a>) -> Option<(i128, i128)> {
+pub fn distance<'a>(
+    from: Expr<'a>,
+    to: Expr<'a>,
+    store: Access<'a>,
+    scope: Scope<'a>,
+) -> Option<(i128, i128)> {
     let gap = Some(to).filter(|to| to.width() == from.width() && !to.is_nameless())? - from;
     let (known, since) = (store.block.known(), scope.since());
     Unwrapper::new(&known, since, 0).congruent(gap, Signed).span(&known)

@@ -10,8 +10,8 @@ use std::path::Path;
 
 pub use edits::fix;
 use edits::{Replacement, Text};
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use similar::TextDiff;
 
 use crate::compile::{Language, Unit};

@@ -12,8 +12,8 @@ use std::time::SystemTime;
 use bstr::ByteSlice;
 use elf::ElfBytes;
 use elf::endian::AnyEndian;
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use crate::files::{Diagnostic, MAX_INPUT_BYTES, read_bytes};
 use crate::ir::is_system_path;

@@ -10,8 +10,8 @@ use std::process::Command;
 use elf::ElfBytes;
 use elf::abi::PT_LOAD;
 use elf::endian::AnyEndian;
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use regex::Regex;
 
 use super::{Frame, Sample, Samples};

@@ -9,8 +9,8 @@ mod quantities;
 use std::cell::Cell;
 
 pub use estimates::Estimator;
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use loopfacts_core::summary::WorkSummary;
 use quantities::{abstracted, instantiated, true_integer};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! The rows about what conditional answers, regions, subscripts and verdicts assume.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::Derived;
 use super::cell::row;

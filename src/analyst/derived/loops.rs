@@ -1,7 +1,7 @@
 //! The rows about the counts and the order of loops.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::Derived;
 use super::cell::row;

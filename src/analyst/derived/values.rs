@@ -2,8 +2,8 @@
 
 use std::iter::once_with;
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 use rustc_hash::FxHashSet;
 
 use super::cell::{Cell, row};

@@ -7,7 +7,7 @@ mod rewrite;
 
 use std::sync::Arc;
 
-use loopfacts_core::sorting::{Ordered};
+use loopfacts_core::sorting::Ordered;
 
 use super::catalog::RESERVED;
 use super::{RuleFile, Table};

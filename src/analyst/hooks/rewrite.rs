@@ -1,7 +1,7 @@
 //! Base facts in which the statements are plain to see. Values, blocks and accesses keep their numbers.
 
-use loopfacts_core::sorting::{sort, sort_by_key};
 use itertools::Itertools;
+use loopfacts_core::sorting::{sort, sort_by_key};
 use loopfacts_core::summary::{Behaviour, Span, Trail};
 use rustc_hash::FxHashSet;
 

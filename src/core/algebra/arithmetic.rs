@@ -4,11 +4,11 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use smallvec::SmallVec;
 
-use crate::sorting::{sort};
 use super::bits;
 use super::expr::{Atom, AtomKind, Counter, Expr, Term};
 use super::interner::{Algebra, Operation};
 use crate::facts::{BinaryOp, Width};
+use crate::sorting::sort;
 
 /// A product that would pass one of these limits is not multiplied out: it becomes an atom.
 const MAX_PRODUCT_TERMS: usize = 48;
@@ -200,7 +200,12 @@ impl<'a> Expr<'a> {
     }
 
     #[inline]
-    fn remembered(self, scale: u128, by: impl Fn(i64) -> Operation<'a>, work: impl Fn() -> Expr<'a>) -> Expr<'a> {
+    fn remembered(
+        self,
+        scale: u128,
+        by: impl Fn(i64) -> Operation<'a>,
+        work: impl Fn() -> Expr<'a>,
+    ) -> Expr<'a> {
         i64::try_from(scale as i128).map_or_else(|_| work(), |it| self.algebra().remembered(by(it), &work))
     }
 

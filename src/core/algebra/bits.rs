@@ -86,7 +86,11 @@ pub fn product(a: i128, b: i128) -> Option<i128> {
 /// A quotient by a positive number, rounded down. A division of 128 bits is slow, and mostly not needed.
 #[inline]
 pub fn floor(dividend: i128, divisor: i128) -> i128 {
-    if divisor & (divisor - 1) == 0 { dividend >> divisor.trailing_zeros() } else { dividend.div_euclid(divisor) }
+    if divisor & (divisor - 1) == 0 {
+        dividend >> divisor.trailing_zeros()
+    } else {
+        dividend.div_euclid(divisor)
+    }
 }
 
 pub fn gcd(a: u128, b: u128) -> u128 {

@@ -90,18 +90,27 @@ impl<'a> Knowledge<'a> {
     pub fn is_beyond(&self, expr: Expr<'a>, low: i128, high: i128) -> bool {
         let range = self.range(expr);
         let passes = |number: &Linear<'a>| {
-            let mut gaps = [(-high, 1), (low, -1)].into_iter().filter_map(|it| Linear::constant(it.0).plus(it.1, number));
+            let mut gaps = [(-high, 1), (low, -1)]
+                .into_iter()
+                .filter_map(|it| Linear::constant(it.0).plus(it.1, number));
             gaps.any(|it| self.is_nonnegative(&it, PROOF_DEPTH))
         };
-        range.smax <= low || range.smin >= high || self.shows(&|it| self.lifted(expr, Sign::Signed, it), &passes)
+        range.smax <= low
+            || range.smin >= high
+            || self.shows(&|it| self.lifted(expr, Sign::Signed, it), &passes)
     }
 
-    fn shows(&self, lift: &dyn Fn(Effort) -> Option<Linear<'a>>, passes: &dyn Fn(&Linear<'a>) -> bool) -> bool {
+    fn shows(
+        &self,
+        lift: &dyn Fn(Effort) -> Option<Linear<'a>>,
+        passes: &dyn Fn(&Linear<'a>) -> bool,
+    ) -> bool {
         let plain = lift(Effort::Ranges);
         // More effort helps only with a sum that may wrap.
         let has_whole_sum = |it: &Linear<'a>| it.terms.iter().any(|it| it.1.expr.as_atom().is_none());
         plain.as_ref().is_some_and(passes)
-            || plain.as_ref().is_none_or(has_whole_sum) && lift(Effort::Comparisons).as_ref().is_some_and(passes)
+            || plain.as_ref().is_none_or(has_whole_sum)
+                && lift(Effort::Comparisons).as_ref().is_some_and(passes)
     }
 
     /// Whether `high - low`, as true numbers, is a multiple of `divisor`.

@@ -79,7 +79,9 @@ impl<'a> Algebra<'a> {
         let hash = FxBuildHasher.hash_one(match operation {
             Operation::PlusScaled(x, scale, y) => (address(x), address(y) ^ scale as usize),
             Operation::Times(x, scale) => (address(x), scale as usize),
-            Operation::Coefficient(x, counter, order) => (address(x), !(counter.header.0 as usize) ^ usize::from(order)),
+            Operation::Coefficient(x, counter, order) => {
+                (address(x), !(counter.header.0 as usize) ^ usize::from(order))
+            }
         });
         let latest = &self.recent[hash as usize & (self.recent.len() - 1)];
         let result = latest.get().filter(|it| it.0 == operation).map_or_else(work, |it| it.1);
@@ -160,7 +162,8 @@ impl<'a> Algebra<'a> {
     }
 
     fn shifted(&'a self, sum: Option<Expr<'a>>, constant: u128, width: Width) -> Expr<'a> {
-        let hash = FxBuildHasher.hash_one((sum.map_or(width.into(), address), (constant ^ constant >> 61) as u64));
+        let hash =
+            FxBuildHasher.hash_one((sum.map_or(width.into(), address), (constant ^ constant >> 61) as u64));
         let is_same =
             |it: Expr<'a>| (it.constant_term(), it.0.without_constant, it.width()) == (constant, sum, width);
         interned(&self.shifted, hash, is_same, || {

@@ -113,8 +113,11 @@ impl Cell for Symbol {
 /// Nearly all cells are a few digits, which need no check that they are text.
 #[inline]
 pub fn parse_number<N: TryFrom<u32> + FromStr + Display>(text: &[u8], min: N, max: N) -> Result<N, String> {
-    let digits = || text.iter().try_fold(0, |sum, &byte| Some(10 * sum + char::from(byte).to_digit(10)?));
-    let small = (1..10).contains(&text.len()).then(digits).flatten();
+    let (mut number, mut is_plain) = (0u32, (1..10).contains(&text.len()));
+    for digit in text.iter().map(|it| it.wrapping_sub(b'0')) {
+        (number, is_plain) = (number.wrapping_mul(10).wrapping_add(digit.into()), is_plain & (digit < 10));
+    }
+    let small = is_plain.then_some(number);
     small.and_then(|it| it.try_into().ok()).map_or_else(|| parse_any_number(text, min, max), Ok)
 }
 

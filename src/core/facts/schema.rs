@@ -6,8 +6,8 @@
 
 use super::added::Added;
 use super::columns::*;
-use super::{Symbol, Symbols};
 use super::relation::{Relation, Table};
+use super::{Symbol, Symbols};
 
 /// The version of the fact directories that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 3;

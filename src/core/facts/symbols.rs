@@ -13,23 +13,23 @@ pub struct Symbol(pub u32);
 pub struct Symbols {
     text: String,
     ends: Vec<u32>,
-    interned: HashTable<Symbol>,
-}
-
-#[inline]
-fn resolved<'t>(text: &'t str, ends: &[u32], Symbol(number): Symbol) -> &'t str {
-    let start = number.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
-    &text[start as usize..ends[number as usize] as usize]
+    /// With their hashes.
+    interned: HashTable<(u32, Symbol)>,
 }
 
 impl Symbols {
     pub fn with_capacity(count: usize) -> Self {
-        Symbols { text: String::with_capacity(8 * count), ends: Vec::with_capacity(count), interned: HashTable::new() }
+        Symbols {
+            text: String::with_capacity(8 * count),
+            ends: Vec::with_capacity(count),
+            interned: HashTable::with_capacity(count.min(28)),
+        }
     }
 
     #[inline]
     pub fn resolve(&self, symbol: &Symbol) -> &str {
-        resolved(&self.text, &self.ends, *symbol)
+        let start = symbol.0.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        &self.text[start as usize..self.ends[symbol.0 as usize] as usize]
     }
 
     /// In the order of their numbers.
@@ -42,12 +42,15 @@ impl Symbols {
     }
 
     fn intern(&mut self, text: &str) -> Symbol {
-        let hash = FxBuildHasher.hash_one(text);
-        if let Some(&known) = self.interned.find(hash, |it| self.resolve(it) == text) {
-            return known;
+        let (hash, spread) =
+            (FxBuildHasher.hash_one(text) as u32, |hash: u32| u64::from(hash) * 0x1_0000_0001);
+        if let Some(known) =
+            self.interned.find(spread(hash), |it| it.0 == hash && self.resolve(&it.1) == text)
+        {
+            return known.1;
         }
         let symbol = self.add_unique(&[text]);
-        self.interned.insert_unique(hash, symbol, |&it| FxBuildHasher.hash_one(resolved(&self.text, &self.ends, it)));
+        self.interned.insert_unique(spread(hash), (hash, symbol), |it| spread(it.0));
         symbol
     }
 

@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use crate::sorting::sort;
 use super::{Access, Block, ScevPredicate, Value};
 use crate::polyhedra::{Fit, Integer};
+use crate::sorting::sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Assumption<'a> {

@@ -104,7 +104,9 @@ impl<'a> Block<'a> {
     /// The number that the expression is meant to be.
     fn intended(self, expr: Expr<'a>, sign: Sign) -> Integer<'a> {
         let mut known = self.function.feasibility.intended.borrow_mut();
-        *known.entry((expr, sign)).or_insert_with(|| self.function.unwatched(|| self.find_intended(expr, sign)))
+        *known
+            .entry((expr, sign))
+            .or_insert_with(|| self.function.unwatched(|| self.find_intended(expr, sign)))
     }
 
     fn find_intended(self, expr: Expr<'a>, sign: Sign) -> Integer<'a> {

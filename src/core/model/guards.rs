@@ -6,12 +6,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::sorting::{Groups, sort_by_key, sorted_by_ids};
 use super::function::{Function, rows_with};
 use super::handles::{Block, Edge, Loop, Value};
 use super::journal::Journal;
 use crate::algebra::{Atom, AtomKind, Comparison, Expr, Knowledge, Memo, Range, Sign};
 use crate::facts::{BinaryOp, Predicate};
+use crate::sorting::{Groups, sort_by_key, sorted_by_ids};
 
 /// Only this many guards are used at a place, and for a value: the nearest.
 const NEAREST_AT_A_PLACE: usize = 24;
@@ -83,7 +83,8 @@ impl<'a> Function<'a> {
         let mut nearest = vec![None; blocks];
         of_blocks.iter().for_each(|&(block, _)| nearest[block.id.index()] = Some(block));
         let of_blocks = Groups::new(blocks, &of_blocks.iter().map(|it| (it.0.id.0, it.1)).collect_vec());
-        let of_edges = sorted_by_ids(of_edges.iter().map(|it| (it.0.from.id.0, *it)), |it| [0, 0, it.1.0.to.id.0]);
+        let of_edges =
+            sorted_by_ids(of_edges.iter().map(|it| (it.0.from.id.0, *it)), |it| [0, 0, it.1.0.to.id.0]);
         let mut of_values = Vec::new();
         for &block in self.flow.graph.order() {
             let above = self.flow.dominators.immediate(block).and_then(|above| nearest[above.index()]);
@@ -93,8 +94,7 @@ impl<'a> Function<'a> {
             of_values.extend(variable.map(|guard| (guard.left.id.0, (self.block(block), guard))));
         }
         let knowledge = Default::default();
-        let allowance =
-            Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * values));
+        let allowance = Cell::new(MAX_ALLOWANCE.min(BASIC_ALLOWANCE + ALLOWANCE_PER_VALUE * values));
         let (of_edges, of_values) = (Groups::new(blocks, &of_edges), Groups::new(values, &of_values));
         self.guards.get_or_init(|| Guards { of_blocks, of_edges, of_values, nearest, knowledge, allowance });
     }
@@ -126,17 +126,25 @@ impl<'a> Function<'a> {
         guards.truncate(if self.has_left_out_guards() { 1 } else { usize::MAX });
         let mut known = learned.unguarded.get_or_insert_with(|| Rc::new(self.known().remembering())).clone();
         for &guard in guards.iter().rev() {
-            let closed = guard.map(|side| self.unwatched(|| self.closed(side.form(), place.innermost_loop())));
+            let closed =
+                guard.map(|side| self.unwatched(|| self.closed(side.form(), place.innermost_loop())));
             if !closed.left.is_too_large() && !closed.right.is_too_large() {
-                let (key, learn) = ((Rc::as_ptr(&known).addr(), guard, closed), || self.learn(&known, guard, closed));
-                known = if is_shared { learned.steps.entry(key).or_insert_with(learn).clone() } else { learn() };
+                let (key, learn) =
+                    ((Rc::as_ptr(&known).addr(), guard, closed), || self.learn(&known, guard, closed));
+                known =
+                    if is_shared { learned.steps.entry(key).or_insert_with(learn).clone() } else { learn() };
             }
         }
         learned.places.insert(place, known.clone());
         known
     }
 
-    fn learn(&self, known: &Knowledge<'a>, guard: Guard<'a>, closed: Comparison<Expr<'a>>) -> Rc<Knowledge<'a>> {
+    fn learn(
+        &self,
+        known: &Knowledge<'a>,
+        guard: Guard<'a>,
+        closed: Comparison<Expr<'a>>,
+    ) -> Rc<Knowledge<'a>> {
         let (size, mut more) = (closed.left.size() + closed.right.size(), known.ready_to_learn());
         self.guards().allowance.update(|left| left.saturating_sub(size as usize));
         more.learn_range(closed.left, guard.left.range());
@@ -190,7 +198,9 @@ impl<'a> Block<'a> {
         let guards = self.function.guards();
         let nearest = |block: Block<'a>| guards.nearest[block.id.index()];
         std::iter::successors(nearest(self), move |block| nearest(block.immediate_dominator()?))
-            .flat_map(|block| guards.of_blocks.of(block.id.0).iter().map(move |&guard| (block.to(block), guard)))
+            .flat_map(|block| {
+                guards.of_blocks.of(block.id.0).iter().map(move |&guard| (block.to(block), guard))
+            })
             .take(NEAREST_AT_A_PLACE)
     }
 

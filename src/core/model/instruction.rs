@@ -27,7 +27,8 @@ macro_rules! definition {
 fn operands<'a>(function: &'a Function<'a>) -> Groups<facts::Value> {
     let (facts, graph) = (function.facts, &function.flow.graph);
     let mut uses: Vec<(u32, facts::Value)> = Vec::with_capacity(2 * facts.value.len());
-    let mut add = |user: facts::Value, used: &[facts::Value]| used.iter().for_each(|&it| uses.push((user.0, it)));
+    let mut add =
+        |user: facts::Value, used: &[facts::Value]| used.iter().for_each(|&it| uses.push((user.0, it)));
     facts.binary.iter().for_each(|&(v, _, x, y)| add(v, &[x, y]));
     facts.compare.iter().for_each(|&(v, _, x, y)| add(v, &[x, y]));
     facts.overflow.iter().for_each(|&(v, _, _, x, y)| add(v, &[x, y]));
@@ -38,7 +39,10 @@ fn operands<'a>(function: &'a Function<'a>) -> Groups<facts::Value> {
     facts.gep.iter().for_each(|&(v, base, _)| add(v, &[base]));
     facts.gep_index.iter().for_each(|&(v, _, index, _)| add(v, &[index]));
     facts.derived_pointer.iter().chain(&facts.opaque_use).for_each(|&(v, x)| add(v, &[x]));
-    facts.switch.iter().for_each(|&(block, selector, _)| add(function.block(block).terminator().id, &[selector]));
+    facts
+        .switch
+        .iter()
+        .for_each(|&(block, selector, _)| add(function.block(block).terminator().id, &[selector]));
     Groups::new(facts.value.len(), &uses)
 }
 

@@ -202,7 +202,9 @@ impl<'a> Places<'a> {
         merges.iter().for_each(|it| self.objects[it.id.index()] = Some(Behind::Nothing));
         let uses = merges.iter().flat_map(|&merge| self.inputs(merge).map(move |it| (it, merge)));
         let uses =
-            crate::sorting::sorted_by_ids(uses.map(|(it, merge)| (self.place(it).base, merge)), |it| [0, it.0.id.0, it.1.id.0]);
+            crate::sorting::sorted_by_ids(uses.map(|(it, merge)| (self.place(it).base, merge)), |it| {
+                [0, it.0.id.0, it.1.id.0]
+            });
         let mut pending = uses.clone();
         while let Some((input, merge)) = pending.pop() {
             let (old, more) = (self.behind(merge), self.behind(input));

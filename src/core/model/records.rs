@@ -130,7 +130,12 @@ impl<'a> Records<'a> {
         let time = |block: facts::Block| Time::of_rank(flow.graph.rank(block));
         let loops = &*arena.alloc_slice_fill_with(flow.loops.len(), |index| {
             let id = flow::Loop(index as u32);
-            LoopRecord { id, function, counter: Counter { of: id, header: time(flow.loops.header(id)) }, scope: OnceCell::new() }
+            LoopRecord {
+                id,
+                function,
+                counter: Counter { of: id, header: time(flow.loops.header(id)) },
+                scope: OnceCell::new(),
+            }
         });
         let terminators = function.facts.terminators();
         let blocks = &*arena.alloc_slice_fill_with(terminators.len(), |index| {

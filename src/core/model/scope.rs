@@ -68,7 +68,12 @@ impl<'a> Loop<'a> {
 impl<'a> Scope<'a> {
     #[inline]
     pub fn of(l: Loop<'a>) -> Self {
-        Scope(l.0.scope.get_or_init(|| Stretch { first: l, last: l, entry: Node::Loop(l), since: l.counter() }))
+        Scope(l.0.scope.get_or_init(|| Stretch {
+            first: l,
+            last: l,
+            entry: Node::Loop(l),
+            since: l.counter(),
+        }))
     }
 
     /// A new scope of several loops.

@@ -48,7 +48,8 @@ pub struct Versions<'a> {
 impl<'a> Versions<'a> {
     pub fn of(function: &'a Function<'a>) -> Self {
         let place = |it: Value<'a>| [0, it.block().map_or(0, |it| it.time().0), it.position()];
-        let mut writes = sorted_by_ids(changes(function), |it| place(it.instruction())).into_iter().peekable();
+        let mut writes =
+            sorted_by_ids(changes(function), |it| place(it.instruction())).into_iter().peekable();
         let mut versions = Versions { changes: Vec::new(), blocks: vec![[0; 3]; function.facts.block.len()] };
         let pads = sorted_by_key(function.facts.unwind_edge.iter().map(|row| row.1), |it| *it);
         for block in function.flow.graph.order().iter().map(|&id| function.block(id)) {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::sorting::{Ordered};
 use super::integer::{Integer, Monomial};
 use crate::algebra::{Atom, bits};
+use crate::sorting::Ordered;
 
 /// Arrays have at most this many dimensions.
 const MAX_DIMENSIONS: usize = 8;

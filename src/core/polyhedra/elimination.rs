@@ -177,7 +177,8 @@ impl Rows {
         }
         let is_parallel = |other: &Row| {
             other.signs == row.signs
-                && columns(row.signs.scaled).all(|at| self.cells[other.start + at] == self.cells[row.start + at])
+                && columns(row.signs.scaled)
+                    .all(|at| self.cells[other.start + at] == self.cells[row.start + at])
         };
         match self.rows.iter().position(is_parallel) {
             Some(at) => self.rows[at].constant = self.rows[at].constant.min(row.constant),
@@ -193,7 +194,9 @@ impl Rows {
             own.clear();
             self.rows.retain(|row| {
                 let has_it = row.signs.all() >> variable & 1 != 0;
-                own.extend(has_it.then_some(*row));
+                if has_it {
+                    own.push(*row);
+                }
                 !has_it
             });
             let bounds = std::mem::replace(&mut self.bounds[variable], [UNBOUNDED; 2]);
@@ -225,8 +228,9 @@ impl Rows {
         let sum = |x: i128, y: i128| bits::product(x, a)?.checked_add(bits::product(y, b)?);
         let Some(constant) = sum(lower.constant, upper.constant) else { return Some(()) };
         let others = columns((lower.signs.all() | upper.signs.all()) ^ 1 << variable);
-        let terms =
-            Terms::from_iter(others.map(|at| (at, sum(self.coefficient(lower, at), self.coefficient(upper, at)))));
+        let terms = Terms::from_iter(
+            others.map(|at| (at, sum(self.coefficient(lower, at), self.coefficient(upper, at)))),
+        );
         self.add(constant, terms.iter().copied())
     }
 
@@ -238,7 +242,9 @@ impl Rows {
             columns(signs.positive & mask).for_each(|at| counts[at][0] += 1);
             columns(signs.negative & mask).for_each(|at| counts[at][1] += 1);
         }
-        let count = |at: usize, side: usize| u16::from(counts[at][side]) + u16::from(self.bounds[at][side] != UNBOUNDED);
+        let count = |at: usize, side: usize| {
+            u16::from(counts[at][side]) + u16::from(self.bounds[at][side] != UNBOUNDED)
+        };
         columns(used & mask).min_by_key(|&at| (scaled >> at & 1, count(at, 0) * count(at, 1)))
     }
 

@@ -90,9 +90,15 @@ impl<'k, 'a> System<'k, 'a> {
     /// Column 0 is for the subject of a question.
     fn state(&self, rows: &mut Rows, subject: i128, inequality: Integer<'a>) -> Option<()> {
         let term = |(coefficient, monomial): (i128, Monomial<'a>)| {
-            self.variables.iter().position(|it| *it == monomial).map_or((0, None), |at| (1 + at, Some(coefficient)))
+            self.variables
+                .iter()
+                .position(|it| *it == monomial)
+                .map_or((0, None), |at| (1 + at, Some(coefficient)))
         };
-        rows.add(inequality.constant_term(), [(0, Some(subject))].into_iter().chain(inequality.terms().map(term)))
+        rows.add(
+            inequality.constant_term(),
+            [(0, Some(subject))].into_iter().chain(inequality.terms().map(term)),
+        )
     }
 
     fn stated_in(&self, mut rows: Rows) -> Option<Rows> {
@@ -135,7 +141,8 @@ impl<'k, 'a> System<'k, 'a> {
     pub fn without(&self, is_left_out: impl Fn(Monomial<'a>) -> bool) -> Vec<Vec<Integer<'a>>> {
         let Some(&like) = self.inequalities.first() else { return vec![Vec::new()] };
         let inequality = |(constant, terms): (i128, Vec<(usize, i128)>)| {
-            let terms = terms.into_iter().map(|(column, scale)| (scale, like.term(1, self.variables[column - 1])));
+            let terms =
+                terms.into_iter().map(|(column, scale)| (scale, like.term(1, self.variables[column - 1])));
             Integer::sum(like.algebra(), constant, terms)
         };
         let splits = self
@@ -148,6 +155,10 @@ impl<'k, 'a> System<'k, 'a> {
         let left_out = columns.fold(0, |mask, (column, it)| mask | u64::from(is_left_out(it)) << column);
         let rows = self.stated_in(Rows::new(self.variables.len() + 1));
         let cases = rows.into_iter().flat_map(|rows| self.choices(rows, &splits));
-        cases.filter_map(|rows| Some(rows.without(left_out)?.into_list().into_iter().map(inequality).collect())).collect()
+        cases
+            .filter_map(|rows| {
+                Some(rows.without(left_out)?.into_list().into_iter().map(inequality).collect())
+            })
+            .collect()
     }
 }

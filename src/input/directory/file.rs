@@ -14,6 +14,7 @@ type Visitor<'v> = &'v mut dyn FnMut(&[&[u8]]) -> Result<(), String>;
 
 pub struct FactFile {
     pub path: PathBuf,
+    /// They end in a line break.
     bytes: Vec<u8>,
 }
 
@@ -22,6 +23,7 @@ impl FactFile {
         match std::fs::read(&path) {
             Ok(mut bytes) => {
                 bytes.drain(..bytes.len() - without_mark(&bytes).len());
+                bytes.extend((bytes.last() != Some(&b'\n')).then_some(b'\n'));
                 Ok(Self { path, bytes })
             }
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -72,12 +74,15 @@ impl FactFile {
 
     /// The same for some whole lines, whose cells stay bytes.
     pub fn for_each_row_in(&self, part: Range<usize>, columns: &[&str], visit: Visitor) -> Result<(), Error> {
-        let (mut cells, mut start) = (Vec::new(), part.start);
-        for line in self.bytes[part].split(|byte| matches!(byte, b'\n' | b'\r')) {
-            cells.clear();
-            cells.extend(line.split(|&byte| byte == b'\t'));
+        let (bytes, mut cells) = (&self.bytes[part.clone()], Vec::with_capacity(columns.len()));
+        let (mut line_start, mut cell_start) = (0, 0);
+        for at in controls(bytes).filter(|&at| matches!(bytes[at], b'\t' | b'\n' | b'\r')) {
+            cells.push(&bytes[std::mem::replace(&mut cell_start, at + 1)..at]);
+            if bytes[at] == b'\t' {
+                continue;
+            }
             let outcome = match (columns.len(), cells.len()) {
-                _ if line.trim_ascii_start().is_empty() => Ok(()),
+                _ if bytes[line_start..at].trim_ascii_start().is_empty() => Ok(()),
                 (expected, found) if expected == found => visit(&cells),
                 (expected, found) => {
                     let names = columns.join(", ");
@@ -85,11 +90,48 @@ impl FactFile {
                 }
             };
             outcome.map_err(|cause| {
-                let line = 1 + memchr::memchr_iter(b'\n', &self.bytes[..start]).count();
+                let line = 1 + memchr::memchr_iter(b'\n', &self.bytes[..part.start + line_start]).count();
                 Error { path: self.path.clone(), line: Some(line), cause }
             })?;
-            start += line.len() + 1;
+            cells.clear();
+            line_start = cell_start;
         }
         Ok(())
+    }
+}
+
+/// The places of the bytes below 16. Cells are so short that a search for each end would be slower than this mask.
+fn controls(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let (mut end, mut mask) = (0, 0u64);
+    std::iter::from_fn(move || {
+        while mask == 0 {
+            let rest = bytes.get(end..).filter(|it| !it.is_empty())?;
+            let marked = |mask: u64, &byte: &u8| mask << 1 | u64::from(byte < 16);
+            mask = match rest.as_chunks::<8>().0.first_chunk::<8>() {
+                Some(words) => {
+                    words.iter().rev().fold(0, |mask, &it| mask << 8 | low_bytes(u64::from_le_bytes(it)))
+                }
+                None => rest.iter().rev().fold(0, marked),
+            };
+            end += 64;
+        }
+        let place = end - 64 + mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(place)
+    })
+}
+
+/// One bit for each byte of the word that is below 16.
+fn low_bytes(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    let is_low = (0x10 * ONES - (word >> 4 & (0xf * ONES))) >> 4 & ONES;
+    is_low.wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+#[test]
+fn controls_are_found_at_every_place() {
+    for length in 0..200 {
+        let bytes = Vec::from_iter((0..length).map(|it: usize| (it * it * length % 67 * 4) as u8));
+        assert!(controls(&bytes).eq((0..length).filter(|&at| bytes[at] < 16)));
     }
 }

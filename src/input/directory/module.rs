@@ -27,12 +27,19 @@ pub fn read_module(directory: &Path) -> Result<ModuleFacts, Error> {
     Ok(facts)
 }
 
-/// What earlier rows have said, each as a text.
+/// What earlier rows have said.
 #[derive(Default)]
 struct Seen {
     keys: FxHashMap<(&'static str, Symbol), String>,
     /// By variable and offset, with the end.
-    parts: BTreeMap<(Symbol, u64), (u64, String)>,
+    parts: BTreeMap<(Symbol, u64), (u64, Content)>,
+}
+
+#[derive(PartialEq)]
+enum Content {
+    Bits(u128),
+    Address(Symbol),
+    Unknown,
 }
 
 impl Seen {
@@ -50,15 +57,15 @@ impl Seen {
                 if bytes < 16 && bits >> (8 * bytes) != 0 {
                     return Err(format!("{bits} does not fit into {bytes} bytes"));
                 }
-                self.check_part(name, offset, bytes, bits.to_string())
+                self.check_part(name, offset, bytes, Content::Bits(bits))
             }
             "initial_address" => {
                 let (name, offset, bytes, target) = last!(initial_address);
-                self.check_part(name, offset, bytes, format!("{target:?}"))
+                self.check_part(name, offset, bytes, Content::Address(target))
             }
             "initial_unknown" => {
                 let (name, offset, bytes) = last!(initial_unknown);
-                self.check_part(name, offset, bytes, String::new())
+                self.check_part(name, offset, bytes, Content::Unknown)
             }
             _ => Ok(()),
         }
@@ -71,7 +78,7 @@ impl Seen {
         }
     }
 
-    fn check_part(&mut self, name: Symbol, offset: u64, bytes: u64, content: String) -> Result<(), String> {
+    fn check_part(&mut self, name: Symbol, offset: u64, bytes: u64, content: Content) -> Result<(), String> {
         let end = offset
             .checked_add(bytes)
             .filter(|_| bytes > 0)

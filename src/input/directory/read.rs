@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use loopfacts_core::sorting::{sort};
 use itertools::Itertools;
+use loopfacts_core::sorting::sort;
 use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use loopfacts_core::sorting::{sort};
 use super::definitions::Origin;
 use super::{Violation, check_rows, require};
 use crate::facts::{Block, FunctionFacts};
+use loopfacts_core::sorting::sort;
 
 pub fn check(facts: &FunctionFacts, origins: &[Origin]) -> Result<(), Violation> {
     check_terminators(facts)?;

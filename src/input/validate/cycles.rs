@@ -1,6 +1,5 @@
 //! Constant expressions, inlining chains and type members do not lead back to themselves.
 
-
 use super::Violation;
 use crate::facts::{FunctionFacts, Value};
 use crate::model::rows_with;
@@ -25,8 +24,7 @@ pub fn check(facts: &FunctionFacts) -> Result<(), Violation> {
         format!("location {location} is inlined at itself, directly or through others")
     })?;
 
-    let members =
-        facts.type_member.iter().map(|(outer, _, member)| (outer.0 as usize, member.0 as usize));
+    let members = facts.type_member.iter().map(|(outer, _, member)| (outer.0 as usize, member.0 as usize));
     acyclic(facts.symbols.strings().len(), links("type_member", members), &|symbol| {
         let name = facts.symbols.strings().nth(symbol).unwrap_or_default();
         format!("the type `{name}` is its own member, directly or through others")

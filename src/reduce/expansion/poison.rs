@@ -3,12 +3,12 @@
 //! If a leaf of its own line is poison, a use was poison before, and any value will do. But a formula may
 //! also read leaves that cancel, as when a counter is taken from a pointer. Frozen, they still cancel.
 
-use loopfacts_core::sorting::{sort};
 use crate::algebra::Atom;
 use crate::facts::Attribute;
 use crate::model::Loop;
 use crate::rules::reduction::registers::{self, Leaf};
 use crate::{Plan, body};
+use loopfacts_core::sorting::sort;
 
 pub fn leaves_to_freeze<'a>(l: Loop<'a>, plan: &Plan<'a>) -> Vec<Atom<'a>> {
     let mut frozen = Vec::new();

@@ -1,7 +1,7 @@
 //! OpenMP directives as they are written, why a loop has none, and why it is surely serial.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::Itertools;
+use loopfacts_core::sorting::Ordered;
 
 use super::{Wording, listed, printable};
 use crate::analysis::LoopFindings;

@@ -119,7 +119,10 @@ impl<'t> Lowering<'_, 't> {
             let Field::Node(Reference::Numbered(domain)) = metadata.node(reference)?.at(1) else {
                 return Ok(Vec::new());
             };
-            scopes.push((self.global_name('!', &Name::Number(domain)), self.global_name('!', &Name::Number(scope))));
+            scopes.push((
+                self.global_name('!', &Name::Number(domain)),
+                self.global_name('!', &Name::Number(scope)),
+            ));
         }
         Ok(scopes)
     }

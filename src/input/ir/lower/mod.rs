@@ -161,7 +161,9 @@ impl<'t> Lowering<'_, 't> {
     fn local_name(&mut self, name: &Name) -> Symbol {
         match name {
             Name::None => self.nameless,
-            Name::Number(number) => self.facts.symbols.add_unique(&["%", itoa::Buffer::new().format(*number)]),
+            Name::Number(number) => {
+                self.facts.symbols.add_unique(&["%", itoa::Buffer::new().format(*number)])
+            }
             Name::Text(text) => self.facts.symbols.add_unique(&["%", text]),
         }
     }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use loopfacts_core::sorting::{sort};
 use itertools::Itertools;
+use loopfacts_core::sorting::sort;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,8 +1,8 @@
 //! A loop in a line or two, for deciding where to look: its count, its verdict with the main condition or blocker, and
 //! the accesses that are worth a remark.
 
-use loopfacts_core::sorting::{Ordered};
 use itertools::{Itertools, chain};
+use loopfacts_core::sorting::Ordered;
 
 use super::{Item, LoopOutline, concurrency};
 use crate::algebra::Expr;
@@ -165,8 +165,7 @@ fn conditions<'a>(wording: &Wording<'a>, findings: &LoopFindings<'a>) -> Line {
 /// One phrase for all pairs.
 fn overlap<'a>(wording: &Wording<'a>, pairs: &[[Value<'a>; 2]]) -> Option<String> {
     let counts = pairs.concat().into_iter().counts();
-    let arrays =
-        counts.keys().copied().ordered_by(|it| (std::cmp::Reverse(counts[it]), *it)).collect_vec();
+    let arrays = counts.keys().copied().ordered_by(|it| (std::cmp::Reverse(counts[it]), *it)).collect_vec();
     let (&hub, others) = arrays.split_first()?;
     Some(match counts[&hub] == pairs.len() && others.len() <= LISTED {
         true => wording.apart(hub, others),
