@@ -22,8 +22,20 @@ pub struct Link {
     pub older: u32,
 }
 
-/// The hash of the row at an index from 0.
-pub type HashAt<'f> = &'f dyn Fn(usize) -> u32;
+pub type HashAt<'f> = &'f dyn Hashes;
+
+/// With `dyn Fn`, each hash would be compiled a second time, for `call_once`.
+pub trait Hashes {
+    /// That of the row at an index from 0.
+    fn at(&self, index: usize) -> u32;
+}
+
+impl<F: Fn(usize) -> u32> Hashes for F {
+    #[inline]
+    fn at(&self, index: usize) -> u32 {
+        self(index)
+    }
+}
 
 /// The first `length` rows, by the hash of some columns.
 pub struct Chains<'s> {
@@ -69,7 +81,7 @@ impl<'s> Chains<'s> {
             self.links.set(self.arena.alloc_slice_fill_default(capacity));
             links[..self.length.take() as usize].iter().for_each(|link| self.link(link.get().hash));
         }
-        (self.length.get()..length).for_each(|row| self.link(hash_at(row as usize)));
+        (self.length.get()..length).for_each(|row| self.link(hash_at.at(row as usize)));
     }
 
     /// The links by these columns, and the newest of the first `length` rows whose key may have the hash.

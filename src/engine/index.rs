@@ -115,7 +115,7 @@ impl<'r, Row: Keyed<Columns>, Columns> Reader<'r, Row, By<Columns>> {
         let ((rows, chains), to) = (self.table.contents(), self.table.bounds().1);
         let (links, next) = match to - self.from {
             ..=SCAN_LIMIT => (&[] as &[_], to),
-            _ => chains.newest(Row::COLUMNS, to, hash_of(key), &|at| hash_of(&rows[at].key())),
+            _ => chains.newest(Row::COLUMNS, to, hash_of(key), &|at: usize| hash_of(&rows[at].key())),
         };
         let mut chain = Chain { links, next, end: self.from };
         let row = chain.skip_to(rows, key)?;

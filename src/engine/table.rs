@@ -142,7 +142,7 @@ impl<Row> Table<Row> {
         let (mut hash, mut links, mut position) = (0, &[][..], self.0.to);
         if position > SCAN_LIMIT {
             hash = hash_of(row);
-            (links, position) = chains.newest_of_all(position, hash, &|at| hash_of(&rows[at]));
+            (links, position) = chains.newest_of_all(position, hash, &|at: usize| hash_of(&rows[at]));
         }
         while let Some(at) = position.checked_sub(1) {
             let link = links.get(at as usize).map_or(Link { hash, older: at }, Cell::get);

@@ -34,7 +34,7 @@ pub fn record(program: &Program, rule: &mut Rule) -> Result<()> {
         let name = name.take().map_or_else(String::new, Ident::to_string);
         rule.body.push(Item::Let(parse_quote!(#row), parse_quote!(#tuple)));
         rule.body.push(Item::If(parse_quote! {
-            _self.explaining.is_empty() || Self::#note(_self.explaining[0].0, #name, #row, &|__firing| {
+            _self.explaining.is_empty() || Self::#note(_self.explaining[0].0, #name, #row, &|__firing: &mut journal::Firing<'a>| {
                 #premises
                 #conditions
                 Some(journal::key(&#tuple))
@@ -165,7 +165,7 @@ pub fn companions(program: &Program) -> Result<TokenStream> {
             && !program.rules.iter().flat_map(|it| &it.heads).any(|it| it.relation == *name)
         {
             inputs
-                .extend(quote!(for &row in &self.#name { Self::#note(to, journal::FACT, row, &|_| None); }));
+                .extend(quote!(for &row in &self.#name { Self::#note(to, journal::FACT, row, &|_: &mut journal::Firing<'a>| None); }));
         }
     }
     let named = program.rules.iter().filter_map(|Rule { name, identity, .. }| {

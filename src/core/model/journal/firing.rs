@@ -38,7 +38,18 @@ pub struct Conclusion<'c, 'a> {
 }
 
 /// Cites a rule's clauses, runs its conditions again, and gives the key of the head if they still hold.
-pub type Body<'c, 'a> = &'c dyn Fn(&mut Firing<'a>) -> Option<Key>;
+pub type Body<'c, 'a> = &'c dyn Rerun<'a>;
+
+/// With `dyn Fn`, each rule's body would be compiled a second time, for `call_once`.
+pub trait Rerun<'a> {
+    fn rerun(&self, firing: &mut Firing<'a>) -> Option<Key>;
+}
+
+impl<'a, F: Fn(&mut Firing<'a>) -> Option<Key>> Rerun<'a> for F {
+    fn rerun(&self, firing: &mut Firing<'a>) -> Option<Key> {
+        self(firing)
+    }
+}
 
 /// Without a journal, it takes no notes.
 #[derive(Default)]
@@ -139,7 +150,7 @@ impl<'a> Explaining<'a> {
         function.ranges.watch.start(ranges);
         journal.guards.start(guards);
         journal.reads.take();
-        let head = function.watching(|| body(firing));
+        let head = function.watching(|| body.rerun(firing));
         let guards = journal.guards.end().into_iter().rev().map(Ground::Guard);
         (head, function.ranges.watch.end().into_iter().map(Ground::Range).chain(guards).collect())
     }
