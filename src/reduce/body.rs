@@ -31,9 +31,11 @@ pub struct Body<'a> {
     pub imports: Vec<Operand<'a>>,
     /// The blocks from which the header is entered, reachable or not.
     entries: Vec<Block<'a>>,
+    /// About how many scalars from before it are still needed after it.
+    pub passing: usize,
 }
 
-fn operands<'a>(function: &'a Function<'a>) -> impl Iterator<Item = Operand<'a>> {
+pub fn operands<'a>(function: &'a Function<'a>) -> impl Iterator<Item = Operand<'a>> {
     let facts = function.facts;
     let terminator = |block| function.block(block).terminator().id;
     let plain = (facts.binary.iter().flat_map(|&(v, _, x, y)| [(v, x), (v, y)]))
@@ -94,6 +96,10 @@ pub fn bodies<'a>(function: &'a Function<'a>) -> FxHashMap<Loop<'a>, Body<'a>> {
             add(user.innermost_loop(), &|body| body.imports.push(operand));
         }
     }
+    let passing = super::pressure::passing(function);
+    bodies
+        .iter_mut()
+        .for_each(|(l, body)| body.passing = passing[function.flow.graph.rank(l.header().id) as usize]);
     bodies
 }
 

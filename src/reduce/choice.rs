@@ -56,11 +56,15 @@ pub fn plan<'a>(findings: &LoopFindings<'a>, body: &Body<'a>, target: &Target) -
     };
     let (before, after) =
         (written::cost(l, &uses, target, &weights), weights.with_spills(rated.cost(&solution.picks)));
+    // Where values wait in memory already, each further recurrence may push out one that a hotter loop needs.
+    let is_crowded = body.passing > target.registers(false) as usize;
+    let risk =
+        u64::from(is_crowded) * u64::from(after.recurrences.saturating_sub(before.recurrences)) * SPILL;
     Ok(Plan {
         groups: groups.iter().zip(formulae).map(group_plan).collect(),
         before,
         after,
-        is_rewritten: after.price + MIN_SAVING <= before.price,
+        is_rewritten: after.price + MIN_SAVING + risk <= before.price,
         is_optimal: solution.is_optimal && is_complete,
         latch,
         setup,

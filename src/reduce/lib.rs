@@ -6,6 +6,7 @@ mod choice;
 mod cost;
 mod expansion;
 mod narrowing;
+mod pressure;
 mod rating;
 mod setup;
 mod solver;

@@ -1,5 +1,7 @@
 //! The cost of a formula: the instructions that its uses still need, and its registers.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,6 +12,7 @@ use super::{Feature, Size, Target};
 use crate::algebra::Expr;
 use crate::model::Loop;
 use crate::rules::reduction::{Formula, Group, Kind, Role, Use, registers};
+use crate::sorting::Ordered;
 
 /// Stands for the access behind an index, of which nothing is known.
 pub const ANY_SIZE: Size = Size { bytes: 1, is_scalable: false };
@@ -67,7 +70,7 @@ impl<'a> Rater<'_, 'a> {
     /// Without its registers.
     pub fn formula(&self, group: Group<'a>, formula: Formula<'a>) -> Cost {
         let mut cost = Cost::default();
-        // The uses in one block share their code.
+        // The uses in one block share their code, which runs as often as the most frequent of them needs.
         let mut done = SmallVec::<[_; 8]>::new();
         let mut is_first = |used: Use<'a>, offset: Option<i64>| {
             let key = (used.block(), used.is_late, offset);
@@ -80,7 +83,7 @@ impl<'a> Rater<'_, 'a> {
         let bases = formula.bases().count() as u32;
         let more_adds = bases.saturating_sub(1) + u32::from(formula.unfolded != 0);
         let combining = |has_offset| arithmetic(self.target, bases > 0, formula.scale, has_offset);
-        for &(above, used) in group.members {
+        for &(above, used) in group.members.iter().ordered_by(|it| Reverse(self.weights.of_use(it.1))) {
             let (offset, weight) = (formula.offset + above, self.weights.of_use(used));
             cost.immediate(offset);
             match used.role {

@@ -3,6 +3,7 @@
 @table = global [64 x i64] zeroinitializer
 
 declare void @take(ptr)
+declare void @keep(...)
 declare i64 @llvm.vscale.i64()
 
 ; Two arrays share a counter that runs up to 0. Without scaled indices each gets a pointer.
@@ -553,4 +554,57 @@ loop:
   %next = add i64 %i, 1
   store i64 %next, ptr %slot
   br label %loop
+}
+
+; A second recurrence saves a little.
+define void @roomy(ptr %a, i64 %n, i64 %x0) {
+  ;; reduction %loop = reduced
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds [3 x i64], ptr %a, i64 %i
+  store i64 %i, ptr %p
+  %next = add nsw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  call void (...) @keep(i64 %x0)
+  ret void
+}
+
+; That is not worth a register where they are all taken.
+define void @crowded(ptr %a, i64 %n, i64 %x0, i64 %x1, i64 %x2, i64 %x3, i64 %x4, i64 %x5, i64 %x6, i64 %x7, i64 %x8, i64 %x9, i64 %x10, i64 %x11, i64 %x12, i64 %x13, i64 %x14, i64 %x15) {
+  ;; reduction %loop = kept
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds [3 x i64], ptr %a, i64 %i
+  store i64 %i, ptr %p
+  %next = add nsw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  call void (...) @keep(i64 %x0, i64 %x1, i64 %x2, i64 %x3, i64 %x4, i64 %x5, i64 %x6, i64 %x7, i64 %x8, i64 %x9, i64 %x10, i64 %x11, i64 %x12, i64 %x13, i64 %x14, i64 %x15)
+  ret void
+}
+
+; A value that is also used after the loop is still paid for in each iteration.
+define i64 @used_twice(ptr %a, i64 %n, i64 %s) {
+  ;; formulae %loop = reg(%a + 8*%n) + 8*reg({-%n,+,1}) | reg({-5,+,5}) | reg({-%n,+,1}) == 0
+entry:
+  br label %loop
+done:
+  %last = phi i64 [ %y, %loop ]
+  ret i64 %last
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x = phi i64 [ 7, %entry ], [ %y, %loop ]
+  %p = getelementptr inbounds i64, ptr %a, i64 %i
+  store i64 %x, ptr %p
+  %y = mul i64 %i, 5
+  %next = add nsw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %done
 }

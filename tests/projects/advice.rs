@@ -77,6 +77,12 @@ fn a_patch_keeps_the_text_as_it_is_written() {
     let expected =
         bstr::ByteSlice::replace(&expected[..], "if (c) ", "if (c)\r\n\t#pragma omp parallel for\r\n\t");
     assert_eq!(bstr::BString::from(patched(&workspace, "a.c", "")), bstr::BString::from(expected));
+    let again = workspace.command("advise a.c --patch").assert().success();
+    let warnings = String::from_utf8_lossy(&again.get_output().stderr);
+    assert!(
+        [5, 9].iter().all(|it| warnings.contains(&format!("leaves the loop on line {it}, as a macro"))),
+        "{warnings}"
+    );
 }
 
 #[test]

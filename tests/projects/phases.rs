@@ -82,6 +82,18 @@ fn the_phases_give_the_report_of_one_run() {
 }
 
 #[test]
+#[ignore = "needs clang-22"]
+fn an_outline_of_an_earlier_text_is_not_combined() {
+    let workspace = Workspace::with(&[("a.c", "void f(int *a) { *a = 0; }"), ("b.c", "void g(void) {}")]);
+    workspace.output("summarise a.c b.c -o work");
+    workspace.write("a.c", "void f(int *a) { a[1] = 0; }");
+    workspace.output("summarise a.c b.c --shard 2/2 -o work");
+    assert!(workspace.complaint("combine work").contains("1.outline: it is of a run with other inputs"));
+    workspace.output("summarise a.c b.c --shard 1/2 -o work");
+    workspace.output("combine work");
+}
+
+#[test]
 #[cfg(unix)]
 #[ignore = "needs clang-22, and python3 with distributed and duckdb"]
 fn a_cluster_that_loses_workers_gives_the_report_of_one_run() {

@@ -102,16 +102,26 @@ impl Draft {
         path_of: &dyn Fn(&str) -> Option<&'r Path>,
         warn: &dyn Fn(Diagnostic),
     ) -> Vec<u8> {
+        let leave = |line: u32, why: &str| {
+            warn(Diagnostic::new(
+                self.unit.file.display(),
+                format!("the patch leaves the loop on line {line}, as {why}"),
+            ));
+        };
         let directives = self.edits(ranking, path_of).into_iter().filter_map(|(at, edit)| match edit {
             Edit::Directive { text, assumes } => Some((at, (&text[..], &assumes[..]))),
-            Edit::Interchange { .. } => None,
+            Edit::Interchange { .. } => {
+                leave(at.line, "its header cannot simply be swapped with the outer one");
+                None
+            }
         });
         let text = Text::new(&self.text, &self.unit);
         let directive = |(at, all): (&SourceLocation, Vec<(&str, &str)>)| {
-            Some((
-                at.line,
-                text.directive(at, &combined(&all.iter().map(|it| it.0).collect_vec()), all[0].1)?,
-            ))
+            let made = text.directive(at, &combined(&all.iter().map(|it| it.0).collect_vec()), all[0].1);
+            if made.is_none() {
+                leave(at.line, "a macro, a pragma or a pure procedure allows no directive there");
+            }
+            Some((at.line, made?))
         };
         let mut directives =
             directives.into_group_map().into_iter().ordered().filter_map(directive).collect_vec();
@@ -121,12 +131,8 @@ impl Draft {
         };
         if !directives.is_empty() && !compiles(&directives) && compiles(&[]) {
             directives.retain(|it| {
-                let refusal = Diagnostic::new(
-                    self.unit.file.display(),
-                    format!("the compiler takes no directive before line {}, so the patch has none", it.0),
-                );
                 compiles(std::slice::from_ref(it)) || {
-                    warn(refusal);
+                    leave(it.0, "the compiler takes no directive there");
                     false
                 }
             });
