@@ -44,11 +44,11 @@ impl Program {
 
 /// Those of all alternatives.
 pub fn plain_items(body: &[Item]) -> Vec<&Item> {
-    let of_item = |item| match item {
-        &Item::Either(ref choices) => choices.iter().flat_map(|it| plain_items(it)).collect(),
+    let items = body.iter().flat_map(|item| match item {
+        Item::Either(choices) => choices.iter().flat_map(|it| plain_items(it)).collect(),
         _ => vec![item],
-    };
-    body.iter().flat_map(of_item).collect()
+    });
+    items.collect()
 }
 
 pub struct Relation {

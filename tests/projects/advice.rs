@@ -79,10 +79,7 @@ fn a_patch_keeps_the_text_as_it_is_written() {
     assert_eq!(bstr::BString::from(patched(&workspace, "a.c", "")), bstr::BString::from(expected));
     let again = workspace.command("advise a.c --patch").assert().success();
     let warnings = String::from_utf8_lossy(&again.get_output().stderr);
-    assert!(
-        [5, 9].iter().all(|it| warnings.contains(&format!("leaves the loop on line {it}, as a macro"))),
-        "{warnings}"
-    );
+    assert!(warnings.contains("leaves the loop on line 12, as a pragma"), "{warnings}");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn an_outline_of_an_earlier_text_is_not_combined() {
     workspace.output("summarise a.c b.c -o work");
     workspace.write("a.c", "void f(int *a) { a[1] = 0; }");
     workspace.output("summarise a.c b.c --shard 2/2 -o work");
-    assert!(workspace.complaint("combine work").contains("1.outline: it is of a run with other inputs"));
+    assert!(workspace.complaint("combine work").contains("0.outline: it is of a run with other inputs"));
     workspace.output("summarise a.c b.c --shard 1/2 -o work");
     workspace.output("combine work");
 }

@@ -119,7 +119,7 @@ impl Draft {
         let directive = |(at, all): (&SourceLocation, Vec<(&str, &str)>)| {
             let made = text.directive(at, &combined(&all.iter().map(|it| it.0).collect_vec()), all[0].1);
             if made.is_none() {
-                leave(at.line, "a macro, a pragma or a pure procedure allows no directive there");
+                leave(at.line, "a pragma or a pure procedure allows no directive there");
             }
             Some((at.line, made?))
         };
