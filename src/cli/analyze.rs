@@ -37,7 +37,7 @@ pub struct Analyze {
 
     /// For JSON Lines, compute only these and what they rest on [default: all but work]
     #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',')]
-    analyses: Vec<Analysis>,
+    pub analyses: Vec<Analysis>,
 
     /// Take only the Kth of N equal stretches of the inputs, from 1
     #[arg(long, value_name = "K/N")]
@@ -52,7 +52,7 @@ pub struct Analyze {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Analysis {
+pub enum Analysis {
     /// Trip counts and their bounds, which every list has
     Counts,
     /// The scalar evolution and the range of each value

@@ -6,16 +6,21 @@ use std::io::{self, Write};
 use std::sync::Once;
 
 use crate::{driver, temporary};
+use libmimalloc_sys::{mi_option_generic_collect, mi_option_purge_delay, mi_option_set_default};
 use mimalloc::MiMalloc;
 
 /// Ends the run with a message where Rust would abort.
 pub struct Allocator;
 
-/// What a large function has freed goes back to the system before the next one adds to the peak.
-pub fn return_memory_soon() {
-    const MILLISECONDS: std::ffi::c_long = 10;
-    // SAFETY: it only sets a number, and no other thread has started.
-    unsafe { libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, MILLISECONDS) }
+/// What a large function has freed goes back to the system before the next one adds to the peak. That costs a little
+/// time, which a run with few analyses and a low peak does not spend.
+pub fn return_memory_soon(is_light: bool) {
+    let (milliseconds, refills_between_sweeps) = if is_light { (10, 10_000) } else { (2, 1000) };
+    // SAFETY: they only set numbers, and no other thread has started.
+    unsafe {
+        mi_option_set_default(mi_option_purge_delay, milliseconds);
+        mi_option_set_default(mi_option_generic_collect, refills_between_sweeps);
+    }
 }
 
 // SAFETY: each call is passed on as it is, and none unwinds.
