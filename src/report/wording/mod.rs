@@ -17,7 +17,7 @@ mod simplify;
 mod testing;
 mod work;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,6 +46,7 @@ pub struct Wording<'a> {
     /// By their numbers, each with its subscripts if those move.
     accesses: Vec<(Access<'a>, Option<Subscripts<'a>>)>,
     loads: FxHashMap<Value<'a>, Access<'a>>,
+    last_accesses: OnceCell<FxHashMap<Value<'a>, Access<'a>>>,
     /// The pointers that the source subscripts.
     arrays: FxHashSet<Value<'a>>,
     has_shown_counter: Cell<bool>,
@@ -83,6 +84,7 @@ impl<'a> Wording<'a> {
                 .filter(|row| function.text(row.3).starts_with("{}["))
                 .map(|row| function.value(row.1))
                 .collect(),
+            last_accesses: OnceCell::new(),
             has_shown_counter: Cell::new(false),
         };
         wording.loops.iter_mut().zip(exiting_blocks(function)).for_each(|(named, exits)| named.exits = exits);

@@ -1,7 +1,7 @@
 //! What to call a value.
 
 use super::{Place, Wording};
-use crate::model::{Value, rows_with};
+use crate::model::{Access, Value, rows_with};
 use crate::{demangle, without_parameters};
 
 /// In bytes.
@@ -135,6 +135,12 @@ impl<'a> Wording<'a> {
         }
     }
 
+    /// The last, if the instruction has several.
+    pub(super) fn access_of(&self, instruction: Value<'a>) -> Option<Access<'a>> {
+        let all = || self.accesses.iter().map(|it| (it.0.instruction, it.0)).collect();
+        self.last_accesses.get_or_init(all).get(&instruction).copied()
+    }
+
     /// An instruction, so that it can be found: `v->n at a.c:7`, or without a source `load %3 in %loop`.
     pub fn instruction(&self, value: Value<'a>) -> String {
         if value.block().is_none() {
@@ -146,8 +152,7 @@ impl<'a> Wording<'a> {
                 format!("{} {place}", printable(format!("{} {}", value.opcode(), value.name()).trim()));
             return callee.map_or(found.clone(), |callee| format!("{callee} ({found})"));
         }
-        let access =
-            || self.accesses.iter().rev().find(|it| it.0.instruction == value).map(|it| self.cell(it.0));
+        let access = || self.access_of(value).map(|it| self.cell(it));
         let kind = match value.opcode() {
             "icmp" | "fcmp" | "br" | "switch" => "the test",
             "call" | "invoke" => "a call",

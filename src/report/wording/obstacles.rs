@@ -42,7 +42,7 @@ impl<'a> Wording<'a> {
         if kind == Hindrance::NonAffineAccess && has_open_extent(culprit) {
             return format!("an unknown number of bytes is touched by {}", self.instruction(culprit));
         }
-        let is_access = self.has_source() && self.accesses.iter().any(|it| it.0.instruction == culprit);
+        let is_access = self.has_source() && self.access_of(culprit).is_some();
         let subject = match (expr.filter(|_| !is_access), kind) {
             (Some(expr), _) => {
                 format!("{} {}", self.formula(expr, culprit.innermost_loop()), self.whereabouts(culprit))
@@ -208,8 +208,8 @@ impl<'a> Wording<'a> {
     }
 
     pub fn caveat(&self, caveat: Caveat<'a>) -> String {
-        let name = |value: Value<'a>| match self.accesses.iter().find(|it| it.0.instruction == value) {
-            Some(load) if self.source_name(value).is_none() => self.cell(load.0),
+        let name = |value: Value<'a>| match self.access_of(value) {
+            Some(load) if self.source_name(value).is_none() => self.cell(load),
             _ => self.plain_name(value),
         };
         match caveat {
