@@ -126,9 +126,8 @@ impl<'r, 'a> Evolution<'r, 'a> {
     }
 
     fn narrow_ranges(&mut self, is_seed: impl Fn(Value<'a>) -> bool) {
-        let visits = self.uses.visits(Value::is_integer, is_seed);
-        if !visits.first.is_empty() {
-            let (rules, is_cut) = inputs::ranges(self.function, visits);
+        if let Some(first) = self.uses.visits(Value::is_integer, is_seed) {
+            let (rules, is_cut) = inputs::ranges(self.function, first);
             rules.solved(self.function).proved.iter().for_each(|&(value, flag)| value.prove(flag));
             self.function.forget_knowledge();
             self.is_cut_short |= is_cut;
@@ -162,11 +161,8 @@ impl<'r, 'a> Evolution<'r, 'a> {
     }
 
     fn find_forms(&mut self, wanted: Vec<(Value<'a>, View)>) {
-        let visits = self.uses.visits(|_| true, |_| true);
-        if visits.first.is_empty() {
-            return;
-        }
-        let mut rules = inputs::forms(self.function, self.structure, visits);
+        let Some(first) = self.uses.visits(|_| true, |_| true) else { return };
+        let mut rules = inputs::forms(self.function, self.structure, first);
         rules.wanted = wanted;
         self.function.form_passes.update(|it| it + 1);
         let rules = rules.solved(self.function);

@@ -5,10 +5,9 @@ use loopfacts_core::sorting::Ordered;
 use loopfacts_core::summary::Behaviour;
 use rustc_hash::FxHashSet;
 
-use super::visits::Visits;
 use crate::facts::{self, Flag};
 use crate::flow;
-use crate::model::{Block, Edge, Function, Loop, Value, rows_with};
+use crate::model::{Block, Edge, Function, Loop, Value, Wave, rows_with};
 use crate::rules::Solved;
 use crate::rules::forms::Forms;
 use crate::rules::ranges::Ranges;
@@ -140,11 +139,10 @@ fn add_checked_operations<'a>(function: &'a Function<'a>, rules: &mut Structure<
 
 /// The range rules for the values that are visited. Also says whether some phi is in a loop too large to
 /// be followed.
-pub(super) fn ranges<'a>(function: &'a Function<'a>, visits: Visits<'a>) -> (Ranges<'a>, bool) {
+pub(super) fn ranges<'a>(function: &'a Function<'a>, first: Wave<'a>) -> (Ranges<'a>, bool) {
     let mut rules = Ranges::default();
-    let visited = visits.first.iter().map(|row| row.0).chain(visits.waits_for.iter().map(|row| row.0));
-    rules.visited = visited.filter(|it| it.innermost_loop().is_some()).map(|it| (it,)).collect();
-    (rules.ready, rules.waits_for) = (visits.first, visits.waits_for);
+    rules.visited = first.all_values().filter(|it| it.innermost_loop().is_some()).map(|it| (it,)).collect();
+    rules.wave = vec![(first,)];
 
     let mut blocks = vec![0; function.flow.loops.len()];
     let reachable = function.flow.graph.order().iter().map(|&block| function.block(block));
@@ -171,13 +169,9 @@ pub(super) fn steps<'a>(function: &'a Function<'a>) -> Forms<'a> {
     rules
 }
 
-pub(super) fn forms<'a>(
-    function: &'a Function<'a>,
-    structure: &Structure<'a>,
-    visits: Visits<'a>,
-) -> Forms<'a> {
+pub(super) fn forms<'a>(function: &'a Function<'a>, structure: &Structure<'a>, first: Wave<'a>) -> Forms<'a> {
     let mut rules = steps(function);
-    (rules.ready, rules.waits_for) = (visits.first, visits.waits_for);
+    rules.wave = vec![(first,)];
     rules.choice = structure.choice.clone();
     let described: FxHashSet<Value<'a>> = structure
         .choice

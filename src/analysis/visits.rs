@@ -3,19 +3,13 @@
 use itertools::Itertools;
 use loopfacts_core::sorting::sorted_by_ids;
 
-use crate::model::{Function, Value};
+use crate::model::{Function, Value, Wave};
 use crate::rules::structure::Structure;
 
 /// Pairs of a computed value and an operand, or a bound that a guard gives one. Those of one value are together, after those of its operands.
 pub(super) struct Uses<'a> {
     pairs: Vec<(Value<'a>, Value<'a>)>,
-    value_count: usize,
-}
-
-pub(super) struct Visits<'a> {
-    pub first: Vec<(Value<'a>,)>,
-    /// Each other value, with the operand that is visited last.
-    pub waits_for: Vec<(Value<'a>, Value<'a>)>,
+    function: &'a Function<'a>,
 }
 
 impl<'a> Uses<'a> {
@@ -40,7 +34,7 @@ impl<'a> Uses<'a> {
             let used = user.operands().chain(conditions[user.id.index()]).chain(user.bounds_of_operands());
             used.for_each(|it| pairs.push((user, it)));
         }
-        Uses { pairs, value_count: facts.value.len() }
+        Uses { pairs, function }
     }
 
     /// Visits to the eligible values that are seeds, or that use a visited value.
@@ -48,21 +42,18 @@ impl<'a> Uses<'a> {
         &self,
         is_eligible: impl Fn(Value<'a>) -> bool,
         is_seed: impl Fn(Value<'a>) -> bool,
-    ) -> Visits<'a> {
-        let mut visits = Visits { first: Vec::new(), waits_for: Vec::new() };
-        // From 1; 0 for a value that is not visited.
-        let mut numbers = vec![0u32; self.value_count];
+    ) -> Option<Wave<'a>> {
+        // How many waves it takes to visit each value; 0 if it is not visited.
+        let (mut waves, mut numbered) = (vec![0u32; self.function.facts.value.len()], Vec::new());
         for uses in self.pairs.chunk_by(|a, b| a.0 == b.0).filter(|uses| is_eligible(uses[0].0)) {
-            let (user, last) =
-                uses[uses.iter().position_max_by_key(|row| numbers[row.1.id.index()]).unwrap_or(0)];
-            match numbers[last.id.index()] {
-                0 if is_seed(user) => visits.first.push((user,)),
-                0 => continue,
-                _ => visits.waits_for.push((user, last)),
+            let (user, earlier) =
+                (uses[0].0, uses.iter().map(|row| waves[row.1.id.index()]).fold(0, u32::max));
+            if earlier > 0 || is_seed(user) {
+                numbered.push((earlier, user));
+                waves[user.id.index()] = earlier + 1;
             }
-            numbers[user.id.index()] = numbers[last.id.index()] + 1;
         }
-        visits
+        Wave::first(self.function, &numbered)
     }
 }
 

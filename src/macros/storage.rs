@@ -1,9 +1,9 @@
 //! Where the rows of a relation are kept. Some have at most one for each key, in a dense table of the function.
 //!
 //! `#[lookup(expression)]` reads a row: the columns that the expression names are the key, and it ends in `?` if a key
-//! may have none. With `#[merge(expression)]` the rules also derive the relation, value by value: `ready(v)` holds once
-//! the rows of `v`'s operands are final. All rules for the ready values read the table in one iteration, and their rows
-//! are merged into it in the next. So no order of rules changes a result.
+//! may have none. With `#[merge(expression)]` the rules also derive the relation, wave by wave: `ready(v)` holds of the
+//! values of each `wave`, whose operands' rows are final. All rules for a wave read the table in one iteration, and their
+//! rows are merged into it in the next. So no order of rules changes a result.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -46,10 +46,11 @@ pub fn declaration(relation: &Relation) -> TokenStream {
                 (relation.columns.iter().map(|it| &it.name), Ident::new("priority", merge.span()));
             quote! {
                 relation #name(#(#types,)* u8);
-                #[ds(::ascent::unlisted)] relation finished(Value<'a>);
-                finished(v) <-- ready(v);
-                finished(v) <-- finished(v), if { for (#(#cells,)* #priority) in _self.#name.drain(..) { #merge; } false };
-                ready(v) <-- finished(x), if true, waits_for(v, x);
+                #[ds(::ascent::unlisted)] relation finished(Wave<'a>);
+                finished(w) <-- wave(w);
+                wave(next) <--
+                    finished(w), let () = for (#(#cells,)* #priority) in _self.#name.drain(..) { #merge; },
+                    if let Some(next) = w.following();
             }
         }
     }
@@ -87,16 +88,22 @@ pub fn look_up(program: &Program, rule: &mut Rule) -> Result<()> {
     Ok(())
 }
 
-/// Makes a rule for a merged relation put its row, with its priority, among those that wait for the next iteration.
+/// Makes `ready(v)` go through a wave. A rule for a merged relation then puts its row, with its priority, among those
+/// that wait for the next iteration.
 pub fn defer(program: &Program, rule: &mut Rule) -> Result<()> {
+    if let Some(Item::Join(Clause { relation, arguments })) = rule.body.first()
+        && relation == "ready"
+    {
+        let value = Pat::parse_single.parse2(quote!(#(#arguments)*))?;
+        rule.body.splice(..1, [parse_quote!(wave(__wave)), Item::For(value, parse_quote!(__wave.values()))]);
+    }
     if let [head] = &mut rule.heads[..]
         && program.relation(head)?.is_some_and(|it| it.merge.is_some())
     {
         let (Clause { relation, arguments }, priority) = (&*head, rule.priority);
-        let key = &arguments[0];
         rule.body
             .push(Item::If(parse_quote!(({ _self.#relation.push((#(#arguments,)* #priority)); false }))));
-        *head = parse_quote!(finished(Value::from(#key)));
+        *head = parse_quote!(finished(__wave));
     }
     Ok(())
 }

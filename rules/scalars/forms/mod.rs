@@ -14,14 +14,13 @@ mod pointers;
 pub use linear::Index;
 
 use super::prelude::*;
+use crate::model::Wave;
 
 program! {
     struct Forms<'a>;
 
-    /// The forms of the value's operands are final. At first, the values that have no operand to wait for.
-    pub relation ready(Value<'a>);
-    /// The operand of a value that is ready last.
-    pub relation waits_for(Value<'a>, Value<'a>);
+    /// `ready(v)` holds of its values: the forms of their operands are final. Each wave leads to the next.
+    pub relation wave(Wave<'a>);
     /// The results of operations and casts.
     pub relation computed(Value<'a>);
     pub relation choice(Value<'a>, condition: Value<'a>, if_true: Value<'a>, if_false: Value<'a>);

@@ -7,14 +7,13 @@ mod flags;
 mod transfer;
 
 use super::prelude::*;
+use crate::model::Wave;
 
 program! {
     struct Ranges<'a>;
 
-    /// The ranges of the value's operands are final. At first, the values that have no operand to wait for.
-    pub relation ready(Value<'a>);
-    /// The operand of a value that is ready last.
-    pub relation waits_for(Value<'a>, Value<'a>);
+    /// `ready(v)` holds of its values: the ranges of their operands are final. Each wave leads to the next.
+    pub relation wave(Wave<'a>);
     /// The values of loops that this pass comes to.
     pub relation visited(Value<'a>);
     /// A header phi of a loop that is small enough to follow each of its phis round.

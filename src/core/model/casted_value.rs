@@ -124,9 +124,3 @@ impl<'a> CastedValue<'a> {
 
 /// With the pass that has derived it, and the priority of its rule.
 pub(super) type RankedForm<'a> = ((u8, u8), Expr<'a>);
-
-impl<'a> From<CastedValue<'a>> for Value<'a> {
-    fn from(t: CastedValue<'a>) -> Self {
-        t.value
-    }
-}

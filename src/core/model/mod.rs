@@ -22,6 +22,7 @@ mod scev_predicate;
 mod scope;
 mod solutions;
 mod source;
+mod waves;
 mod writes;
 
 pub use access::{Access, Class, Touch};
@@ -40,4 +41,5 @@ pub use places::{Place, Places};
 pub use scev_predicate::{ScevPredicate, ScevPredicates};
 pub use scope::{Hoisting, Provided, Scope, Site};
 pub use source::{Construct, LoopStatement, Variable};
+pub use waves::Wave;
 pub use writes::{Change, Target, Version, Versions};
