@@ -1,4 +1,4 @@
-//! What the benchmarks share: their input, their allocator and their settings.
+//! What the benchmarks share: their input and their settings.
 
 use std::time::Duration;
 
@@ -6,9 +6,6 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
 use loopfacts_core::facts::FunctionFacts;
 use loopfacts_input::ir;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The modules in `LOOPFACTS_BENCH_INPUT`, a list like `PATH`, or else the test cases.
 pub fn texts() -> Vec<String> {

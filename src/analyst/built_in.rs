@@ -94,7 +94,12 @@ impl Rows {
                 .map(|it| it.1.rust_type().replace("'static ", ""))
                 .eq(R::TYPES.iter().copied())
         );
-        Reader(wanted.pieces(relation, [&self.0])[0]).rows().collect()
+        let mut rows = Vec::new();
+        // For each type of row, `collect` would take longer to compile than the rules that read it.
+        for row in Reader(wanted.pieces(relation, [&self.0])[0]).rows() {
+            rows.push(row);
+        }
+        rows
     }
 }
 

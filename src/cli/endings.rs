@@ -1,48 +1,35 @@
 //! The two ways in which a run ends at once: an interrupt, and a lack of memory. Neither leaves a temporary file.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Once;
 
 use crate::{driver, temporary};
-use libmimalloc_sys::{mi_option_generic_collect, mi_option_purge_delay, mi_option_set_default};
-use mimalloc::MiMalloc;
 
 /// Ends the run with a message where Rust would abort.
 pub struct Allocator;
-
-/// What a large function has freed goes back to the system before the next one adds to the peak. That costs a little
-/// time, which a run with few analyses and a low peak does not spend.
-pub fn return_memory_soon(is_light: bool) {
-    let (milliseconds, refills_between_sweeps) = if is_light { (10, 10_000) } else { (2, 1000) };
-    // SAFETY: they only set numbers, and no other thread has started.
-    unsafe {
-        mi_option_set_default(mi_option_purge_delay, milliseconds);
-        mi_option_set_default(mi_option_generic_collect, refills_between_sweeps);
-    }
-}
 
 // SAFETY: each call is passed on as it is, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { MiMalloc.alloc(layout) })
+        granted(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
+        granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { MiMalloc.realloc(block, layout, size) })
+        granted(unsafe { System.realloc(block, layout, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { System.dealloc(block, layout) }
     }
 }
 

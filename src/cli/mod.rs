@@ -31,9 +31,6 @@ pub use endings::Allocator;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    endings::return_memory_soon(
-        matches!(&arguments.command, Command::Analyze(it) if !it.analyses.is_empty()),
-    );
     let console = Console::new();
     let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let jobs = arguments.jobs.map_or_else(cores, usize::from);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use loopfacts_core::parallel;
 use loopfacts_core::sorting::Ordered;
-use rayon::prelude::*;
 
 use super::Unit;
 use super::flags::BuildFlags;
@@ -20,7 +20,7 @@ pub fn drop_refused_flags<'u>(units: impl Iterator<Item = &'u mut Unit>) -> Vec<
         let refused = refused(&Unit { build: key.1.clone(), ..unit.clone() });
         (key, refused)
     };
-    let refusals: HashMap<_, _> = samples.into_par_iter().map(tried).collect();
+    let refusals: HashMap<_, _> = parallel::map(samples, tried).into_iter().collect();
 
     let mut warnings = Vec::new();
     for unit in units {

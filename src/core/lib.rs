@@ -5,6 +5,7 @@ pub mod algebra;
 pub mod facts;
 pub mod flow;
 pub mod model;
+pub mod parallel;
 pub mod polyhedra;
 pub mod prelude;
 pub mod sorting;

@@ -143,16 +143,6 @@ fn describe(
         let mut described =
             Parts { detail: if is_text { request.detail } else { Detail::Full }, ..Parts::of(format) };
         described.outline |= wants_identity;
-        let parts = Parts {
-            tallies: is_text,
-            sheet: request.form == Form::Html,
-            derivations,
-            has_hooks: request.rules.has(Stage::Hooks),
-            ir: program.function_text(number),
-            ..described
-        };
-        let mut report = Report::of(analysis, parts);
-        report.findings = built_in::findings(analysis, &built_in);
         let context = (request.ranks() || request.shows_work).then(|| study.context(subject));
         let costs = context.as_ref().map(|Context { overview, remarks, wishes }| {
             Costs::of(
@@ -162,7 +152,17 @@ fn describe(
                 wishes,
             )
         });
-        costs.iter().for_each(|it| report.show_work(it));
+        let parts = Parts {
+            costs: costs.as_ref(),
+            tallies: is_text,
+            sheet: request.form == Form::Html,
+            derivations,
+            has_hooks: request.rules.has(Stage::Hooks),
+            ir: program.function_text(number),
+            ..described
+        };
+        let mut report = Report::of(analysis, parts);
+        report.findings = built_in::findings(analysis, &built_in);
         if let Some(context) = context.filter(|_| request.ranks() && !analysis.loops.is_empty()) {
             let (tables, legend) = advice::tables(analysis, &context);
             let tables = tables.into_iter().map(|it| ("", it)).collect();

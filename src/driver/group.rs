@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use loopfacts_core::parallel;
 use loopfacts_linking::{Linked, Purpose, Table, Unit};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::outlining::{Parking, open, outlined};
@@ -159,5 +159,5 @@ fn in_turns<R: Send>(
     let is_source = |number: &usize| jobs[*number].as_ref().is_ok_and(|it| it.unit.is_some());
     let runs = numbers.chunk_by(|a, b| is_source(a) && is_source(b));
     let turns = runs.flat_map(|it| it.chunks(super::run::UNITS_AHEAD * rayon::current_num_threads()));
-    turns.flat_map(|turn| turn.par_iter().with_max_len(1).map(work).collect::<Vec<_>>()).collect()
+    turns.flat_map(|turn| parallel::map(turn, work)).collect()
 }

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
 use std::sync::Arc;
 
+use loopfacts_core::parallel;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -17,6 +18,8 @@ use crate::directory;
 use crate::facts::{FunctionFacts, ModuleFacts};
 use crate::report::Remark;
 use crate::store::{Digest, digest};
+
+const PIECE_BYTES: usize = 2 << 20;
 
 /// Where an input comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,7 +132,7 @@ impl Input {
             Source::Path(path) => {
                 misplaced(path).map_or_else(|| read_file(path), |hint| Err(io::Error::other(hint)))
             }
-            Source::StandardInput => read_to_limit(io::stdin().lock(), 0),
+            Source::StandardInput => read_to_limit(io::stdin().lock()),
         };
         let mut bytes = bytes.map_err(|error| Diagnostic::new(source, error))?;
         if bitcode::is_bitcode(&bytes) {
@@ -177,15 +180,26 @@ fn misplaced(path: &Path) -> Option<&'static str> {
     }
 }
 
+/// Threads share the work, most of which is to fill new pages.
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
+    let size = match file.metadata()? {
+        regular if regular.is_file() => regular.len(),
+        _ => return read_to_limit(file),
+    };
     check_size(size)?;
-    read_to_limit(file, size as usize)
+    let mut bytes = vec![0; size as usize];
+    let read_piece = |(start, piece): (u64, &mut [u8])| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(piece))
+    };
+    let pieces = (0..).step_by(PIECE_BYTES).zip(bytes.chunks_mut(PIECE_BYTES));
+    parallel::map(pieces, read_piece).into_iter().collect::<io::Result<()>>()?;
+    Ok(bytes)
 }
 
-fn read_to_limit(reader: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected_size);
+fn read_to_limit(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
     Ok(bytes)

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
+use loopfacts_core::parallel;
 use loopfacts_core::sorting::Ordered;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::input::Content;
@@ -141,11 +142,11 @@ impl<'a> Program<'a> {
 
     /// The numbers of the functions that pass the filter, in order.
     pub fn select(&self, filter: Option<&Filter>) -> Vec<usize> {
-        let passes = |&function: &usize| {
+        let passes = |function: usize| {
             let is_hidden = self.module().is_some_and(|module| module.is_system_function(function));
             !is_hidden && filter.is_none_or(|filter| filter.matches(self.function_name(function)))
         };
-        (0..self.function_count()).into_par_iter().filter(passes).collect()
+        parallel::map(0..self.function_count(), passes).into_iter().positions(|passes| passes).collect()
     }
 
     /// Runs `task` on the number and the facts of each selected function. Gives the results in order, or the first
@@ -168,9 +169,27 @@ impl<'a> Program<'a> {
         observer: &dyn Observer,
         task: Task<'_, R>,
     ) -> Result<Vec<R>, Diagnostic> {
+        let results = Mutex::new(Vec::from_iter((0..self.function_count()).map(|_| None)));
+        let finished = self.run_batches(selected, observer, &|batch| {
+            let numbers = batch.iter().map(|it| it.0).collect_vec();
+            let (outcomes, mut results) = (task(batch), results.lock().expect("no holder panics"));
+            zip(numbers, outcomes)
+                .map(|(number, it)| it.map(|it| results[number] = Some(Box::new(it))))
+                .collect()
+        })?;
+        let mut results = results.into_inner().expect("no holder panics");
+        Ok(finished.into_iter().map(|number| *results[number].take().expect("it is selected once")).collect())
+    }
+
+    /// Gives the selected functions that are not lost. This is compiled once, whatever the type of the results.
+    fn run_batches(
+        &self,
+        selected: &[usize],
+        observer: &dyn Observer,
+        task: Task<'_, ()>,
+    ) -> Result<Vec<usize>, Diagnostic> {
         let size_of = |batch: &[(usize, usize)]| batch.iter().map(|it| self.size(it.1)).sum();
-        // Largest first, so that no thread is left alone with a big function at the end. Unlike a
-        // slice, which rayon splits in halves, a bridged iterator hands out its items in order.
+        // Largest first, so that no thread is left alone with a big function at the end.
         let lost: FxHashSet<_> = self.lost().iter().map(|it| it.0).collect();
         let queue = selected.iter().copied().enumerate().filter(|it| !lost.contains(&it.1));
         let queue = queue.ordered_by(|it| Reverse(self.size(it.1))).collect_vec();
@@ -180,24 +199,20 @@ impl<'a> Program<'a> {
             rest.split_off(..fitting.clamp(1, rest.len()))
         });
         observer.start(size_of(&queue));
-        let outcomes: Vec<Vec<_>> = batches
-            .par_bridge()
-            .map(|batch| {
-                let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), task);
-                observer.advance(size_of(batch));
-                batch.iter().map(|it| it.0).zip(outcomes.into_iter().map(Box::new)).collect()
-            })
-            .collect();
+        let outcomes = parallel::map(batches, |batch| {
+            let outcomes = self.run_guarded(&batch.iter().map(|it| it.1).collect_vec(), task);
+            observer.advance(size_of(batch));
+            outcomes
+        });
         observer.finish();
 
-        let outcomes = outcomes.into_iter().flatten().ordered_by(|it| it.0);
-        let mut results = Vec::with_capacity(outcomes.len());
-        for (place, outcome) in outcomes {
-            let (result, warnings) = match *outcome {
+        let mut finished = Vec::with_capacity(queue.len());
+        for (&(_, function), outcome) in zip(&queue, outcomes.into_iter().flatten()).ordered_by(|it| it.0.0) {
+            let ((), warnings) = match outcome {
                 Ok(outcome) => outcome?,
                 Err(bug) => {
-                    let failure = self.error_in(selected[place], &bug);
-                    self.lost().push((selected[place], failure.clone()));
+                    let failure = self.error_in(function, &bug);
+                    self.lost().push((function, failure.clone()));
                     observer.lose(failure)?;
                     continue;
                 }
@@ -206,9 +221,9 @@ impl<'a> Program<'a> {
                 self.has_warned.store(true, Relaxed);
                 observer.warn(Diagnostic::new(self.name, warning.text).at(warning.line));
             }
-            results.push(result);
+            finished.push(function);
         }
-        Ok(results)
+        Ok(finished)
     }
 
     /// What was said of each function that is lost so far.
@@ -242,7 +257,7 @@ impl<'a> Program<'a> {
     }
 
     /// After a panic, each function is tried alone, to find the one at fault.
-    fn run_guarded<R>(&self, batch: &[usize], task: Task<'_, R>) -> Vec<Result<Outcome<R>, String>> {
+    fn run_guarded(&self, batch: &[usize], task: Task<'_, ()>) -> Vec<Result<Outcome<()>, String>> {
         let names = batch.iter().map(|&function| self.function_name(function)).format(" or ");
         match guarded(format!("{}: in {names}", self.name), || self.run_batch(batch, task)) {
             Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
@@ -251,7 +266,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn run_batch<R>(&self, batch: &[usize], task: Task<'_, R>) -> Vec<Outcome<R>> {
+    fn run_batch(&self, batch: &[usize], task: Task<'_, ()>) -> Vec<Outcome<()>> {
         let mut readable = Vec::new();
         let mut read = |function: usize| {
             let (facts, warnings) = self.facts(function)?;
@@ -303,7 +318,7 @@ impl<'a> Program<'a> {
             Some(result)
         };
         let subject = |function: usize| format!("{}: in {}", self.name, self.function_name(function));
-        functions.par_iter().with_max_len(16).map(|&it| guarded(subject(it), || look(it)).ok()?).collect()
+        parallel::map(functions, |&it| guarded(subject(it), || look(it)).ok()?)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use itertools::{Itertools, chain};
-use rayon::prelude::*;
+use loopfacts_core::parallel;
 
 use super::analyze::{Analyzed, Opened, analyze};
 use super::repeats::Repeats;
@@ -70,7 +70,7 @@ impl Run {
                     |job: &&Job| job.unit.is_some() && !request.group.is_some_and(|it| it.has(number));
                 jobs[number].as_ref().ok().filter(is_due).map(|it| it.guarded(|| it.load()))
             };
-            for (&number, compiled) in batch.iter().zip(batch.par_iter().map(compile).collect::<Vec<_>>()) {
+            for (&number, compiled) in batch.iter().zip(parallel::map(batch, compile)) {
                 let is_last = numbers.last() == Some(&number);
                 let outcome = match (&jobs[number], members.iter().position(|it| it.0 == number)) {
                     (Err(error), _) => Some(Err(error.clone())),

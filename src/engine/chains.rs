@@ -62,9 +62,13 @@ impl<'s> Chains<'s> {
         &buckets[hash as usize & (buckets.len() - 1)]
     }
 
-    /// Links the next row.
+    #[inline(never)]
+    pub fn link_next(&self, hash: u32) {
+        self.link(hash);
+    }
+
     #[inline]
-    pub fn link(&self, hash: u32) {
+    fn link(&self, hash: u32) {
         let length = self.length.replace(self.length.get() + 1);
         let older = self.bucket(hash).replace(length + 1);
         self.links.get()[length as usize].set(Link { hash, older });

@@ -201,7 +201,7 @@ impl Chain<'_> {
         self.next = if at < self.links.len() { self.links[at].get().older } else { at as u32 };
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn skip_to<'r, Row: Keyed<Columns>, Columns>(
         &mut self,
         rows: &'r [Row],

@@ -84,7 +84,7 @@ impl Stretch {
         (self.list, self.generation) = (Some(list.into()), scratch::generation());
     }
 
-    #[inline]
+    #[inline(never)]
     fn append(&mut self, row: Layout) -> *mut u8 {
         let place = self.opened(row).append();
         self.to += 1;
@@ -92,7 +92,7 @@ impl Stretch {
     }
 
     /// The start of the list, whose first `to` rows are written, and its chains.
-    #[inline]
+    #[inline(never)]
     fn parts(&self) -> (*const u8, &Chains<'static>) {
         let list = self.list();
         assert!(self.to <= list.length.get());
@@ -135,9 +135,19 @@ impl<Row> Table<Row> {
     where
         Row: Hash + Eq + Copy,
     {
-        if self.0.to == 0 {
-            self.0.opened(const { Layout::new::<Row>() });
+        let is_new = self.0.to == 0 || self.links_as_new(row);
+        if is_new {
+            self.push(*row);
         }
+        is_new
+    }
+
+    /// Whether no row equals this one, which the caller must then push.
+    #[inline(always)]
+    fn links_as_new(&self, row: &Row) -> bool
+    where
+        Row: Hash + Eq,
+    {
         let (rows, chains) = self.contents();
         let (mut hash, mut links, mut position) = (0, &[][..], self.0.to);
         if position > SCAN_LIMIT {
@@ -152,9 +162,8 @@ impl<Row> Table<Row> {
             position = link.older;
         }
         if !links.is_empty() {
-            chains.link(hash);
+            chains.link_next(hash);
         }
-        self.push(*row);
         true
     }
 }

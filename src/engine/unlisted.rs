@@ -22,8 +22,24 @@ impl<Row> Unlisted<Row> {
         0
     }
 
-    pub fn iter(&self) -> std::iter::Empty<&Row> {
-        std::iter::empty()
+    #[inline(always)]
+    pub fn iter(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    pub fn enumerate(&self) -> &Self {
+        self
+    }
+}
+
+/// Unlike with `iter::empty`, the compiler drops a loop over this before it makes code for the body.
+impl<'r, Row> Iterator for &'r Unlisted<Row> {
+    type Item = (usize, &'r Row);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        None
     }
 }
 

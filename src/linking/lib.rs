@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub use inform::Purpose;
 pub use library::Library;
 use loopfacts_analysis as analysis;
-use loopfacts_core::{algebra, facts, flow, model, polyhedra, sorting, summary};
+use loopfacts_core::{algebra, facts, flow, model, parallel, polyhedra, sorting, summary};
 use loopfacts_rules as rules;
 pub use outline::Outline;
 pub use overview::Overview;

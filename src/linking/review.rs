@@ -3,7 +3,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use crate::facts::{self, FunctionFacts, Type};
 use crate::inform::Purpose;
 use crate::outline::{Passed, Site};
 use crate::summary::{Behaviour, Id, Statement, WorkSummary};
-use crate::{Function, Linked, analysis, extents};
+use crate::{Function, Linked, analysis, extents, parallel};
 
 /// In values. A larger function is not reviewed for the range of its result, for those that it passes, or for extents.
 const MAX_SIZE_FOR_RESULT: usize = 150;
@@ -167,11 +166,10 @@ impl Linked {
         keep: fn(&mut Function, R),
     ) {
         for level in 0..self.levels.len() {
-            let own =
-                self.levels[level].iter().flatten().filter_map(|id| bodies.get_key_value(id)).collect_vec();
+            let own = self.levels[level].iter().flatten().filter_map(|id| bodies.get_key_value(id));
             let guarded =
                 |(&id, facts)| Some((id, catch_unwind(AssertUnwindSafe(|| find(self, id, facts))).ok()??));
-            for (id, found) in own.into_par_iter().filter_map(guarded).collect::<Vec<_>>() {
+            for (id, found) in parallel::map(own, guarded).into_iter().flatten() {
                 keep(&mut self.functions[id as usize], found);
             }
         }

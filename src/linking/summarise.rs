@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::call::{Call, EFFECTS};
@@ -12,7 +11,7 @@ use crate::outline::{Callee, Site};
 use crate::rules::summaries::Summaries;
 use crate::sorting::{Ordered, sort, sorted_by_key};
 use crate::summary::{Behaviour, Id, Origin, Returned, Root, Statement, Summary, Touch};
-use crate::{Function, Linked, formula};
+use crate::{Function, Linked, formula, parallel};
 
 /// With more, the touches of one object are joined. Then those of globals are given up.
 const MAX_TOUCHES: usize = 64;
@@ -44,8 +43,8 @@ impl Linked {
         let cycles = self.find_levels();
         for level in 0..self.levels.len() {
             let solve = |some: &[Vec<Id>]| self.solve(&some.concat(), &cycles);
-            let found: Vec<_> = self.levels[level].par_chunks(CYCLES_TOGETHER).flat_map_iter(solve).collect();
-            for (id, Found { summary, results, kept, written }) in found {
+            let found = parallel::map(self.levels[level].chunks(CYCLES_TOGETHER), solve);
+            for (id, Found { summary, results, kept, written }) in found.into_iter().flatten() {
                 let function = &mut self.functions[id as usize];
                 function.outline.origins_mut().for_each(|it| *it = resolved(*it, &results));
                 (function.summary, function.outline.kept, function.outline.written) =

@@ -62,6 +62,7 @@ fn expand(program: Program) -> Result<TokenStream> {
         }
     }
     let companions = explanations::companions(&program)?;
+    let no_summaries = no_summaries();
     let module = format_ident!("{}_program", name.to_string().to_lowercase());
     Ok(quote! {
         pub use #module::#name;
@@ -71,6 +72,7 @@ fn expand(program: Program) -> Result<TokenStream> {
         mod #module {
             use super::*;
 
+            #no_summaries
             ::ascent::ascent! {
                 pub struct #name #generics;
                 relation explaining(Explaining<'a>);
@@ -79,6 +81,16 @@ fn expand(program: Program) -> Result<TokenStream> {
             #companions
         }
     })
+}
+
+/// Ascent gives each program functions that list its sizes and times. Nothing calls them, and they would be a sixth of
+/// its code.
+fn no_summaries() -> TokenStream {
+    quote! {
+        macro_rules! writeln {
+            ($($unused:tt)*) => { Some(()) };
+        }
+    }
 }
 
 /// A body with alternatives, as one body for each choice.

@@ -9,7 +9,7 @@ use quote::{ToTokens, quote};
 use syn::{LitStr, Result, parse_quote};
 
 use crate::syntax::{Item, Program, Relation, Rule, plain_items};
-use crate::{conjunctions, storage};
+use crate::{conjunctions, no_summaries, storage};
 
 fn read(path: &Path) -> String {
     fs::read_to_string(path).expect("text")
@@ -114,6 +114,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     }
     let names = paths.iter().map(|it| it.file_stem().expect("a name").to_string_lossy());
     let paths = paths.iter().map(|it| it.to_string_lossy());
+    let no_summaries = no_summaries();
     Ok(quote! {
         /// The name and the text of each file.
         pub const FILES: &[(&str, &str)] = &[#((#names, include_str!(#paths))),*];
@@ -126,6 +127,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         #[allow(noop_method_call, clippy::clone_on_copy, clippy::type_complexity, clippy::unused_unit)]
         #[allow(clippy::collapsible_if, clippy::unnecessary_to_owned)]
         pub fn solve<'a>(rows: &'a Rows, texts: &'a Bump) -> (#(Vec<#rows>,)*) {
+            #no_summaries
             ::ascent::in_scratch(|| {
                 let solved = ::ascent::ascent_run! { struct Program<'a>; #text };
                 (#(solved.#outputs,)*)

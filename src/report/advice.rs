@@ -204,7 +204,7 @@ impl Ranking<'_> {
 
     /// An object for each item, and then one for each loop.
     pub fn jsonl(&self) -> String {
-        let items = (1..).zip(&self.items).map(|(rank, it)| it.entry(rank).and(self.loops[it.of].entry()));
+        let items = (1..).zip(&self.items).map(|(rank, it)| it.entry(rank).and(&self.loops[it.of].entry()));
         let all = items.chain(self.loops.iter().map(RankedLoop::entry));
         all.map(|it| json_line(it.with("measured", self.is_measured))).collect()
     }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use itoa::Buffer;
+use serde::{Serialize, Serializer};
 
 use crate::algebra::{Atom, AtomKind, Expr, Shape, Sign, bits};
 use crate::facts::BinaryOp;
@@ -128,5 +129,11 @@ fn symbol(op: BinaryOp) -> &'static str {
 impl Display for Notation<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str(&self.text())
+    }
+}
+
+impl Serialize for Notation<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text())
     }
 }

@@ -21,13 +21,18 @@ pub struct Table<'a, const N: usize> {
 
 impl<'a, const N: usize> Table<'a, N> {
     pub fn push(&mut self, row: [Cell<'a>; N]) {
-        self.extend([row]);
+        if self.is_wanted {
+            self.rows.push(row);
+        }
     }
 
-    /// Does not even make the rows of a table that is not wanted.
+    /// Does not even make the rows of a table that is not wanted. For each iterator, a vector's own `extend` would be
+    /// several times the code.
     pub fn extend(&mut self, rows: impl IntoIterator<Item = [Cell<'a>; N]>) {
         if self.is_wanted {
-            self.rows.extend(rows);
+            for row in rows {
+                self.rows.push(row);
+            }
         }
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
+use loopfacts_core::parallel;
 use loopfacts_core::sorting::sort;
-use rayon::prelude::*;
 
 use super::declaration::FUNCTION_COLUMN;
 use super::file::{FactFile, NOT_TEXT};
@@ -20,19 +20,19 @@ const GROUPS_PER_THREAD: usize = 3;
 pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
     let version = format::version(directory, Kind::Facts)?;
     let count = count_functions(directory)?;
-    let relations = RELATIONS.par_iter().filter(|relation| relation.since <= version);
-    let files: Vec<_> = relations.map(|relation| RelationFile::open(directory, relation)).collect();
+    let relations = RELATIONS.iter().filter(|relation| relation.since <= version);
+    let files = parallel::map(relations, |relation| RelationFile::open(directory, relation));
     let files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
     // One pass over all the rows takes any order, and meets the first fault first.
     let mut functions =
         read_in_groups(&files, count).or_else(|_| read_group(&files, 0..count, FactFile::whole))?;
 
-    let violation = functions.par_iter_mut().enumerate().find_map_first(|(number, facts)| {
+    let violations = parallel::map(functions.iter_mut().enumerate(), |(number, facts)| {
         super::migrate::migrate(facts, version);
         facts.normalize();
         validate(facts).err().map(|violation| (number, violation))
     });
-    match violation {
+    match violations.into_iter().flatten().next() {
         Some((number, violation)) => Err(locate(directory, number, &functions[number], violation)),
         None => Ok(functions),
     }
@@ -41,12 +41,12 @@ pub fn read(directory: &Path) -> Result<Vec<FunctionFacts>, Error> {
 /// Fails unless each group's rows stand together in each file, as they do after an export.
 fn read_in_groups(files: &[RelationFile], count: usize) -> Result<Vec<FunctionFacts>, Error> {
     let groups = GROUPS_PER_THREAD * rayon::current_num_threads();
-    let parts = (0..groups).into_par_iter().with_max_len(1).map(|group| {
+    let parts = parallel::map(0..groups, |group| {
         let [first, next] = [group, group + 1].map(|it| it * count / groups);
         let end = |file: &FactFile| if group + 1 == groups { file.whole().end } else { file.start_of(next) };
         read_group(files, first..next, |file| file.start_of(first)..end(file))
     });
-    parts.collect::<Vec<_>>().into_iter().flatten_ok().collect()
+    parts.into_iter().flatten_ok().collect()
 }
 
 /// The functions with these numbers, from that part of each file which holds their rows.

@@ -83,11 +83,13 @@ pub struct Metadata<'t> {
     text: &'t str,
     /// Sorted by number, once `finish` has run.
     definitions: Vec<Definition<'t>>,
+    /// Whether some unit was compiled from it.
+    pub has_fortran: bool,
 }
 
 impl<'t> Metadata<'t> {
     pub fn new(text: &'t str) -> Self {
-        Metadata { text, definitions: Vec::new() }
+        Metadata { text, ..Metadata::default() }
     }
 
     /// Notes where `!12 = ...` stands, and skips it.
@@ -101,6 +103,8 @@ impl<'t> Metadata<'t> {
                 skip_node(cursor)?
             }
         };
+        self.has_fortran |=
+            cursor.since(at).strip_prefix("!DICompileUnit").is_some_and(|it| it.contains("_Fortran"));
         self.definitions.push(Definition { number, at, decoded: OnceLock::new() });
         Ok(())
     }

@@ -62,7 +62,8 @@ impl Module<'_> {
     /// Descriptors and arrays of variable length are known by their debug information, which is then read anyway.
     pub fn leave_out(&mut self, unwanted: Unwanted) {
         let has = |words: &str| memchr::memmem::find(self.text.as_bytes(), words.as_bytes()).is_some();
-        let is_needed = || has("_Fortran") || has(" optnone ") && (has("(count: -1)") || has("(count: !"));
+        let is_needed =
+            || self.metadata.has_fortran || self.is_unoptimised && (has("(count: -1)") || has("(count: !"));
         self.unwanted = Unwanted { source_details: unwanted.source_details && !is_needed(), ..unwanted };
     }
 

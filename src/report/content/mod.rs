@@ -4,7 +4,7 @@ pub mod costs;
 mod grade;
 mod line;
 pub mod outline;
-pub mod record;
+mod record;
 mod rows;
 pub mod sheet;
 mod stated;
@@ -21,6 +21,7 @@ pub use sheet::Sheet;
 pub use stated::Stated;
 
 use crate::analysis::Analysis;
+use crate::object::Object;
 use crate::{Finding, Format, Wording};
 
 /// One of the program's own, unless it was read back from a file.
@@ -35,7 +36,7 @@ pub struct Report {
     pub identity: Option<String>,
     /// The exact answers, in the IR's names. They never rest on hooks.
     #[serde(skip)]
-    pub(crate) record: Option<Box<record::Record>>,
+    pub(crate) record: Option<Object>,
     /// The loops and their accesses, in a person's words.
     pub(crate) outline: Option<outline::Outline>,
     /// One for each access.
@@ -57,6 +58,8 @@ pub struct Report {
 #[derive(Clone, Copy, Default)]
 pub struct Parts<'p> {
     pub record: bool,
+    /// With these, the record has the work of each loop.
+    pub costs: Option<&'p costs::Costs>,
     pub outline: bool,
     pub detail: Detail,
     pub rows: bool,
@@ -85,7 +88,7 @@ impl Report {
         let mut report = Report { function, ..Report::default() };
         let has_sheet = parts.sheet && !analysis.loops.is_empty();
         if parts.record {
-            report.record = Some(Box::new(record::Record::of(analysis)));
+            report.record = Some(record::of(analysis, parts.costs));
         }
         if analysis.loops.is_empty() && !analysis.function.has_stray_cycle() {
             report.outline = parts.outline.then(|| outline::Outline::without_loops(analysis));
@@ -102,11 +105,6 @@ impl Report {
             report.tallies = tallies::of(analysis);
         }
         report
-    }
-
-    /// Adds the work of the loops to the record.
-    pub fn show_work(&mut self, costs: &costs::Costs) {
-        self.record.iter_mut().for_each(|it| it.add_work(costs));
     }
 
     /// Frees the large parts, once they are printed.

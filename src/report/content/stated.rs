@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use super::Role::Doubtful;
 use super::outline::{Item, Outline};
-use super::record::Record;
 use super::{Line, Report};
+use crate::object::Object;
 use crate::printable;
 
 /// A hook's statement, in words.
@@ -47,8 +47,8 @@ impl Report {
 }
 
 /// Each list that differs, with only the entries that are new.
-fn changed_entries(now: &Record, before: &Record) -> Map<String, Value> {
-    let [now, before] = [now, before].map(|it| serde_json::json!(it));
+fn changed_entries(now: &Object, before: &Object) -> Map<String, Value> {
+    let [now, before] = [now, before].map(|it| it.text().parse::<Value>().expect("a record is JSON"));
     let lists = now.as_object().into_iter().flatten().filter(|&(key, list)| before[key] != *list);
     let new_entries = |(key, list): (&String, &Value)| {
         let earlier: FxHashSet<_> = before[key].as_array().into_iter().flatten().collect();

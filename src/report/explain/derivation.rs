@@ -30,12 +30,12 @@ pub struct Derivations {
     pub firings: BTreeMap<&'static str, usize>,
 }
 
-#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 pub struct Explained {
     pub kind: &'static str,
     /// As the command line takes it.
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     /// What the text report says.
     #[serde(skip)]
@@ -43,25 +43,27 @@ pub struct Explained {
     pub results: Vec<Conclusion>,
 }
 
-#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 pub struct Conclusion {
     pub key: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     pub answer: String,
     pub step: usize,
 }
 
-#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 pub struct Step {
     pub relation: &'static str,
     pub claim: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fact: bool,
     /// The source's name of an instruction's value, and its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub premises: Vec<usize>,

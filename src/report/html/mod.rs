@@ -23,7 +23,6 @@ const SCRIPTS: [&str; 6] = [
 ];
 
 /// A loop, an access, or the place of a finding about something else.
-#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct Mark {
     title: String,
@@ -31,10 +30,14 @@ struct Mark {
     #[serde(flatten)]
     spot: Spot,
     /// Among the function's cards.
+    #[serde(skip_serializing_if = "Option::is_none")]
     card: Option<usize>,
     /// The mark of the loop around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     r#loop: Option<LoopFacts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     access: Option<AccessFacts>,
 }
 

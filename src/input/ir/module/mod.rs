@@ -29,6 +29,8 @@ pub struct Module<'t> {
     pub(super) attribute_groups: FxHashMap<u32, Attributes>,
     /// Whether the dynamic linker may replace any definition that is not `dso_local`.
     pub(super) semantic_interposition: bool,
+    /// Whether some group of attributes has `optnone`.
+    pub(super) is_unoptimised: bool,
     /// Warnings about what lies outside the bodies.
     pub(super) remarks: Vec<Remark>,
     /// Empty unless system code is hidden.
@@ -192,12 +194,13 @@ impl<'t> Scanner<'t> {
     }
 
     fn attribute_group(&mut self) -> Result<()> {
-        self.cursor.advance();
+        let start = self.cursor.advance().at;
         let number = self.cursor.numbered(Kind::AttributeGroup, "a group such as `#0`")?;
         self.cursor.expect(b'=')?;
         self.cursor.expect(b'{')?;
         let list = self.attributes(Place::Definition)?;
         self.module.attribute_groups.entry(number).or_default().include(&list.attributes);
+        self.module.is_unoptimised |= self.cursor.since(start).contains(" optnone");
         self.cursor.expect(b'}')
     }
 

@@ -1,194 +1,92 @@
 //! Assumptions, and the answers that rest on them, in the record.
 
 use loopfacts_core::summary::Behaviour;
-use serde::Serialize;
 
-use super::calls::{SpotEntry, trail};
-use super::{Decimal, InstructionEntry, instruction};
+use super::calls::in_callee;
+use super::{Decimal, instruction};
 use crate::Notation;
 use crate::algebra::Sign;
 use crate::analysis::{Conditional, Proof};
-use crate::facts::{MAX_WIDTH, Width};
+use crate::facts::MAX_WIDTH;
+use crate::model::Assumption::{self, Distinct, Scev};
 use crate::model::ScevPredicate::{Definition, Multiple, NoError, NoWrap, Positive, Unchanged};
-use crate::model::{Assumption, Entries, Function, Loop, Value};
+use crate::model::{Entries, Function, Loop};
+use crate::object::Object;
 use crate::polyhedra::Integer;
 use crate::wording::{assumed_callee, trail_of};
 
-#[derive(Serialize)]
-pub struct ConditionalEntry {
-    #[serde(flatten)]
-    answer: Answer,
-    assumptions: Vec<AssumptionEntry>,
-    #[serde(flatten)]
-    proof: ProofEntry,
+/// What follows a conditional answer.
+pub fn conditional(out: &mut Object, conditional: &Conditional<'_>) {
+    out.list("assumptions", &conditional.assumptions, |out, &(it, how)| {
+        assumption(out, conditional.of.function, (Scev(it), how))
+    });
+    proof(out, conditional.proof());
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    BackedgeTaken(String),
-    Address(String),
+pub fn assumptions<'a>(out: &mut Object, function: &'a Function<'a>, all: &[(Assumption<'a>, Proof)]) {
+    out.list("assumptions", all, |out, &it| assumption(out, function, it));
 }
 
-#[derive(Serialize)]
-pub struct AssumptionEntry {
-    #[serde(flatten)]
-    claim: Claim,
-    #[serde(flatten)]
-    proof: ProofEntry,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum Claim {
-    Unchanged {
-        r#loop: String,
-        value: String,
-    },
-    NoWrap {
-        r#loop: String,
-        expression: String,
-        signed: bool,
-    },
-    Positive {
-        r#loop: String,
-        expression: String,
-    },
-    Multiple {
-        r#loop: String,
-        expression: String,
-        of: Decimal<u128>,
-    },
-    NoOverlap {
-        bases: [String; 2],
-    },
-    InvariantLoad {
-        value: String,
-    },
-    InBounds {
-        subscript: String,
-        elements: String,
-        size: String,
-    },
-    Conforms {
-        array: String,
-    },
-    NonNegative {
-        expression: String,
-    },
-    Fits {
-        expression: String,
-        bits: Decimal<Width>,
-        signed: bool,
-    },
-    AddressFits {
-        access: u32,
-    },
-    TouchFits {
-        touch: u32,
-    },
-    Returns(InstructionEntry),
-    Private {
-        value: String,
-    },
-    NotNan(InstructionEntry),
-    NoError {
-        #[serde(flatten)]
-        at: InstructionEntry,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        callee: Option<String>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        in_callee: Vec<SpotEntry>,
-    },
-    Definition {
-        #[serde(flatten)]
-        at: InstructionEntry,
-        function: String,
-    },
-    ErrnoUnread(InstructionEntry),
-    DistinctRows {
-        table: String,
-    },
-    DistinctIndices {
-        table: String,
-    },
-    AscendingOffsets {
-        table: String,
-    },
-    CombinedInOrder {
-        expression: String,
-    },
-}
-
-#[derive(Serialize)]
-struct ProofEntry {
-    proved: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    proved_by_metadata: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    proved_by_language: bool,
-}
-
-pub fn conditional(conditional: &Conditional<'_>, answer: Answer) -> ConditionalEntry {
-    let all = conditional.assumptions.iter().map(|&(it, proof)| (Assumption::Scev(it), proof));
-    let assumptions = assumptions(conditional.of.function, &all.collect::<Vec<_>>());
-    ConditionalEntry { answer, assumptions, proof: proof(conditional.proof()) }
-}
-
-pub fn assumptions<'a>(function: &'a Function<'a>, all: &[(Assumption<'a>, Proof)]) -> Vec<AssumptionEntry> {
-    all.iter().map(|&(it, how)| AssumptionEntry { claim: claim(function, it), proof: proof(how) }).collect()
-}
-
-fn claim<'a>(function: &'a Function<'a>, assumption: Assumption<'a>) -> Claim {
-    let name = |value: Value<'a>| value.name().to_owned();
-    let header = |l: Loop<'a>| l.header().name().to_owned();
-    let typed = |expr| Notation::typed(function, expr).text();
+fn assumption<'a>(out: &mut Object, function: &'a Function<'a>, (claim, how): (Assumption<'a>, Proof)) {
+    let typed = |expr| Notation::typed(function, expr);
     let wide = |number: Integer<'a>| typed(number.as_expr(MAX_WIDTH));
-    match assumption {
-        Assumption::Scev(Unchanged(l, load)) => Claim::Unchanged { r#loop: header(l), value: name(load) },
-        Assumption::Scev(NoWrap(l, line, sign)) => {
-            Claim::NoWrap { r#loop: header(l), expression: typed(line), signed: sign == Sign::Signed }
+    let header = |l: Loop<'a>| l.header().name();
+    match claim {
+        Scev(Unchanged(l, load)) => {
+            out.put("kind", "unchanged").put("loop", header(l)).put("value", load.name())
         }
-        Assumption::Scev(Positive(l, expr)) => Claim::Positive { r#loop: header(l), expression: typed(expr) },
-        Assumption::Scev(Multiple(l, expr, of)) => {
-            Claim::Multiple { r#loop: header(l), expression: typed(expr), of: Decimal(of) }
+        Scev(NoWrap(l, line, sign)) => out
+            .put("kind", "no_wrap")
+            .put("loop", header(l))
+            .put("expression", typed(line))
+            .put("signed", sign == Sign::Signed),
+        Scev(Positive(l, expr)) => {
+            out.put("kind", "positive").put("loop", header(l)).put("expression", typed(expr))
         }
-        Assumption::NoOverlap(a, b) => Claim::NoOverlap { bases: [name(a), name(b)] },
-        Assumption::Invariant(load) => Claim::InvariantLoad { value: name(load) },
-        Assumption::InBounds { subscript, span, size } => {
-            Claim::InBounds { subscript: wide(subscript), elements: wide(span), size: wide(size) }
+        Scev(Multiple(l, expr, of)) => out
+            .put("kind", "multiple")
+            .put("loop", header(l))
+            .put("expression", typed(expr))
+            .put("of", Decimal(of)),
+        Scev(NoError(_, call)) => in_callee(
+            instruction(out.put("kind", "no_error"), call).maybe("callee", call.callee()),
+            trail_of(call, &[Behaviour::MayFail]),
+        ),
+        Scev(Definition(_, call)) => {
+            instruction(out.put("kind", "definition"), call).put("function", assumed_callee(call))
         }
-        Assumption::Conforms(array) => Claim::Conforms { array: name(array) },
-        Assumption::NonNegative(number) => Claim::NonNegative { expression: wide(number) },
-        Assumption::Fits(fit) => {
-            let signed = fit.sign == Sign::Signed;
-            Claim::Fits { expression: wide(fit.number), bits: Decimal(fit.width), signed }
-        }
-        Assumption::AddressFits(access) => access
-            .touch_number
-            .map_or(Claim::AddressFits { access: access.number }, |touch| Claim::TouchFits { touch }),
-        Assumption::Scev(NoError(_, call)) => {
-            let in_callee = trail(trail_of(call, &[Behaviour::MayFail]));
-            Claim::NoError { at: instruction(call), callee: call.callee().map(str::to_owned), in_callee }
-        }
-        Assumption::Scev(Definition(_, call)) => {
-            Claim::Definition { at: instruction(call), function: assumed_callee(call).to_owned() }
-        }
-        Assumption::ErrnoUnread(call) => Claim::ErrnoUnread(instruction(call)),
-        Assumption::Distinct(Entries::Rows, table) => Claim::DistinctRows { table: name(table) },
-        Assumption::Distinct(Entries::Indices, table) => Claim::DistinctIndices { table: name(table) },
-        Assumption::Distinct(Entries::Offsets, table) => Claim::AscendingOffsets { table: name(table) },
-        Assumption::InOrder(phi) => Claim::CombinedInOrder { expression: name(phi) },
-        Assumption::Returns(call) => Claim::Returns(instruction(call)),
-        Assumption::Private(local) => Claim::Private { value: name(local) },
-        Assumption::NotNan(comparison) => Claim::NotNan(instruction(comparison)),
-    }
+        Assumption::NoOverlap(a, b) => out.put("kind", "no_overlap").put("bases", [a.name(), b.name()]),
+        Assumption::Invariant(load) => out.put("kind", "invariant_load").put("value", load.name()),
+        Assumption::InBounds { subscript, span, size } => out
+            .put("kind", "in_bounds")
+            .put("subscript", wide(subscript))
+            .put("elements", wide(span))
+            .put("size", wide(size)),
+        Assumption::Conforms(array) => out.put("kind", "conforms").put("array", array.name()),
+        Assumption::NonNegative(number) => out.put("kind", "non_negative").put("expression", wide(number)),
+        Assumption::Fits(fit) => out
+            .put("kind", "fits")
+            .put("expression", wide(fit.number))
+            .put("bits", Decimal(u128::from(fit.width)))
+            .put("signed", fit.sign == Sign::Signed),
+        Assumption::AddressFits(access) => match access.touch_number {
+            Some(touch) => out.put("kind", "touch_fits").put("touch", touch),
+            None => out.put("kind", "address_fits").put("access", access.number),
+        },
+        Assumption::ErrnoUnread(call) => instruction(out.put("kind", "errno_unread"), call),
+        Distinct(Entries::Rows, table) => out.put("kind", "distinct_rows").put("table", table.name()),
+        Distinct(Entries::Indices, table) => out.put("kind", "distinct_indices").put("table", table.name()),
+        Distinct(Entries::Offsets, table) => out.put("kind", "ascending_offsets").put("table", table.name()),
+        Assumption::InOrder(phi) => out.put("kind", "combined_in_order").put("expression", phi.name()),
+        Assumption::Returns(call) => instruction(out.put("kind", "returns"), call),
+        Assumption::Private(local) => out.put("kind", "private").put("value", local.name()),
+        Assumption::NotNan(comparison) => instruction(out.put("kind", "not_nan"), comparison),
+    };
+    proof(out, how);
 }
 
-fn proof(proof: Proof) -> ProofEntry {
-    ProofEntry {
-        proved: proof.is_proved(),
-        proved_by_metadata: proof == Proof::ByMetadata,
-        proved_by_language: proof == Proof::ByLanguage,
-    }
+fn proof(out: &mut Object, proof: Proof) {
+    out.put("proved", proof.is_proved())
+        .maybe("proved_by_metadata", (proof == Proof::ByMetadata).then_some(true))
+        .maybe("proved_by_language", (proof == Proof::ByLanguage).then_some(true));
 }

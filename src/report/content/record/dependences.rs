@@ -1,188 +1,100 @@
 //! Dependences and the verdicts on loops in the record.
 
-use serde::Serialize;
+use itertools::Itertools;
 
-use super::assumptions::{AssumptionEntry, assumptions};
-use super::{Decimal, FaultEntry, calls, fault};
+use super::assumptions::assumptions;
+use super::calls::{in_callee, own_number};
+use super::{Decimal, fault, word};
+use crate::Notation;
 use crate::analysis::LoopFindings;
+use crate::object::Object;
+use crate::polyhedra::Integer;
 use crate::rules::dependences::{Blocker, CrossWalk, Dependence, Interchange, Parallelism, Reduction};
 use crate::wording::{BLOCKING, directives, trail_of};
-use crate::{Notation, polyhedra::Integer};
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-pub struct ConcurrencyEntry {
-    independent: bool,
-    verdict: &'static str,
-    width: Option<Decimal<i128>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    reductions: Vec<ReductionEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    blockers: Vec<FaultEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    dependences: Vec<DependenceEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    call_dependences: Vec<DependenceEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<AssumptionEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    against_layout: Vec<CrossWalkEntry>,
-    certainty: Option<Certainty>,
-    directive: Option<String>,
-    no_directive: Option<&'static str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    variables: Vec<VariableEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    live_out: Vec<String>,
-    marked: Option<String>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum Certainty {
-    Serial { blocker: usize, iterations: [Decimal<i128>; 2], given: Vec<(String, Decimal<i128>)> },
-    Undecided { cause: &'static str },
-}
-
-#[derive(Serialize)]
-struct VariableEntry {
-    name: String,
-    role: &'static str,
-}
-
-fn certainty<'a>(findings: &LoopFindings<'a>) -> Option<Certainty> {
+pub fn concurrency(out: &mut Object, findings: &LoopFindings<'_>) {
     let found = &findings.concurrency;
-    let Some((blocker, witness)) = found.witness() else {
-        let cause = match found.blockers.first()? {
-            Blocker::Dependence(it) => it.distances.map_or_else(Into::into, |_| "possible_dependence"),
+    let width = if let Parallelism::Vectorisable(width) = found.verdict { width } else { None };
+    let dependences = |by_call: bool| found.dependences.iter().filter(move |it| it.is_by_call() == by_call);
+    let refusal = found.refusals.first().filter(|_| found.verdict != Parallelism::Blocked);
+    let live_out = found.live_out.iter().filter(|&&it| found.is_private(it)).map(|it| it.name());
+    out.put("independent", found.is_independent)
+        .put("verdict", word(found.verdict))
+        .maybe("width", width.map(Decimal))
+        .list_if_any("reductions", &found.reductions, reduction)
+        .list_if_any("blockers", &found.blockers, blocker)
+        .list_if_any("dependences", dependences(false), dependence)
+        .list_if_any("call_dependences", dependences(true), dependence);
+    if !found.assumptions.is_empty() {
+        assumptions(out, findings.of.function, &found.assumptions);
+    }
+    out.list_if_any("against_layout", &found.cross_walks, cross_walk)
+        .object("certainty", found.blockers.first(), |out, first| certainty(out, findings, first))
+        .maybe("directive", directives::directive(findings).as_deref())
+        .maybe("no_directive", refusal.map(word))
+        .list_if_any("variables", &found.roles, |out, it| {
+            _ = out.put("name", it.0.name).put("role", word(it.1))
+        })
+        .maybe("live_out", Some(live_out.collect_vec()).filter(|it| !it.is_empty()))
+        .maybe("marked", directives::mark(findings.of).as_deref());
+}
+
+fn certainty<'a>(out: &mut Object, findings: &LoopFindings<'a>, first: &Blocker<'a>) {
+    let Some((blocker, witness)) = findings.concurrency.witness() else {
+        let cause = match first {
+            Blocker::Dependence(it) => it.distances.map_or_else(word, |_| "possible_dependence"),
             other => other.into(),
         };
-        return Some(Certainty::Undecided { cause });
+        out.put("kind", "undecided").put("cause", cause);
+        return;
     };
-    let text = |it: Integer<'a>| Notation::integer(findings.of.function, it.as_plain_expr(64)).text();
-    let given = witness.given.iter().map(|it| (text(it.0), Decimal(it.1))).collect();
-    Some(Certainty::Serial { blocker, iterations: witness.iterations.map(Decimal), given })
+    let notation = |it: Integer<'a>| Notation::integer(findings.of.function, it.as_plain_expr(64));
+    out.put("kind", "serial")
+        .put("blocker", blocker)
+        .put("iterations", witness.iterations.map(Decimal))
+        .put("given", witness.given.iter().map(|it| (notation(it.0), Decimal(it.1))).collect_vec());
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-pub struct Ends {
-    source: Option<u32>,
-    sink: Option<u32>,
-    source_touch: Option<u32>,
-    sink_touch: Option<u32>,
+fn ends<'o>(out: &'o mut Object, pair: &Dependence<'_>) -> &'o mut Object {
+    out.maybe("source", own_number(pair.source))
+        .maybe("sink", own_number(pair.sink))
+        .maybe("source_touch", pair.source.touch_number)
+        .maybe("sink_touch", pair.sink.touch_number)
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct DependenceEntry {
-    #[serde(flatten)]
-    ends: Ends,
-    kind: Option<&'static str>,
-    directions: Option<Vec<&'static str>>,
-    distances: Option<Vec<Option<Decimal<i128>>>>,
-    undecided: Option<&'static str>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct ReductionEntry {
-    accumulator: String,
-    operator: &'static str,
-    store: Option<u32>,
-    reorders_floating_point: bool,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize)]
-struct CrossWalkEntry {
-    access: u32,
-    unit_stride_in: String,
-    interchange: &'static str,
-    blocker: Option<FaultEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    caveats: Vec<FaultEntry>,
-}
-
-pub fn concurrency(findings: &LoopFindings<'_>) -> ConcurrencyEntry {
-    let found = &findings.concurrency;
-    ConcurrencyEntry {
-        independent: found.is_independent,
-        verdict: found.verdict.into(),
-        width: if let Parallelism::Vectorisable(width) = found.verdict { width.map(Decimal) } else { None },
-        reductions: found.reductions.iter().map(reduction).collect(),
-        blockers: found.blockers.iter().map(blocker).collect(),
-        dependences: found.dependences.iter().filter(|it| !it.is_by_call()).map(dependence).collect(),
-        call_dependences: found.dependences.iter().filter(|it| it.is_by_call()).map(dependence).collect(),
-        assumptions: assumptions(findings.of.function, &found.assumptions),
-        against_layout: found.cross_walks.iter().map(cross_walk).collect(),
-        certainty: certainty(findings),
-        directive: directives::directive(findings),
-        no_directive: found
-            .refusals
-            .first()
-            .filter(|_| found.verdict != Parallelism::Blocked)
-            .map(Into::into),
-        variables: found
-            .roles
-            .iter()
-            .map(|it| VariableEntry { name: it.0.name.to_owned(), role: it.1.into() })
-            .collect(),
-        live_out: found
-            .live_out
-            .iter()
-            .filter(|&&it| found.is_private(it))
-            .map(|it| it.name().to_owned())
-            .collect(),
-        marked: directives::mark(findings.of),
+fn dependence(out: &mut Object, it: &Dependence<'_>) {
+    ends(out, it).maybe("undecided", it.distances.err().map(word));
+    if let Some(all) = it.in_shared_loops() {
+        out.put("kind", word(it.hazard()))
+            .put("directions", all.iter().map(|it| it.1.direction()).collect_vec())
+            .put("distances", all.iter().map(|it| it.1.constant().map(Decimal)).collect_vec());
     }
 }
 
-fn ends(pair: &Dependence<'_>) -> Ends {
-    let ((source, source_touch), (sink, sink_touch)) =
-        (calls::numbers(pair.source), calls::numbers(pair.sink));
-    Ends { source, sink, source_touch, sink_touch }
+fn reduction(out: &mut Object, it: &Reduction<'_>) {
+    out.put("accumulator", it.accumulator.name())
+        .put("operator", word(it.operator))
+        .maybe("store", it.store.map(|store| store.number))
+        .put("reorders_floating_point", it.operator.rounds());
 }
 
-fn dependence(it: &Dependence<'_>) -> DependenceEntry {
-    let distances = it.in_shared_loops();
-    DependenceEntry {
-        ends: ends(it),
-        kind: it.distances.is_ok().then(|| it.hazard().into()),
-        directions: distances.as_ref().map(|all| all.iter().map(|it| it.1.direction()).collect()),
-        distances: distances.map(|all| all.iter().map(|it| it.1.constant().map(Decimal)).collect()),
-        undecided: it.distances.err().map(Into::into),
-    }
-}
-
-fn reduction(it: &Reduction<'_>) -> ReductionEntry {
-    ReductionEntry {
-        accumulator: it.accumulator.name().to_owned(),
-        operator: it.operator.into(),
-        store: it.store.map(|store| store.number),
-        reorders_floating_point: it.operator.rounds(),
-    }
-}
-
-fn blocker(it: &Blocker<'_>) -> FaultEntry {
-    let (kind, ends, trail) = match it {
+fn blocker(out: &mut Object, it: &Blocker<'_>) {
+    match it {
         Blocker::Dependence(pair) => match pair.source.by_call.or(pair.sink.by_call) {
             // Readers rely on a `dependence` having both `source` and `sink`.
-            Some(touch) => ("call_dependence", Some(ends(pair)), &touch.trail[..]),
-            None => (it.into(), Some(ends(pair)), &[][..]),
+            Some(touch) => in_callee(ends(out.put("kind", "call_dependence"), pair), &touch.trail),
+            None => ends(out.put("kind", word(it)), pair),
         },
-        Blocker::Call(call) => (it.into(), None, trail_of(*call, BLOCKING)),
-        _ => (it.into(), None, &[][..]),
+        Blocker::Call(call) => in_callee(fault(out, it.into(), it.culprit()), trail_of(*call, BLOCKING)),
+        _ => fault(out, it.into(), it.culprit()),
     };
-    FaultEntry { ends, in_callee: calls::trail(trail), ..fault(kind, it.culprit()) }
 }
 
-fn cross_walk(it: &CrossWalk<'_>) -> CrossWalkEntry {
-    CrossWalkEntry {
-        access: it.access.number,
-        unit_stride_in: it.outer.header().name().to_owned(),
-        interchange: it.interchange.into(),
-        blocker: if let Interchange::Blocked(by) = &it.interchange { Some(blocker(by)) } else { None },
-        caveats: it.caveats.iter().map(|it| fault(it.into(), Some(it.culprit()))).collect(),
-    }
+fn cross_walk(out: &mut Object, it: &CrossWalk<'_>) {
+    let blocked_by = if let Interchange::Blocked(by) = &it.interchange { Some(by) } else { None };
+    out.put("access", it.access.number)
+        .put("unit_stride_in", it.outer.header().name())
+        .put("interchange", word(it.interchange))
+        .object("blocker", blocked_by, blocker)
+        .list_if_any("caveats", it.caveats, |out, it| _ = fault(out, it.into(), Some(it.culprit())));
 }
