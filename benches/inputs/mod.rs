@@ -1,11 +1,15 @@
-//! What the benchmarks share: their input and their settings.
+//! What the benchmarks share: their input, their allocator and their settings.
 
 use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
+use loopfacts::internal::Allocator;
 use loopfacts_core::facts::FunctionFacts;
 use loopfacts_input::ir;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 /// The modules in `LOOPFACTS_BENCH_INPUT`, a list like `PATH`, or else the test cases.
 pub fn texts() -> Vec<String> {

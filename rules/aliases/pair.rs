@@ -33,10 +33,6 @@ pub enum Verdict {
     Partial,
 }
 
-impl Verdict {
-    pub const ALL: [Verdict; 3] = [Verdict::No, Verdict::Must, Verdict::Partial];
-}
-
 /// The rule that decided. Where several do, the first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]

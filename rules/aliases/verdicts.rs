@@ -42,9 +42,13 @@ crate::rules! { verdicts:
     plainly(c, Verdict::No) <-- weighed(c), !contested(c), agg _ = count() in separated(c.origins[0], c.origins[1], _, _, _);
     plainly(c, Verdict::Partial) <-- plainly(c, Verdict::Must), if c.pair.sides().iter().all(|side| side.least_size > 0);
 
+    /// Some case of the pair has the verdict, so all may.
+    relation candidate(Pair<'a>, Verdict);
+    candidate(c.pair, verdict) <-- plainly(c, verdict);
+
     /// Some execution in the case may not have the verdict.
     relation doubt(Case<'a>, Verdict);
-    doubt(part, verdict) <-- subcase(_, part), !subcase(part, _), for verdict in Verdict::ALL, !plainly(part, verdict);
+    doubt(part, verdict) <-- subcase(_, part), !subcase(part, _), candidate(part.pair, verdict), !plainly(part, verdict);
     doubt(whole, verdict) <-- doubt(part, verdict), subcase(whole, part), !plainly(whole, verdict);
 
     /// Some execution of the pair may not.
@@ -66,8 +70,8 @@ crate::rules! { verdicts:
 
     /// A verdict holds if it does for each input of a phi or select.
     #[rule(every_alternative)]
-    finding(c.pair, (Rule::EveryAlternative, verdict)) <--
-        subcase(c, _), if c.depth == 0, for verdict in Verdict::ALL, !doubted(c.pair, verdict);
+    finding(c.pair, (Rule::EveryAlternative, *verdict)) <--
+        subcase(c, _), if c.depth == 0, candidate(c.pair, verdict), !doubted(c.pair, verdict);
 
     /// {p} {verdict}. The pairs that are not listed may alias.
     pub relation verdict(p: Pair<'a>, verdict: Verdict, Rule);

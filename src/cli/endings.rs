@@ -1,45 +1,13 @@
 //! The two ways in which a run ends at once: an interrupt, and a lack of memory. Neither leaves a temporary file.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Once;
 
 use crate::{driver, temporary};
 
-/// Ends the run with a message where Rust would abort.
-pub struct Allocator;
-
-// SAFETY: each call is passed on as it is, and none unwinds.
-unsafe impl GlobalAlloc for Allocator {
-    #[inline]
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) })
-    }
-
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) })
-    }
-
-    #[inline]
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(block, layout, size) })
-    }
-
-    #[inline]
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[inline]
-fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { out_of_memory() } else { block }
-}
-
 #[cold]
-fn out_of_memory() -> ! {
+pub fn out_of_memory() -> ! {
     static TOLD: Once = Once::new();
     thread_local!(static IS_ENDING: Cell<bool> = const { Cell::new(false) });
     // Removing files takes memory too, and so may lead here again.

@@ -1,6 +1,8 @@
 //! The command line: arguments, the terminal and the exit status.
 
 mod advise;
+#[expect(unsafe_code)]
+mod allocator;
 mod analyze;
 mod arguments;
 mod console;
@@ -25,9 +27,9 @@ use crate::driver::{self, Diagnostic, Filter, Program, Source};
 use crate::report::{Format, isl_listing};
 use clap::CommandFactory;
 
+pub use allocator::Allocator;
 use arguments::{Alias, Arguments, Command, Export, Isl};
 use console::Console;
-pub use endings::Allocator;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::from_command_line();

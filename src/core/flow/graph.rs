@@ -75,7 +75,8 @@ fn search(block_count: usize, successors: &Adjacency) -> (Vec<(Block, Block)>, V
         return Default::default();
     }
     let entry = Block(0);
-    let mut tree = vec![(entry, entry)];
+    let mut tree = Vec::with_capacity(block_count);
+    tree.push((entry, entry));
     let mut order = Vec::with_capacity(block_count);
     let mut seen = vec![false; block_count];
     seen[entry.index()] = true;

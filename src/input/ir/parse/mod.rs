@@ -21,6 +21,8 @@ pub use source::{Mention, Source};
 
 /// Few bodies have less text for each node.
 const BYTES_PER_NODE: usize = 32;
+/// In instructions. Most blocks are shorter, and so are allocated once.
+const USUAL_BLOCK_LENGTH: usize = 14;
 
 /// The body, and warnings about what it holds that the reader does not know.
 pub fn parse<'t>(module: &Module<'t>, function: &FunctionText) -> Result<(Body<'t>, Vec<Remark>)> {
@@ -97,7 +99,7 @@ impl<'t> Parser<'_, 't> {
         self.record(self.cursor.token.at, |source, span| source.block_starts.push(span.start));
         let label = self.cursor.eat_kind(Kind::Label);
         let name = self.define_block(label, block)?;
-        let mut instructions = Vec::new();
+        let mut instructions = Vec::with_capacity(USUAL_BLOCK_LENGTH);
         loop {
             if self.ends_block() {
                 return fail(self.cursor.token.at, format!("block `%{name}` does not end in a terminator"));
