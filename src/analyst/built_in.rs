@@ -85,10 +85,10 @@ pub(super) fn kept(texts: &Bump, text: impl AsRef<str>) -> &str {
 pub(super) struct Rows(pub Extract);
 
 impl Rows {
-    pub fn of<'a, R: Row<'a>>(&'a self, wanted: &Wanted, name: &str) -> Vec<R> {
-        let relation = Relation::named(name).expect("a public relation");
+    /// Those of the relation at this position among the wanted.
+    pub fn of<'a, R: Row<'a>>(&'a self, wanted: &Wanted, position: usize) -> Vec<R> {
         debug_assert!(
-            relation
+            wanted.relations[position]
                 .columns
                 .iter()
                 .map(|it| it.1.rust_type().replace("'static ", ""))
@@ -96,7 +96,7 @@ impl Rows {
         );
         let mut rows = Vec::new();
         // For each type of row, `collect` would take longer to compile than the rules that read it.
-        for row in Reader(wanted.pieces(relation, [&self.0])[0]).rows() {
+        for row in Reader(&self.0.0[position].0).rows() {
             rows.push(row);
         }
         rows

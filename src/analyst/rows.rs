@@ -12,11 +12,11 @@ use crate::model::rows_with;
 
 /// Some of the base and derived relations.
 pub struct Wanted {
-    relations: Vec<&'static Relation>,
+    pub(super) relations: Vec<&'static Relation>,
 }
 
 /// The rows of each wanted relation.
-pub struct Extract(Vec<Writer>);
+pub struct Extract(pub(super) Vec<Writer>);
 
 impl Wanted {
     pub fn new(relations: impl IntoIterator<Item = &'static Relation>) -> Self {
@@ -25,9 +25,13 @@ impl Wanted {
 
     /// For each of `DERIVED`, whether it is wanted.
     pub fn derived(&self) -> Vec<bool> {
-        (0..DERIVED.len())
-            .map(|index| self.relations.iter().any(|it| it.origin == Origin::Derived(index)))
-            .collect()
+        let mut wanted = vec![false; DERIVED.len()];
+        for relation in &self.relations {
+            if let Origin::Derived(index) = relation.origin {
+                wanted[index] = true;
+            }
+        }
+        wanted
     }
 
     /// How far the analyses must run for them. `None` if all are base relations.

@@ -19,9 +19,10 @@ impl Repeats {
         let key = |it: &Finding| Some((it.location()?.clone(), it.rule.clone(), essence(&it.message)));
         let mut new = Vec::new();
         for of_function in findings.chunk_by(|a, b| a.function == b.function) {
-            let is_new = |it: &&Finding| key(it).is_none_or(|key| !self.findings.contains(&key));
-            new.extend(of_function.iter().filter(is_new).cloned());
-            self.findings.extend(of_function.iter().filter_map(key));
+            let keys = Vec::from_iter(of_function.iter().map(key));
+            let is_new = |key: &Option<_>| key.as_ref().is_none_or(|key| !self.findings.contains(key));
+            new.extend(of_function.iter().zip(&keys).filter(|it| is_new(it.1)).map(|it| it.0.clone()));
+            self.findings.extend(keys.into_iter().flatten());
         }
         *findings = new;
     }

@@ -102,9 +102,9 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     for relation in &mut program.relations {
         let (name, row) = (&relation.name, row(relation));
         relation.is_public |= given.contains(name);
-        text.extend(match given.contains(name) {
-            true => quote!(relation #name #row = rows.of(&WANTED, stringify!(#name));),
-            false => storage::declaration(relation),
+        text.extend(match given.iter().position(|it| it == name) {
+            Some(position) => quote!(relation #name #row = rows.of(&WANTED, #position);),
+            None => storage::declaration(relation),
         });
     }
     for rule in &program.rules {
@@ -119,8 +119,9 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         /// The name and the text of each file.
         pub const FILES: &[(&str, &str)] = &[#((#names, include_str!(#paths))),*];
 
-        pub static WANTED: LazyLock<Wanted> =
-            LazyLock::new(|| Wanted::new([#(stringify!(#given)),*].into_iter().filter_map(Relation::named)));
+        pub static WANTED: LazyLock<Wanted> = LazyLock::new(|| {
+            Wanted::new([#(stringify!(#given)),*].iter().map(|it| Relation::named(it).expect("a public relation")))
+        });
 
         /// The rows of each relation that the files report.
         // The generated code clones, borrows and casts uniformly, whatever the column's type.

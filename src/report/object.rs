@@ -41,6 +41,12 @@ impl Object {
         self
     }
 
+    /// For a value that is JSON already.
+    pub fn put_json(&mut self, key: &'static str, json: &str) {
+        self.key(key);
+        self.0.extend_from_slice(json.as_bytes());
+    }
+
     pub fn maybe(&mut self, key: &'static str, value: Option<impl Serialize>) -> &mut Self {
         if let Some(value) = value { self.put(key, value) } else { self }
     }

@@ -16,13 +16,14 @@ pub struct DerivedRelation {
 /// One function's rows of one relation. It stays empty unless it is wanted.
 pub struct Table<'a, const N: usize> {
     pub is_wanted: bool,
-    rows: Vec<[Cell<'a>; N]>,
+    /// Row after row.
+    cells: Vec<Cell<'a>>,
 }
 
 impl<'a, const N: usize> Table<'a, N> {
     pub fn push(&mut self, row: [Cell<'a>; N]) {
         if self.is_wanted {
-            self.rows.push(row);
+            self.cells.extend_from_slice(&row);
         }
     }
 
@@ -31,7 +32,7 @@ impl<'a, const N: usize> Table<'a, N> {
     pub fn extend(&mut self, rows: impl IntoIterator<Item = [Cell<'a>; N]>) {
         if self.is_wanted {
             for row in rows {
-                self.rows.push(row);
+                self.cells.extend_from_slice(&row);
             }
         }
     }
@@ -54,12 +55,12 @@ macro_rules! derived {
             /// `wanted` is in the order of `DERIVED`.
             pub fn new(wanted: &[bool]) -> Self {
                 let mut wanted = wanted.iter();
-                Self { $($relation: Table { is_wanted: wanted.next() == Some(&true), rows: Vec::new() },)* }
+                Self { $($relation: Table { is_wanted: wanted.next() == Some(&true), cells: Vec::new() },)* }
             }
 
-            /// The cells of each relation, row after row, in the order of `DERIVED`.
-            pub fn all(&self) -> [&[Cell<'a>]; DERIVED.len()] {
-                [$(self.$relation.rows.as_flattened()),*]
+            /// The cells of each relation, in the order of `DERIVED`.
+            pub fn all(&self) -> [&Vec<Cell<'a>>; DERIVED.len()] {
+                [$(&self.$relation.cells),*]
             }
         }
     };

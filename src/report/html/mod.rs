@@ -1,9 +1,11 @@
 //! Prints the HTML report: one file with its data as JSON, which the scripts beside this module draw.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::{Itertools, chain};
+use loopfacts_core::parallel;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,6 +14,7 @@ use super::{
     whereabouts,
 };
 use crate::content::sheet::{AccessFacts, Card, LoopFacts, Sheet};
+use crate::object::{Object, object};
 
 const SCRIPTS: [&str; 6] = [
     include_str!("common.js"),
@@ -52,15 +55,15 @@ struct Spot {
 #[derive(Default)]
 pub struct Page {
     files: Vec<(String, Vec<String>)>,
-    file_numbers: HashMap<String, usize>,
+    file_numbers: FxHashMap<String, usize>,
     functions: Vec<String>,
     marks: Vec<Mark>,
     findings: Vec<serde_json::Value>,
     relations: BTreeMap<String, Vec<Vec<String>>>,
     /// The elements with each function's details.
     details: String,
-    told_nests: HashSet<(SourceLocation, String)>,
-    loop_marks: HashMap<LoopKey, usize>,
+    told_nests: FxHashSet<(SourceLocation, String)>,
+    loop_marks: FxHashMap<LoopKey, usize>,
 }
 
 /// The place of a loop, or else the names of its function and its header.
@@ -79,8 +82,14 @@ fn packed(name: &str, json: &str) -> String {
     format!("<script type=\"text/plain\" id=\"data-{name}\">{}</script>\n", BASE64_STANDARD.encode(bytes))
 }
 
-fn details(card: &Card) -> serde_json::Value {
-    json!({ "name": card.label.exact, "kind": card.kind, "sections": card.sections, "lists": card.lists })
+fn details(function: usize, sheet: &Sheet) -> String {
+    let mut out = Object::with_capacity(0);
+    out.put("lines", &sheet.lines).list("cards", &sheet.cards, |out, card| {
+        out.put("name", &card.label.exact).put("kind", &card.kind);
+        out.put("sections", &card.sections).put("lists", &card.lists);
+    });
+    out.put_json("derivations", sheet.derivations.as_deref().unwrap_or("null"));
+    packed(&format!("function-{function}"), &out.text())
 }
 
 fn answers(card: &Card) -> impl Iterator<Item = &String> {
@@ -89,7 +98,9 @@ fn answers(card: &Card) -> impl Iterator<Item = &String> {
 
 impl Page {
     pub fn add(&mut self, input: &str, sheets: Vec<Sheet>, results: &Results, sources: &Sources) {
-        let mut named = HashMap::new();
+        let numbered = (self.functions.len()..).zip(&sheets);
+        self.details.extend(parallel::map(numbered, |(function, sheet)| details(function, sheet)));
+        let mut named = FxHashMap::default();
         for sheet in sheets {
             let symbol = sheet.function.exact.clone();
             named.extend(
@@ -114,12 +125,7 @@ impl Page {
     fn add_function(&mut self, input: &str, sheet: Sheet, sources: &Sources) -> Vec<(String, usize)> {
         let function = self.functions.len();
         self.functions.push(sheet.function.text.clone());
-        let cards: serde_json::Value = sheet.cards.iter().map(details).collect();
-        let (lines, derivations) = (json!(sheet.lines), sheet.derivations.as_deref().unwrap_or("null"));
-        let details = format!("{{\"cards\":{cards},\"lines\":{lines},\"derivations\":{derivations}}}");
-        self.details += &packed(&format!("function-{function}"), &details);
-
-        let (mut named, mut marks, mut listed, mut is_told) = (Vec::new(), HashMap::new(), None, false);
+        let (mut named, mut marks, mut listed, mut is_told) = (Vec::new(), FxHashMap::default(), None, false);
         for (number, card) in sheet.cards.iter().enumerate() {
             if card.parent.is_none() {
                 let inner = sheet.cards[number + 1..].iter().take_while(|it| it.parent.is_some());
@@ -207,25 +213,25 @@ impl Page {
         let advice = (1..)
             .zip(&ranking.items)
             .filter_map(|(rank, it)| Some(it.entry(rank).with("mark", mark(&ranking.loops[it.of])?)));
-        let index = json!({
-            "measured": ranking.is_measured,
-            "shares": shares.collect_vec(),
-            "advice": advice.collect_vec(),
-            "title": title,
-            "failures": failures,
-            "files": self.files.iter().map(|it| &it.0).collect_vec(),
-            "functions": self.functions,
-            "marks": self.marks,
-            "findings": self.findings,
-            "relations": self.relations,
-        });
+        let index = object! {
+            measured: ranking.is_measured,
+            shares: shares.collect_vec(),
+            advice: advice.collect_vec(),
+            title: title,
+            failures: failures,
+            files: self.files.iter().map(|it| &it.0).collect_vec(),
+            functions: &self.functions,
+            marks: &self.marks,
+            findings: &self.findings,
+            relations: &self.relations,
+        };
         let files = self
             .files
             .iter()
             .enumerate()
             .map(|(number, (_, lines))| packed(&format!("file-{number}"), &json!(lines).to_string()));
         // Without `<`, nothing in it can end the element.
-        let index = index.to_string().replace('<', "\\u003c");
+        let index = index.text().replace('<', "\\u003c");
         let (details, files) = (&self.details, files.collect::<String>());
         let all =
             format!("<script type=\"application/json\" id=\"data-index\">{index}</script>\n{details}{files}");
