@@ -183,7 +183,8 @@ fn describe(
         let shard = wants_rows
             .then(|| Relations::shard(analysis, &study.context(subject), &report.statements, input_name));
         let (shard, evidence) = (shard.transpose()?, study.evidence(subject));
-        let location = is_text.then(|| Label::of_function(analysis.function).location).flatten();
+        let location =
+            (is_text && *may_repeat).then(|| Label::of_function(analysis.function).location).flatten();
         Ok(Function {
             number,
             location,

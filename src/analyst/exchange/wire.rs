@@ -6,8 +6,9 @@
 pub struct Writer(pub Vec<u8>);
 
 impl Writer {
+    #[inline]
     pub fn small(&mut self, number: u32) {
-        self.0.extend(number.to_le_bytes());
+        self.0.extend_from_slice(&number.to_le_bytes());
     }
 
     /// Seven bits to a byte.
@@ -33,18 +34,16 @@ impl Writer {
 pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn take(&mut self, length: usize) -> &'a [u8] {
-        self.0.split_off(..length).expect("whole rows")
-    }
-
     pub fn small(&mut self) -> u32 {
-        u32::from_le_bytes(self.take(4).try_into().expect("four bytes"))
+        let (bytes, rest) = self.0.split_first_chunk().expect("whole rows");
+        self.0 = rest;
+        u32::from_le_bytes(*bytes)
     }
 
     pub fn unsigned(&mut self) -> u128 {
         let (mut number, mut shift) = (0, 0);
         loop {
-            let byte = self.take(1)[0];
+            let byte = *self.0.split_off_first().expect("whole rows");
             number |= u128::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 return number;
@@ -61,7 +60,7 @@ impl<'a> Reader<'a> {
     /// The bytes that follow a length.
     pub fn section(&mut self) -> Reader<'a> {
         let length = self.unsigned() as usize;
-        Reader(self.take(length))
+        Reader(self.0.split_off(..length).expect("whole rows"))
     }
 
     pub fn text(&mut self) -> &'a str {

@@ -225,14 +225,12 @@ impl Page {
             findings: &self.findings,
             relations: &self.relations,
         };
-        let files = self
-            .files
-            .iter()
-            .enumerate()
-            .map(|(number, (_, lines))| packed(&format!("file-{number}"), &json!(lines).to_string()));
+        let files = parallel::map(self.files.iter().enumerate(), |(number, (_, lines))| {
+            packed(&format!("file-{number}"), &json!(lines).to_string())
+        });
         // Without `<`, nothing in it can end the element.
         let index = index.text().replace('<', "\\u003c");
-        let (details, files) = (&self.details, files.collect::<String>());
+        let (details, files) = (&self.details, files.concat());
         let all =
             format!("<script type=\"application/json\" id=\"data-index\">{index}</script>\n{details}{files}");
         // The data go in last, so that nothing in them is taken for a placeholder.
